@@ -1,0 +1,165 @@
+// The structured SSA IR. `If`, `Loop`, `Switch` and `Region` own their blocks, exits carry values, and a value is
+// visible from its instruction to the end of its block, nested blocks included.
+#pragma once
+
+#include "analysis/base/place.h"
+#include "analysis/ir/intrinsics.h"
+#include "analysis/ir/types.h"
+
+#include <array>
+#include <vector>
+
+namespace patois::ir {
+
+using ValueId = Id<struct ValueTag>;
+using InstId = Id<struct InstTag>;
+using BlockId = Id<struct BlockTag>;
+using FunctionId = Id<struct FunctionTag>;
+using GlobalId = Id<struct GlobalTag>;
+
+enum class Op : uint8_t {
+  // Values.
+  Constant,  // immediates: [a scalar's value; for a real, a double's bits]. A string has `text`.
+  Zero,      // of any type; a union's has tag 0
+  Undefined, //
+  Construct, // (element...): a struct, an array, a vector of scalars or a matrix of rows
+  Splat,     // (scalar) to a vector or matrix
+  Extract,   // (aggregate); immediates: [field or element]
+  Insert,    // (aggregate, element); immediates: [field or element]
+  ExtractAt, // (array, vector or matrix; index)
+  InsertAt,  // (array, vector or matrix; index; element)
+  Wrap,      // (value) to a union; immediates: [case]
+  Unwrap,    // (union) to a case's value, zero under tag 0; immediates: [case]
+  Tag,       // (union) to uint
+  Intrinsic, // intrinsic
+  Call,      // (argument...); callee. No result when it returns void.
+
+  // Memory.
+  Variable,       // a pointer to fresh, undefined thread storage
+  GlobalAddress,  // immediates: [GlobalId]
+  FieldAddress,   // (pointer); immediates: [field]
+  ElementAddress, // (pointer to an array, vector or matrix; index)
+  Load,           // (pointer)
+  Store,          // (pointer, value)
+
+  // Control. Their results are the values of the Exit that leaves them.
+  If,     // (condition); blocks: [then, else]
+  Loop,   // (initial value...); blocks: [body], whose parameters are the carried values; immediates: [iteration
+          // bound, 0 when none is known]
+  Switch, // (selector); blocks: one for each of the immediates, then the default; no fall-through
+  Region, // blocks: [body]. Exists to be left: the target of `continue`, of fall-through, of an inlined `return`.
+
+  // Terminators: each block ends in exactly one.
+  Exit,   // (result...); target: any enclosing control instruction
+  Next,   // (carried value...); target: an enclosing Loop
+  Return, // ([value])
+  Unreachable,
+  /// Ends the launch with a message that names the place. text: the cause.
+  Trap,
+};
+
+enum InstFlag : uint8_t {
+  /// On a Call: under `no_diff`, so its results carry no derivative, and none is expected.
+  NoDiff = 1 << 0,
+  /// On a Loop: `[ForceUnroll]`.
+  ForceUnroll = 1 << 1,
+};
+
+struct Inst {
+  Op op = Op::Unreachable;
+  uint8_t flags = 0;
+  Intrinsic intrinsic = Intrinsic::Add;
+  llvm::SmallVector<ValueId, 3> operands;
+  llvm::SmallVector<ValueId, 1> results;
+  llvm::SmallVector<BlockId, 2> blocks;
+  llvm::SmallVector<int64_t, 1> immediates;
+  InstId target;
+  FunctionId callee;
+  /// Generic IR only: the callee, field, constant or global that specialisation resolves.
+  TermId term;
+  Name text;
+  Place place;
+};
+
+struct Value {
+  TypeId type;
+  /// None for a parameter of the function or of a loop's body.
+  InstId definition;
+  /// The variable that it holds, for reports and readable output.
+  Name name;
+};
+
+struct Block {
+  llvm::SmallVector<ValueId, 2> parameters;
+  std::vector<InstId> insts;
+};
+
+/// All but `In` are passed as a pointer. `Out` and `InOut` ones never alias: the caller passes a temporary if needed.
+enum class Passing : uint8_t { In, Out, InOut, Reference };
+
+struct Parameter {
+  Passing passing = Passing::In;
+  /// Decided before specialisation: its declared type is differentiable and it is not `no_diff`.
+  bool differentiable = false;
+  /// Of an entry point's varying parameter, in upper case.
+  Name semantic;
+  Place place;
+};
+
+enum class CheckpointPreference : uint8_t { None, Recompute, Checkpoint };
+
+struct Function {
+  /// As a user writes it: `loss`, `Layer.eval`, `blend<float3>`.
+  std::string name;
+  Place place;
+  /// Beside the parameters of `body`; `this` is the first.
+  llvm::SmallVector<Parameter, 4> parameters;
+  TypeId result;
+  bool resultDifferentiable = false;
+  bool forwardDifferentiable = false;
+  bool backwardDifferentiable = false;
+  /// `[TreatAsDifferentiable]`: its derivative is zero.
+  bool derivativeIsZero = false;
+  bool forceInline = false;
+  bool fromLibrary = false;
+  CheckpointPreference preference = CheckpointPreference::None;
+  /// None for a function that is only declared so far.
+  BlockId body;
+
+  Store<InstId, Inst> insts;
+  Store<ValueId, Value> values;
+  Store<BlockId, Block> blocks;
+
+  TypeId typeOf(ValueId value) const { return values[value].type; }
+};
+
+enum class GlobalKind : uint8_t {
+  /// Set by the host: a global shader parameter, or a `uniform` parameter of the entry point.
+  Parameter,
+  /// `static`: one for each thread. The entry point runs the initializers.
+  Static,
+  GroupShared,
+};
+
+struct Global {
+  std::string name;
+  GlobalKind kind = GlobalKind::Parameter;
+  /// Of the contents; GlobalAddress gives a pointer to it.
+  TypeId type;
+  Place place;
+};
+
+struct EntryPoint {
+  /// Its remaining parameters are system values.
+  FunctionId function;
+  std::array<uint32_t, 3> groupSize{1, 1, 1};
+};
+
+struct Module {
+  TypeTable types;
+  Store<FunctionId, Function> functions;
+  Store<GlobalId, Global> globals;
+  std::vector<EntryPoint> entryPoints;
+};
+
+} // namespace patois::ir

@@ -1,0 +1,29 @@
+# How the project's own targets are declared.
+add_library(patois_common INTERFACE)
+target_include_directories(patois_common INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+target_include_directories(patois_common SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_options(patois_common INTERFACE -Wall -Wextra -Wno-missing-field-initializers -ffunction-sections
+                                               -fdata-sections)
+target_link_options(patois_common INTERFACE LINKER:--as-needed LINKER:--gc-sections)
+target_link_libraries(patois_common INTERFACE LLVMSupport Threads::Threads)
+
+# patois_library(NAME FOLDERS folder... [LINKS target...]): a static library of every .cpp file below the folders.
+function(patois_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;LINKS")
+  list(TRANSFORM arg_FOLDERS APPEND /*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${arg_FOLDERS})
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC patois_common ${arg_LINKS})
+  target_compile_options(${name} PRIVATE -Werror)
+endfunction()
+
+# patois_test(NAME FOLDERS folder... [LINKS target...]): a GoogleTest executable of every .cpp file in the folders.
+function(patois_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;LINKS")
+  list(TRANSFORM arg_FOLDERS APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_FOLDERS})
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE patois_common ${arg_LINKS} GTest::gmock_main)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
