@@ -1,0 +1,72 @@
+// What crosses the pipe between `patois` and `patois-worker`, which stands beside it and serves one request.
+//
+// The worker takes no arguments. It reads an encoded Request from standard input, up to its end, and writes lines to
+// standard output: any number of progress reports, then one reply. A worker that ends without a reply has crashed, in
+// the phase of its last report. To cancel, end the process.
+#pragma once
+
+#include "analysis/base/diagnostic.h"
+#include "analysis/base/options.h"
+
+#include <llvm/Support/Error.h>
+
+#include <array>
+#include <variant>
+
+namespace patois::worker {
+
+constexpr const char* executableName = "patois-worker";
+
+enum class Command : uint8_t { Run, Checkpoints, Compile, Test };
+
+struct Request {
+  Command command = Command::Run;
+  /// The Slang file. `language.entryPoints` names the kernel.
+  std::string file;
+  LanguageOptions language;
+  /// Text that stands in for what is on disk, by absolute path.
+  std::map<std::string, std::string> unsaved;
+  /// Run: table, typed, hex or json. Checkpoints: text or json. Compile: the target, one of cuda, llvm and ir.
+  std::string format;
+
+  // Run.
+  std::string device = "cpu";
+  std::array<uint32_t, 3> groups{1, 1, 1};
+  /// `--bind NAME=VALUE`, with the value as it was typed.
+  std::vector<std::pair<std::string, std::string>> bindings;
+  uint32_t repeat = 1;
+  /// An index out of bounds is a failure.
+  bool strict = false;
+
+  // Checkpoints.
+  std::vector<std::string> functions;
+};
+
+struct Progress {
+  /// "compiling" or "running".
+  std::string phase;
+};
+
+struct Reply {
+  /// The command's exit status.
+  int status = 0;
+  /// For standard output, in the format asked for.
+  std::string output;
+  /// What the kernel printed.
+  std::string log;
+  /// A failure that has no place in the source, as one sentence. Empty otherwise.
+  std::string failure;
+  /// With their ranges, which point into `files` once decoded.
+  Diagnostics diagnostics;
+  std::vector<std::shared_ptr<const SourceFile>> files;
+};
+
+/// Each gives one line of JSON, without its end.
+std::string encode(const Request& request);
+std::string encode(const Progress& progress);
+std::string encode(const Reply& reply);
+
+llvm::Expected<Request> decodeRequest(llvm::StringRef text);
+llvm::Expected<std::variant<Progress, Reply>> decodeLine(llvm::StringRef line);
+
+} // namespace patois::worker
