@@ -63,6 +63,12 @@ enum InstFlag : uint8_t {
   NoDiff = 1 << 0,
   /// On a Loop: `[ForceUnroll]`.
   ForceUnroll = 1 << 1,
+  /// Inside autodiff only, on a Call or Return: `inout` arguments are values, and `out` and `inout` ones are results.
+  ByValue = 1 << 5,
+  /// Inside autodiff only: from a `[PreferCheckpoint]` function, so kept rather than computed again.
+  Checkpointed = 1 << 6,
+  /// On a Loop: its test follows its body, so the bound counts every entry into its block, and not one less.
+  TestsLast = 1 << 7,
 };
 
 struct Inst {
@@ -98,6 +104,8 @@ struct Block {
 enum class Passing : uint8_t { In, Out, InOut, Reference };
 
 struct Parameter {
+  /// Of the value, not of a pointer to it; known before the function has a body.
+  TypeId type;
   Passing passing = Passing::In;
   /// Decided before specialisation: its declared type is differentiable and it is not `no_diff`.
   bool differentiable = false;

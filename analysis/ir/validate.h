@@ -1,0 +1,15 @@
+// Checks the invariants of concrete IR: structure, visibility of values, and types.
+#pragma once
+
+#include "analysis/ir/ir.h"
+
+#include <string>
+
+namespace patois::ir {
+
+/// The first broken invariant, or the empty string.
+std::string validate(const Module& module, const Function& function);
+/// In builds with assertions, ends the process with the function's text when `pass` left it invalid.
+void assertValid(const Module& module, const Function& function, llvm::StringRef pass);
+
+} // namespace patois::ir

@@ -1,0 +1,16 @@
+// The passes over concrete IR that targets run.
+#pragma once
+
+#include "analysis/ir/ir.h"
+
+namespace patois::transforms {
+
+/// Optimises every function that the entry points reach; all of those must have bodies. It forgets what only
+/// differentiation needs (`Detach`, the boundaries of inlined calls), so it runs after the last derivative is defined.
+/// Afterwards scalars, vectors and small aggregates are values, and arrays that are indexed at run time are variables.
+void optimize(ir::Module& module);
+
+/// The functions that the entry points reach, each after its callees.
+std::vector<ir::FunctionId> reachableFunctions(const ir::Module& module);
+
+} // namespace patois::transforms
