@@ -55,7 +55,12 @@ enum class ResourceKind : uint8_t {
 struct Field {
   Name name;
   TypeId type;
+  /// Of a union's case: the number by which buffers and hosts know its conformance.
+  uint32_t id = 0;
 };
+
+/// A matrix type's `flavor`.
+enum MatrixLayout : uint8_t { DefaultMatrixLayout, RowMajor, ColumnMajor };
 
 struct Type {
   TypeKind kind = TypeKind::Void;
@@ -88,6 +93,8 @@ public:
   }
   /// A new struct or union. Its fields may be set later, so that it can point to itself.
   TypeId declare(TypeKind kind, std::string name) { return types.add({.kind = kind, .name = std::move(name)}); }
+  /// The least room for a union's payload in buffers, from `[anyValueSize]`.
+  void setPayloadBytes(TypeId id, uint32_t bytes) { types[id].count = bytes; }
   void setFields(TypeId id, llvm::SmallVector<Field, 0> fields) { types[id].fields = std::move(fields); }
 
   TypeId voidType() { return intern({}); }

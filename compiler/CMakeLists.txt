@@ -1,0 +1,1 @@
+patois_library(patois_layout FOLDERS layout LINKS patois_ir)
