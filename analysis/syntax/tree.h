@@ -195,11 +195,12 @@ enum Flag : uint16_t {
   Arrow = 1 << 9,
   NonDecimal = 1 << 10,
   Stage = 1 << 11,
-  /// The parser chose between two readings here (cast or not, generic or comparison, declaration or product).
+  /// The parser chose between two readings here: Cast or Paren, Generic or Binary `<`.
   Guessed = 1 << 12,
 };
 
-/// Offsets into the expanded buffer, relative to the tree's start (see `Unit`).
+/// A half-open range of tokens, counted from the tree's first. Tree 0 does not count the insides of bodies. What a
+/// repair supplied has an empty span.
 struct Span {
   uint32_t begin = 0;
   uint32_t end = 0;

@@ -1,0 +1,100 @@
+#include "analysis/base/disk_files.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+
+namespace patois {
+namespace {
+
+constexpr uint64_t largestFile = uint64_t{64} << 20;
+
+llvm::ErrorOr<std::string> readText(const std::string& path, const llvm::sys::fs::file_status& status) {
+  if (!llvm::sys::fs::is_regular_file(status))
+    return std::make_error_code(llvm::sys::fs::is_directory(status) ? std::errc::is_a_directory
+                                                                    : std::errc::not_supported);
+  if (status.getSize() > largestFile)
+    return std::make_error_code(std::errc::file_too_large);
+  const auto buffer = llvm::MemoryBuffer::getFile(path, false, false, /*IsVolatile=*/true);
+  if (!buffer)
+    return buffer.getError();
+  llvm::StringRef bytes = (*buffer)->getBuffer();
+  const llvm::ArrayRef<char> raw(bytes.data(), bytes.size());
+  bytes.consume_front("\xEF\xBB\xBF");
+  if (!llvm::hasUTF16ByteOrderMark(raw))
+    return bytes.str();
+  std::string text;
+  if (!llvm::convertUTF16ToUTF8String(raw, text))
+    return std::make_error_code(std::errc::illegal_byte_sequence);
+  return text;
+}
+
+} // namespace
+
+std::string normalPath(llvm::StringRef path) {
+  llvm::SmallString<256> result(path);
+  // This fails only when the current folder is gone, and then the path is as good as any.
+  std::ignore = llvm::sys::fs::make_absolute(result);
+  llvm::sys::path::remove_dots(result, true);
+  llvm::sys::path::make_preferred(result);
+  return std::string(result);
+}
+
+void DiskFiles::load(Entry& entry, const std::string& path) {
+  llvm::sys::fs::file_status status;
+  entry.error = llvm::sys::fs::status(path, status);
+  if (entry.error ||
+      (entry.file && entry.modified == status.getLastModificationTime() && entry.size == status.getSize()))
+    return;
+  auto text = readText(path, status);
+  entry.error = text.getError();
+  if (entry.error)
+    return;
+  entry.modified = status.getLastModificationTime();
+  entry.size = status.getSize();
+  if (!entry.file || entry.file->text() != *text)
+    entry.file = std::make_shared<SourceFile>(path, std::move(*text));
+}
+
+llvm::ErrorOr<std::shared_ptr<const SourceFile>> DiskFiles::read(llvm::StringRef path) {
+  const std::string key = normalPath(path);
+  const std::scoped_lock lock(mutex);
+  Entry& entry = entries[key];
+  if (!entry.isBuffer && std::exchange(entry.checkedIn, round) != round)
+    load(entry, key);
+  if (entry.error)
+    return entry.error;
+  return entry.file;
+}
+
+void DiskFiles::setBuffer(llvm::StringRef path, std::string text) {
+  const std::string key = normalPath(path);
+  const std::scoped_lock lock(mutex);
+  Entry& entry = entries[key];
+  const bool isSame = entry.file && entry.file->text() == text;
+  entry = {.file = isSame ? entry.file : std::make_shared<SourceFile>(key, std::move(text)), .isBuffer = true};
+}
+
+void DiskFiles::dropBuffer(llvm::StringRef path) {
+  const std::scoped_lock lock(mutex);
+  Entry& entry = entries[normalPath(path)];
+  entry = {.file = entry.file};
+}
+
+std::vector<std::shared_ptr<const SourceFile>> DiskFiles::buffers() {
+  const std::scoped_lock lock(mutex);
+  std::vector<std::shared_ptr<const SourceFile>> result;
+  for (const auto& entry : entries)
+    if (entry.second.isBuffer)
+      result.push_back(entry.second.file);
+  return result;
+}
+
+void DiskFiles::refresh() {
+  const std::scoped_lock lock(mutex);
+  ++round;
+}
+
+} // namespace patois

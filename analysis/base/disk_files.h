@@ -1,0 +1,45 @@
+// The file system as the user sees it: the disk, under the editor's unsaved buffers.
+#pragma once
+
+#include "analysis/base/source.h"
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/Support/Chrono.h>
+
+#include <mutex>
+
+namespace patois {
+
+/// Absolute and without `.` or `..`: the spelling that `SourceFile::path` has, so that a file has one.
+std::string normalPath(llvm::StringRef path);
+
+class DiskFiles final : public FileSystem {
+public:
+  /// Reads UTF-8, and UTF-16 with a byte order mark. Files over 64 MB are refused.
+  llvm::ErrorOr<std::shared_ptr<const SourceFile>> read(llvm::StringRef path) override;
+
+  /// From now on the path reads as this text, whether or not it exists on disk.
+  void setBuffer(llvm::StringRef path, std::string text);
+  void dropBuffer(llvm::StringRef path);
+  std::vector<std::shared_ptr<const SourceFile>> buffers();
+  /// A path is looked up on disk once, and again only after this call.
+  void refresh();
+
+private:
+  struct Entry {
+    std::shared_ptr<const SourceFile> file;
+    std::error_code error;
+    llvm::sys::TimePoint<> modified;
+    uint64_t size = 0;
+    uint64_t checkedIn = 0;
+    bool isBuffer = false;
+  };
+
+  static void load(Entry& entry, const std::string& path);
+
+  std::mutex mutex;
+  llvm::StringMap<Entry> entries;
+  uint64_t round = 1;
+};
+
+} // namespace patois

@@ -1,0 +1,169 @@
+#include "analysis/syntax/literals.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/ConvertUTF.h>
+
+#include <bit>
+#include <charconv>
+#include <limits>
+
+namespace patois::syntax {
+namespace {
+
+using Text = llvm::StringRef;
+constexpr Message<> notOneCharacter{10001, "a character literal must hold exactly one character"};
+constexpr Message<> octal{10002, "a leading '0' makes this number octal", Severity::Warning};
+constexpr Message<Text> badDigit{10003, "this number has a digit that base {0} lacks"};
+constexpr Message<> badUtf8{10006, "this literal is not valid UTF-8; save the file in that encoding"};
+constexpr Message<Text> badEscape{10007, "'{0}' is not a valid escape sequence"};
+constexpr Message<Text, Text> shortUnicodeEscape{10008, "'{0}' needs exactly {1} hexadecimal digits"};
+constexpr Message<Text> escapeOutOfRange{10009, "'{0}' does not fit in one byte of a string"};
+constexpr Message<> integerTooLarge{10012, "this number is too large for any integer type"};
+constexpr Message<Text> badCodePoint{10013, "'{0}' is not a Unicode character"};
+constexpr Message<Text> badSuffix{39999, "a number cannot end in '{0}'"};
+constexpr Message<> realTooLarge{40009, "this number is too large for 'double' and becomes infinity",
+                                 Severity::Warning};
+constexpr Message<> realTooSmall{40010, "this number is too small for 'double' and becomes zero", Severity::Warning};
+
+bool isOctalDigit(char c) { return c >= '0' && c <= '7'; }
+
+void readInteger(Text digits, unsigned base, Text suffix, Node& node, Problems& problems) {
+  node.kind = Kind::IntLiteral;
+  node.name = Name(suffix);
+  if (base == 10 && digits.size() > 1 && digits.front() == '0') {
+    base = 8;
+    problems.push_back(problem(node.span, octal));
+  }
+  node.flags |= base == 10 ? 0 : NonDecimal;
+  if (digits.empty() || llvm::any_of(digits, [&](char c) { return llvm::hexDigitValue(c) >= base; }))
+    problems.push_back(problem(node.span, badDigit, std::to_string(base)));
+  else if (digits.getAsInteger(base, node.value))
+    problems.push_back(problem(node.span, integerTooLarge));
+  if (!llvm::is_contained({"", "u", "l", "ul", "lu", "ll", "ull", "llu", "z", "uz", "zu"}, suffix))
+    problems.push_back(problem(node.span, badSuffix, suffix));
+}
+
+void readReal(Text text, bool isHex, Node& node, Problems& problems) {
+  double value = 0;
+  const auto format = isHex ? std::chars_format::hex : std::chars_format::general;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value, format);
+  Text suffix = text.drop_front(end - text.begin());
+  const bool overflows = error == std::errc::result_out_of_range && !text.contains('-');
+  if (error == std::errc::result_out_of_range)
+    problems.push_back(problem(node.span, overflows ? realTooLarge : realTooSmall));
+  if (suffix.consume_front("#inf") || overflows)
+    value = std::numeric_limits<double>::infinity();
+  if (!llvm::is_contained({"", "f", "h", "hf", "fh", "l", "lf", "fl"}, suffix))
+    problems.push_back(problem(node.span, badSuffix, suffix));
+  node.kind = Kind::FloatLiteral;
+  node.name = Name(suffix);
+  node.value = std::bit_cast<uint64_t>(value);
+}
+
+struct Escape {
+  uint32_t value = 0;
+  /// A code point, not a byte.
+  bool isUnicode = false;
+};
+
+/// Reads the escape sequence that `rest` starts with.
+Escape readEscape(Text& rest, Span span, Problems& problems) {
+  const Text whole = rest;
+  const auto spelled = [&] { return whole.drop_back(rest.size()); };
+  rest = rest.drop_front();
+  Escape escape;
+  if (const Text digits = rest.take_front(3).take_while(isOctalDigit); !digits.empty()) {
+    rest = rest.drop_front(digits.size());
+    digits.getAsInteger(8, escape.value);
+    return escape;
+  }
+  const char letter = rest.empty() ? '\0' : rest.front();
+  rest = rest.substr(1);
+  if (const size_t simple = Text("abfnrtv\\'\"?").find(letter); simple != Text::npos)
+    return {static_cast<uint32_t>("\a\b\f\n\r\t\v\\'\"?"[simple])};
+  escape.isUnicode = letter == 'u' || letter == 'U';
+  if (!escape.isUnicode && letter != 'x') {
+    problems.push_back(problem(span, badEscape, spelled()));
+    return escape;
+  }
+  const bool isBraced = rest.consume_front("{");
+  const size_t width = isBraced || letter == 'x' ? Text::npos : letter == 'u' ? 4 : 8;
+  const Text digits = rest.take_front(width).take_while(llvm::isHexDigit);
+  rest = rest.drop_front(digits.size());
+  if (width != Text::npos && digits.size() != width)
+    problems.push_back(problem(span, shortUnicodeEscape, whole.take_front(2), std::to_string(width)));
+  else if ((isBraced && !rest.consume_front("}")) || digits.getAsInteger(16, escape.value))
+    problems.push_back(problem(span, badEscape, spelled()));
+  return escape;
+}
+
+Text withoutQuotes(Text spelling) {
+  Text inside = spelling.drop_front();
+  inside.consume_back(spelling.take_front());
+  return inside;
+}
+
+} // namespace
+
+void readNumber(Text spelling, Node& node, Problems& problems) {
+  std::string lower = spelling.lower();
+  llvm::erase(lower, '_');
+  Text text = lower;
+  const unsigned base = text.consume_front("0x") ? 16 : text.consume_front("0b") ? 2 : 10;
+  const Text digits = text.take_while(base == 16 ? llvm::isHexDigit : llvm::isDigit);
+  const Text rest = text.drop_front(digits.size());
+  if (base != 2 && !rest.empty() && Text(base == 16 ? ".p#" : ".e#").contains(rest.front()))
+    readReal(text, base == 16, node, problems);
+  else
+    readInteger(digits, base, rest, node, problems);
+}
+
+void readCharacter(Text spelling, Node& node, Problems& problems) {
+  node.kind = Kind::IntLiteral;
+  node.name = Name("u");
+  Text rest = withoutQuotes(spelling);
+  if (rest.empty())
+    return problems.push_back(problem(node.span, notOneCharacter));
+  if (rest.starts_with("\\")) {
+    node.value = readEscape(rest, node.span, problems).value;
+  } else {
+    const llvm::UTF8* at = rest.bytes_begin();
+    llvm::UTF32 codePoint = 0;
+    if (llvm::convertUTF8Sequence(&at, rest.bytes_end(), &codePoint, llvm::strictConversion) != llvm::conversionOK)
+      return problems.push_back(problem(node.span, badUtf8));
+    node.value = codePoint;
+    rest = rest.drop_front(at - rest.bytes_begin());
+  }
+  if (!rest.empty())
+    problems.push_back(problem(node.span, notOneCharacter));
+}
+
+std::string readString(Text spelling, Span span, Problems& problems) {
+  std::string text;
+  if (spelling.starts_with("R")) {
+    text = spelling.split('(').second.rsplit(')').first;
+    llvm::erase(text, '\r');
+    return text;
+  }
+  for (Text rest = withoutQuotes(spelling); !rest.empty();) {
+    if (rest.consume_front("\\\r\n") || rest.consume_front("\\\n") || rest.consume_front("\\\r"))
+      continue;
+    if (!rest.starts_with("\\")) {
+      text += rest.front();
+      rest = rest.drop_front();
+      continue;
+    }
+    const Text before = rest;
+    const Escape escape = readEscape(rest, span, problems);
+    char bytes[UNI_MAX_UTF8_BYTES_PER_CODE_POINT] = {static_cast<char>(escape.value)};
+    char* end = escape.isUnicode ? bytes : bytes + 1;
+    if (escape.isUnicode ? !llvm::ConvertCodePointToUTF8(escape.value, end) : escape.value > UINT8_MAX)
+      problems.push_back(
+          problem(span, escape.isUnicode ? badCodePoint : escapeOutOfRange, before.drop_back(rest.size())));
+    text.append(bytes, end);
+  }
+  return text;
+}
+
+} // namespace patois::syntax

@@ -1,0 +1,1 @@
+patois_test(syntax_tests FOLDERS . LINKS patois_syntax)
