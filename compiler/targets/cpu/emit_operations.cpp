@@ -1,0 +1,131 @@
+// Intrinsics as LLVM instructions, LLVM intrinsics, and calls into the C library and SLEEF.
+#include "compiler/targets/cpu/emitter.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+
+namespace patois::cpu {
+
+using namespace flat;
+using ir::Intrinsic;
+
+Ref FunctionEmitter::intrinsic(const Inst& inst) {
+  auto operands = llvm::map_to_vector(inst.operands, [&](ValueId id) { return valueOf(id); });
+  switch (inst.intrinsic) {
+  case Intrinsic::Barrier: suspend(false); return nullptr;
+  case Intrinsic::Fence: LLVMBuildFence(code.builder, LLVMAtomicOrderingSequentiallyConsistent, 0, ""); return nullptr;
+  case Intrinsic::WaveLaneIndex: return code.ramp(Type::UInt32, 1);
+  case Intrinsic::WaveLaneCount: return code.constant(Type::UInt32, code.lanes);
+  case Intrinsic::WaveBallot: {
+    Ref bits = mask ? code.bitsOf(code.binary(LLVMAnd, mask, operands[0])) : operands[0];
+    return LLVMBuildZExt(code.builder, bits, code.typeOf(Type::UInt32), "");
+  }
+  case Intrinsic::WaveReadLane: {
+    Ref source = code.binary(LLVMAnd, operands[1], code.constant(Type::UInt32, code.lanes - 1));
+    if (!Code::varies(source))
+      return code.lane(operands[0], source);
+    Ref result = LLVMGetPoison(code.typeOf(Type::UInt32, true));
+    for (unsigned i = 0; i < code.lanes; ++i) {
+      Ref index = code.constant(Type::UInt32, i);
+      result =
+          LLVMBuildInsertElement(code.builder, result, code.lane(operands[0], code.lane(source, index)), index, "");
+    }
+    return result;
+  }
+  case Intrinsic::Select: return code.select(operands[0], operands[1], operands[2]);
+  case Intrinsic::Convert: return convert(typeOf(inst.results[0]), typeOf(inst.operands[0]), operands[0]);
+  case Intrinsic::BitCast:
+    return LLVMBuildBitCast(code.builder, operands[0], code.typeOf(typeOf(inst.results[0]), Code::varies(operands[0])),
+                            "");
+  default: break;
+  }
+  if (ir::infoOf(inst.intrinsic).effect == ir::Effect::Writes)
+    return atomic(inst);
+  if (llvm::any_of(operands, Code::varies))
+    for (Ref& operand : operands)
+      operand = code.spread(operand);
+  return arithmetic(inst.intrinsic, typeOf(inst.operands[0]), operands);
+}
+
+Ref FunctionEmitter::arithmetic(Intrinsic which, Type type, llvm::ArrayRef<Ref> operands) {
+  LLVMTypeRef shape = LLVMTypeOf(operands[0]);
+  const auto binary = [&](LLVMOpcode real, LLVMOpcode withSign, LLVMOpcode withoutSign) {
+    return code.binary(isReal(type) ? real : isSigned(type) ? withSign : withoutSign, operands[0], operands[1]);
+  };
+  const auto compare = [&](LLVMRealPredicate real, LLVMIntPredicate withSign, LLVMIntPredicate withoutSign) {
+    return isReal(type) ? LLVMBuildFCmp(code.builder, real, operands[0], operands[1], "")
+                        : code.compare(isSigned(type) ? withSign : withoutSign, operands[0], operands[1]);
+  };
+  const auto divide = [&](LLVMOpcode real, LLVMOpcode withSign, LLVMOpcode withoutSign) {
+    if (isReal(type) || !Code::varies(operands[1]) || LLVMIsConstant(operands[1]) != 0)
+      return binary(real, withSign, withoutSign);
+    // An inactive lane may hold anything, and must not fault.
+    Ref divisor = LLVMBuildFreeze(code.builder, operands[1], "");
+    Ref isSafe = code.binary(LLVMAnd, mask, code.compare(LLVMIntNE, divisor, code.constant(type, 0)));
+    return code.binary(isSigned(type) ? withSign : withoutSign, operands[0],
+                       code.select(isSafe, divisor, code.constant(type, 1)));
+  };
+  switch (which) {
+  case Intrinsic::Add: return binary(LLVMFAdd, LLVMAdd, LLVMAdd);
+  case Intrinsic::Subtract: return binary(LLVMFSub, LLVMSub, LLVMSub);
+  case Intrinsic::Multiply: return binary(LLVMFMul, LLVMMul, LLVMMul);
+  case Intrinsic::Divide: return divide(LLVMFDiv, LLVMSDiv, LLVMUDiv);
+  case Intrinsic::Remainder: return divide(LLVMFRem, LLVMSRem, LLVMURem);
+  case Intrinsic::Negate: return LLVMBuildFNeg(code.builder, operands[0], "");
+  case Intrinsic::ShiftLeft: return code.binary(LLVMShl, operands[0], operands[1]);
+  case Intrinsic::ShiftRight: return code.binary(isSigned(type) ? LLVMAShr : LLVMLShr, operands[0], operands[1]);
+  case Intrinsic::BitAnd: return code.binary(LLVMAnd, operands[0], operands[1]);
+  case Intrinsic::BitOr: return code.binary(LLVMOr, operands[0], operands[1]);
+  case Intrinsic::BitXor: return code.binary(LLVMXor, operands[0], operands[1]);
+  case Intrinsic::Less: return compare(LLVMRealOLT, LLVMIntSLT, LLVMIntULT);
+  case Intrinsic::Greater: return compare(LLVMRealOGT, LLVMIntSGT, LLVMIntUGT);
+  case Intrinsic::LessEqual: return compare(LLVMRealOLE, LLVMIntSLE, LLVMIntULE);
+  case Intrinsic::GreaterEqual: return compare(LLVMRealOGE, LLVMIntSGE, LLVMIntUGE);
+  case Intrinsic::Equal: return compare(LLVMRealOEQ, LLVMIntEQ, LLVMIntEQ);
+  case Intrinsic::NotEqual: return compare(LLVMRealUNE, LLVMIntNE, LLVMIntNE);
+  case Intrinsic::CountBits: return code.intrinsic("llvm.ctpop", {shape}, operands);
+  case Intrinsic::ReverseBits: return code.intrinsic("llvm.bitreverse", {shape}, operands);
+  case Intrinsic::CountLeadingZeros:
+    return code.intrinsic("llvm.ctlz", {shape}, {operands[0], code.constant(Type::Bool, 0)});
+  default: break;
+  }
+  if (which >= Intrinsic::Pow && which <= Intrinsic::Tanh)
+    return transcendental(which, type, operands);
+  return code.intrinsic(ir::infoOf(which).llvm, {shape}, operands);
+}
+
+Ref FunctionEmitter::transcendental(Intrinsic which, Type type, llvm::ArrayRef<Ref> operands) {
+  llvm::StringRef name = ir::infoOf(which).llvm;
+  name.consume_front("llvm.");
+  if (!Code::varies(operands[0]))
+    return code.pure(name.str() + (type == Type::Float ? "f" : ""), operands);
+  if (type == Type::Float) {
+    // 3.5 units in the last place, about what GPUs promise, cost half as much as 1 for these two.
+    const char* accuracy = which == Intrinsic::Sin || which == Intrinsic::Cos ? "_u35" : "_u10";
+    return code.pure("Sleef_" + name.str() + "f" + std::to_string(code.lanes) + accuracy, operands);
+  }
+  Ref result = operands[0];
+  for (unsigned i = 0; i < code.lanes; ++i) {
+    Ref index = code.constant(Type::UInt32, i);
+    const auto scalars = llvm::map_to_vector(operands, [&](Ref operand) { return code.lane(operand, index); });
+    result = LLVMBuildInsertElement(code.builder, result, transcendental(which, type, scalars), index, "");
+  }
+  return result;
+}
+
+Ref FunctionEmitter::convert(Type to, Type from, Ref value) {
+  LLVMTypeRef result = code.typeOf(to, Code::varies(value));
+  if (isAddress(from))
+    return isAddress(to) ? value : LLVMBuildPtrToInt(code.builder, value, result, "");
+  if (isAddress(to))
+    return LLVMBuildIntToPtr(code.builder, value, result, "");
+  if (isReal(from) && isReal(to))
+    return LLVMBuildFPCast(code.builder, value, result, "");
+  if (isReal(from))
+    return code.intrinsic(isSigned(to) ? "llvm.fptosi.sat" : "llvm.fptoui.sat", {result, LLVMTypeOf(value)}, {value});
+  if (isReal(to))
+    return LLVMBuildCast(code.builder, isSigned(from) ? LLVMSIToFP : LLVMUIToFP, value, result, "");
+  return LLVMBuildIntCast2(code.builder, value, result, isSigned(from) ? 1 : 0, "");
+}
+
+} // namespace patois::cpu

@@ -1,0 +1,336 @@
+#include "compiler/targets/cuda/print.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/bit.h>
+#include <llvm/Support/Format.h>
+#include <llvm/Support/FormatVariadic.h>
+
+#include <cmath>
+
+namespace patois::cuda {
+
+using namespace flat;
+using ir::Intrinsic;
+
+namespace {
+
+// Memory is accessed as unsigned integers, since one place may be read as several types.
+constexpr llvm::StringLiteral prelude = R"(typedef signed char i8;
+typedef unsigned char u8;
+typedef short i16;
+typedef unsigned short u16;
+typedef int i32;
+typedef unsigned u32;
+typedef long long i64;
+typedef unsigned long long u64;
+struct f16 { u16 bits; };
+#define INLINE static __device__ __forceinline__
+extern __shared__ __align__(16) char shared[];
+template <class To, class From> INLINE To bitCast(From from) { To to; memcpy(&to, &from, sizeof to); return to; }
+template <int Size> struct Bits;
+template <> struct Bits<1> { typedef u8 Type; };
+template <> struct Bits<2> { typedef u16 Type; };
+template <> struct Bits<4> { typedef u32 Type; };
+template <> struct Bits<8> { typedef u64 Type; };
+template <class T> INLINE T load(char* at) { return bitCast<T>(*(typename Bits<sizeof(T)>::Type*)at); }
+template <class T> INLINE T loadConstant(char* at) { return bitCast<T>(__ldg((const typename Bits<sizeof(T)>::Type*)at)); }
+template <class T> INLINE void store(char* at, T value) {
+  *(typename Bits<sizeof(T)>::Type*)at = bitCast<typename Bits<sizeof(T)>::Type>(value);
+}
+INLINE float fromHalf(f16 h) { float f; asm("cvt.f32.f16 %0, %1;" : "=f"(f) : "h"(h.bits)); return f; }
+INLINE f16 toHalf(float f) { f16 h; asm("cvt.rn.f16.f32 %0, %1;" : "=h"(h.bits) : "f"(f)); return h; }
+template <class T> INLINE T atomicExtreme(char* at, T value, bool greatest) {
+  typedef typename Bits<sizeof(T)>::Type Word;
+  for (Word seen = *(Word*)at, expected;;) {
+    const T before = bitCast<T>(expected = seen);
+    seen = atomicCAS((Word*)at, expected, bitCast<Word>(greatest ? fmax(before, value) : fmin(before, value)));
+    if (seen == expected) return before;
+  }
+}
+)";
+
+const char* nameOf(Type type) {
+  constexpr std::array names{"bool", "i8",  "u8",  "i16",   "u16",    "i32",   "u32",
+                             "i64",  "u64", "f16", "float", "double", "char*", "char*"};
+  return names[static_cast<int>(type)];
+}
+
+const char* operatorOf(Intrinsic which) {
+  switch (which) {
+  case Intrinsic::Add: return "+";
+  case Intrinsic::Subtract: return "-";
+  case Intrinsic::Multiply: return "*";
+  case Intrinsic::Divide: return "/";
+  case Intrinsic::Remainder: return "%";
+  case Intrinsic::ShiftLeft: return "<<";
+  case Intrinsic::ShiftRight: return ">>";
+  case Intrinsic::BitAnd: return "&";
+  case Intrinsic::BitOr: return "|";
+  case Intrinsic::BitXor: return "^";
+  case Intrinsic::Less: return "<";
+  case Intrinsic::Greater: return ">";
+  case Intrinsic::LessEqual: return "<=";
+  case Intrinsic::GreaterEqual: return ">=";
+  case Intrinsic::Equal: return "==";
+  case Intrinsic::NotEqual: return "!=";
+  default: return nullptr;
+  }
+}
+
+std::string literal(Type type, int64_t bits) {
+  if (!isReal(type))
+    return llvm::formatv("({0}){1:x}ULL", nameOf(type), static_cast<uint64_t>(bits));
+  const auto value = llvm::bit_cast<double>(bits);
+  std::string text = llvm::formatv("bitCast<double>({0:x}ULL)", static_cast<uint64_t>(bits));
+  if (std::isfinite(value)) {
+    text.clear();
+    llvm::raw_string_ostream(text) << llvm::format("(%.17e)", value);
+  }
+  return type == Type::Double ? text : type == Type::Float ? "(float)" + text : "toHalf((float)" + text + ")";
+}
+
+std::string functionName(const Kernel& kernel, FunctionId id) {
+  std::string name = llvm::formatv("f{0}_", id.index);
+  for (const char c : llvm::StringRef(kernel.functions[id].name).take_front(40))
+    name += llvm::isAlnum(c) ? c : '_';
+  return name;
+}
+
+/// Every value is declared at the top, so that an exit can be a `goto`.
+class FunctionPrinter {
+public:
+  FunctionPrinter(const Kernel& kernel, FunctionId id, llvm::raw_ostream& out)
+      : kernel(kernel), id(id), function(kernel.functions[id]), out(out) {}
+
+  void signature() {
+    if (id == kernel.entry) {
+      out << "extern \"C\" __global__ void __launch_bounds__(" << kernel.threadsInGroup() << ") " << entrySymbol;
+    } else {
+      out << "static __device__ " << (function.isCold ? "__noinline__ " : "") << "void " << functionName(kernel, id);
+    }
+    out << "(char* launch";
+    for (const ValueId parameter : function.blocks[function.body].parameters)
+      out << ", " << nameOf(typeOf(parameter)) << " " << text(parameter);
+    for (const auto [index, type] : llvm::enumerate(function.results))
+      out << ", " << nameOf(type) << "& r" << index;
+    out << ")";
+  }
+
+  void definition() {
+    signature();
+    out << " {\n";
+    const size_t parameters = function.blocks[function.body].parameters.size();
+    const auto isParameter = [&](ValueId value) {
+      return parameters != 0 && llvm::is_contained(function.blocks[function.body].parameters, value);
+    };
+    for (uint32_t i = 0; i < function.values.size(); ++i) {
+      const Value& value = function.values[ValueId(i)];
+      if (value.kind == Value::Variable)
+        line("__align__(16) char v{0}[{1}];", i, value.bits);
+      else if (value.kind == Value::Computed && !isParameter(ValueId(i)))
+        line("{0} v{1};", nameOf(value.type), i);
+    }
+    statements(function.body);
+    out << "}\n\n";
+  }
+
+private:
+  template <typename... Arguments>
+  void line(const char* format, Arguments&&... arguments) {
+    out.indent(2 * depth) << llvm::formatv(format, std::forward<Arguments>(arguments)...) << "\n";
+  }
+  Type typeOf(ValueId value) const { return function.values[value].type; }
+  std::string text(ValueId value) const {
+    const Value& known = function.values[value];
+    if (known.kind == Value::Constant)
+      return literal(known.type, known.bits);
+    return (known.kind == Value::Variable ? "(char*)v" : "v") + std::to_string(value.index);
+  }
+  llvm::SmallVector<std::string> texts(llvm::ArrayRef<ValueId> values) const {
+    return llvm::map_to_vector(values, [&](ValueId value) { return text(value); });
+  }
+
+  void statements(BlockId block) {
+    for (const InstId inst : function.blocks[block].insts)
+      statement(inst);
+  }
+  void nested(const llvm::Twine& head, BlockId block) {
+    line("{0}{{", head.str());
+    ++depth;
+    statements(block);
+    --depth;
+    line("}");
+  }
+  void assign(llvm::ArrayRef<ValueId> to, llvm::ArrayRef<ValueId> from) {
+    for (const auto [target, source] : llvm::zip(to, from))
+      line("{0} = {1};", text(target), text(source));
+  }
+
+  void statement(InstId self) {
+    const Inst& inst = function.insts[self];
+    const llvm::SmallVector<std::string> operands = texts(inst.operands);
+    switch (inst.op) {
+    case Op::If:
+      nested("if (" + operands[0] + ") ", inst.blocks[0]);
+      nested("else ", inst.blocks[1]);
+      break;
+    case Op::Switch:
+      line("switch ({0}) {{", operands[0]);
+      for (const auto [label, block] : llvm::zip(inst.immediates, inst.blocks))
+        nested("case " + literal(typeOf(inst.operands[0]), label) + ": ", block);
+      nested("default: ", inst.blocks.back());
+      line("}");
+      break;
+    case Op::Region: nested("", inst.blocks[0]); break;
+    case Op::Loop:
+      assign(function.blocks[inst.blocks[0]].parameters, inst.operands);
+      if (inst.immediates[0] != 0)
+        line("#pragma unroll");
+      line("for (;;) {{");
+      nested("", inst.blocks[0]);
+      line("next{0}:;", self.index);
+      line("}");
+      break;
+    case Op::Exit:
+      assign(function.insts[inst.target].results, inst.operands);
+      line("goto end{0};", inst.target.index);
+      break;
+    case Op::Next: next(inst); break;
+    case Op::Return:
+      for (const auto [index, operand] : llvm::enumerate(operands))
+        line("r{0} = {1};", index, operand);
+      line("return;");
+      break;
+    case Op::Unreachable: line("__builtin_unreachable();"); break;
+    case Op::Stop: line("asm volatile(\"exit;\"); __builtin_unreachable();"); break;
+    case Op::Call: {
+      llvm::SmallVector<std::string> arguments = {"launch"};
+      arguments.append(operands);
+      arguments.append(texts(inst.results));
+      line("{0}({1});", functionName(kernel, inst.callee), llvm::join(arguments, ", "));
+      break;
+    }
+    case Op::Store: line("store({0}, {1});", operands[0], operands[1]); break;
+    case Op::Copy:
+    case Op::Clear: {
+      const char* word = nameOf(unsignedType(inst.immediates[1]));
+      line("for (u32 i = 0; i < {0}; ++i) (({1}*){2})[i] = {3};", inst.immediates[0] / inst.immediates[1], word,
+           operands[0], inst.op == Op::Copy ? llvm::formatv("(({0}*){1})[i]", word, operands[1]).str() : "0");
+      break;
+    }
+    default: line("{0}{1};", inst.results.empty() ? "" : text(inst.results[0]) + " = ", expression(inst, operands));
+    }
+    if (!inst.blocks.empty())
+      line("end{0}:;", self.index);
+  }
+
+  /// All the carried values change at once.
+  void next(const Inst& inst) {
+    line("{{");
+    for (const auto [index, value] : llvm::enumerate(inst.operands))
+      line("  {0} t{1} = {2};", nameOf(typeOf(value)), index, text(value));
+    for (const auto [index, value] : llvm::enumerate(function.blocks[function.insts[inst.target].blocks[0]].parameters))
+      line("  {0} = t{1};", text(value), index);
+    line("}");
+    line("goto next{0};", inst.target.index);
+  }
+
+  std::string expression(const Inst& inst, llvm::ArrayRef<std::string> operands) const {
+    switch (inst.op) {
+    case Op::Launch: return "launch";
+    case Op::Shared: return "shared";
+    case Op::GroupId: return std::string("blockIdx.") + "xyz"[inst.immediates[0]];
+    case Op::LocalIndex: return "threadIdx.x";
+    case Op::Offset: return llvm::formatv("{0} + {1} * {2}", operands[0], operands[1], inst.immediates[0]);
+    case Op::Load:
+      return llvm::formatv("load{0}<{1}>({2})", inst.immediates[0] != 0 ? "Constant" : "",
+                           nameOf(typeOf(inst.results[0])), operands[0]);
+    default: return intrinsic(inst, operands);
+    }
+  }
+
+  std::string intrinsic(const Inst& inst, llvm::ArrayRef<std::string> operands) const {
+    const Type result = inst.results.empty() ? Type::Bool : typeOf(inst.results[0]);
+    const Type type = inst.operands.empty() ? result : typeOf(inst.operands[0]);
+    const char* whole = nameOf(unsignedType(bytesOf(type)));
+    const unsigned spare = 64 - 8 * bytesOf(type);
+    switch (inst.intrinsic) {
+    case Intrinsic::Add:
+    case Intrinsic::Subtract:
+    case Intrinsic::Multiply:
+    case Intrinsic::ShiftLeft:
+      // Signed overflow wraps in Slang.
+      if (!isReal(type))
+        return llvm::formatv("({0})(({1}){2} {3} ({1}){4})", nameOf(type), bytesOf(type) == 8 ? "u64" : "u32",
+                             operands[0], operatorOf(inst.intrinsic), operands[1]);
+      break;
+    case Intrinsic::Remainder:
+      if (isReal(type))
+        return llvm::formatv("fmod({0}, {1})", operands[0], operands[1]);
+      break;
+    case Intrinsic::Negate: return "-" + operands[0];
+    case Intrinsic::Select: return llvm::formatv("{0} ? {1} : {2}", operands[0], operands[1], operands[2]);
+    case Intrinsic::BitCast: return llvm::formatv("bitCast<{0}>({1})", nameOf(result), operands[0]);
+    case Intrinsic::Convert: return conversion(result, type, operands[0]);
+    case Intrinsic::CountBits: return llvm::formatv("__popcll(({0}){1})", whole, operands[0]);
+    case Intrinsic::CountLeadingZeros: return llvm::formatv("__clzll(({0}){1}) - {2}", whole, operands[0], spare);
+    case Intrinsic::ReverseBits: return llvm::formatv("__brevll(({0}){1}) >> {2}", whole, operands[0], spare);
+    case Intrinsic::WaveLaneIndex: return "threadIdx.x % 32";
+    case Intrinsic::WaveLaneCount: return "32";
+    case Intrinsic::WaveBallot: return "__ballot_sync(__activemask(), " + operands[0] + ")";
+    case Intrinsic::WaveReadLane:
+      return llvm::formatv("__shfl_sync(__activemask(), {0}, {1})", operands[0], operands[1]);
+    default: break;
+    }
+    if (const char* symbol = operatorOf(inst.intrinsic))
+      return llvm::formatv("{0} {1} {2}", operands[0], symbol, operands[1]);
+    if (inst.intrinsic >= Intrinsic::AtomicAdd && inst.intrinsic <= Intrinsic::AtomicCompareExchange)
+      return atomic(inst.intrinsic, result, operands);
+    return llvm::formatv("{0}({1})", ir::infoOf(inst.intrinsic).cuda, llvm::join(operands, ", "));
+  }
+
+  static std::string conversion(Type to, Type from, const std::string& value) {
+    if (from == Type::Half || to == Type::Half)
+      return (from == Type::Half ? "fromHalf(" : "toHalf(") + value + ")";
+    if (!isReal(from) || isReal(to))
+      return llvm::formatv("({0}){1}", nameOf(to), value);
+    const char* name = to == Type::Int32 ? "int" : to == Type::UInt32 ? "uint" : to == Type::Int64 ? "ll" : "ull";
+    return llvm::formatv("__{0}2{1}_rz({2})", nameOf(from), name, value);
+  }
+
+  static std::string atomic(Intrinsic which, Type type, llvm::ArrayRef<std::string> operands) {
+    const bool isOrdered = which == Intrinsic::AtomicMin || which == Intrinsic::AtomicMax;
+    if (isReal(type) && isOrdered)
+      return llvm::formatv("atomicExtreme({0}, {1}, {2})", operands[0], operands[1], which == Intrinsic::AtomicMax);
+    const char* name = nameOf(isReal(type) || isOrdered ? type : unsignedType(bytesOf(type)));
+    std::string call = llvm::formatv("{0}(({1}*){2}", ir::infoOf(which).cuda, name, operands[0]);
+    for (const std::string& operand : operands.drop_front())
+      call += llvm::formatv(", ({0}){1}", name, operand);
+    return call + ")";
+  }
+
+  const Kernel& kernel;
+  FunctionId id;
+  const Function& function;
+  llvm::raw_ostream& out;
+  unsigned depth = 1;
+};
+
+} // namespace
+
+std::string print(const Kernel& kernel) {
+  std::string text = prelude.str();
+  llvm::raw_string_ostream out(text);
+  for (uint32_t i = 0; i < kernel.functions.size(); ++i) {
+    FunctionPrinter(kernel, FunctionId(i), out).signature();
+    out << ";\n";
+  }
+  out << "\n";
+  for (uint32_t i = 0; i < kernel.functions.size(); ++i)
+    FunctionPrinter(kernel, FunctionId(i), out).definition();
+  return text;
+}
+
+} // namespace patois::cuda

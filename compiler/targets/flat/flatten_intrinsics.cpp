@@ -1,0 +1,219 @@
+// Flattens intrinsics: elementwise ones into scalars, and buffers, atomics and printing into memory accesses.
+#include "compiler/targets/flat/flattener.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <cstddef>
+
+namespace patois::flat {
+
+using ir::AddressSpace;
+using ir::Intrinsic;
+using ir::TypeKind;
+
+namespace {
+
+/// The hash that hosts look strings up by: each byte plus 65599 times the hash of those before.
+uint32_t hashOf(llvm::StringRef text) {
+  uint32_t hash = 0;
+  for (const char byte : text)
+    hash = hash * 65599 + static_cast<uint32_t>(byte);
+  return hash;
+}
+
+} // namespace
+
+Item FunctionFlattener::intrinsic(const ir::Inst& inst) {
+  const ir::TypeId type = inst.results.empty() ? ir::TypeId() : typeOf(inst.results[0]);
+  const ir::ValueId first = inst.operands.empty() ? ir::ValueId() : inst.operands[0];
+  switch (inst.intrinsic) {
+  case Intrinsic::Detach: return frame->items[first.index];
+  case Intrinsic::BitCast: {
+    if (types[type].kind == TypeKind::Pointer && types[typeOf(first)].kind == TypeKind::Pointer) {
+      const Location location = locationOf(first);
+      if (location.space == AddressSpace::Thread && types[type].element != types[typeOf(first)].element)
+        parent.kernel.needsPlainThreads = true;
+      return {{location.address}, location};
+    }
+    const Values cells = plain(first);
+    if (types[type].kind == TypeKind::Resource && types[typeOf(first)].kind == TypeKind::Resource &&
+        cells.size() == parent.cells.of(type).size())
+      return {cells};
+    const uint64_t words = llvm::divideCeil(layout.sizeOf(typeOf(first), AddressSpace::Device), 4);
+    return {storage.fromWords(type, storage.toWords(typeOf(first), cells, words))};
+  }
+  case Intrinsic::BufferElement:
+  case Intrinsic::BufferCount:
+  case Intrinsic::BufferCounter: return buffer(inst);
+  case Intrinsic::BlockContents:
+    return {cellsOf(first), Location{.address = cellsOf(first)[0], .space = AddressSpace::Device, .isConstant = true}};
+  case Intrinsic::PointerOffset: {
+    Location location = locationOf(first);
+    const uint64_t stride = layout.sizeOf(types[type].element, location.space);
+    location.address = out.offset(location.address, cellsOf(inst.operands[1])[0], static_cast<int64_t>(stride));
+    return {{location.address}, location};
+  }
+  case Intrinsic::Barrier:
+    if (&out.function != &parent.kernel.functions[parent.kernel.entry])
+      parent.unsupported(place, "a barrier in a recursive function");
+    parent.kernel.hasBarriers = true;
+    [[fallthrough]];
+  case Intrinsic::Fence: out.append({.op = Op::Intrinsic, .intrinsic = inst.intrinsic}); return {};
+  case Intrinsic::Print: print(inst); return {type ? storage.zero(type) : Values()};
+  case Intrinsic::StringHash: {
+    const std::string* text = stringOf(first);
+    return {{out.constant(parent.cells.of(type)[0].type, text ? hashOf(*text) : 0)}};
+  }
+  case Intrinsic::WaveLaneIndex:
+  case Intrinsic::WaveLaneCount: return {{out.intrinsic(Type::UInt32, inst.intrinsic, {})}};
+  case Intrinsic::WaveBallot: return {{out.intrinsic(Type::UInt32, inst.intrinsic, cellsOf(first))}};
+  case Intrinsic::WaveReadLane: return {readLane(type, plain(first), cellsOf(inst.operands[1])[0])};
+  default: break;
+  }
+  if (inst.intrinsic >= Intrinsic::AtomicAdd && inst.intrinsic <= Intrinsic::AtomicCompareExchange)
+    return {atomic(inst)};
+  if (ir::infoOf(inst.intrinsic).effect == ir::Effect::Elementwise)
+    return {elementwise(inst)};
+  parent.unsupported(place, "the operation '" + ir::infoOf(inst.intrinsic).name + "'");
+  return {type ? storage.zero(type) : Values()};
+}
+
+Values FunctionFlattener::elementwise(const ir::Inst& inst) {
+  const ir::TypeId type = typeOf(inst.results[0]);
+  llvm::SmallVector<Values, 3> operands;
+  for (const ir::ValueId operand : inst.operands)
+    operands.push_back(plain(operand));
+  if (inst.intrinsic == Intrinsic::Select && operands[0].size() == 1)
+    return select(type, operands[0][0], operands[1], operands[2]);
+
+  const llvm::ArrayRef<Cell> cells = parent.cells.of(type);
+  const auto fits = [&](ir::ValueId operand) {
+    const TypeKind kind = types[typeOf(operand)].kind;
+    return kind == TypeKind::Scalar || kind == TypeKind::Pointer ||
+           ((kind == TypeKind::Vector || kind == TypeKind::Matrix) && cellsOf(operand).size() == cells.size());
+  };
+  if (!llvm::all_of(inst.operands, fits)) {
+    parent.unsupported(place, "the operation '" + ir::infoOf(inst.intrinsic).name + "' on these types");
+    return storage.zero(type);
+  }
+  Values result;
+  for (const auto [index, cell] : llvm::enumerate(cells)) {
+    Values scalars;
+    for (const Values& operand : operands)
+      scalars.push_back(operand[operand.size() == 1 ? 0 : index]);
+    result.push_back(out.compute(cell.type, inst.intrinsic, scalars));
+  }
+  return result;
+}
+
+Values FunctionFlattener::select(ir::TypeId type, ValueId condition, const Values& then, const Values& otherwise) {
+  Values result;
+  for (size_t i = 0; i < parent.cells.of(type).size(); ++i)
+    result.push_back(out.select(condition, then[i], otherwise[i]));
+  return result;
+}
+
+Item FunctionFlattener::buffer(const ir::Inst& inst) {
+  const ir::Type& resource = types[typeOf(inst.operands[0])];
+  const ir::TypeId type = typeOf(inst.results[0]);
+  const ValueId address = cellsOf(inst.operands[0])[0];
+  const ValueId bytes = cellsOf(inst.operands[0])[1];
+  const bool isRaw = resource.resource == ir::ResourceKind::ByteAddressBuffer;
+  const auto stride =
+      static_cast<int64_t>(isRaw ? 1 : std::max<uint64_t>(layout.sizeOf(resource.element, AddressSpace::Device), 1));
+  ValueId count = out.with(bytes, Intrinsic::Divide, stride);
+
+  if (inst.intrinsic != Intrinsic::BufferElement) {
+    // Only a buffer that nothing binds has no bytes.
+    const ValueId isBound = check(Site::Buffer, out.constant(Type::UInt32, 0), bytes, address);
+    if (inst.intrinsic == Intrinsic::BufferCount)
+      return {{out.convert(parent.cells.of(type)[0].type, count)}};
+    const Location counter{out.offset(address, -static_cast<int64_t>(counterOffset)), AddressSpace::Device, isBound};
+    return {{counter.address}, counter};
+  }
+
+  ValueId index = cellsOf(inst.operands[1])[0];
+  if (isRaw) {
+    // Devices ignore the low bits of an address that is not aligned. The whole value must fit.
+    const layout::Extent extent = layout.extentOf(types[type].element, AddressSpace::Device);
+    const auto beyond = static_cast<int64_t>(std::max<uint64_t>(extent.size, 1)) - 1;
+    index = out.with(index, Intrinsic::BitAnd, -static_cast<int64_t>(std::min(extent.alignment, 4U)));
+    count = out.with(out.with(count, Intrinsic::Max, beyond), Intrinsic::Subtract, beyond);
+  }
+  const ValueId isInside = check(Site::Buffer, index, count, address);
+  const Location location{out.offset(address, index, stride), AddressSpace::Device, isInside};
+  return {{location.address}, location};
+}
+
+Values FunctionFlattener::atomic(const ir::Inst& inst) {
+  const Location location = locationOf(inst.operands[0]);
+  const ir::TypeId type = typeOf(inst.operands[1]);
+  const llvm::ArrayRef<Cell> cells = parent.cells.of(type);
+  if (types[type].kind != TypeKind::Scalar || cells[0].type == Type::Bool || bytesOf(cells[0].type) < 4 ||
+      location.space == AddressSpace::Thread) {
+    parent.unsupported(place, location.space == AddressSpace::Thread ? "an atomic operation on a thread's own variable"
+                                                                     : "an atomic operation on this type");
+    return storage.zero(type);
+  }
+  const Type scalar = cells[0].type;
+  const bool movesBits =
+      inst.intrinsic == Intrinsic::AtomicExchange || inst.intrinsic == Intrinsic::AtomicCompareExchange;
+  const Type operand = movesBits ? unsignedType(bytesOf(scalar)) : scalar;
+  return out.when(location.guard, [&] {
+    Values operands = {location.address};
+    for (const ir::ValueId value : llvm::drop_begin(inst.operands))
+      operands.push_back(out.bitCast(operand, cellsOf(value)[0]));
+    return Values{out.bitCast(scalar, out.intrinsic(operand, inst.intrinsic, operands))};
+  });
+}
+
+Values FunctionFlattener::readLane(ir::TypeId type, const Values& cells, ValueId lane) {
+  Values words = storage.toWords(type, cells, llvm::divideCeil(layout.sizeOf(type, AddressSpace::Device), 4));
+  for (ValueId& word : words)
+    word = out.intrinsic(Type::UInt32, Intrinsic::WaveReadLane, {word, out.convert(Type::UInt32, lane)});
+  return storage.fromWords(type, words);
+}
+
+const std::string* FunctionFlattener::stringOf(ir::ValueId id) {
+  if (const auto index = out.constantOf(cellsOf(id)[0]);
+      index && static_cast<size_t>(*index) < parent.kernel.strings.size())
+    return &parent.kernel.strings[*index];
+  parent.unsupported(place, "a string that is not a literal");
+  return nullptr;
+}
+
+void FunctionFlattener::print(const ir::Inst& inst) {
+  const std::string* format = stringOf(inst.operands[0]);
+  if (!format)
+    return;
+  Site site{Site::Print, place, *format};
+  Values words;
+  const std::function<void(ir::TypeId, llvm::ArrayRef<ValueId>)> add = [&](ir::TypeId type,
+                                                                           llvm::ArrayRef<ValueId> cells) {
+    if (types[type].kind == TypeKind::Struct) {
+      for (const auto [index, field] : llvm::enumerate(types[type].fields))
+        add(field.type, cells.slice(sliceOf(type, index).first, sliceOf(type, index).second));
+      return;
+    }
+    for (const ValueId cell : cells) {
+      const Type scalar = out.typeOf(cell);
+      site.arguments.push_back(types[type].kind == TypeKind::String ? std::nullopt : std::optional(scalarOf(scalar)));
+      words.push_back(out.convert(isReal(scalar) ? Type::Double : Type::Int64, cell));
+    }
+  };
+  for (const ir::ValueId operand : llvm::drop_begin(inst.operands))
+    add(typeOf(operand), plain(operand));
+  words.insert(words.begin(), out.constant(Type::Int64, parent.addSite(std::move(site))));
+
+  const auto count = static_cast<int64_t>(words.size());
+  const ValueId launch = out.emit(Type::Address, {.op = Op::Launch});
+  const ValueId log = out.load(Type::Address, out.offset(launch, offsetof(LaunchHeader, log)), true);
+  const ValueId start = out.intrinsic(Type::UInt64, Intrinsic::AtomicAdd, {log, out.constant(Type::UInt64, count)});
+  out.when(out.with(start, Intrinsic::Less, logWords - count), [&] {
+    for (const auto [index, word] : llvm::enumerate(words))
+      out.store(out.offset(out.offset(log, start, 8), static_cast<int64_t>(8 * (index + 1))), word);
+    return Values();
+  });
+}
+
+} // namespace patois::flat
