@@ -1,3 +1,13 @@
 patois_library(patois_base FOLDERS base)
 patois_library(patois_syntax FOLDERS preprocess syntax LINKS patois_base patois_grammar)
 patois_library(patois_ir FOLDERS ir LINKS patois_base)
+
+add_executable(index_library ${PROJECT_SOURCE_DIR}/tools/index_library.cpp)
+target_link_libraries(index_library PRIVATE patois_common)
+target_compile_options(index_library PRIVATE -Werror)
+set_target_properties(index_library PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tools)
+file(GLOB library_sources CONFIGURE_DEPENDS stdlib/*.slang)
+add_custom_command(OUTPUT library_index.cpp COMMAND index_library library_index.cpp ${library_sources}
+                   DEPENDS index_library ${library_sources})
+patois_library(patois_sema FOLDERS types stdlib sema LINKS patois_syntax)
+target_sources(patois_sema PRIVATE library_index.cpp)

@@ -74,7 +74,9 @@ std::string keyOf(Tokens tokens) {
       break;
     if (isWordCharacter(token[0]))
       name = token;
-    tokens = token == "<" ? skipGroup(tokens, "<", ">") : token == "[" ? skipGroup(tokens, "[", "]") : tokens.drop_front();
+    tokens = token == "<"   ? skipGroup(tokens, "<", ">")
+             : token == "[" ? skipGroup(tokens, "[", "]")
+                            : tokens.drop_front();
   }
   return name.str();
 }
@@ -114,7 +116,7 @@ int main(int argc, char** argv) {
       out << "{\"" << llvm::sys::path::filename(path) << "\"sv, \"";
       out.write_escaped(buffer->getBuffer()) << "\"sv},\n";
     }
-    std::ranges::stable_sort(entries, {}, &Entry::key);
+    std::ranges::sort(entries, {}, [](const Entry& e) { return std::tie(e.key, e.file, e.begin); });
     out << "};\nstatic constexpr IndexEntry entries[] = {\n";
     for (const Entry& entry : entries)
       out << "{\"" << entry.key << "\"sv, " << entry.file << ", " << entry.begin << ", " << entry.end << "},\n";
