@@ -65,6 +65,15 @@ public:
                 {index});
   }
 
+  ValueId fieldAddress(ValueId pointer, int64_t field) {
+    const Type& type = types[function.typeOf(pointer)];
+    return emit(types.pointer(types[type.element].fields[field].type, type.space), Op::FieldAddress, {pointer}, {field});
+  }
+  ValueId elementAddress(ValueId pointer, ValueId index) {
+    const Type& type = types[function.typeOf(pointer)];
+    return emit(types.pointer(types[type.element].element, type.space), Op::ElementAddress, {pointer, index});
+  }
+
   /// Appends a control instruction with that many empty blocks.
   InstId control(Op op, llvm::ArrayRef<ValueId> operands, unsigned blockCount) {
     Inst inst{.op = op, .operands = {operands.begin(), operands.end()}};
@@ -77,6 +86,15 @@ public:
   }
   void next(InstId loop, llvm::ArrayRef<ValueId> values = {}) {
     append({.op = Op::Next, .operands = {values.begin(), values.end()}, .target = loop});
+  }
+  /// Ends a loop's body: it goes on with `carried` while `again` holds, and otherwise gives `results`.
+  void repeatWhile(ValueId again, InstId loop, llvm::ArrayRef<ValueId> carried, llvm::ArrayRef<ValueId> results) {
+    const Inst& tail = function.insts[control(Op::If, {again}, 2)];
+    append({.op = Op::Unreachable});
+    block = tail.blocks[0];
+    next(loop, carried);
+    block = tail.blocks[1];
+    exit(loop, results);
   }
   bool isTerminated() const {
     const auto& insts = function.blocks[block].insts;

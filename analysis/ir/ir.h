@@ -93,6 +93,8 @@ struct Value {
   InstId definition;
   /// The variable that it holds, for reports and readable output.
   Name name;
+  /// Where that variable is declared, once the variable itself is gone.
+  Place declaration;
 };
 
 struct Block {

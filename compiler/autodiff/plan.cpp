@@ -1,0 +1,254 @@
+#include "compiler/autodiff/plan.h"
+
+#include "analysis/ir/walk.h"
+#include "compiler/autodiff/prepare.h"
+#include "compiler/autodiff/reversible.h"
+#include "compiler/layout/layout.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
+
+namespace patois::autodiff {
+using namespace ir;
+namespace {
+
+/// In bytes: the most that is spent on the results of an inner loop so as not to run it again.
+constexpr uint64_t loopResultBudget = 512;
+
+/// Follows what the pullback reads back to what must be computed or kept.
+class Demand {
+public:
+  Demand(Session& session, const Function& function, const Activity& activity, const Nest& nest, const Replay& replay)
+      : session(session), function(function), activity(activity), nest(nest), replay(replay) {}
+
+  Plan run() {
+    plan.sweeps[{}];
+    forEachInst(function, function.body, [&](InstId id) {
+      if (replay.hasEffect(id))
+        execute(id, {});
+      if (nest.isReversed(id))
+        addReads(id);
+    });
+    while (!pending.empty()) {
+      const auto [value, sweep] = pending.pop_back_val();
+      followDefinition(value, sweep);
+    }
+    return std::move(plan);
+  }
+
+private:
+  /// What the instruction's pullback reads.
+  void addReads(InstId id) {
+    const Inst& inst = function.insts[id];
+    switch (inst.op) {
+    case Op::ExtractAt:
+    case Op::InsertAt: keep(inst.operands[1]); break;
+    case Op::Load:
+    case Op::Store:
+      for (const Inst* address = definitionOf(function, inst.operands[0]); address->op != Op::Variable;
+           address = definitionOf(function, address->operands[0]))
+        if (address->op == Op::ElementAddress)
+          keep(address->operands[1]);
+      break;
+    case Op::Intrinsic: addPartialReads(inst); break;
+    case Op::Call:
+    case Op::If:
+    case Op::Switch:
+      for (const ValueId operand : inst.operands)
+        keep(operand);
+      break;
+    case Op::Loop:
+      plan.sweeps[id];
+      if (CountedLoop(function, id).exactCount == 0)
+        keep(inst.results[0]);
+      break;
+    default: break;
+    }
+  }
+
+  void addPartialReads(const Inst& inst) {
+    if (inst.intrinsic == Intrinsic::Select)
+      keep(inst.operands[0]);
+    if (infoOf(inst.intrinsic).derivative != Derivative::Partials)
+      return;
+    for (size_t i = 0; i < inst.operands.size(); ++i) {
+      if (!activity.isActive(inst.operands[i]))
+        continue;
+      const auto reads = readByPartial(session, session.partialOf(inst.intrinsic, i, function.typeOf(inst.results[0])));
+      for (size_t k = 0; k < reads.size() && k <= inst.operands.size(); ++k)
+        if (reads[k])
+          keep(k < inst.operands.size() ? inst.operands[k] : inst.results[0]);
+    }
+  }
+
+  /// The value is read after the sweep of its scope.
+  void keep(ValueId value) {
+    if (isRepeatedAtUse(session, function, value)) {
+      for (const ValueId operand : definitionOf(function, value)->operands)
+        keep(operand);
+      return;
+    }
+    const Scope scope = nest.scopeOf(value);
+    if (provide(value, scope))
+      plan.sweeps[scope].kept.insert(value);
+  }
+
+  /// The sweep reads the value.
+  void need(ValueId value, Scope sweep) {
+    if (isRepeatedAtUse(session, function, value)) {
+      for (const ValueId operand : definitionOf(function, value)->operands)
+        need(operand, sweep);
+    } else if (nest.depthOf(nest.scopeOf(value)) < nest.depthOf(sweep)) {
+      keep(value);
+    } else {
+      provide(value, sweep);
+    }
+  }
+
+  /// For a value in the sweep's scope or in a loop there. True when the sweep computes it.
+  bool provide(ValueId value, Scope sweep) {
+    if (nest.isCounter(value))
+      return false;
+    const Limit limit = replay.limitOf(value);
+    const bool computes = limit.depth >= nest.depthOf(sweep);
+    if (!computes) {
+      sweep = nest.enclosing(sweep, limit.depth);
+      if (plan.tapes.insert({value, limit}).second)
+        plan.sweeps[sweep].recorded.push_back(value);
+    }
+    if (plan.sweeps[sweep].values.insert(value).second)
+      pending.emplace_back(value, sweep);
+    return computes;
+  }
+
+  void followDefinition(ValueId value, Scope sweep) {
+    if (const InstId loop = nest.carrierOf(value)) {
+      const CountedLoop counted(function, loop);
+      const size_t index = llvm::find(counted.parameters, value) - counted.parameters.begin();
+      execute(loop, sweep);
+      need(function.insts[loop].operands[index], sweep);
+      need(counted.next[index], sweep);
+      return;
+    }
+    const InstId id = function.values[value].definition;
+    if (!id)
+      return;
+    const Inst& inst = function.insts[id];
+    const size_t index = llvm::find(inst.results, value) - inst.results.begin();
+    execute(id, sweep);
+    if (inst.op == Op::Variable) {
+      for (const InstId store : replay.storesTo(value))
+        execute(store, sweep);
+    } else if (inst.op == Op::Loop) {
+      need(CountedLoop(function, id).next[index], sweep);
+    } else {
+      for (const BlockId block : inst.blocks)
+        if (const Inst& last = function.insts[terminatorOf(function, block)]; last.op == Op::Exit)
+          need(last.operands[index], sweep);
+    }
+  }
+
+  void execute(InstId id, Scope sweep) {
+    for (; id != sweep && plan.sweeps[sweep].insts.insert(id).second; id = nest.parentOf(id)) {
+      if (function.insts[id].op == Op::Loop)
+        need(CountedLoop(function, id).again, sweep);
+      else
+        for (const ValueId operand : function.insts[id].operands)
+          need(operand, sweep);
+    }
+  }
+
+  Session& session;
+  const Function& function;
+  const Activity& activity;
+  const Nest& nest;
+  const Replay& replay;
+  Plan plan;
+  llvm::SmallVector<std::pair<ValueId, Scope>> pending;
+};
+
+/// An inner loop that a sweep runs for its results alone has already run in the sweep outside, which can keep them.
+bool keepInnerResults(Session& session, const Function& function, const Nest& nest, const Plan& plan, Replay& replay) {
+  layout::Layout layout(session.module.types);
+  bool changed = false;
+  forEachInst(function, function.body, [&](InstId id) {
+    const Scope scope = nest.scopeOf(id);
+    if (function.insts[id].op != Op::Loop || !scope || !nest.isReversed(scope))
+      return;
+    const SweepPlan& sweep = plan.sweeps.at(scope);
+    const unsigned depth = nest.depthOf(scope);
+    const auto isInside = [&](ValueId value) { return nest.enclosing(nest.scopeOf(value), depth + 1) == id; };
+    bool stores = false;
+    forEachInst(function, function.insts[id].blocks[0],
+                [&](InstId inner) { stores |= function.insts[inner].op == Op::Store && sweep.insts.contains(inner); });
+    if (stores || llvm::any_of(sweep.recorded, isInside) || !plan.sweeps.at(nest.scopeOf(scope)).insts.contains(id))
+      return;
+    llvm::SmallVector<ValueId> results;
+    uint64_t bytes = 0;
+    for (const ValueId result : function.insts[id].results)
+      if (sweep.values.contains(result)) {
+        results.push_back(result);
+        bytes += layout.sizeOf(function.typeOf(result)) * uint64_t{CountedLoop(function, scope).capacity};
+      }
+    if (bytes == 0 || bytes > loopResultBudget)
+      return;
+    for (const ValueId result : results)
+      replay.preferKeeping(result, depth - 1);
+    changed = true;
+  });
+  return changed;
+}
+
+} // namespace
+
+bool isRepeatedAtUse(Session& session, const Function& function, ValueId value) {
+  const Inst* inst = definitionOf(function, value);
+  if (!inst)
+    return false;
+  switch (inst->op) {
+  case Op::Constant:
+  case Op::Zero:
+  case Op::Undefined:
+  case Op::Splat:
+  case Op::GlobalAddress:
+  case Op::FieldAddress:
+  case Op::ElementAddress: return true;
+  case Op::Intrinsic:
+    return inst->intrinsic == Intrinsic::Detach || inst->intrinsic == Intrinsic::BufferElement ||
+           inst->intrinsic == Intrinsic::BlockContents;
+  // A parameter of the kernel is as near as any tape.
+  case Op::Load: return session.effects.isPure(function, *inst) && definedBy(function, rootOf(function, inst->operands[0]), Op::GlobalAddress);
+  default: return false;
+  }
+}
+
+llvm::SmallVector<bool, 4> readByPartial(Session& session, FunctionId partial) {
+  const Function* body = partial ? prepared(session, partial, Mode::Backward) : nullptr;
+  if (!body)
+    return {};
+  const auto& parameters = body->blocks[body->body].parameters;
+  llvm::SmallVector<bool, 4> reads(parameters.size());
+  forEachInst(*body, body->body, [&](InstId id) {
+    for (size_t i = 0; i < parameters.size(); ++i)
+      reads[i] |= llvm::is_contained(body->insts[id].operands, parameters[i]);
+  });
+  return reads;
+}
+
+Plan makePlan(Session& session, const Function& function, const Activity& activity, const Nest& nest, Replay& replay) {
+  Plan plan = Demand(session, function, activity, nest, replay).run();
+  if (session.options.policy == Policy::Balanced && keepInnerResults(session, function, nest, plan, replay))
+    return Demand(session, function, activity, nest, replay).run();
+  return plan;
+}
+
+llvm::SmallVector<InstId, 2> dimensionsOf(const Nest& nest, ValueId value, Limit limit) {
+  llvm::SmallVector<InstId, 2> loops;
+  for (Scope scope = nest.scopeOf(value); nest.depthOf(scope) > limit.depth; scope = nest.scopeOf(scope))
+    loops.push_back(scope);
+  std::reverse(loops.begin(), loops.end());
+  return loops;
+}
+
+} // namespace patois::autodiff

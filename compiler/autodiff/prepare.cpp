@@ -1,0 +1,203 @@
+#include "compiler/autodiff/prepare.h"
+
+#include "analysis/ir/clone.h"
+#include "analysis/ir/validate.h"
+#include "analysis/ir/walk.h"
+#include "compiler/autodiff/by_value.h"
+#include "compiler/autodiff/signatures.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <utility>
+
+namespace patois::autodiff {
+using namespace ir;
+namespace {
+
+/// In instructions. A larger callee keeps its own derivative, so that code stays proportional to its source.
+constexpr size_t largestInlined = 160;
+
+constexpr Message<std::string> recursive{55201, "'{0}' calls itself, so it cannot be differentiated"};
+constexpr Message<std::string> noBody{92002, "'{0}' has no body to differentiate; give it a custom derivative"};
+
+/// Makes explicit where derivatives end, because folding and inlining forget the types and parameters that say so.
+class Sealer {
+public:
+  Sealer(Tangents& tangents, Function& function) : tangents(tangents), function(function), builder(tangents.types, function) {}
+
+  void run() {
+    const auto outputs = outputsOf(tangents.types, function);
+    forEachBlock(function, function.body, [&](BlockId block) {
+      const std::vector<InstId> insts = std::exchange(function.blocks[block].insts, {});
+      builder.block = block;
+      builder.place = function.place;
+      if (block == function.body)
+        for (auto [value, parameter] : llvm::zip(function.blocks[block].parameters, function.parameters))
+          if (!parameter.differentiable)
+            detachAfter(value);
+      for (const InstId id : insts) {
+        Inst& inst = function.insts[id];
+        builder.place = inst.place;
+        if (inst.op == Op::Return)
+          for (auto [value, output] : llvm::zip(inst.operands, outputs))
+            if (!(output < 0 ? function.resultDifferentiable : function.parameters[output].differentiable))
+              value = builder.intrinsic(function.typeOf(value), Intrinsic::Detach, {value});
+        function.blocks[block].insts.push_back(id);
+        if (readsExcludedPart(inst))
+          detachAfter(inst.results[0]);
+      }
+    });
+  }
+
+private:
+  bool readsExcludedPart(const Inst& inst) {
+    if (inst.op == Op::Load)
+      return definedBy(function, rootOf(function, inst.operands[0]), Op::Variable) &&
+             !tangents.reaches(function, inst.operands[0]);
+    return (inst.op == Op::Extract || inst.op == Op::Unwrap) &&
+           tangents.partOf(function.typeOf(inst.operands[0]), inst.immediates[0]) < 0;
+  }
+
+  /// The value's uses see it detached; `defined` gets a new id.
+  void detachAfter(ValueId& defined) {
+    if (!tangents.typeOf(function.typeOf(defined)))
+      return;
+    const ValueId used = std::exchange(defined, function.values.add(function.values[defined]));
+    function.values[used].definition =
+        builder.append({.op = Op::Intrinsic, .intrinsic = Intrinsic::Detach, .operands = {defined}, .results = {used}});
+  }
+
+  Tangents& tangents;
+  Function& function;
+  Builder builder;
+};
+
+/// A body that only calls the function, with no derivative.
+Function withoutDerivative(Module& module, FunctionId id) {
+  Function function = declarationOf(module.functions[id]);
+  function.body = function.blocks.add({});
+  Builder builder(module.types, function, function.body);
+  builder.place = function.place;
+  for (const Parameter& parameter : function.parameters)
+    builder.addParameter(function.body,
+                         parameter.passing == Passing::In ? parameter.type : module.types.pointer(parameter.type));
+  const ValueId result = builder.call(function.result, id, function.blocks[function.body].parameters);
+  function.insts[function.blocks[function.body].insts.back()].flags = NoDiff;
+  builder.append({.op = Op::Return, .operands = llvm::SmallVector<ValueId, 3>(result ? 1 : 0, result)});
+  return function;
+}
+
+class Inliner {
+public:
+  Inliner(Session& session, FunctionId caller, Mode mode)
+      : session(session), mode(mode), readsGoStale(mode == Mode::Backward && memoryChanges(session, caller)) {}
+
+  /// False after an error.
+  bool run(Function& function) {
+    // What an inlined callee could leave as a call may have to be inlined here, where more memory changes.
+    for (bool inlined = true; inlined && !failed;) {
+      inlined = false;
+      transforms::inlineCalls(function, [&](const Inst& call) {
+        const Function* body = bodyFor(call);
+        inlined |= body != nullptr;
+        return body;
+      });
+    }
+    return !failed;
+  }
+
+private:
+  const Function* bodyFor(const Inst& call) {
+    if (!canInline(session, call, mode))
+      return nullptr;
+    const Function* body = prepared(session, call.callee, mode);
+    failed |= body == nullptr;
+    return body && (mustInline(call.callee) || shouldInline(call, *body)) ? body : nullptr;
+  }
+
+  /// A callee's backward derivative runs the callee again, which is right only if that changes nothing and sees the same.
+  bool mustInline(FunctionId callee) const {
+    const auto isReference = [](const Parameter& parameter) { return parameter.passing == Passing::Reference; };
+    if (llvm::any_of(session.module.functions[callee].parameters, isReference))
+      return true;
+    const transforms::Access access = session.effects.of(callee);
+    return mode == Mode::Backward && (access.writes || (access.reads && readsGoStale));
+  }
+
+  bool shouldInline(const Inst& call, const Function& body) const {
+    if (body.fromLibrary)
+      return true;
+    if (mode == Mode::Backward) {
+      if (session.options.policy != Policy::Balanced)
+        return session.options.policy == Policy::StoreEverything;
+      if (body.preference == CheckpointPreference::Recompute)
+        return false;
+      if (call.flags & Checkpointed)
+        return true;
+    }
+    return body.forceInline || body.insts.size() <= largestInlined;
+  }
+
+  Session& session;
+  Mode mode;
+  bool readsGoStale;
+  bool failed = false;
+};
+
+void resolveCalls(Session& session, Function& function, Mode mode) {
+  forEachInst(function, function.body, [&](InstId id) {
+    Inst& call = function.insts[id];
+    if (call.op != Op::Call)
+      return;
+    if (!(call.flags & NoDiff) && !session.customOf(call.callee, mode))
+      call.callee = session.substituteOf(call.callee);
+    if (mode == Mode::Backward && session.module.functions[call.callee].preference == CheckpointPreference::Checkpoint)
+      call.flags |= Checkpointed;
+  });
+}
+
+} // namespace
+
+bool memoryChanges(Session& session, FunctionId function) {
+  return session.effects.of(function).writes || session.hasHiddenFlow(function, Mode::Backward);
+}
+
+bool canInline(Session& session, const Inst& call, Mode mode) {
+  if (!session.propagates(call) || session.customOf(call.callee, mode) || session.customOf(call.callee, Mode::Forward))
+    return false;
+  // A body that was never checked for lost derivatives is checked when it is differentiated on its own.
+  const Function& callee = session.module.functions[call.callee];
+  return callee.forwardDifferentiable || callee.backwardDifferentiable;
+}
+
+const Function* prepared(Session& session, FunctionId id, Mode mode) {
+  const Function& original = session.module.functions[id];
+  const size_t reported = session.diagnostics.size();
+  const auto [entry, isNew] = session.tables(mode).prepared.try_emplace(id);
+  if (!isNew) {
+    if (!entry->second && !hasErrors(session.diagnostics))
+      session.report(original.place, recursive, original.name);
+    return entry->second ? &*entry->second : nullptr;
+  }
+  if (!original.derivativeIsZero && (!session.define(id) || !original.body)) {
+    if (session.diagnostics.size() == reported && !hasErrors(session.diagnostics))
+      session.report(original.place, session.origins.contains(id) ? recursive : noBody, original.name);
+    return nullptr;
+  }
+
+  Function function = original.derivativeIsZero ? withoutDerivative(session.module, id) : original;
+  assertValid(session.module, function, "specialisation");
+  resolveCalls(session, function, mode);
+  passByValue(session.module, function);
+  Sealer(session.tangents, function).run();
+  function.parameters.clear();
+  if (!Inliner(session, id, mode).run(function))
+    return nullptr;
+  const transforms::Context context = session.context(mode);
+  do
+    transforms::cleanUp(context, function);
+  while (transforms::unrollLoops(context, function));
+  return &entry->second.emplace(std::move(function));
+}
+
+} // namespace patois::autodiff

@@ -1,0 +1,43 @@
+// The reverse sweep: each active instruction, last first, passes its results' adjoints on to its operands.
+#pragma once
+
+#include "compiler/autodiff/adjoints.h"
+#include "compiler/autodiff/sweeps.h"
+
+namespace patois::autodiff {
+
+class Pullback {
+public:
+  Pullback(Session& session, const ir::Function& source, const Activity& activity, const Nest& nest, Sweeps& sweeps,
+           Adjoints& adjoints, ir::Builder& builder)
+      : session(session), tangents(session.tangents), source(source), activity(activity), nest(nest), sweeps(sweeps),
+        adjoints(adjoints), builder(builder) {}
+
+  void reverse(llvm::ArrayRef<ir::InstId> insts);
+  /// The backward derivatives that it has called.
+  llvm::ArrayRef<ir::FunctionId> callees() const { return called.getArrayRef(); }
+
+private:
+  void reverseBranch(const ir::Inst& inst);
+  void reverseLoop(ir::InstId id);
+  void reverseCall(const ir::Inst& call);
+  void reverseStore(const ir::Inst& store);
+  void reverseValue(const ir::Inst& inst, ir::ValueId adjoint);
+  void reverseInsert(const ir::Inst& inst, ir::ValueId adjoint);
+  void reverseIntrinsic(const ir::Inst& inst, ir::ValueId adjoint);
+  ir::ValueId applyPartial(const ir::Inst& inst, size_t operand, ir::ValueId adjoint);
+  ir::ValueId sumOfElements(ir::ValueId value);
+  ir::ValueId shadowAddress(ir::ValueId pointer);
+
+  Session& session;
+  Tangents& tangents;
+  const ir::Function& source;
+  const Activity& activity;
+  const Nest& nest;
+  Sweeps& sweeps;
+  Adjoints& adjoints;
+  ir::Builder& builder;
+  llvm::SetVector<ir::FunctionId> called;
+};
+
+} // namespace patois::autodiff

@@ -1,0 +1,46 @@
+// What functions and instructions do to memory that others can see.
+#pragma once
+
+#include "analysis/ir/ir.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+#include <functional>
+
+namespace patois::transforms {
+
+struct Access {
+  /// Reads memory that a kernel can write.
+  bool reads = false;
+  /// Writes such memory, or involves other threads.
+  bool writes = false;
+
+  bool any() const { return reads || writes; }
+  void add(Access other) {
+    reads |= other.reads;
+    writes |= other.writes;
+  }
+};
+
+/// A function's variables and its `out` and `inout` parameters are its own, and touching them is no effect.
+class Effects {
+public:
+  /// `define` gives a function its body when it lacks one.
+  explicit Effects(const ir::Module& module, std::function<void(ir::FunctionId)> define = {})
+      : module(module), define(std::move(define)) {}
+
+  Access of(ir::FunctionId function);
+  /// Of the instruction itself, without its blocks.
+  Access of(const ir::Function& function, const ir::Inst& inst);
+  /// Its results depend on its operands alone, and it changes nothing, not even a variable.
+  bool isPure(const ir::Function& function, const ir::Inst& inst);
+
+private:
+  bool isReadOnly(const ir::Function& function, ir::ValueId handle) const;
+
+  const ir::Module& module;
+  std::function<void(ir::FunctionId)> define;
+  llvm::DenseMap<ir::FunctionId, Access> summaries;
+};
+
+} // namespace patois::transforms

@@ -1,0 +1,91 @@
+#include "compiler/transforms/passes.h"
+
+#include "analysis/ir/clone.h"
+#include "analysis/ir/validate.h"
+#include "analysis/ir/walk.h"
+#include "compiler/transforms/function_passes.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace patois::transforms {
+using namespace ir;
+namespace {
+
+/// In instructions. A larger function is inlined only where it is called once, or on request.
+constexpr size_t largestInlined = 120;
+/// Each round is linear, and what later ones would find is little.
+constexpr unsigned mostRounds = 4;
+
+void forEachCallee(const Function& function, llvm::function_ref<void(FunctionId)> visit) {
+  if (function.body)
+    forEachInst(function, function.body, [&](InstId id) {
+      if (function.insts[id].op == Op::Call)
+        visit(function.insts[id].callee);
+    });
+}
+
+void addReachable(const Module& module, FunctionId id, llvm::DenseSet<FunctionId>& seen,
+                  std::vector<FunctionId>& order) {
+  if (!seen.insert(id).second)
+    return;
+  forEachCallee(module.functions[id], [&](FunctionId callee) { addReachable(module, callee, seen, order); });
+  order.push_back(id);
+}
+
+} // namespace
+
+void cleanUp(const Context& context, Function& function) {
+  splitVariables(context, function);
+  for (unsigned round = 0; round < mostRounds; ++round) {
+    bool changed = promoteVariables(context, function);
+    if (changed || round == 0)
+      splitCarriedStructs(context, function);
+    changed |= simplify(context, function);
+    removeDeadCode(context, function);
+    if (!changed && round > 0)
+      break;
+  }
+  assertValid(context.module, function, "cleaning up");
+  function = compactCopy(function);
+}
+
+std::vector<FunctionId> reachableFunctions(const Module& module) {
+  llvm::DenseSet<FunctionId> seen;
+  std::vector<FunctionId> order;
+  for (const EntryPoint& entry : module.entryPoints)
+    addReachable(module, entry.function, seen, order);
+  return order;
+}
+
+void optimize(Module& module) {
+  Effects effects(module);
+  const Context context{module, effects};
+  const std::vector<FunctionId> order = reachableFunctions(module);
+  llvm::DenseMap<FunctionId, unsigned> callCounts;
+  for (const FunctionId id : order)
+    forEachCallee(module.functions[id], [&](FunctionId callee) { ++callCounts[callee]; });
+
+  llvm::DenseSet<FunctionId> finished;
+  for (const FunctionId id : order) {
+    Function& function = module.functions[id];
+    if (!function.body)
+      continue;
+    assertValid(module, function, "specialisation");
+    inlineCalls(function, [&](const Inst& call) {
+      const Function& callee = module.functions[call.callee];
+      const bool worthIt = callee.forceInline || callCounts[call.callee] == 1 || callee.insts.size() <= largestInlined;
+      return worthIt && finished.contains(call.callee) ? &callee : nullptr;
+    });
+    cleanUp(context, function);
+    while (unrollLoops(context, function))
+      cleanUp(context, function);
+    finished.insert(id);
+  }
+  for (const FunctionId id : reachableFunctions(module))
+    if (Function& function = module.functions[id]; function.body) {
+      spillIndexedArrays(context, function);
+      assertValid(module, function, "spilling arrays");
+    }
+}
+
+} // namespace patois::transforms
