@@ -12,3 +12,4 @@ add_custom_command(OUTPUT library_index.cpp COMMAND index_library library_index.
 patois_library(patois_sema FOLDERS types stdlib sema LINKS patois_syntax)
 target_sources(patois_sema PRIVATE library_index.cpp)
 patois_library(patois_lower FOLDERS lower LINKS patois_sema patois_ir)
+patois_library(patois_flow FOLDERS flow LINKS patois_lower)

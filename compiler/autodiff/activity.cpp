@@ -19,7 +19,8 @@ constexpr Message<std::string, std::string> lostInCall{
 constexpr Message<> throughBackward{
     38037, "a backward derivative cannot be differentiated again; nest fwd_diff inside one bwd_diff instead"};
 constexpr Message<std::string> addressTaken{
-    92003, "'{0}' carries a derivative and its address is taken, which cannot be differentiated yet; pass it as 'inout'"};
+    92003,
+    "'{0}' carries a derivative and its address is taken, which cannot be differentiated yet; pass it as 'inout'"};
 
 bool outputCarries(Tangents& tangents, const Function& function, int output) {
   return output < 0 ? resultCarriesDerivative(tangents, function)
@@ -163,9 +164,8 @@ bool Activity::losesDerivative(const Inst& call) const {
 }
 
 bool Activity::checkNothingIsLost() const {
-  // The flow checks have seen each body that is marked differentiable, with the types that its author wrote.
   const Function& primal = session.module.functions[question.primal];
-  const bool wasChecked = (primal.forwardDifferentiable || primal.backwardDifferentiable) && question.countsHiddenFlows;
+  const bool wasChecked = session.wasChecked(question.primal);
   const auto escaping = transforms::escapingVariables(session.module.types, function);
   bool sound = true;
   forEachInst(function, function.body, [&](InstId id) {

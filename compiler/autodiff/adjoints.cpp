@@ -5,7 +5,8 @@
 namespace patois::autodiff {
 using namespace ir;
 
-Adjoints::Adjoints(Tangents& tangents, const Function& source, const Activity& activity, const Nest& nest, Builder& builder)
+Adjoints::Adjoints(Tangents& tangents, const Function& source, const Activity& activity, const Nest& nest,
+                   Builder& builder)
     : tangents(tangents), source(source), activity(activity), nest(nest), builder(builder) {
   forEachBlock(source, source.body, [&](BlockId block) {
     for (const InstId id : source.blocks[block].insts) {
@@ -60,6 +61,10 @@ void Adjoints::addToPart(ValueId value, int64_t index, TypeId partType, ValueId 
     return;
   const TypeId type = source.typeOf(value);
   const int64_t part = tangents.partOf(type, index);
+  if (tangents.isOptional(type)) {
+    add(value, builder.emit(tangents.typeOf(type), Op::Construct, {builder.integer(Scalar::Bool, 1), term}));
+    return;
+  }
   if (const ValueId home = homes.lookup(value)) {
     const ValueId address = tangents.types[type].kind == TypeKind::Struct
                                 ? builder.fieldAddress(home, part)

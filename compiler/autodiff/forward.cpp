@@ -15,7 +15,8 @@ namespace {
 
 class Forward {
 public:
-  Forward(Session& session, const Function& signature, const Function& source, const Activity& activity, Function& derivative)
+  Forward(Session& session, const Function& signature, const Function& source, const Activity& activity,
+          Function& derivative)
       : session(session), tangents(session.tangents), signature(signature), source(source), activity(activity),
         derivative(derivative), builder(session.module.types, derivative), primal(source, derivative) {}
 
@@ -41,7 +42,9 @@ private:
     return found ? found : tangents.zero(builder, source.typeOf(value));
   }
 
-  ValueId pair(ValueId value, TypeId type) { return builder.emit(type, Op::Construct, {primal[value], tangent(value)}); }
+  ValueId pair(ValueId value, TypeId type) {
+    return builder.emit(type, Op::Construct, {primal[value], tangent(value)});
+  }
 
   void emitBlock(BlockId block) {
     for (const InstId id : source.blocks[block].insts) {
@@ -86,7 +89,8 @@ private:
     const Inst& inst = source.insts[id];
     const BlockId outer = builder.block;
     const auto& parameters = source.blocks[inst.blocks[0]].parameters;
-    const InstId copyId = primal.targets[id] = builder.control(inst.op, carried(inst.operands, parameters), inst.blocks.size());
+    const InstId copyId = primal.targets[id] =
+        builder.control(inst.op, carried(inst.operands, parameters), inst.blocks.size());
     Inst& copy = derivative.insts[copyId];
     copy.flags = inst.flags;
     copy.immediates = inst.immediates;
@@ -185,7 +189,8 @@ private:
     case Op::Extract:
     case Op::Unwrap:
       return builder.emit(type, inst.op, {tangent(first)}, {tangents.partOf(source.typeOf(first), inst.immediates[0])});
-    case Op::Wrap: return builder.emit(type, Op::Wrap, {tangent(first)}, {tangents.partOf(primalType, inst.immediates[0])});
+    case Op::Wrap:
+      return builder.emit(type, Op::Wrap, {tangent(first)}, {tangents.partOf(primalType, inst.immediates[0])});
     case Op::Insert: {
       const int64_t part = tangents.partOf(primalType, inst.immediates[0]);
       return part < 0 ? tangent(first)
@@ -205,6 +210,8 @@ private:
     for (const auto [index, operand] : llvm::enumerate(inst.operands))
       if (const int64_t part = tangents.partOf(primalType, static_cast<int64_t>(index)); part >= 0)
         parts[part] = tangent(operand);
+    if (tangents.isOptional(primalType))
+      parts[0] = primal[inst.operands[0]];
     for (auto [index, part] : llvm::enumerate(parts))
       if (!part)
         part = builder.extract(tangents.zero(builder, primalType), static_cast<int64_t>(index));
@@ -214,7 +221,8 @@ private:
   ValueId tangentOfIntrinsic(const Inst& inst, TypeId type) {
     const auto& operands = inst.operands;
     if (inst.intrinsic == Intrinsic::Select)
-      return builder.intrinsic(type, Intrinsic::Select, {primal[operands[0]], tangent(operands[1]), tangent(operands[2])});
+      return builder.intrinsic(type, Intrinsic::Select,
+                               {primal[operands[0]], tangent(operands[1]), tangent(operands[2])});
     ValueId sum;
     for (size_t i = 0; i < operands.size(); ++i) {
       ValueId term = known.lookup(operands[i]);

@@ -18,6 +18,8 @@ struct Tangent {
   ir::FunctionId add;
   /// `IDifferentiablePtrType`: the tangent is a handle that travels forwards in both modes, and is never summed.
   bool isPointer = false;
+  /// `Optional`: the first field of both types says whether the second is there.
+  bool isOptional = false;
 };
 
 /// Functions are returned with their signatures; `define` supplies a body.

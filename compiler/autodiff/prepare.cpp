@@ -23,7 +23,8 @@ constexpr Message<std::string> noBody{92002, "'{0}' has no body to differentiate
 /// Makes explicit where derivatives end, because folding and inlining forget the types and parameters that say so.
 class Sealer {
 public:
-  Sealer(Tangents& tangents, Function& function) : tangents(tangents), function(function), builder(tangents.types, function) {}
+  Sealer(Tangents& tangents, Function& function)
+      : tangents(tangents), function(function), builder(tangents.types, function) {}
 
   void run() {
     const auto outputs = outputsOf(tangents.types, function);
@@ -108,14 +109,15 @@ public:
 
 private:
   const Function* bodyFor(const Inst& call) {
-    if (!canInline(session, call, mode))
+    if (!canInline(session, call))
       return nullptr;
     const Function* body = prepared(session, call.callee, mode);
     failed |= body == nullptr;
     return body && (mustInline(call.callee) || shouldInline(call, *body)) ? body : nullptr;
   }
 
-  /// A callee's backward derivative runs the callee again, which is right only if that changes nothing and sees the same.
+  /// A callee's backward derivative runs the callee again, which is right only if that changes nothing and sees the
+  /// same.
   bool mustInline(FunctionId callee) const {
     const auto isReference = [](const Parameter& parameter) { return parameter.passing == Passing::Reference; };
     if (llvm::any_of(session.module.functions[callee].parameters, isReference))
@@ -162,12 +164,9 @@ bool memoryChanges(Session& session, FunctionId function) {
   return session.effects.of(function).writes || session.hasHiddenFlow(function, Mode::Backward);
 }
 
-bool canInline(Session& session, const Inst& call, Mode mode) {
-  if (!session.propagates(call) || session.customOf(call.callee, mode) || session.customOf(call.callee, Mode::Forward))
-    return false;
+bool canInline(Session& session, const Inst& call) {
   // A body that was never checked for lost derivatives is checked when it is differentiated on its own.
-  const Function& callee = session.module.functions[call.callee];
-  return callee.forwardDifferentiable || callee.backwardDifferentiable;
+  return session.propagates(call) && session.wasChecked(call.callee);
 }
 
 const Function* prepared(Session& session, FunctionId id, Mode mode) {

@@ -14,6 +14,6 @@ const ir::Function* prepared(Session& session, ir::FunctionId function, Mode mod
 bool memoryChanges(Session& session, ir::FunctionId function);
 
 /// Whether the function's body can take the place of a call before differentiation: no rule of the user's replaces it.
-bool canInline(Session& session, const ir::Inst& call, Mode mode);
+bool canInline(Session& session, const ir::Inst& call);
 
 } // namespace patois::autodiff

@@ -87,7 +87,8 @@ void Pullback::reverseLoop(InstId id) {
   builder.repeatWhile(again, reversed, state, llvm::ArrayRef(state).drop_front());
   builder.block = outer;
   for (const size_t index : carried)
-    adjoints.add(inst.operands[index], builder.addResult(reversed, tangents.typeOf(source.typeOf(inst.results[index]))));
+    adjoints.add(inst.operands[index],
+                 builder.addResult(reversed, tangents.typeOf(source.typeOf(inst.results[index]))));
 }
 
 void Pullback::reverseCall(const Inst& call) {
@@ -108,7 +109,8 @@ void Pullback::reverseCall(const Inst& call) {
     if (counterpart.index < 0)
       continue;
     ValueId& argument = arguments[counterpart.index];
-    argument = parameter.passing == Passing::Out ? seedOf(static_cast<int>(index)) : sweeps.primal(call.operands[index]);
+    argument =
+        parameter.passing == Passing::Out ? seedOf(static_cast<int>(index)) : sweeps.primal(call.operands[index]);
     if (!counterpart.hasDerivative || parameter.passing == Passing::Out)
       continue;
     const ValueId tangent = isHandle                              ? sweeps.primal(handle)
@@ -138,8 +140,10 @@ ValueId Pullback::shadowAddress(ValueId pointer) {
   const ValueId base = shadowAddress(address.operands[0]);
   if (address.op == Op::ElementAddress)
     return builder.elementAddress(base, sweeps.primal(address.operands[1]));
-  return builder.fieldAddress(
-      base, tangents.partOf(tangents.types[source.typeOf(address.operands[0])].element, address.immediates[0]));
+  const TypeId whole = tangents.types[source.typeOf(address.operands[0])].element;
+  if (tangents.isOptional(whole))
+    builder.store(builder.fieldAddress(base, 0), builder.integer(Scalar::Bool, 1));
+  return builder.fieldAddress(base, tangents.partOf(whole, address.immediates[0]));
 }
 
 void Pullback::reverseStore(const Inst& store) {
@@ -164,7 +168,8 @@ void Pullback::reverseValue(const Inst& inst, ValueId adjoint) {
   switch (inst.op) {
   case Op::Construct:
     for (const auto [index, operand] : llvm::enumerate(inst.operands))
-      if (const int64_t part = tangents.partOf(type, static_cast<int64_t>(index)); part >= 0 && activity.isActive(operand))
+      if (const int64_t part = tangents.partOf(type, static_cast<int64_t>(index));
+          part >= 0 && activity.isActive(operand))
         adjoints.add(operand, builder.extract(adjoint, part));
     break;
   case Op::Splat: adjoints.add(first, sumOfElements(adjoint)); break;
@@ -222,8 +227,9 @@ void Pullback::reverseIntrinsic(const Inst& inst, ValueId adjoint) {
       term = applyPartial(inst, index, adjoint);
     } else if (inst.intrinsic == Intrinsic::Select) {
       const ValueId zero = tangents.zero(builder, source.typeOf(operand));
-      term = builder.intrinsic(type, Intrinsic::Select,
-                               {sweeps.primal(inst.operands[0]), index == 1 ? adjoint : zero, index == 1 ? zero : adjoint});
+      term = builder.intrinsic(
+          type, Intrinsic::Select,
+          {sweeps.primal(inst.operands[0]), index == 1 ? adjoint : zero, index == 1 ? zero : adjoint});
     } else if (inst.intrinsic == Intrinsic::Convert) {
       term = builder.intrinsic(type, Intrinsic::Convert, {adjoint});
     } else if (inst.intrinsic == Intrinsic::Negate || (inst.intrinsic == Intrinsic::Subtract && index == 1)) {

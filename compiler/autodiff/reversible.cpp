@@ -30,9 +30,9 @@ void inferBounds(const TypeTable& types, Function& function) {
     Inst& loop = function.insts[id];
     loop.immediates.resize(1);
     const auto passes = transforms::passesOf(types, function, id);
-    if (!passes || *passes >= INT32_MAX || (loop.flags & TestsLast))
+    if (!passes || *passes >= INT32_MAX)
       continue;
-    const auto inferred = std::max<int64_t>(static_cast<int64_t>(*passes), 1);
+    const auto inferred = std::max<int64_t>(static_cast<int64_t>(*passes) + ((loop.flags & TestsLast) ? 1 : 0), 1);
     loop.immediates[0] = loop.immediates[0] > 0 ? std::min(loop.immediates[0], inferred) : inferred;
   }
 }
@@ -110,9 +110,9 @@ private:
 
   void deriveFromCounter(ValueId variable, ValueId counter, ValueId start, int64_t step) {
     const TypeId type = function.typeOf(variable);
-    const ValueId distance =
-        builder.intrinsic(type, Intrinsic::Multiply,
-                          {builder.intrinsic(type, Intrinsic::Convert, {counter}), builder.integer(types[type].scalar, step)});
+    const ValueId distance = builder.intrinsic(
+        type, Intrinsic::Multiply,
+        {builder.intrinsic(type, Intrinsic::Convert, {counter}), builder.integer(types[type].scalar, step)});
     function.values[variable].definition = builder.append(
         {.op = Op::Intrinsic, .intrinsic = Intrinsic::Add, .operands = {start, distance}, .results = {variable}});
   }
@@ -134,7 +134,8 @@ void countIterations(TypeTable& types, Function& function) {
   for (const InstId loop : loopsOf(function))
     LoopCounter(types, function, loop).run([&](TypeId type, Op op) { return literals.emit(type, op); });
   auto& insts = function.blocks[function.body].insts;
-  insts.insert(insts.begin(), function.blocks[literals.block].insts.begin(), function.blocks[literals.block].insts.end());
+  insts.insert(insts.begin(), function.blocks[literals.block].insts.begin(),
+               function.blocks[literals.block].insts.end());
 }
 
 class VariableHoister {

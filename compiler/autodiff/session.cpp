@@ -101,11 +101,19 @@ bool Session::propagates(const Inst& call) {
     return false;
   const FunctionId id = substituteOf(call.callee);
   const Function& callee = module.functions[id];
-  const auto hasCustom = [&](FunctionId each) { return customOf(each, Mode::Forward) || customOf(each, Mode::Backward); };
+  const auto hasCustom = [&](FunctionId each) {
+    return customOf(each, Mode::Forward) || customOf(each, Mode::Backward);
+  };
   if (hasCustom(call.callee) || hasCustom(id))
     return true;
   return !callee.derivativeIsZero &&
          (callee.forwardDifferentiable || callee.backwardDifferentiable || customForwards.contains(id));
+}
+
+bool Session::wasChecked(FunctionId id) {
+  const Function& function = module.functions[id];
+  return (function.forwardDifferentiable || function.backwardDifferentiable) && !customOf(id, Mode::Forward) &&
+         !customOf(id, Mode::Backward);
 }
 
 bool Session::hasHiddenFlow(FunctionId id, Mode mode) {

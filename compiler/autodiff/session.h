@@ -51,6 +51,8 @@ struct Session {
   ir::FunctionId substituteOf(ir::FunctionId function);
   /// Whether derivatives pass through the call.
   bool propagates(const ir::Inst& call);
+  /// Whether the flow checks have looked for lost derivatives in its body.
+  bool wasChecked(ir::FunctionId function);
   /// Whether it reaches a custom derivative that brings derivatives in or takes them out apart from its parameters.
   bool hasHiddenFlow(ir::FunctionId function, Mode mode);
   /// The library's function of the operands, the result and a seed, which scales the seed by one operand's partial.

@@ -65,8 +65,8 @@ bool Tangents::reaches(const Function& function, ValueId pointer) {
   if (!address || (address->op != Op::FieldAddress && address->op != Op::ElementAddress))
     return static_cast<bool>(typeOf(types[function.typeOf(pointer)].element));
   const ValueId base = address->operands[0];
-  return reaches(function, base) &&
-         partOf(types[function.typeOf(base)].element, address->op == Op::FieldAddress ? address->immediates[0] : 0) >= 0;
+  return reaches(function, base) && partOf(types[function.typeOf(base)].element,
+                                           address->op == Op::FieldAddress ? address->immediates[0] : 0) >= 0;
 }
 
 bool Tangents::isOpaque(TypeId type) {
@@ -76,6 +76,10 @@ bool Tangents::isOpaque(TypeId type) {
   const auto mapped = static_cast<size_t>(llvm::count_if(tangent.fields, [](int part) { return part >= 0; }));
   return tangent.isPointer || tangent.zero || tangent.add || types[tangent.type].kind != TypeKind::Struct ||
          mapped != types[tangent.type].fields.size();
+}
+
+bool Tangents::isOptional(TypeId type) {
+  return types[type].kind == TypeKind::Struct && instances.tangentOf(type).isOptional;
 }
 
 TypeId Tangents::ownerOf(TypeId type, size_t part) {
@@ -139,6 +143,8 @@ ValueId Tangents::add(Builder& builder, TypeId type, ValueId a, ValueId b) {
     if (const TypeId owner = ownerOf(type, i))
       parts.back() = add(builder, owner, parts.back(), builder.extract(b, i));
   }
+  if (isOptional(type))
+    parts[0] = builder.intrinsic(shape.fields[0].type, Intrinsic::Or, {parts[0], builder.extract(b, 0)});
   return builder.emit(tangent, Op::Construct, parts);
 }
 
@@ -146,7 +152,8 @@ ValueId Tangents::addUnions(Builder& builder, TypeId type, ValueId a, ValueId b)
   const TypeId tangent = typeOf(type);
   const auto& cases = types[tangent].fields;
   const BlockId outer = builder.block;
-  const InstId id = builder.control(Op::Switch, {builder.emit(types.scalar(Scalar::UInt32), Op::Tag, {a})}, cases.size() + 1);
+  const InstId id =
+      builder.control(Op::Switch, {builder.emit(types.scalar(Scalar::UInt32), Op::Tag, {a})}, cases.size() + 1);
   Inst& choice = builder.function.insts[id];
   for (size_t i = 0; i < cases.size(); ++i) {
     const auto index = static_cast<int64_t>(i);

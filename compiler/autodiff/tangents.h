@@ -23,6 +23,7 @@ public:
   /// Whether derivatives flow along the whole of a chain of addresses.
   bool reaches(const ir::Function& function, ir::ValueId pointer);
   bool isOpaque(ir::TypeId type);
+  bool isOptional(ir::TypeId type);
 
   ir::ValueId zero(ir::Builder& builder, ir::TypeId type);
   ir::ValueId add(ir::Builder& builder, ir::TypeId type, ir::ValueId a, ir::ValueId b);

@@ -18,17 +18,19 @@ void callRule(Session& session, const Function& primal, FunctionId ruleId, Funct
   builder.place = primal.place;
   llvm::SmallVector<ValueId> values;
   for (const Parameter& parameter : primal.parameters)
-    values.push_back(builder.addParameter(
-        linear.body, parameter.passing == Passing::Reference ? tangents.types.pointer(parameter.type) : parameter.type));
+    values.push_back(builder.addParameter(linear.body, parameter.passing == Passing::Reference
+                                                           ? tangents.types.pointer(parameter.type)
+                                                           : parameter.type));
 
   const auto counterparts = counterpartsOf(tangents, primal, rule, Mode::Forward);
   llvm::SmallVector<ValueId> arguments(rule.parameters.size());
   for (const auto [value, parameter, counterpart] : llvm::zip(values, primal.parameters, counterparts)) {
     const bool carries = carriesDerivative(tangents, parameter);
-    const ValueId tangent =
-        builder.addParameter(linear.body, carries ? tangents.typeOf(parameter.type) : tangents.types.scalar(Scalar::Bool));
+    const ValueId tangent = builder.addParameter(linear.body, carries ? tangents.typeOf(parameter.type)
+                                                                      : tangents.types.scalar(Scalar::Bool));
     if (counterpart.hasDerivative)
-      arguments[counterpart.index] = builder.emit(rule.parameters[counterpart.index].type, Op::Construct, {value, tangent});
+      arguments[counterpart.index] =
+          builder.emit(rule.parameters[counterpart.index].type, Op::Construct, {value, tangent});
     else if (counterpart.index >= 0)
       arguments[counterpart.index] = value;
   }
@@ -62,7 +64,7 @@ bool linearPartOf(Session& session, FunctionId primal, Function& linear) {
     inlined = false;
     transforms::inlineCalls(linear, [&](const Inst& call) -> const Function* {
       const bool isRule = session.customForwards.contains(call.callee) && !(call.flags & NoDiff);
-      if (!isRule && !canInline(session, call, Mode::Backward))
+      if (!isRule && !canInline(session, call))
         return nullptr;
       const Function* body = prepared(session, call.callee, Mode::Backward);
       (body ? inlined : failed) = true;

@@ -89,7 +89,7 @@ Ref FunctionEmitter::arithmetic(Intrinsic which, Type type, llvm::ArrayRef<Ref> 
     return code.intrinsic("llvm.ctlz", {shape}, {operands[0], code.constant(Type::Bool, 0)});
   default: break;
   }
-  if (which >= Intrinsic::Pow && which <= Intrinsic::Tanh)
+  if (which >= Intrinsic::Pow && which <= Intrinsic::Atanh)
     return transcendental(which, type, operands);
   return code.intrinsic(ir::infoOf(which).llvm, {shape}, operands);
 }

@@ -99,7 +99,7 @@ ValueId Builder::compute(Type type, Intrinsic which, llvm::ArrayRef<ValueId> ope
   case Intrinsic::ReverseBits: return convert(type, intrinsic(operand, which, operands));
   default: break;
   }
-  if (which >= Intrinsic::Floor && which <= Intrinsic::Tanh) {
+  if (which >= Intrinsic::Floor && which <= Intrinsic::Atanh) {
     Values reals;
     for (const ValueId value : operands)
       reals.push_back(convert(Type::Double, value));

@@ -42,6 +42,13 @@ Item FunctionFlattener::intrinsic(const ir::Inst& inst) {
     const uint64_t words = llvm::divideCeil(layout.sizeOf(typeOf(first), AddressSpace::Device), 4);
     return {storage.fromWords(type, storage.toWords(typeOf(first), cells, words))};
   }
+  case Intrinsic::Any: {
+    const Values cells = plain(first);
+    ValueId any = cells[0];
+    for (const ValueId cell : llvm::drop_begin(cells))
+      any = out.intrinsic(Type::Bool, Intrinsic::BitOr, {any, cell});
+    return {{any}};
+  }
   case Intrinsic::BufferElement:
   case Intrinsic::BufferCount:
   case Intrinsic::BufferCounter: return buffer(inst);
