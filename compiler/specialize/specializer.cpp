@@ -1,0 +1,293 @@
+#include "compiler/specialize/specializer.h"
+
+#include "analysis/ir/validate.h"
+#include "analysis/ir/walk.h"
+#include "analysis/lower/lower.h"
+#include "compiler/specialize/instantiator.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+#include <deque>
+
+namespace patois::specialize {
+
+using ir::FunctionId;
+using ir::TypeId;
+using ir::TypeKind;
+
+namespace {
+
+constexpr Message<std::string> notSupported{92001, "{0} is not supported on this device"};
+constexpr Message<std::string> noDefinition{45001, "'{0}' is declared, but nothing defines it"};
+constexpr Message<std::string> endless{92003, "specialising '{0}' never ends: each instance asks for a new one"};
+
+constexpr size_t mostInstances = 50000;
+constexpr unsigned deepestInstance = 128;
+constexpr unsigned mostAttempts = 100;
+
+Diagnostic diagnosticOf(const Message<std::string>& message, Place place, const std::string& argument) {
+  return {.code = message.code, .place = place, .message = fillMessage(message.format, {argument})};
+}
+
+bool differsInDerivative(const Signature& a, const Signature& b) {
+  if ((a.differentiability == Differentiability::None) != (b.differentiability == Differentiability::None))
+    return true;
+  const auto differs = [](const auto& both) {
+    return std::get<0>(both).differentiable != std::get<1>(both).differentiable;
+  };
+  return a.differentiability != Differentiability::None &&
+         (a.resultDifferentiable != b.resultDifferentiable ||
+          llvm::any_of(llvm::zip(a.parameters, b.parameters), differs));
+}
+
+} // namespace
+
+Specialization::Specialization(sema::Program& program, ModuleId main, Options options)
+    : program(program), main(main), options(std::move(options)) {
+  implementations.areAllOpen = this->options.areInterfacesOpen;
+  for (const std::string& conformance : program.options().conformances) {
+    // The colon that ends the type's name is not part of a `::`.
+    const llvm::StringRef text = conformance;
+    size_t colon = text.find(':');
+    while (text.substr(colon).starts_with("::"))
+      colon = text.find(':', colon + 2);
+    llvm::append_range(implementations.registered, program.resolveName(main, text.take_front(colon)));
+  }
+  for (const std::string& type : this->options.suppliedTypes)
+    llvm::append_range(implementations.supplied, program.resolveName(main, type));
+}
+
+Specializer& Specialization::run(llvm::function_ref<void(Specializer&)> request) {
+  for (unsigned attempt = 0; attempt < mostAttempts; ++attempt) {
+    specializer = std::make_unique<Specializer>(program, main, options, generic, implementations);
+    request(*specializer);
+    if (!specializer->types.isStale())
+      return *specializer;
+  }
+  const TermId last = llvm::max_element(implementations.converted, [](const auto& a, const auto& b) {
+                        return a.second.size() < b.second.size();
+                      })->second.back();
+  specializer->diagnostics = {
+      diagnosticOf(endless, program[program[last].decl].place, program[program[last].decl].name.str())};
+  return *specializer;
+}
+
+Specializer::Specializer(sema::Program& program, ModuleId main, const Options& options, GenericCode& generic,
+                         Implementations& implementations)
+    : program(program), options(options),
+      types(program, module.types, implementations, [this](const std::string& what) { unsupported(what); }),
+      differentiator(module, *this, diagnostics, options.plan), main(main), generic(generic) {}
+
+void Specializer::unsupported(const std::string& what) {
+  diagnostics.push_back(diagnosticOf(notSupported, origin, what));
+}
+
+Signature Specializer::flatSignature(TermId callee) {
+  Signature signature = program.signatureOf(callee);
+  const TermId primal = lower::primalOf(program, callee);
+  const auto declared = std::exchange(signature.parameters, {});
+  for (SignatureParameter parameter : declared) {
+    const TermId type = program.substitute(parameter.type, primal);
+    for (const TermId element : program[type].kind == TermKind::Pack ? program[type].args : llvm::ArrayRef(type)) {
+      parameter.type = element;
+      if (program.builtinOf(element) != Builtin::Void)
+        signature.parameters.push_back(parameter);
+    }
+  }
+  signature.result = program.substitute(signature.result, primal);
+  return signature;
+}
+
+FunctionId Specializer::functionFor(TermId callee, llvm::ArrayRef<TypeId> parameterTypes) {
+  const Term& term = program[callee];
+  if (term.kind == TermKind::Forward || term.kind == TermKind::Backward) {
+    const FunctionId primal = functionFor(term.args[0]);
+    const FunctionId derivative =
+        term.kind == TermKind::Forward ? differentiator.forward(primal) : differentiator.backward(primal);
+    if (differentiator.owns(derivative))
+      primals[derivative] = primal;
+    return derivative;
+  }
+  FunctionId& known = functions[{callee, parameterTypes.vec()}];
+  if (known)
+    return known;
+  Instance instance{callee, {parameterTypes.begin(), parameterTypes.end()}, origin ? origin : program[term.decl].place};
+  if (const TermId resolved = program.implementationOf(callee); program[resolved].hasError) {
+    unsupported("'" + program.print(callee) + "', which has more than one implementation,");
+    instance.hasFailed = true;
+  } else if (resolved != callee) {
+    if (!program[term.decl].isFunction() || !differsInDerivative(flatSignature(callee), flatSignature(resolved)))
+      return known = functionFor(resolved, parameterTypes);
+    instance.forwardsTo = resolved;
+  }
+  return known = declare(std::move(instance));
+}
+
+FunctionId Specializer::declare(Instance instance) {
+  const llvm::SaveAndRestore atPlace(origin, instance.origin);
+  ir::Function function =
+      lower::declare(program, instance.term, flatSignature(instance.term), [&](TermId type) { return types.of(type); });
+  for (const auto [parameter, actual] : llvm::zip(function.parameters, instance.parameterTypes))
+    parameter.type = parameter.passing == ir::Passing::In ? actual : module.types[actual].element;
+  if (instance.forwardsTo) {
+    // It is no function of the user's, so reports leave it out.
+    function.forceInline = function.fromLibrary = true;
+    function.derivativeIsZero = false;
+  }
+  if (instances.size() > mostInstances || program[instance.term].depth > deepestInstance) {
+    diagnostics.push_back(diagnosticOf(endless, origin, program[program[instance.term].decl].name.str()));
+    instance.hasFailed = true;
+  }
+  const FunctionId id = module.functions.add(std::move(function));
+  instances[id] = std::move(instance);
+  return id;
+}
+
+const ir::Function* Specializer::genericCodeOf(TermId callee) {
+  const DeclId decl = program[callee].decl;
+  if (const auto known = generic.functions.find(decl); known != generic.functions.end())
+    return &known->second;
+  const sema::Body* body = program.bodyOf(decl);
+  if (body && !body->hasErrors)
+    return &(generic.functions[decl] = lower::lowerBody(program, *body, generic.types));
+  if (body && hasErrors(body->findings.diagnostics))
+    llvm::append_range(diagnostics, body->findings.diagnostics);
+  else if (body || program.isInLibrary(program[decl].place))
+    unsupported("'" + program.print(callee) + "'");
+  else
+    diagnostics.push_back(diagnosticOf(noDefinition, origin, program.print(callee)));
+  return nullptr;
+}
+
+bool Specializer::define(FunctionId id) {
+  if (differentiator.owns(id))
+    return !types.isStale() && differentiator.define(id);
+  const auto entry = instances.find(id);
+  if (entry == instances.end())
+    return static_cast<bool>(module.functions[id].body);
+  Instance& instance = entry->second;
+  if (instance.hasFailed || module.functions[id].body)
+    return !instance.hasFailed;
+
+  const llvm::SaveAndRestore atPlace(origin, instance.origin);
+  const size_t before = diagnostics.size();
+  ir::Function& function = module.functions[id];
+  ir::Builder out(module.types, function);
+  out.block = function.body = out.newBlock();
+  out.place = function.place;
+  for (const auto [index, parameter] : llvm::enumerate(function.parameters))
+    out.addParameter(function.body, !instance.parameterTypes.empty()       ? instance.parameterTypes[index]
+                                    : parameter.passing == ir::Passing::In ? parameter.type
+                                                                           : module.types.pointer(parameter.type));
+  Instantiator(*this, out).define(instance.term, instance.forwardsTo);
+  instance.hasFailed = hasErrors(llvm::ArrayRef(diagnostics).drop_front(before));
+  if (!instance.hasFailed && !hasErrors(diagnostics) && !types.isStale())
+    ir::assertValid(module, function, "specialisation");
+  return !instance.hasFailed;
+}
+
+/// Derivatives wait until all other code has been seen, since that may show the unions to be incomplete.
+bool Specializer::defineReachable(FunctionId root) {
+  std::deque<FunctionId> queue;
+  const std::function<void(FunctionId)> reach = [&](FunctionId id) {
+    if (!reached.insert(id).second)
+      return;
+    if (!differentiator.owns(id))
+      return queue.push_front(id);
+    queue.push_back(id);
+    for (FunctionId primal = primals.lookup(id); primal; primal = primals.lookup(primal))
+      if (const auto instance = instances.find(primal); instance != instances.end() && !primalSubstitute(primal))
+        reach(primal);
+  };
+  reach(root);
+  while (!queue.empty()) {
+    const FunctionId id = queue.front();
+    queue.pop_front();
+    if (differentiator.owns(id) && (types.isStale() || hasErrors(diagnostics)))
+      break;
+    if (!define(id))
+      continue;
+    const ir::Function& function = module.functions[id];
+    ir::forEachInst(function, function.body, [&](ir::InstId instId) {
+      const ir::Inst& inst = function.insts[instId];
+      if (inst.op == ir::Op::Call)
+        reach(inst.callee);
+      else if (inst.op == ir::Op::GlobalAddress)
+        if (const FunctionId initializer = initializers.lookup(ir::GlobalId(inst.immediates[0])))
+          reach(initializer);
+    });
+  }
+  return !types.isStale() && !hasErrors(diagnostics);
+}
+
+FunctionId Specializer::custom(FunctionId function, TermId sema::CustomDerivatives::* which) {
+  const auto entry = instances.find(function);
+  if (entry == instances.end() || entry->second.forwardsTo || !program[program[entry->second.term].decl].isFunction())
+    return {};
+  const TermId derivative = program.customDerivativesOf(entry->second.term).*which;
+  const llvm::SaveAndRestore atPlace(origin, entry->second.origin);
+  return derivative ? functionFor(derivative) : FunctionId();
+}
+
+FunctionId Specializer::libraryFunction(llvm::StringRef name, llvm::ArrayRef<TypeId> arguments) {
+  const TermId term =
+      program.libraryTerm(name, llvm::map_to_vector(arguments, [&](TypeId type) { return types.termOf(type); }));
+  return term ? functionFor(term) : FunctionId();
+}
+
+TypeId Specializer::pairOf(TypeId type) { return types.pair(type, tangentOf(type).type); }
+
+const autodiff::Tangent& Specializer::tangentOf(TypeId type) {
+  if (const auto known = tangents.find(type); known != tangents.end())
+    return known->second;
+  autodiff::Tangent tangent = computeTangent(type);
+  return tangents[type] = std::move(tangent);
+}
+
+autodiff::Tangent Specializer::computeTangent(TypeId id) {
+  const ir::Type& type = module.types[id];
+  if (type.kind == TypeKind::Scalar || type.kind == TypeKind::Vector || type.kind == TypeKind::Matrix)
+    return {isReal(type.scalar) ? id : TypeId()};
+  if (type.kind == TypeKind::Array) {
+    const autodiff::Tangent& element = tangentOf(type.element);
+    return {.type = element.type ? module.types.array(element.type, type.count) : TypeId(),
+            .isPointer = element.isPointer};
+  }
+
+  autodiff::Tangent tangent;
+  if (const Union* primal = types.unionOf(id)) {
+    Union described{primal->root};
+    for (const auto [index, field] : llvm::enumerate(type.fields)) {
+      const bool carries = primal->cases[index] && tangentOf(field.type).type;
+      described.cases.push_back(carries ? program.differentialOf(primal->cases[index]) : TermId());
+      tangent.fields.push_back(described.cases.back() ? static_cast<int>(index) : -1);
+    }
+    const TermId term = types.termOf(id);
+    if (llvm::any_of(tangent.fields, [](int field) { return field >= 0; }) || (term && program.differentialOf(term)))
+      tangent.type = types.internUnion(std::move(described), type.name + ".Differential");
+    return tangent;
+  }
+  if (types.isPair(id) || types.isTuple(id)) {
+    llvm::SmallVector<TypeId, 4> parts;
+    for (const auto [index, field] : llvm::enumerate(type.fields)) {
+      parts.push_back(tangentOf(field.type).type);
+      tangent.fields.push_back(static_cast<int>(index));
+      tangent.isPointer |= tangentOf(field.type).isPointer;
+    }
+    if (llvm::is_contained(parts, TypeId()))
+      return {};
+    tangent.type = types.isPair(id) ? types.pair(parts[0], parts[1]) : types.tuple(parts);
+    return tangent;
+  }
+
+  const TermId term = types.termOf(id);
+  const sema::Tangent declared = term ? program.tangentOf(term) : sema::Tangent();
+  if (!declared.type)
+    return {};
+  return {types.of(declared.type), declared.fields, declared.zero ? functionFor(declared.zero) : FunctionId(),
+          declared.add ? functionFor(declared.add) : FunctionId(), declared.isPointer};
+}
+
+} // namespace patois::specialize

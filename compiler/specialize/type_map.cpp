@@ -1,0 +1,328 @@
+#include "compiler/specialize/type_map.h"
+
+#include "analysis/ir/print.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace patois::specialize {
+
+using ir::TypeId;
+using ir::TypeKind;
+
+namespace {
+
+constexpr unsigned deepestType = 200;
+
+ir::ResourceKind resourceKind(llvm::StringRef name) {
+  if (name.contains("StructuredBuffer"))
+    return ir::ResourceKind::StructuredBuffer;
+  if (name.contains("ByteAddressBuffer"))
+    return ir::ResourceKind::ByteAddressBuffer;
+  if (name.ends_with("Buffer"))
+    return ir::ResourceKind::TexelBuffer;
+  if (name.starts_with("Sampler") && name.ends_with("State"))
+    return ir::ResourceKind::Sampler;
+  return name.contains("Texture") || name.starts_with("Sampler") ? ir::ResourceKind::Texture : ir::ResourceKind::Other;
+}
+
+} // namespace
+
+bool TypeMap::isInterface(TermId term) const {
+  const Term& type = program[term];
+  return type.kind == TermKind::Conjunction ||
+         (type.kind == TermKind::Named && program[type.decl].kind == DeclKind::Interface);
+}
+
+TermId TypeMap::rootOf(TermId term) {
+  if (program[term].kind == TermKind::Opened)
+    return program[term].args[0];
+  if (isInterface(term))
+    return term;
+  if (program[term].kind != TermKind::Named || program[program[term].decl].kind != DeclKind::AssociatedType)
+    return {};
+  const TermId self = program.requirementSelf(term);
+  return self ? rootOf(self) : TermId();
+}
+
+TermId TypeMap::findOpened(TermId term) const {
+  if (!program[term].hasOpened)
+    return {};
+  for (const TermId argument : program[term].args)
+    if (const TermId opened = findOpened(argument))
+      return opened;
+  return term;
+}
+
+TypeId TypeMap::of(TermId term) {
+  if (const TypeId type = known.lookup(term))
+    return type;
+  const TermId opened = findOpened(term);
+  const TypeId type = opened ? of(program.replace(term, {opened}, {program[opened].args[0]})) : create(term);
+  if (!opened && (types[type].kind == TypeKind::Struct || types[type].kind >= TypeKind::Union))
+    terms.try_emplace(type, term);
+  return known[term] = type;
+}
+
+TypeId TypeMap::refuse(TermId term) {
+  complain("the type '" + program.print(term) + "'");
+  return types.scalar(Scalar::Int32);
+}
+
+TypeId TypeMap::create(TermId term) {
+  const Term& type = program[term];
+  if (type.hasError || type.hasParameters || type.depth > deepestType)
+    return refuse(term);
+  if (type.kind == TermKind::Pack)
+    return tuple(llvm::map_to_vector(type.args, [&](TermId element) { return of(element); }));
+  if (type.kind == TermKind::FunctionType)
+    return tuple({});
+  if (const TermId root = rootOf(term)) {
+    Union described{root};
+    for (const sema::Implementation& implementation : casesOf(root))
+      described.cases.push_back(program.replace(term, {root}, {implementation.type}));
+    return internUnion(std::move(described), program.print(term));
+  }
+  if (type.kind != TermKind::Named)
+    return refuse(term);
+  const Decl& decl = program[type.decl];
+  if (decl.kind == DeclKind::Enum)
+    return of(program.typeOf(term));
+  if (decl.kind != DeclKind::Struct || decl.has(Trait::Class))
+    return refuse(term);
+  return builtin(term, decl.builtin);
+}
+
+uint32_t TypeMap::countOf(TermId term) {
+  const Term& count = program[term];
+  if (count.kind == TermKind::Integer && count.value >= 0 && count.value <= unsizedLength)
+    return count.value == unsizedLength ? 0 : count.value;
+  complain("the size '" + program.print(term) + "'");
+  return 1;
+}
+
+TypeId TypeMap::builtin(TermId term, Builtin which) {
+  const llvm::ArrayRef<TermId> arguments = program[term].args;
+  switch (which) {
+  case Builtin::Void: return types.voidType();
+  case Builtin::Scalar: return types.scalar(program[program[term].decl].scalar);
+  case Builtin::Vector:
+  case Builtin::Matrix: {
+    const ir::Type& element = types[of(arguments[0])];
+    if (element.kind != TypeKind::Scalar)
+      return refuse(term);
+    if (which == Builtin::Vector)
+      return types.vector(element.scalar, countOf(arguments[1]));
+    ir::Type matrix = types[types.matrix(element.scalar, countOf(arguments[1]), countOf(arguments[2]))];
+    matrix.flavor = countOf(arguments[3]);
+    return types.intern(matrix);
+  }
+  case Builtin::Array: return types.array(of(arguments[0]), countOf(arguments[1]));
+  case Builtin::Pointer:
+    return types.pointer(of(arguments[0]),
+                         program[arguments[2]].value == 1 ? ir::AddressSpace::GroupShared : ir::AddressSpace::Device);
+  case Builtin::NullPointer: return types.pointer(types.voidType(), ir::AddressSpace::Device);
+  case Builtin::Tuple: return of(arguments[0]);
+  case Builtin::String: return types.intern({.kind = TypeKind::String});
+  case Builtin::Block:
+  case Builtin::Opaque: return resource(term);
+  case Builtin::Pair: {
+    const auto fields = program.fieldsOf(term);
+    return pair(of(fieldType(fields[0])), of(fieldType(fields[1])));
+  }
+  default: return structure(term);
+  }
+}
+
+TypeId TypeMap::resource(TermId term) {
+  const Decl& decl = program[program[term].decl];
+  const llvm::StringRef name = decl.name.text();
+  const llvm::ArrayRef<TermId> arguments = program[term].args;
+  ir::Type type{.kind = TypeKind::Resource, .resource = resourceKind(name), .name = program.print(term)};
+  if (decl.builtin == Builtin::Block)
+    type.resource = name == "ParameterBlock" ? ir::ResourceKind::ParameterBlock : ir::ResourceKind::ConstantBuffer;
+  const bool hasElement =
+      type.resource != ir::ResourceKind::Other && !arguments.empty() && program[arguments[0]].kind != TermKind::Integer;
+  type.element = hasElement ? of(arguments[0]) : types.scalar(Scalar::UInt32);
+  for (const llvm::StringRef prefix : {"RW", "RasterizerOrdered", "Append", "Consume", "WTexture"})
+    type.flavor |= name.starts_with(prefix) ? 1 : 0;
+  return types.intern(type);
+}
+
+TypeId TypeMap::structure(TermId term) {
+  const TypeId type = known[term] = types.declare(TypeKind::Struct, program.print(term));
+  llvm::SmallVector<ir::Field, 0> fields;
+  for (const TermId field : program.fieldsOf(term)) {
+    const TypeId stored = of(fieldType(field));
+    fields.push_back({program[program[field].decl].name, types[stored].kind == TypeKind::Void ? tuple({}) : stored});
+  }
+  setFields(type, std::move(fields));
+  return type;
+}
+
+bool TypeMap::contains(TypeId outer, TypeId inner, llvm::DenseSet<TypeId>& seen) const {
+  const auto reaches = [&](TypeId part) {
+    return part == inner || (seen.insert(part).second && contains(part, inner, seen));
+  };
+  const ir::Type& type = types[outer];
+  return (type.kind == TypeKind::Array && reaches(type.element)) ||
+         llvm::any_of(type.fields, [&](const ir::Field& field) { return reaches(field.type); });
+}
+
+void TypeMap::setFields(TypeId type, llvm::SmallVector<ir::Field, 0> fields) {
+  types.setFields(type, fields);
+  if (llvm::DenseSet<TypeId> seen; !contains(type, type, seen))
+    return;
+  complain("the type '" + types[type].name + "', which can hold a value of itself,");
+  for (ir::Field& field : fields)
+    field.type = tuple({});
+  types.setFields(type, std::move(fields));
+}
+
+TypeId TypeMap::internUnion(Union described, const std::string& name) {
+  const auto [entry, isNew] = unionTypes.try_emplace({described.root, described.cases});
+  if (!isNew)
+    return entry->second;
+  const TypeId type = entry->second = types.declare(TypeKind::Union, name);
+  const Union& stored = unions[type] = std::move(described);
+  llvm::SmallVector<ir::Field, 0> fields;
+  for (const auto [term, implementation] : llvm::zip(stored.cases, casesOf(stored.root))) {
+    const bool isEmpty = !term || program.builtinOf(term) == Builtin::Void;
+    fields.push_back({Name(program.print(implementation.type)), isEmpty ? tuple({}) : of(term), *implementation.id});
+  }
+  setFields(type, std::move(fields));
+  if (const DeclId interface = program[stored.root].decl)
+    if (const Place attribute = program.attributeOf(interface, "anyValueSize"))
+      for (const TermId bytes : program.integerArguments(interface, attribute))
+        types.setPayloadBytes(type, countOf(bytes));
+  return type;
+}
+
+const Union* TypeMap::unionOf(TypeId type) const {
+  const auto entry = unions.find(type);
+  return entry == unions.end() ? nullptr : &entry->second;
+}
+
+TypeId TypeMap::pair(TypeId primal, TypeId tangent) {
+  TypeId& type = pairs[{primal, tangent}];
+  if (!type) {
+    type = types.declare(TypeKind::Struct, "DifferentialPair<" + ir::typeName(types, primal) + ">");
+    types.setFields(type, {{Name("p"), primal}, {Name("d"), tangent}});
+    pairTypes.insert(type);
+  }
+  return type;
+}
+
+TypeId TypeMap::tuple(llvm::ArrayRef<TypeId> elements) {
+  TypeId& type = tuples[elements.vec()];
+  if (!type) {
+    const auto names = llvm::map_to_vector(elements, [&](TypeId element) { return ir::typeName(types, element); });
+    type = types.declare(TypeKind::Struct, "Tuple<" + llvm::join(names, ", ") + ">");
+    llvm::SmallVector<ir::Field, 0> fields;
+    for (const auto [index, element] : llvm::enumerate(elements))
+      fields.push_back({Name("_" + std::to_string(index)), element});
+    types.setFields(type, std::move(fields));
+    tupleTypes.insert(type);
+  }
+  return type;
+}
+
+TypeId TypeMap::closure(TermId function) {
+  TypeId& type = closures[function];
+  if (!type)
+    closureFunctions[type = types.declare(TypeKind::Struct, program.print(function))] = function;
+  return type;
+}
+
+TermId TypeMap::termOf(TypeId id) {
+  const ir::Type& type = types[id];
+  const auto integer = [&](int64_t value) { return program.terms().integer(value); };
+  const TermId scalar = program.scalarType(type.scalar);
+  switch (type.kind) {
+  case TypeKind::Scalar: return scalar;
+  case TypeKind::Vector: return program.libraryTerm("vector", {scalar, integer(type.count)});
+  case TypeKind::Matrix:
+    return program.libraryTerm("matrix",
+                               {scalar, integer(type.count), integer(types[type.element].count), integer(type.flavor)});
+  case TypeKind::Array: {
+    const TermId element = termOf(type.element);
+    return element ? program.libraryTerm("Array", {element, integer(type.count)}) : element;
+  }
+  default: return terms.lookup(id);
+  }
+}
+
+bool TypeMap::holds(TermId type, TermId interface, unsigned depth) {
+  if (type == interface || depth > deepestType)
+    return true;
+  if (program.builtinOf(type) == Builtin::Array)
+    return holds(program[type].args[0], interface, depth + 1);
+  return program[type].kind == TermKind::Named && program[program[type].decl].kind == DeclKind::Struct &&
+         llvm::any_of(program.fieldsOf(type),
+                      [&](TermId field) { return holds(fieldType(field), interface, depth + 1); });
+}
+
+const std::vector<sema::Implementation>& TypeMap::casesOf(TermId interface) {
+  const auto [entry, isNew] = cases.try_emplace(interface);
+  std::vector<sema::Implementation>& found = entry->second;
+  if (!isNew)
+    return found;
+  const auto add = [&](TermId type) {
+    if (llvm::none_of(found, [&](const sema::Implementation& other) { return other.type == type; }))
+      found.push_back({type});
+  };
+  if (implementations.areAllOpen || implementations.open.contains(interface)) {
+    found = program.implementationsOf(interface);
+    const auto isRegistered = [&](const sema::Implementation& i) {
+      return llvm::is_contained(implementations.registered, i.type);
+    };
+    const bool onlyRegistered = llvm::any_of(found, isRegistered);
+    llvm::erase_if(found, [&](const sema::Implementation& i) {
+      return onlyRegistered ? !isRegistered(i) : holds(i.type, interface);
+    });
+    for (const TermId type : implementations.supplied)
+      if (!isInterface(type) && program.conforms(type, interface))
+        add(type);
+  }
+  llvm::for_each(implementations.converted[interface], add);
+
+  uint32_t next = 0;
+  for (sema::Implementation& implementation : found) {
+    while (!implementation.id &&
+           llvm::any_of(found, [&](const sema::Implementation& other) { return other.id == next; }))
+      ++next;
+    implementation.id = implementation.id.value_or(next);
+  }
+  return found;
+}
+
+std::optional<size_t> TypeMap::caseFor(TermId interface, TermId type) {
+  std::vector<TermId>& converted = implementations.converted[interface];
+  if (!llvm::is_contained(converted, type))
+    converted.push_back(type);
+  for (const auto [index, implementation] : llvm::enumerate(casesOf(interface)))
+    if (implementation.type == type)
+      return index;
+  stale = true;
+  return std::nullopt;
+}
+
+void TypeMap::expose(TermId term) {
+  const Term& type = program[term];
+  if (type.depth > deepestType || !exposed.insert(term).second)
+    return;
+  if (isInterface(term)) {
+    stale |= implementations.open.insert(term).second && !implementations.areAllOpen && cases.contains(term);
+    for (const sema::Implementation& implementation : casesOf(term))
+      expose(implementation.type);
+    return;
+  }
+  for (const TermId argument : type.args)
+    expose(argument);
+  if (type.kind == TermKind::Named && program[type.decl].kind == DeclKind::Struct)
+    for (const TermId field : program.fieldsOf(term))
+      expose(fieldType(field));
+}
+
+} // namespace patois::specialize
