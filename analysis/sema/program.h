@@ -93,6 +93,8 @@ public:
   /// Checks the module's declarations and bodies. Stops early, with what it has, once `cancelled` says so.
   /// The result is not `finish`ed, and includes what is wrong with the declarations it needed from imports.
   Diagnostics check(ModuleId module, const std::function<bool()>& cancelled = {});
+  /// Loads and checks the whole standard library, which nothing else ever needs to.
+  Diagnostics checkLibrary();
   /// Checks the declarations of one file but no bodies.
   const Findings& checkDeclarations(UnitId unit);
   /// Fills in ranges and macro notes, applies `#pragma warning` and the options, drops repeats, sorts by place.

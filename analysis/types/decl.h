@@ -99,8 +99,6 @@ enum class Trait : uint8_t {
   Class,
   /// Has a body or an initializer, or is an intrinsic.
   Defined,
-  /// Its members have been declared.
-  Populated,
   /// The reference is `[__readonly]`: it cannot be written through.
   ReadOnly,
 };
@@ -123,7 +121,7 @@ struct Decl {
   /// The generic parameters of every enclosing declaration, outermost first, then its own.
   llvm::SmallVector<DeclId, 2> generics;
   uint32_t ownGenericCount = 0;
-  /// In source order. Use `Program::membersOf`, which declares them first.
+  /// In source order.
   llvm::SmallVector<DeclId, 0> members;
   llvm::SmallVector<DeclId, 2> parameters;
 

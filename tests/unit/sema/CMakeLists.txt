@@ -1,0 +1,1 @@
+patois_test(sema_test FOLDERS . LINKS patois_sema)
