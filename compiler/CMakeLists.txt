@@ -6,3 +6,4 @@ patois_library(patois_cpu FOLDERS targets/cpu LINKS patois_flat ${code_generator
 patois_library(patois_transforms FOLDERS transforms LINKS patois_ir)
 patois_library(patois_autodiff FOLDERS autodiff LINKS patois_transforms patois_layout)
 patois_library(patois_specialize FOLDERS specialize LINKS patois_lower patois_autodiff)
+patois_library(patois_report FOLDERS report LINKS patois_specialize)

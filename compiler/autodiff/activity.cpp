@@ -19,7 +19,7 @@ constexpr Message<std::string, std::string> lostInCall{
 constexpr Message<> throughBackward{
     38037, "a backward derivative cannot be differentiated again; nest fwd_diff inside one bwd_diff instead"};
 constexpr Message<std::string> addressTaken{
-    92003,
+    93002,
     "'{0}' carries a derivative and its address is taken, which cannot be differentiated yet; pass it as 'inout'"};
 
 bool outputCarries(Tangents& tangents, const Function& function, int output) {

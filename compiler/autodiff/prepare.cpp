@@ -1,10 +1,8 @@
 #include "compiler/autodiff/prepare.h"
 
 #include "analysis/ir/clone.h"
-#include "analysis/ir/validate.h"
 #include "analysis/ir/walk.h"
 #include "compiler/autodiff/by_value.h"
-#include "compiler/autodiff/signatures.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -18,7 +16,6 @@ namespace {
 constexpr size_t largestInlined = 160;
 
 constexpr Message<std::string> recursive{55201, "'{0}' calls itself, so it cannot be differentiated"};
-constexpr Message<std::string> noBody{92002, "'{0}' has no body to differentiate; give it a custom derivative"};
 
 /// Makes explicit where derivatives end, because folding and inlining forget the types and parameters that say so.
 class Sealer {
@@ -158,6 +155,24 @@ void resolveCalls(Session& session, Function& function, Mode mode) {
   });
 }
 
+std::optional<Function> prepare(Session& session, FunctionId id, Mode mode) {
+  const Function& original = session.module.functions[id];
+  if (!original.derivativeIsZero && !session.define(id))
+    return std::nullopt;
+  Function function = original.derivativeIsZero ? withoutDerivative(session.module, id) : original;
+  resolveCalls(session, function, mode);
+  passByValue(session.module, function);
+  Sealer(session.tangents, function).run();
+  function.parameters.clear();
+  if (!Inliner(session, id, mode).run(function))
+    return std::nullopt;
+  const transforms::Context context = session.context(mode);
+  transforms::cleanUp(context, function);
+  while (transforms::unrollLoops(context, function))
+    transforms::cleanUp(context, function);
+  return function;
+}
+
 } // namespace
 
 bool memoryChanges(Session& session, FunctionId function) {
@@ -170,33 +185,18 @@ bool canInline(Session& session, const Inst& call) {
 }
 
 const Function* prepared(Session& session, FunctionId id, Mode mode) {
-  const Function& original = session.module.functions[id];
-  const size_t reported = session.diagnostics.size();
-  const auto [entry, isNew] = session.tables(mode).prepared.try_emplace(id);
-  if (!isNew) {
-    if (!entry->second && !hasErrors(session.diagnostics))
-      session.report(original.place, recursive, original.name);
-    return entry->second ? &*entry->second : nullptr;
+  Session::Tables& tables = session.tables(mode);
+  if (!tables.prepared.contains(id)) {
+    const Session::Origin origin = session.origins.lookup(id);
+    if ((origin.started && !origin.finished) || !tables.preparing.insert(id).second) {
+      session.report(session.module.functions[id].place, recursive, session.module.functions[id].name);
+      return nullptr;
+    }
+    tables.prepared[id] = prepare(session, id, mode);
+    tables.preparing.erase(id);
   }
-  if (!original.derivativeIsZero && (!session.define(id) || !original.body)) {
-    if (session.diagnostics.size() == reported && !hasErrors(session.diagnostics))
-      session.report(original.place, session.origins.contains(id) ? recursive : noBody, original.name);
-    return nullptr;
-  }
-
-  Function function = original.derivativeIsZero ? withoutDerivative(session.module, id) : original;
-  assertValid(session.module, function, "specialisation");
-  resolveCalls(session, function, mode);
-  passByValue(session.module, function);
-  Sealer(session.tangents, function).run();
-  function.parameters.clear();
-  if (!Inliner(session, id, mode).run(function))
-    return nullptr;
-  const transforms::Context context = session.context(mode);
-  do
-    transforms::cleanUp(context, function);
-  while (transforms::unrollLoops(context, function));
-  return &entry->second.emplace(std::move(function));
+  const std::optional<Function>& body = tables.prepared[id];
+  return body ? &*body : nullptr;
 }
 
 } // namespace patois::autodiff

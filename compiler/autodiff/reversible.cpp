@@ -3,6 +3,7 @@
 #include "analysis/ir/validate.h"
 #include "analysis/ir/walk.h"
 #include "compiler/autodiff/handles.h"
+#include "compiler/autodiff/long_loops.h"
 #include "compiler/autodiff/prepare.h"
 #include "compiler/autodiff/transpose.h"
 #include "compiler/transforms/loops.h"
@@ -50,8 +51,14 @@ public:
     const auto passes = transforms::passesOf(types, function, id);
     const auto steps = transforms::stepsOf(types, function, id);
     removeTail();
-    loop.immediates.resize(1);
-    loop.immediates.push_back(passes && *passes < INT32_MAX ? static_cast<int64_t>(*passes) + 1 : 0);
+    const int64_t bound = loop.immediates[0];
+    const int64_t count = passes && *passes < INT32_MAX ? static_cast<int64_t>(*passes) + 1 : 0;
+    // A loop that tests first enters its body once more, to find that it is done.
+    const int64_t capacity = bound == 0 ? count : bound + ((loop.flags & TestsLast) ? 0 : 1);
+    if (count != 0 && count <= capacity)
+      loop.immediates = {bound, count, count};
+    else
+      loop.immediates = {bound, capacity, 0};
 
     const std::vector<InstId> insts = std::exchange(body.insts, {});
     const auto parameters = std::exchange(body.parameters, {});
@@ -182,11 +189,8 @@ CountedLoop::CountedLoop(const Function& function, InstId id) {
   again = tail.operands[0];
   next = function.insts[terminatorOf(function, tail.blocks[0])].operands;
   bound = static_cast<uint32_t>(loop.immediates[0]);
-  const auto count = static_cast<uint32_t>(loop.immediates[1]);
-  // A loop that tests first enters its body once more, to find that it is done.
-  capacity = bound == 0 ? count : bound + ((loop.flags & TestsLast) ? 0 : 1);
-  if (count != 0 && count <= capacity)
-    exactCount = capacity = count;
+  capacity = static_cast<uint32_t>(loop.immediates[1]);
+  exactCount = static_cast<uint32_t>(loop.immediates[2]);
 }
 
 std::optional<Reversible> makeReversible(Session& session, FunctionId primal) {
@@ -211,6 +215,8 @@ std::optional<Reversible> makeReversible(Session& session, FunctionId primal) {
   transforms::makeSingleExit(context, function);
   transforms::cleanUp(context, function);
   countIterations(session.module.types, function);
+  if (session.options.checkpointInterval > 1)
+    splitLongLoops(session.module.types, function, session.options.checkpointInterval);
   VariableHoister(session.module.types, function).hoistWithin(function.body);
   assertValid(session.module, function, "counting iterations");
 

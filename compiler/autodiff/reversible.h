@@ -26,7 +26,7 @@ struct Reversible {
 /// None after an error.
 std::optional<Reversible> makeReversible(Session& session, ir::FunctionId primal);
 
-/// The parts of a loop in this form.
+/// The parts of a loop in this form. Its immediates are the last three.
 struct CountedLoop {
   CountedLoop(const ir::Function& function, ir::InstId id);
 

@@ -15,7 +15,7 @@ namespace {
 
 constexpr unsigned highestOrder = 8;
 constexpr Message<std::string> orderTooHigh{
-    92001, "this needs a derivative of an order above {0}; does the function ask for its own derivative?"};
+    93001, "this needs a derivative of an order above {0}; does the function ask for its own derivative?"};
 
 } // namespace
 
@@ -30,7 +30,7 @@ bool Differentiator::define(FunctionId derivative) { return state->define(deriva
 
 Session::Session(Module& module, Instances& instances, Diagnostics& diagnostics, PlanOptions options)
     : module(module), instances(instances), diagnostics(diagnostics), options(options),
-      tangents(module.types, instances), effects(module, [this](FunctionId function) { define(function); }) {
+      tangents(module.types, instances), effects(module, [this](FunctionId function) { return define(function); }) {
   for (const Mode mode : {Mode::Forward, Mode::Backward})
     tables(mode).guards = {
         .isOpaque = [this](TypeId type) { return tangents.isOpaque(type); },
@@ -87,8 +87,10 @@ bool Session::define(FunctionId id) {
   }
   // Built aside, so that what it asks for meanwhile never sees half a body.
   Function built = derivative;
-  if (!(origin.mode == Mode::Forward ? buildForward(*this, origin.primal, built)
-                                     : buildBackward(*this, origin.primal, built, storage[id])))
+  const bool succeeded = origin.mode == Mode::Forward ? buildForward(*this, origin.primal, built)
+                                                      : buildBackward(*this, origin.primal, built, storage[id]);
+  origins[id].finished = true;
+  if (!succeeded)
     return false;
   passByPointer(module, built);
   assertValid(module, built, "differentiation");

@@ -27,14 +27,16 @@ struct Session {
     /// How many derivatives deep it is.
     unsigned order = 1;
     bool started = false;
+    bool finished = false;
   };
 
   /// What is known for one mode, by primal function.
   struct Tables {
     llvm::DenseMap<ir::FunctionId, ir::FunctionId> derivatives;
     llvm::DenseMap<ir::FunctionId, bool> hiddenFlows;
-    /// Empty while it is being prepared, and after an error.
+    /// Empty after an error.
     std::map<ir::FunctionId, std::optional<ir::Function>> prepared;
+    llvm::DenseSet<ir::FunctionId> preparing;
     transforms::DerivativeGuards guards;
   };
 

@@ -42,9 +42,7 @@ Access Effects::of(FunctionId id) {
   if (const auto [known, isNew] = summaries.try_emplace(id, everything); !isNew)
     return known->second;
   const Function& function = module.functions[id];
-  if (!function.body && define)
-    define(id);
-  if (!function.body)
+  if ((define && !define(id)) || !function.body)
     return everything;
   Access access;
   forEachInst(function, function.body, [&](InstId inst) { access.add(of(function, function.insts[inst])); });

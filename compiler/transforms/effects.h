@@ -25,8 +25,8 @@ struct Access {
 /// A function's variables and its `out` and `inout` parameters are its own, and touching them is no effect.
 class Effects {
 public:
-  /// `define` gives a function its body when it lacks one.
-  explicit Effects(const ir::Module& module, std::function<void(ir::FunctionId)> define = {})
+  /// `define` gives a function its body when it lacks one, and says whether that is sound.
+  explicit Effects(const ir::Module& module, std::function<bool(ir::FunctionId)> define = {})
       : module(module), define(std::move(define)) {}
 
   Access of(ir::FunctionId function);
@@ -39,7 +39,7 @@ private:
   bool isReadOnly(const ir::Function& function, ir::ValueId handle) const;
 
   const ir::Module& module;
-  std::function<void(ir::FunctionId)> define;
+  std::function<bool(ir::FunctionId)> define;
   llvm::DenseMap<ir::FunctionId, Access> summaries;
 };
 
