@@ -27,3 +27,11 @@ function(patois_test name)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
+
+# patois_tool_test(NAME FOLDER program argument...): a test that an outside program runs, in that folder of the source.
+# $PATOIS is the built executable.
+function(patois_tool_test name folder)
+  add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/with_tool.sh ${ARGN}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/${folder})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "PATOIS=${PROJECT_BINARY_DIR}/bin/patois")
+endfunction()

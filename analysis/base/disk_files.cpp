@@ -83,13 +83,10 @@ void DiskFiles::dropBuffer(llvm::StringRef path) {
   entry = {.file = entry.file};
 }
 
-std::vector<std::shared_ptr<const SourceFile>> DiskFiles::buffers() {
+void DiskFiles::setBuffer(std::shared_ptr<const SourceFile> file) {
   const std::scoped_lock lock(mutex);
-  std::vector<std::shared_ptr<const SourceFile>> result;
-  for (const auto& entry : entries)
-    if (entry.second.isBuffer)
-      result.push_back(entry.second.file);
-  return result;
+  Entry& entry = entries[file->path()];
+  entry = {.file = std::move(file), .isBuffer = true};
 }
 
 void DiskFiles::refresh() {

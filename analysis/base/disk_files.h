@@ -20,8 +20,8 @@ public:
 
   /// From now on the path reads as this text, whether or not it exists on disk.
   void setBuffer(llvm::StringRef path, std::string text);
+  void setBuffer(std::shared_ptr<const SourceFile> file);
   void dropBuffer(llvm::StringRef path);
-  std::vector<std::shared_ptr<const SourceFile>> buffers();
   /// A path is looked up on disk once, and again only after this call.
   void refresh();
 

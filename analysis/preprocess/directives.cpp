@@ -153,6 +153,9 @@ void Preprocessor::includeFile(const std::string& spelled, const Token& place) {
   std::vector<std::string> candidates{joinPath(llvm::sys::path::parent_path(out.files[current().index]->path()), name)};
   for (const std::string& folder : options.includeFolders)
     candidates.push_back(joinPath(folder, name));
+  if (search && llvm::none_of(candidates, [&](const std::string& path) { return static_cast<bool>(files.read(path)); }))
+    if (auto found = search(name, out.files[current().index]->path()))
+      candidates.push_back(std::move(*found));
   for (const std::string& path : candidates) {
     auto file = files.read(path);
     out.probes.emplace_back(path, file ? file->get() : nullptr);

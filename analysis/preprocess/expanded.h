@@ -9,6 +9,7 @@
 #include <llvm/Support/Allocator.h>
 
 #include <deque>
+#include <functional>
 
 namespace patois::preprocess {
 
@@ -88,8 +89,12 @@ struct Expanded {
 /// Accepts what `#language` and `-std` do: `2025`, `latest`, `legacy`...
 std::optional<LanguageVersion> parseLanguageVersion(llvm::StringRef text);
 
+/// Asked last, for a file that is neither beside the one that names it nor in an include folder.
+using FileSearch = std::function<std::optional<std::string>(llvm::StringRef relativePath, llvm::StringRef from)>;
+
 /// Of the options, only the include folders and the defines are read.
-Expanded expand(std::shared_ptr<const SourceFile> file, const LanguageOptions& options, FileSystem& files);
+Expanded expand(std::shared_ptr<const SourceFile> file, const LanguageOptions& options, FileSystem& files,
+                const FileSearch& search = {});
 
 /// The tokens of part of a file, with no directive obeyed.
 Expanded tokenize(std::shared_ptr<const SourceFile> file, uint32_t begin, uint32_t end);

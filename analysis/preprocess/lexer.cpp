@@ -77,6 +77,9 @@ void Lexer::skipBlanks() {
     } else if (c == '\xC2' && peek(1) == '\xA0') {
       // The no-break space, which comes with code copied from web pages.
       at += 2;
+    } else if (c == '\xEF' && peek(1) == '\xBB' && peek(2) == '\xBF') {
+      // An editor's buffer may keep the byte order mark.
+      at += 3;
     } else if (c == '\\' && skipContinuation()) {
       continue;
     } else {

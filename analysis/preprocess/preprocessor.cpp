@@ -33,8 +33,9 @@ std::shared_ptr<const SourceFile> predefinedMacros(const LanguageOptions& option
 
 } // namespace
 
-Expanded expand(std::shared_ptr<const SourceFile> file, const LanguageOptions& options, FileSystem& files) {
-  return Preprocessor(options, files).run(std::move(file));
+Expanded expand(std::shared_ptr<const SourceFile> file, const LanguageOptions& options, FileSystem& files,
+                const FileSearch& search) {
+  return Preprocessor(options, files, search).run(std::move(file));
 }
 
 Expanded Preprocessor::run(std::shared_ptr<const SourceFile> file) {

@@ -16,7 +16,8 @@ using Tokens = std::vector<Token>;
 
 class Preprocessor {
 public:
-  Preprocessor(const LanguageOptions& options, FileSystem& files) : options(options), files(files) {}
+  Preprocessor(const LanguageOptions& options, FileSystem& files, const FileSearch& search)
+      : options(options), files(files), search(search) {}
   Expanded run(std::shared_ptr<const SourceFile> file);
 
   template <typename... Arguments, typename... Given>
@@ -100,6 +101,7 @@ private:
 
   const LanguageOptions& options;
   FileSystem& files;
+  const FileSearch& search;
   Expanded out;
   std::vector<OpenFile> openFiles;
   std::vector<Pending> pending;

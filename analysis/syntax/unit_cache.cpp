@@ -53,8 +53,8 @@ llvm::ErrorOr<std::shared_ptr<const Unit>> UnitCache::load(llvm::StringRef path,
   const auto [variant, edited] = variantOf((*file)->path(), options);
   const std::scoped_lock lock(variant->mutex);
   if (!variant->unit || !isCurrent(*variant->unit, **file, files))
-    variant->unit =
-        std::make_shared<ParsedUnit>(preprocess::expand(*file, options, files), variant->unit.get(), variant->parser);
+    variant->unit = std::make_shared<ParsedUnit>(preprocess::expand(*file, options, files, search), variant->unit.get(),
+                                                 variant->parser);
   if (!edited)
     variant->parser = {};
   return variant->unit;

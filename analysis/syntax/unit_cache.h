@@ -1,6 +1,7 @@
 // Hands out units, and makes a new one only when a file that it read has changed.
 #pragma once
 
+#include "analysis/preprocess/expanded.h"
 #include "analysis/syntax/unit.h"
 
 #include <llvm/ADT/StringMap.h>
@@ -11,7 +12,7 @@ namespace patois::syntax {
 
 class UnitCache final : public UnitSource {
 public:
-  explicit UnitCache(FileSystem& files) : files(files) {}
+  explicit UnitCache(FileSystem& files, preprocess::FileSearch search = {}) : files(files), search(std::move(search)) {}
 
   /// Every unit is a `ParsedUnit`.
   llvm::ErrorOr<std::shared_ptr<const Unit>> load(llvm::StringRef path, const LanguageOptions& options) override;
@@ -29,6 +30,7 @@ private:
   std::pair<std::shared_ptr<Variant>, bool> variantOf(llvm::StringRef path, const LanguageOptions& options);
 
   FileSystem& files;
+  preprocess::FileSearch search;
   std::mutex mutex;
   llvm::StringMap<Entry> entries;
 };

@@ -1,0 +1,266 @@
+// Quick fixes for diagnostics, and the skeletons of custom derivatives.
+#include "analysis/ide/diagnose.h"
+#include "analysis/ide/features.h"
+#include "analysis/ide/imports.h"
+#include "analysis/ide/relations.h"
+#include "analysis/ide/scope.h"
+#include "analysis/stdlib/library.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <set>
+
+namespace patois::ide {
+namespace {
+
+using syntax::Kind;
+using Text = llvm::StringRef;
+
+enum Code : uint32_t {
+  NotAssignable = 30011,
+  UndefinedName = 30015,
+  NoSuchMember = 30027,
+  NotStorage = 30047,
+  MutatingCallOnConstant = 30050,
+  UnboundedLoop = 30510,
+  MissingRequirement = 38100,
+  RequirementNotDifferentiable = 38110,
+  LostDerivative = 41022,
+};
+
+constexpr size_t mostSuggestions = 3;
+
+Text indentationAt(FileRange range) {
+  return range.file->lineText(range.file->lineColumn(range.begin).line).take_while([](char c) {
+    return c == ' ' || c == '\t';
+  });
+}
+
+/// Inserted text takes the file's line ends.
+TextEdit insertion(const SourceFile& file, uint32_t offset, const std::string& text) {
+  return {{&file, offset, offset}, llvm::join(llvm::split(text, '\n'), file.text().contains("\r\n") ? "\r\n" : "\n")};
+}
+
+TextEdit attributeBefore(FileRange range, const std::string& attribute) {
+  const bool startsLine = range.file->lineColumn(range.begin).column == indentationAt(range).size() + 1;
+  return insertion(*range.file, range.begin, attribute + (startsLine ? "\n" + indentationAt(range).str() : " "));
+}
+
+class Fixer {
+public:
+  Fixer(const View& view, Workspace& workspace) : view(view), program(view.program), workspace(workspace) {}
+
+  std::vector<Fix> run(FileRange range) {
+    Diagnostics misspelt;
+    const uint32_t lineStart = view.file.lineStart(view.file.lineColumn(range.begin).line);
+    for (const Diagnostic& diagnostic : diagnose(program, view.module)) {
+      const FileRange place = diagnostic.range;
+      // A cursor anywhere on the line is near enough.
+      if (place.file != &view.file || place.end < lineStart ||
+          view.file.lineColumn(place.begin).line > view.file.lineColumn(range.end).line)
+        continue;
+      current = diagnostic;
+      mend(diagnostic);
+      if (diagnostic.code == UndefinedName || diagnostic.code == NoSuchMember)
+        misspelt.push_back(diagnostic);
+    }
+    current.reset();
+    offerDerivatives(range.begin);
+    // Last, because it voids the view.
+    for (const Diagnostic& diagnostic : llvm::ArrayRef(misspelt).take_front(mostSuggestions))
+      respell(diagnostic);
+    return std::move(found);
+  }
+
+private:
+  void offer(const llvm::Twine& title, std::vector<TextEdit> edits) {
+    found.push_back({title.str(), std::move(edits), current});
+  }
+
+  void offerAttribute(DeclId decl, const std::string& attribute) {
+    if (decl && program[decl].isFunction() && !program[decl].has(Trait::Synthesized) &&
+        !program.isInLibrary(program[decl].place))
+      offer("Mark '" + program[decl].name.text() + "' " + attribute,
+            {attributeBefore(extentOf(program, program[decl].place), attribute)});
+  }
+
+  void mend(const Diagnostic& diagnostic) {
+    const Place place = diagnostic.place;
+    if (!place || place.unit != view.unit)
+      return;
+    switch (diagnostic.code) {
+    case UndefinedName:
+      for (const ImportableName& name :
+           importableNames(view, workspace.index(true), [&](Text text) { return text == textOf(diagnostic.range); }))
+        if (found.empty() || found.back().title != "Import '" + name.module + "'")
+          offer("Import '" + name.module + "'", {name.import});
+      break;
+    case LostDerivative: keepDerivative(place); break;
+    case UnboundedLoop:
+      offer("Bound the loop with [MaxIters]", {attributeBefore(extentOf(program, place), "[MaxIters(64)]")});
+      break;
+    case RequirementNotDifferentiable: offerAttribute(program.declAt(place), "[Differentiable]"); break;
+    case MissingRequirement: implementRequirements(diagnostic.range); break;
+    case NotAssignable:
+    case NotStorage:
+    case MutatingCallOnConstant: allowMutation(place); break;
+    default: break;
+    }
+  }
+
+  void keepDerivative(Place place) {
+    const syntax::Tree& tree = view.tree(place.tree);
+    for (uint32_t index = 0; index < tree.nodes.size(); ++index) {
+      const NodeId call(index);
+      const NodeId name = tree[call].kind == Kind::Call ? calleeName(tree, tree.child(call, 0)) : NodeId();
+      if (!name || (call != place.node && name != place.node))
+        continue;
+      if (const auto callee = view.occurrenceAt(program.rangeOf({place.unit, place.tree, name}).begin))
+        offerAttribute(callee->decl, "[Differentiable]");
+      return offer("Drop the derivative with no_diff",
+                   {insertion(view.file, extentOf(program, {place.unit, place.tree, call}).begin, "no_diff ")});
+    }
+  }
+
+  /// Only when the statement starts from `this` or one of its fields.
+  void allowMutation(Place place) {
+    const DeclId method = enclosingFunction(program, place);
+    if (!method || program[method].has(Trait::Static) || program[method].has(Trait::Mutating) ||
+        !program[program[method].parent].isAggregate())
+      return;
+    const FileRange first = wordAt(view.file, extentOf(program, place).begin);
+    const auto root = view.occurrenceAt(first.begin);
+    if (textOf(first) == "this" ||
+        (root && program[root->decl].parent && program[program[root->decl].parent].isAggregate()))
+      offerAttribute(method, "[mutating]");
+  }
+
+  std::string stubOf(DeclId requirement, const std::string& indent) {
+    const Decl& decl = program[requirement];
+    if (decl.kind == DeclKind::AssociatedType)
+      return "typealias " + decl.name.str() + " = float;";
+    const FileRange extent = extentOf(program, decl.place);
+    std::vector<Text> lines;
+    for (const Text line : llvm::split(textOf(extent).rtrim("; "), '\n'))
+      lines.push_back(line.trim());
+    std::string head = llvm::join(lines, "\n" + indent);
+    if (decl.isFunction()) {
+      const bool returns =
+          decl.kind == DeclKind::Function &&
+          program.builtinOf(program.signatureOf(program.selfTerm(requirement)).result) != Builtin::Void;
+      return head + "\n" + indent + "{\n" + (returns ? indent + "    return {};\n" : "") + indent + "}";
+    }
+    if (decl.isVariable())
+      return head + " = {};";
+    const bool canSet = static_cast<bool>(program.accessorOf(program.selfTerm(requirement), "set"));
+    return Text(head).split('{').first.rtrim().str() + " { get { return {}; }" + (canSet ? " set { } }" : " }");
+  }
+
+  void implementRequirements(FileRange blamed) {
+    const Text title = "Implement the missing requirements";
+    DeclId type;
+    for (uint32_t index = 0; index < view.tree(0).nodes.size() && !type; ++index) {
+      const Place place{view.unit, 0, NodeId(index)};
+      const Kind kind = nodeAt(program, place).kind;
+      if ((kind == Kind::Struct || kind == Kind::Extension) &&
+          touches(extentOf(program, place), view.file, blamed.begin))
+        type = program.declAt(place);
+    }
+    const NodeId braces = type ? view.tree(0).child(program[type].place.node, syntax::Body) : NodeId();
+    if (!braces || llvm::any_of(found, [&](const Fix& fix) { return fix.title == title; }))
+      return;
+    const std::string outer = indentationAt(extentOf(program, program[type].place)).str();
+    std::vector<DeclId> present = program.membersOf(type).vec();
+    if (const DeclId extended = program[subjectOf(program, type)].decl; extended && program[extended].isAggregate())
+      llvm::append_range(present, program.membersOf(extended));
+    std::string stubs;
+    for (const DeclId base : supertypesOf(program, type)) {
+      if (program[base].kind != DeclKind::Interface || program[base].name == "IDifferentiable")
+        continue;
+      for (const DeclId required : program.membersOf(base).vec()) {
+        const auto satisfies = [&](DeclId member) {
+          return program[member].name == program[required].name &&
+                 program[member].parameters.size() == program[required].parameters.size();
+        };
+        if (!program[required].has(Trait::Defined) && llvm::none_of(present, satisfies))
+          stubs += "\n" + outer + "    " + stubOf(required, outer + "    ") + "\n";
+      }
+    }
+    if (!stubs.empty())
+      offer(title, {insertion(view.file, extentOf(program, {view.unit, 0, braces}).end - 1, stubs + outer)});
+  }
+
+  void offerDerivatives(uint32_t offset) {
+    const auto function = view.occurrenceAt(offset);
+    if (!function || !function->declares || program[function->decl].kind != DeclKind::Function ||
+        program[function->decl].ownGenericCount > 0 ||
+        program[program[function->decl].parent].kind != DeclKind::Namespace)
+      return;
+    const Signature primal = program.signatureOf(function->target);
+    if (llvm::none_of(primal.parameters, [](const SignatureParameter& parameter) { return parameter.differentiable; }))
+      return;
+    const auto custom = program.customDerivativesOf(function->target);
+    if (!custom.forward)
+      offerSkeleton(*function, TermKind::Forward, "Forward");
+    if (!custom.backward)
+      offerSkeleton(*function, TermKind::Backward, "Backward");
+  }
+
+  void offerSkeleton(const Occurrence& function, TermKind kind, const std::string& mode) {
+    const Signature signature = program.signatureOf(program.terms().compound(kind, function.target));
+    std::vector<std::string> parameters;
+    for (const SignatureParameter& parameter : signature.parameters)
+      parameters.push_back((parameter.passing == Passing::InOut ? "inout "
+                            : parameter.passing == Passing::Out ? "out "
+                                                                : "") +
+                           program.print(parameter.type) + " " +
+                           (parameter.name ? parameter.name.str() : "resultGradient"));
+    const FileRange extent = extentOf(program, function.place);
+    const std::string name = program[function.decl].name.str();
+    const std::string line = "\n" + indentationAt(extent).str();
+    const bool returns = program.builtinOf(signature.result) != Builtin::Void;
+    offer("Write a custom " + Text(mode).lower() + " derivative",
+          {insertion(view.file, extent.end,
+                     "\n" + line + "[" + mode + "DerivativeOf(" + name + ")]" + line + program.print(signature.result) +
+                         " " + name + mode + "(" + llvm::join(parameters, ", ") + ")" + line + "{" +
+                         (returns ? line + "    return {};" : "") + line + "}")});
+  }
+
+  void respell(const Diagnostic& diagnostic) {
+    const Text written = textOf(diagnostic.range);
+    if (written.empty() || !llvm::all_of(written, isWordCharacter))
+      return;
+    std::set<std::pair<unsigned, std::string>> near;
+    const auto consider = [&](Text name) {
+      const unsigned distance = name.edit_distance_insensitive(written);
+      if (name != written && distance <= (written.size() + 2) / 3 && distance < written.size())
+        near.emplace(distance, name);
+    };
+    visitScope(diagnostic.range, workspace, [&](const View& edited, const sema::Completions& scope) {
+      for (const TermId candidate : scope.candidates)
+        if (const DeclId decl = edited.program[candidate].decl)
+          consider(edited.program[decl].name.text());
+      if (scope.includesGlobals)
+        llvm::for_each(stdlib::names(), consider);
+    });
+    current = diagnostic;
+    size_t offered = 0;
+    for (const auto& [distance, name] : near)
+      if (offered++ < mostSuggestions)
+        offer("Change to '" + name + "'", {{diagnostic.range, name}});
+  }
+
+  const View& view;
+  sema::Program& program;
+  Workspace& workspace;
+  std::optional<Diagnostic> current;
+  std::vector<Fix> found;
+};
+
+} // namespace
+
+std::vector<Fix> fixes(const View& view, FileRange range, Workspace& workspace) {
+  return Fixer(view, workspace).run(range);
+}
+
+} // namespace patois::ide

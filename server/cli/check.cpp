@@ -1,0 +1,154 @@
+// `patois check`.
+#include "analysis/base/disk_files.h"
+#include "analysis/ide/diagnose.h"
+#include "analysis/syntax/parsed_unit.h"
+#include "server/cli/commands.h"
+#include "server/cli/report.h"
+#include "server/process/threads.h"
+
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Threading.h>
+
+#include <atomic>
+
+namespace patois::cli {
+namespace {
+
+/// One file under one configuration.
+struct Job {
+  project::Project* project = nullptr;
+  std::string path;
+  std::string configuration;
+  /// Named on the command line, not found in a folder.
+  bool isNamed = false;
+  std::error_code error;
+  std::vector<Report> reports;
+  std::vector<std::string> includes;
+};
+
+class Checker {
+public:
+  explicit Checker(const SourceArguments& source) : source(source) {}
+
+  bool add(const std::string& given) {
+    const std::string path = normalPath(given);
+    const std::string root = projectRootOf(path);
+    auto& project = projects[root];
+    if (!project && !(project = openProject(root, files, source)))
+      return false;
+    const bool isFolder = llvm::sys::fs::is_directory(path);
+    std::vector<std::string> paths = isFolder ? project::listShaderFiles(path) : std::vector{path};
+    llvm::erase_if(paths, [&](const std::string& file) {
+      return isFolder &&
+             (!file.ends_with(".slang") || project->settings().exclude.matches(project->relativePath(file)));
+    });
+    if (paths.empty())
+      return fail("there is no .slang file in '" + given + "'") == Success;
+    for (const std::string& configuration : configurationsOf(*project))
+      for (const std::string& file : paths)
+        jobs.push_back({project.get(), file, configuration, !isFolder});
+    return true;
+  }
+
+  void run() {
+    const size_t cores = llvm::hardware_concurrency().compute_thread_count();
+    std::vector<llvm::thread> threads;
+    for (size_t i = 0; i < std::min(cores, jobs.size()); ++i)
+      threads.emplace_back(process::analysisStackSize, [this] { work(); });
+    for (llvm::thread& thread : threads)
+      thread.join();
+  }
+
+  bool reportUnreadable() const {
+    llvm::StringSet<> unreadable;
+    for (const Job& job : jobs)
+      if (job.error && unreadable.insert(job.path).second)
+        fail("cannot read '" + job.path + "': " + job.error.message());
+    return !unreadable.empty();
+  }
+
+  /// Each diagnostic once, in source order, however many modules and configurations gave it.
+  std::vector<Report> merge() {
+    llvm::StringSet<> included;
+    for (const Job& job : jobs)
+      included.insert(job.includes.begin(), job.includes.end());
+    std::map<std::tuple<std::string, uint32_t, uint32_t, std::string, std::string>, Report> merged;
+    for (Job& job : jobs) {
+      // A file that others `#include` has been checked where it is used, and may make no sense alone.
+      if (!job.isNamed && included.contains(job.path))
+        continue;
+      for (const Report& report : job.reports) {
+        auto& seenUnder =
+            merged
+                .try_emplace({report.file, report.begin.line, report.begin.column, report.code, report.message}, report)
+                .first->second.configurations;
+        if (!llvm::is_contained(seenUnder, job.configuration))
+          seenUnder.push_back(job.configuration);
+      }
+    }
+    llvm::StringSet<> configurations;
+    for (const Job& job : jobs)
+      configurations.insert(job.configuration);
+    std::vector<Report> reports;
+    for (auto& [key, report] : merged) {
+      if (report.configurations.size() == configurations.size())
+        report.configurations.clear();
+      llvm::erase(report.configurations, "");
+      reports.push_back(std::move(report));
+    }
+    return reports;
+  }
+
+private:
+  std::vector<std::string> configurationsOf(const project::Project& project) const {
+    const auto names = llvm::make_first_range(project.settings().configurations);
+    if (names.empty() || !source.configuration.empty())
+      return {source.configuration};
+    return {names.begin(), names.end()};
+  }
+
+  /// Neighbouring jobs mostly have the same options, and then share one program and its imports.
+  void work() {
+    std::shared_ptr<sema::Program> program;
+    const project::Project* owner = nullptr;
+    for (size_t index = next++; index < jobs.size(); index = next++) {
+      Job& job = jobs[index];
+      const auto opened = job.project->open(job.path, job.configuration,
+                                            std::exchange(owner, job.project) == job.project ? program : nullptr);
+      job.error = opened.getError();
+      program = opened ? opened->program : nullptr;
+      if (!opened)
+        continue;
+      job.reports = locate(ide::diagnose(*program, opened->module));
+      for (const UnitId unit : program->module(opened->module).units)
+        for (const auto& inclusion : static_cast<const syntax::ParsedUnit&>(program->unit(unit)).text().inclusions)
+          if (inclusion.target->path() != job.path)
+            job.includes.push_back(inclusion.target->path());
+    }
+  }
+
+  const SourceArguments& source;
+  DiskFiles files;
+  std::map<std::string, std::unique_ptr<project::Project>> projects;
+  std::vector<Job> jobs;
+  std::atomic<size_t> next = 0;
+};
+
+} // namespace
+
+int check(const CheckArguments& arguments, const SourceArguments& source) {
+  Checker checker(source);
+  for (const std::string& path :
+       arguments.paths.empty() ? std::vector{projectRootOf(normalPath("."))} : arguments.paths)
+    if (!checker.add(path))
+      return BadUsage;
+  checker.run();
+  const bool unreadable = checker.reportUnreadable();
+  const std::vector<Report> reports = checker.merge();
+  (arguments.format == "json" ? printJson : printText)(reports, llvm::outs());
+  const auto errors = llvm::count_if(reports, [](const Report& report) { return report.severity == Severity::Error; });
+  return unreadable ? BadUsage : errors > 0 ? Failed : Success;
+}
+
+} // namespace patois::cli

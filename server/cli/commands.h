@@ -1,0 +1,38 @@
+// The commands of `patois`. Each returns its exit status.
+#pragma once
+
+#include "server/project/project.h"
+#include "server/worker/protocol.h"
+
+namespace patois::cli {
+
+enum Status : uint8_t { Success = 0, Failed = 1, BadUsage = 2 };
+
+/// What every command that reads source takes.
+struct SourceArguments {
+  project::CompilerFlags flags;
+  std::string configuration;
+};
+
+struct CheckArguments {
+  std::vector<std::string> paths;
+  std::string format = "text";
+};
+
+int check(const CheckArguments& arguments, const SourceArguments& source);
+
+/// Fills in the request's language options from the project, and has the worker serve it. The result goes to `output`,
+/// or to standard output when that is empty.
+int delegate(worker::Request request, const SourceArguments& source, const std::string& output);
+
+/// Prints the message on standard error.
+int fail(const llvm::Twine& message, Status status = BadUsage);
+
+/// The project that a file or folder belongs to: the nearest with settings, else the current folder if the path is in
+/// it, else the path's own folder.
+std::string projectRootOf(llvm::StringRef path);
+/// Null, after saying why, when the settings are wrong or lack the configuration.
+std::unique_ptr<project::Project> openProject(const std::string& root, FileSystem& files,
+                                              const SourceArguments& source);
+
+} // namespace patois::cli

@@ -1,0 +1,124 @@
+// The command line of `patois`.
+#include "server/cli/commands.h"
+#include "server/lsp/serve.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <llvm/Support/InitLLVM.h>
+#include <llvm/Support/PrettyStackTrace.h>
+
+#include <csignal>
+
+namespace patois::cli {
+namespace {
+
+struct Arguments {
+  SourceArguments source;
+  CheckArguments check;
+  worker::Request request;
+  std::vector<std::string> bindings;
+  std::string output;
+};
+
+CLI::App* addSourceCommand(CLI::App& app, Arguments& arguments, const char* name, const char* description) {
+  CLI::App* command = app.add_subcommand(name, description);
+  command->add_option("--config", arguments.source.configuration, "A named configuration of patois.json");
+  return command;
+}
+
+CLI::App* addWorkerCommand(CLI::App& app, Arguments& arguments, worker::Command kind, const char* name,
+                           const char* description) {
+  CLI::App* command = addSourceCommand(app, arguments, name, description);
+  command->add_option("FILE", arguments.request.file, "A Slang file")->required();
+  return command->callback([&arguments, kind] { arguments.request.command = kind; });
+}
+
+void declareCommands(CLI::App& app, Arguments& arguments) {
+  worker::Request& request = arguments.request;
+  app.add_subcommand("lsp", "The language server, on standard input and output")
+      ->footer("")
+      ->add_flag("--stdio")
+      ->description("The only transport; accepted because editors pass it");
+
+  CLI::App* check = addSourceCommand(app, arguments, "check", "Report errors and warnings");
+  check->add_option("PATH", arguments.check.paths, "Files or folders; the project when none is given");
+  check->add_option("--format", arguments.check.format, "Default: text")->check(CLI::IsMember({"text", "json"}));
+
+  CLI::App* report = addWorkerCommand(app, arguments, worker::Command::Checkpoints, "checkpoints",
+                                      "Report what each backward derivative stores");
+  report->add_option("--function", request.functions, "A function or generic instance to report on")
+      ->allow_extra_args(false);
+  report->add_option("--format", request.format, "Default: text")->check(CLI::IsMember({"text", "json"}));
+
+  CLI::App* run = addWorkerCommand(app, arguments, worker::Command::Run, "run", "Compile and run a compute kernel");
+  run->add_option("--device", request.device, "cpu (the default) or cuda");
+  run->add_option("--groups", request.groups, "Thread groups to launch; default: 1,1,1")
+      ->delimiter(',')
+      ->type_name("X,Y,Z");
+  run->add_option("--print", request.format, "Default: table")->check(CLI::IsMember({"table", "typed", "hex", "json"}));
+  run->add_option("--bind", arguments.bindings, "Set a parameter to JSON or zeros:COUNT")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+  run->add_option("--repeat", request.repeat, "Launch this many times, and report the median time")
+      ->check(CLI::Range(1, 1'000'000));
+  run->add_flag("--strict", request.strict, "Fail on an index out of bounds");
+
+  CLI::App* compile = addWorkerCommand(app, arguments, worker::Command::Compile, "compile", "Write code for a target");
+  compile->add_option("--target", request.format, "cuda, llvm or ir; also spelled -target")->required();
+  compile->add_option("-o", arguments.output, "The file to write; default: standard output");
+}
+
+int runCommand(std::vector<std::string> words) {
+  CLI::App app("A language server, checker and compiler for the Slang shading language.", "patois");
+  app.set_version_flag("--version", "patois " PATOIS_VERSION);
+  app.footer(project::describeCompilerFlags())->require_subcommand(0, 1);
+  Arguments arguments;
+  declareCommands(app, arguments);
+
+  std::ranges::replace(words, std::string("-target"), std::string("--target"));
+  auto flags = project::takeCompilerFlags(words);
+  if (!flags)
+    return fail(llvm::toString(flags.takeError()));
+  LanguageOptions trial;
+  if (llvm::Error error = project::applyCompilerFlags(*flags, "", trial))
+    return fail(llvm::toString(std::move(error)));
+  arguments.source.flags = std::move(*flags);
+  try {
+    std::ranges::reverse(words);
+    app.parse(words);
+  } catch (const CLI::ParseError& error) {
+    return error.get_exit_code() == 0 ? app.exit(error) : fail(llvm::Twine(error.what()) + "; see 'patois --help'");
+  }
+
+  if (app.get_subcommands().empty()) {
+    llvm::errs() << app.help();
+    return BadUsage;
+  }
+  if (app.got_subcommand("lsp"))
+    return lsp::serve(std::move(arguments.source.flags));
+  if (app.got_subcommand("check"))
+    return check(arguments.check, arguments.source);
+  worker::Request& request = arguments.request;
+  for (const llvm::StringRef binding : arguments.bindings) {
+    if (!binding.contains('='))
+      return fail("--bind takes NAME=VALUE, not '" + binding + "'");
+    request.bindings.emplace_back(binding.split('=').first, binding.split('=').second);
+  }
+  if (request.format.empty())
+    request.format = request.command == worker::Command::Run ? "table" : "text";
+  return delegate(std::move(request), arguments.source, arguments.output);
+}
+
+} // namespace
+} // namespace patois::cli
+
+int main(int argc, char** argv) {
+  const llvm::InitLLVM llvm(argc, argv, /*InstallPipeSignalExitHandler=*/false);
+  llvm::setBugReportMsg("patois crashed. Please report this, with the command and its input.\n");
+#ifdef SIGPIPE
+  // A worker that dies before it has read its request is reported, and must not end this process.
+  std::signal(SIGPIPE, SIG_IGN);
+#endif
+  return patois::cli::runCommand({argv + 1, argv + argc});
+}

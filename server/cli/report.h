@@ -1,0 +1,35 @@
+// Diagnostics as the command line prints them.
+#pragma once
+
+#include "analysis/base/diagnostic.h"
+
+#include <llvm/Support/raw_ostream.h>
+
+namespace patois::cli {
+
+/// A message with all that printing needs of its place, so that it outlives the program that gave it.
+struct Remark {
+  /// Relative to the current folder when inside it. Empty when there is no place.
+  std::string file;
+  /// Here columns count characters.
+  LineColumn begin;
+  LineColumn end;
+  std::string sourceLine;
+  std::string message;
+};
+
+struct Report : Remark {
+  Severity severity = Severity::Error;
+  std::string code;
+  std::vector<Remark> notes;
+  /// Those under which it occurs, when that is not all of them.
+  std::vector<std::string> configurations;
+};
+
+std::vector<Report> locate(llvm::ArrayRef<Diagnostic> diagnostics);
+
+/// With the source line and a caret; in colour when the stream is a terminal.
+void printText(llvm::ArrayRef<Report> reports, llvm::raw_ostream& out);
+void printJson(llvm::ArrayRef<Report> reports, llvm::raw_ostream& out);
+
+} // namespace patois::cli

@@ -1,0 +1,107 @@
+// Capabilities, settings, folders and watched files.
+#include "server/lsp/session.h"
+
+#include <llvm/Support/Path.h>
+
+namespace patois::lsp {
+
+json Session::initialize(const json& params) {
+  capabilities = lookup(params, "/capabilities");
+  translator.usesUtf8 = llvm::is_contained(lookup(capabilities, "/general/positionEncodings"), "utf-8");
+  for (const json& folder : lookup(params, "/workspaceFolders"))
+    roots.push_back(translator.pathOf(folder.at("uri")));
+  if (const json& root = lookup(params, "/rootUri"); roots.empty() && root.is_string())
+    roots.push_back(translator.pathOf(root));
+  translator.untitledFolder = roots.empty() ? normalPath(".") : roots.front();
+  reconfigure();
+  takeSettings(lookup(params, "/initializationOptions"));
+  isInitialized = true;
+
+  json offered{
+      {"positionEncoding", translator.usesUtf8 ? "utf-8" : "utf-16"},
+      {"textDocumentSync", {{"openClose", true}, {"change", 2}, {"save", true}}},
+      {"completionProvider", {{"triggerCharacters", {".", ":", "[", "#", "\"", "/"}}}},
+      {"signatureHelpProvider", {{"triggerCharacters", {"(", ","}}}},
+      {"renameProvider",
+       clientHas("/textDocument/rename/prepareSupport") ? json{{"prepareProvider", true}} : json(true)},
+      {"semanticTokensProvider", {{"legend", tokenLegend()}, {"full", true}, {"range", true}}},
+      {"codeLensProvider", {{"resolveProvider", false}}},
+      {"documentLinkProvider", {{"resolveProvider", false}}},
+      {"executeCommandProvider", {{"commands", {"patois.checkpoints", "patois.run"}}, {"workDoneProgress", true}}},
+      {"workspace", {{"workspaceFolders", {{"supported", true}, {"changeNotifications", true}}}}},
+  };
+  for (const std::string feature :
+       {"hover", "definition", "declaration", "typeDefinition", "implementation", "references", "documentHighlight",
+        "documentSymbol", "workspaceSymbol", "callHierarchy", "typeHierarchy", "inlayHint", "foldingRange",
+        "selectionRange", "codeAction"})
+    offered[feature + "Provider"] = true;
+  // A client that both pulled and was pushed to would show everything twice.
+  isPulled = !lookup(capabilities, "/textDocument/diagnostic").is_null() &&
+             lookup(capabilities, "/textDocument/publishDiagnostics").is_null();
+  if (isPulled)
+    offered["diagnosticProvider"] = {{"interFileDependencies", true}, {"workspaceDiagnostics", false}};
+  return {{"capabilities", std::move(offered)}, {"serverInfo", {{"name", "patois"}, {"version", PATOIS_VERSION}}}};
+}
+
+void Session::initialized() {
+  fetchSettings();
+  if (!clientHas("/workspace/didChangeWatchedFiles/dynamicRegistration"))
+    return;
+  json watchers = json::array();
+  for (const char* pattern : {"**/*.{slang,slangh,hlsl,hlsli,h}", "**/{patois,slangdconfig}.json"})
+    watchers.push_back({{"globPattern", pattern}});
+  const json registration{
+      {"id", "files"}, {"method", "workspace/didChangeWatchedFiles"}, {"registerOptions", {{"watchers", watchers}}}};
+  ask("client/registerCapability", {{"registrations", json::array({registration})}});
+}
+
+void Session::fetchSettings() {
+  if (clientHas("/workspace/configuration"))
+    ask("workspace/configuration", {{"items", json::array({{{"section", "slang"}}, {{"section", "patois"}}})}},
+        [this](const json& values) { takeSettings({{"slang", values.at(0)}, {"patois", values.at(1)}}); });
+}
+
+void Session::takeSettings(const json& sections) {
+  const json before = settings;
+  for (const std::string name : {"slang", "patois"})
+    if (const json& section = lookup(sections, "/" + name); section.is_object())
+      settings[name] = section;
+  if (settings != before)
+    reconfigure();
+}
+
+void Session::reconfigure() {
+  project::Settings given = project::readSlangdSection(lookup(settings, "/slang"));
+  for (project::CompilerFlag& flag : given.flags)
+    if (llvm::StringRef rest = flag.value; flag.name == "-I" && rest.consume_front("${workspaceFolder}"))
+      flag.value = "." + rest.str();
+  llvm::append_range(given.flags, flags);
+  const json& configuration = lookup(settings, "/patois/configuration");
+  workspace.configure(roots, std::move(given), configuration.is_string() ? configuration.get<std::string>() : "");
+  invalidate();
+  needsIndex = true;
+}
+
+void Session::changeFolders(const json& event) {
+  for (const json& folder : lookup(event, "/removed"))
+    llvm::erase(roots, translator.pathOf(folder.at("uri")));
+  for (const json& folder : lookup(event, "/added"))
+    roots.push_back(translator.pathOf(folder.at("uri")));
+  reconfigure();
+}
+
+void Session::changeWatchedFiles(const json& changes) {
+  constexpr int changed = 2;
+  bool listing = false;
+  for (const json& change : changes) {
+    const std::string path = translator.pathOf(change.at("uri"));
+    if (llvm::is_contained({project::settingsName, project::slangdSettingsName}, llvm::sys::path::filename(path)))
+      return reconfigure();
+    listing |= change.at("type") != changed || !workspace.isListed(path);
+  }
+  workspace.refreshDisk(listing);
+  invalidate();
+  needsIndex = true;
+}
+
+} // namespace patois::lsp

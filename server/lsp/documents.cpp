@@ -1,0 +1,154 @@
+// Keeps open documents in step with the editor, and their diagnostics and the index in step with them.
+#include "analysis/ide/diagnose.h"
+#include "server/lsp/session.h"
+
+#include <llvm/Support/Path.h>
+
+namespace patois::lsp {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Not every client reports changes on disk, so typing looks again now and then.
+constexpr auto diskCheckInterval = 2s;
+
+/// An error in another file shows once, at the `import` or `#include` that leads there.
+std::optional<Diagnostic> atItsLink(const ide::View& view, const Diagnostic& error) {
+  const std::vector<ide::Link> links = ide::links(view);
+  auto link = llvm::find_if(links, [&](const ide::Link& each) { return each.target == error.range.file; });
+  const auto& files = view.expanded().files;
+  const bool isIncluded = llvm::any_of(files, [&](const auto& file) { return file.get() == error.range.file; });
+  if (link == links.end() && isIncluded && files.front().get() == &view.file)
+    link = links.begin();
+  if (link == links.end())
+    return std::nullopt;
+  return Diagnostic{.code = error.code,
+                    .range = link->range,
+                    .message =
+                        ("in " + llvm::sys::path::filename(error.range.file->path()) + ": " + error.message).str(),
+                    .notes = {{.range = error.range, .message = "the error is here"}}};
+}
+
+} // namespace
+
+void Session::openDocument(const json& document) {
+  const std::string path = translator.pathOf(document.at("uri"));
+  workspace.setText(path, document.at("text"));
+  workspace.refreshDisk(false);
+  documents[path] = {.version = lookup(document, "/version"), .edited = ++edits};
+  invalidate();
+}
+
+void Session::changeDocument(const json& params) {
+  const std::string path = translator.pathOf(params.at("textDocument").at("uri"));
+  const auto document = documents.find(path);
+  if (document == documents.end())
+    throw Refusal{rpc::InvalidParams, "the document is not open"};
+  for (const json& change : params.at("contentChanges")) {
+    std::string text = change.at("text");
+    if (const json& range = lookup(change, "/range"); !range.is_null()) {
+      const auto file = workspace.read(path);
+      const FileRange replaced = translator.rangeOf(*file, range);
+      text = (file->text().take_front(replaced.begin) + text + file->text().drop_front(replaced.end)).str();
+    }
+    workspace.setText(path, std::move(text));
+  }
+  document->second.version = lookup(params, "/textDocument/version");
+  document->second.edited = ++edits;
+  if (Clock::now() - lastDiskCheck > diskCheckInterval) {
+    lastDiskCheck = Clock::now();
+    workspace.refreshDisk(false);
+  }
+  invalidate();
+}
+
+void Session::closeDocument(const json& document) {
+  const std::string path = translator.pathOf(document.at("uri"));
+  if (documents.erase(path) == 0)
+    return;
+  workspace.close(path);
+  cancelWorker(path);
+  if (!isPulled)
+    connection.notify("textDocument/publishDiagnostics", {{"uri", document.at("uri")}, {"diagnostics", json::array()}});
+  invalidate();
+}
+
+/// Any document may import what changed. One that does not finds its program still current, which costs little.
+void Session::invalidate() {
+  for (auto& [path, document] : documents) {
+    document.needsDiagnostics = !isPulled;
+    document.needsReport = true;
+  }
+}
+
+json Session::diagnosticsOf(const ide::View& view, const std::function<bool()>& cancelled) {
+  json items = json::array();
+  if (Translator::isLibraryCopy(view.file.path()))
+    return items;
+  std::set<const SourceFile*> blamed;
+  for (Diagnostic& diagnostic : ide::diagnose(view.program, view.module, cancelled)) {
+    if (!diagnostic.range.file)
+      diagnostic.range = {&view.file, 0, 0};
+    if (diagnostic.range.file == &view.file)
+      items.push_back(translator.diagnostic(diagnostic));
+    else if (diagnostic.severity == Severity::Error && blamed.insert(diagnostic.range.file).second)
+      if (const auto summary = atItsLink(view, diagnostic))
+        items.push_back(translator.diagnostic(*summary));
+  }
+  return items;
+}
+
+json Session::pullDiagnostics(const Question& question) {
+  return {{"kind", "full"}, {"items", diagnosticsOf(question.view, [&] { return mailbox.isCurrentCancelled(); })}};
+}
+
+void Session::publishDiagnostics(const std::string& path, Document& document) {
+  bool interrupted = false;
+  json items = json::array();
+  workspace.visit(path, [&](const ide::View& view) {
+    items = diagnosticsOf(view, [&] { return interrupted = interrupted || mailbox.hasWaiting(); });
+  });
+  if (interrupted)
+    return;
+  document.needsDiagnostics = false;
+  json params{{"uri", translator.uriOf(path)}, {"diagnostics", std::move(items)}};
+  if (!document.version.is_null())
+    params["version"] = document.version;
+  if (params != document.published)
+    connection.notify("textDocument/publishDiagnostics", document.published = std::move(params));
+  publishSettingsProblems();
+}
+
+void Session::publishSettingsProblems() {
+  std::map<std::string, json> problems;
+  for (const Diagnostic& problem : workspace.settingsProblems())
+    if (problem.range.file)
+      problems[translator.uriOf(*problem.range.file)].push_back(translator.diagnostic(problem));
+  if (problems == flaggedSettings)
+    return;
+  for (const auto& [uri, items] : std::exchange(flaggedSettings, problems))
+    problems.try_emplace(uri, json::array());
+  for (const auto& [uri, items] : problems)
+    connection.notify("textDocument/publishDiagnostics", {{"uri", uri}, {"diagnostics", items}});
+}
+
+void Session::indexInBackground() {
+  constexpr auto reportInterval = 200ms;
+  const json token = "patois-index";
+  size_t left = 0;
+  do {
+    const auto deadline = Clock::now() + reportInterval;
+    left = workspace.indexSome([&] { return mailbox.hasWaiting() || Clock::now() > deadline; });
+    if (left > 0 && clientHas("/window/workDoneProgress") && !std::exchange(isIndexShown, true)) {
+      ask("window/workDoneProgress/create", {{"token", token}});
+      progress(token, {{"kind", "begin"}, {"title", "Indexing"}});
+    }
+    if (isIndexShown)
+      progress(token, left > 0 ? json{{"kind", "report"}, {"message", std::to_string(left) + " files left"}}
+                               : json{{"kind", "end"}});
+  } while (left > 0 && !mailbox.hasWaiting());
+  needsIndex = left > 0;
+  isIndexShown &= needsIndex;
+}
+
+} // namespace patois::lsp

@@ -1,0 +1,71 @@
+// The queue from the I/O thread to the analysis thread.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <string>
+
+namespace patois::lsp {
+
+class Mailbox {
+public:
+  using Task = std::function<void()>;
+
+  /// `request` is the id, as JSON, of the request that the task answers.
+  void push(Task task, std::string request = "") {
+    const std::scoped_lock lock(mutex);
+    queue.push_back({std::move(task), std::move(request)});
+    waiting = true;
+    arrived.notify_one();
+  }
+
+  /// Null when nothing came in time.
+  Task pop(std::optional<std::chrono::milliseconds> patience) {
+    std::unique_lock lock(mutex);
+    currentRequest.clear();
+    currentCancelled = false;
+    const auto isReady = [&] { return !queue.empty(); };
+    if (!patience)
+      arrived.wait(lock, isReady);
+    else if (!arrived.wait_for(lock, *patience, isReady))
+      return nullptr;
+    Entry entry = std::move(queue.front());
+    queue.pop_front();
+    waiting = !queue.empty();
+    currentRequest = std::move(entry.request);
+    currentCancelled = entry.cancelled;
+    return std::move(entry.task);
+  }
+
+  void cancel(const std::string& request) {
+    const std::scoped_lock lock(mutex);
+    if (currentRequest == request)
+      currentCancelled = true;
+    for (Entry& entry : queue)
+      entry.cancelled |= entry.request == request;
+  }
+
+  /// Background work polls this, and gives way.
+  bool hasWaiting() const { return waiting; }
+  bool isCurrentCancelled() const { return currentCancelled; }
+
+private:
+  struct Entry {
+    Task task;
+    std::string request;
+    bool cancelled = false;
+  };
+
+  std::mutex mutex;
+  std::condition_variable arrived;
+  std::deque<Entry> queue;
+  std::string currentRequest;
+  std::atomic<bool> waiting = false;
+  std::atomic<bool> currentCancelled = false;
+};
+
+} // namespace patois::lsp

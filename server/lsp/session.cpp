@@ -1,0 +1,193 @@
+#include "server/lsp/session.h"
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSwitch.h>
+
+namespace patois::lsp {
+
+using namespace std::chrono_literals;
+
+Session::Session(rpc::Connection& connection, Mailbox& mailbox, project::CompilerFlags flags)
+    : connection(connection), mailbox(mailbox), flags(std::move(flags)),
+      workspace([&mailbox] { return mailbox.isCurrentCancelled(); }) {}
+
+void Session::handle(const json& message) {
+  const json& id = lookup(message, "/id");
+  const json& method = lookup(message, "/method");
+  const auto refuse = [&](rpc::ErrorCode code, const std::string& reason) {
+    if (message.contains("id") && message.contains("method"))
+      connection.fail(id, code, reason);
+    else
+      connection.notify("window/logMessage", {{"type", 2}, {"message", "ignored " + method.dump() + ": " + reason}});
+  };
+  try {
+    if (message.contains("method") && message.contains("id"))
+      request(id, method, lookup(message, "/params"));
+    else if (message.contains("method"))
+      notification(method, lookup(message, "/params"));
+    else if (auto waiter = awaited.extract(id.is_number_integer() ? id.get<int64_t>() : 0);
+             waiter && message.contains("result"))
+      waiter.mapped()(message["result"]);
+  } catch (const Refusal& refusal) {
+    refuse(refusal.code, refusal.message);
+  } catch (const json::exception& error) {
+    refuse(rpc::InvalidParams, error.what());
+  }
+}
+
+void Session::request(const json& id, const std::string& method, const json& params) {
+  if (method == "initialize" && !isInitialized)
+    return connection.reply(id, initialize(params));
+  if (!isInitialized)
+    throw Refusal{rpc::ServerNotInitialized, "'initialize' must come first"};
+  if (isShutDown || method == "initialize")
+    throw Refusal{rpc::InvalidRequest, isShutDown ? "the server has shut down" : "the server is already initialized"};
+  const auto stopIfCancelled = [&] {
+    if (mailbox.isCurrentCancelled())
+      throw Refusal{rpc::RequestCancelled, "cancelled"};
+  };
+  stopIfCancelled();
+
+  const bool isCommand = method == "workspace/executeCommand";
+  const auto job = llvm::StringSwitch<std::optional<worker::Command>>(
+                       isCommand ? params.at("command").get_ref<const std::string&>() : method)
+                       .Cases("patois/run", "patois.run", worker::Command::Run)
+                       .Cases("patois/checkpoints", "patois.checkpoints", worker::Command::Checkpoints)
+                       .Default(std::nullopt);
+  if (job)
+    return startJob(id, *job, isCommand ? params.at("arguments").at(0) : params, lookup(params, "/workDoneToken"),
+                    isCommand);
+  if (isCommand)
+    throw Refusal{rpc::InvalidParams, "there is no command " + params.at("command").dump()};
+
+  std::optional<json> result;
+  if (method == "shutdown") {
+    isShutDown = true;
+    result.emplace();
+  } else {
+    result =
+        method == "workspace/symbol" ? std::optional(workspaceSymbols(params)) : answerAboutDocument(method, params);
+    stopIfCancelled();
+  }
+  if (!result)
+    throw Refusal{rpc::MethodNotFound, "there is no method '" + method + "'"};
+  connection.reply(id, std::move(*result));
+}
+
+std::optional<json> Session::answerAboutDocument(const std::string& method, const json& params) {
+  static const llvm::StringMap<json (Session::*)(const Question&)> handlers{
+      {"textDocument/hover", &Session::hover},
+      {"textDocument/definition", &Session::definition},
+      {"textDocument/declaration", &Session::declaration},
+      {"textDocument/typeDefinition", &Session::typeDefinition},
+      {"textDocument/implementation", &Session::implementation},
+      {"textDocument/references", &Session::references},
+      {"textDocument/documentHighlight", &Session::highlights},
+      {"textDocument/documentSymbol", &Session::documentSymbols},
+      {"textDocument/documentLink", &Session::documentLinks},
+      {"textDocument/prepareCallHierarchy", &Session::prepareCallHierarchy},
+      {"callHierarchy/incomingCalls", &Session::incomingCalls},
+      {"callHierarchy/outgoingCalls", &Session::outgoingCalls},
+      {"textDocument/prepareTypeHierarchy", &Session::prepareTypeHierarchy},
+      {"typeHierarchy/supertypes", &Session::supertypes},
+      {"typeHierarchy/subtypes", &Session::subtypes},
+      {"textDocument/semanticTokens/full", &Session::semanticTokens},
+      {"textDocument/semanticTokens/range", &Session::semanticTokens},
+      {"textDocument/inlayHint", &Session::inlayHints},
+      {"textDocument/foldingRange", &Session::foldingRanges},
+      {"textDocument/selectionRange", &Session::selectionRanges},
+      {"textDocument/signatureHelp", &Session::signatureHelp},
+      {"textDocument/completion", &Session::completion},
+      {"textDocument/prepareRename", &Session::prepareRename},
+      {"textDocument/rename", &Session::rename},
+      {"textDocument/codeAction", &Session::codeActions},
+      {"textDocument/codeLens", &Session::codeLenses},
+      {"textDocument/diagnostic", &Session::pullDiagnostics},
+  };
+  const auto handler = handlers.lookup(method);
+  if (!handler)
+    return std::nullopt;
+  const bool isItem = params.contains("item");
+  const std::string uri = params.at(isItem ? "item" : "textDocument").at("uri");
+  const json& position = lookup(params, isItem ? "/item/selectionRange/start" : "/position");
+  json result;
+  const bool found = workspace.visit(translator.pathOf(uri), [&](const ide::View& view) {
+    result = (this->*handler)({view, params, position.is_null() ? 0 : translator.offsetOf(view.file, position)});
+  });
+  if (!found)
+    throw Refusal{rpc::InvalidParams, "the document " + uri + " is not open and cannot be read"};
+  return result;
+}
+
+void Session::notification(const std::string& method, const json& params) {
+  if (method == "exit")
+    return end();
+  if (!isInitialized || isShutDown)
+    return;
+  if (method == "initialized") {
+    initialized();
+  } else if (method == "textDocument/didOpen") {
+    openDocument(params.at("textDocument"));
+  } else if (method == "textDocument/didChange") {
+    changeDocument(params);
+  } else if (method == "textDocument/didClose") {
+    closeDocument(params.at("textDocument"));
+  } else if (method == "textDocument/didSave") {
+    changeWatchedFiles(json::array({{{"uri", params.at("textDocument").at("uri")}, {"type", 2}}}));
+  } else if (method == "workspace/didChangeWatchedFiles") {
+    changeWatchedFiles(params.at("changes"));
+  } else if (method == "workspace/didChangeWorkspaceFolders") {
+    changeFolders(params.at("event"));
+  } else if (method == "workspace/didChangeConfiguration") {
+    takeSettings(lookup(params, "/settings"));
+    fetchSettings();
+  } else if (method == "$/cancelRequest") {
+    cancelWorker(params.at("id").dump());
+  } else if (method == "window/workDoneProgress/cancel") {
+    if (const auto job = jobsByToken.find(params.at("token").dump()); job != jobsByToken.end())
+      cancelWorker(job->second);
+  }
+}
+
+void Session::ask(const char* method, json params, std::function<void(const json&)> then) {
+  connection.request(++lastRequest, method, std::move(params));
+  if (then)
+    awaited[lastRequest] = std::move(then);
+}
+
+void Session::progress(const json& token, json value) {
+  if (!token.is_null())
+    connection.notify("$/progress", {{"token", token}, {"value", std::move(value)}});
+}
+
+void Session::end() {
+  cancelWorker("");
+  status = isShutDown ? 0 : 1;
+}
+
+std::optional<std::chrono::milliseconds> Session::idleDelay() const {
+  const auto open = llvm::make_second_range(documents);
+  if (isShutDown)
+    return std::nullopt;
+  // Just long enough for the request that follows a keystroke to come first.
+  if (llvm::any_of(open, [](const Document& document) { return document.needsDiagnostics; }))
+    return 5ms;
+  if (needsIndex ||
+      llvm::any_of(open, [](const Document& document) { return document.wantsReport && document.needsReport; }))
+    return 300ms;
+  return std::nullopt;
+}
+
+void Session::idle() {
+  const auto urgency = [](const auto& entry) { return std::pair(entry.second.needsDiagnostics, entry.second.edited); };
+  const auto next = std::ranges::max_element(documents, {}, urgency);
+  if (next != documents.end() && next->second.needsDiagnostics)
+    return publishDiagnostics(next->first, next->second);
+  for (auto& [path, document] : documents)
+    if (document.wantsReport && document.needsReport && !mailbox.hasWaiting())
+      refreshReport(path, document);
+  if (needsIndex)
+    indexInBackground();
+}
+
+} // namespace patois::lsp

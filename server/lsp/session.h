@@ -1,0 +1,165 @@
+// One client's session. Everything here runs on the analysis thread, a message at a time.
+#pragma once
+
+#include "server/lsp/mailbox.h"
+#include "server/lsp/translator.h"
+#include "server/project/editor_workspace.h"
+#include "server/rpc/connection.h"
+
+#include <set>
+
+namespace patois::process {
+class WorkerProcess;
+}
+
+namespace patois::lsp {
+
+/// Thrown by a handler, to answer its request with an error.
+struct Refusal {
+  rpc::ErrorCode code;
+  std::string message;
+};
+
+class Session {
+public:
+  Session(rpc::Connection& connection, Mailbox& mailbox, project::CompilerFlags flags);
+
+  void handle(const json& message);
+  /// How long the client must be silent before `idle` is due; nothing when there is no background work.
+  std::optional<std::chrono::milliseconds> idleDelay() const;
+  /// Does background work until a message is waiting.
+  void idle();
+  void end();
+  std::optional<int> exitStatus() const { return status; }
+
+private:
+  using Clock = std::chrono::steady_clock;
+
+  struct Document {
+    json version;
+    /// Orders documents by their last edit.
+    uint64_t edited = 0;
+    bool needsDiagnostics = true;
+    /// The client has asked for lenses or hints, so a checkpoint report is worth making.
+    bool wantsReport = false;
+    bool needsReport = true;
+    json published;
+    /// The last checkpoint report, and the text that it is of.
+    json report;
+    std::shared_ptr<const SourceFile> reportedText;
+  };
+
+  /// What a request about a document gets.
+  struct Question {
+    const ide::View& view;
+    const json& params;
+    /// Of `position`, or of the `item`'s name, when there is one.
+    uint32_t offset = 0;
+  };
+
+  // session.cpp: dispatch and life cycle.
+  void request(const json& id, const std::string& method, const json& params);
+  void notification(const std::string& method, const json& params);
+  std::optional<json> answerAboutDocument(const std::string& method, const json& params);
+  void ask(const char* method, json params, std::function<void(const json&)> then = {});
+  bool clientHas(llvm::StringRef capability) const { return lookup(capabilities, capability) == true; }
+  void progress(const json& token, json value);
+
+  // configuration.cpp
+  json initialize(const json& params);
+  void initialized();
+  void fetchSettings();
+  void takeSettings(const json& sections);
+  void reconfigure();
+  void changeFolders(const json& event);
+  void changeWatchedFiles(const json& changes);
+
+  // documents.cpp: synchronisation, diagnostics and the index.
+  void openDocument(const json& document);
+  void changeDocument(const json& params);
+  void closeDocument(const json& document);
+  void invalidate();
+  void publishDiagnostics(const std::string& path, Document& document);
+  void publishSettingsProblems();
+  json diagnosticsOf(const ide::View& view, const std::function<bool()>& cancelled);
+  json pullDiagnostics(const Question& question);
+  void indexInBackground();
+
+  // navigating.cpp
+  json definition(const Question& question);
+  json declaration(const Question& question);
+  json typeDefinition(const Question& question);
+  json implementation(const Question& question);
+  json references(const Question& question);
+  json highlights(const Question& question);
+  json documentSymbols(const Question& question);
+  json workspaceSymbols(const json& params);
+  json documentLinks(const Question& question);
+  json hierarchyItems(llvm::ArrayRef<ide::Symbol> symbols);
+  json calls(llvm::ArrayRef<ide::Related> related, const char* direction);
+  json prepareCallHierarchy(const Question& question);
+  json incomingCalls(const Question& question);
+  json outgoingCalls(const Question& question);
+  json prepareTypeHierarchy(const Question& question);
+  json supertypes(const Question& question);
+  json subtypes(const Question& question);
+
+  // reading.cpp
+  static json tokenLegend();
+  FileRange requestedRange(const Question& question) const;
+  json hover(const Question& question);
+  json semanticTokens(const Question& question);
+  json inlayHints(const Question& question);
+  json foldingRanges(const Question& question);
+  json selectionRanges(const Question& question);
+  json signatureHelp(const Question& question);
+
+  // writing.cpp
+  json completion(const Question& question);
+  json prepareRename(const Question& question);
+  json rename(const Question& question);
+  json codeActions(const Question& question);
+
+  // jobs.cpp: what the worker does.
+  void startJob(const json& id, worker::Command command, const json& params, const json& token, bool showsResult);
+  void runWorker(const std::string& key, const worker::Request& request, const json& token,
+                 std::function<void(const worker::Reply&)> then);
+  void cancelWorker(const std::string& key);
+  void finishJob(const json& id, worker::Command command, const worker::Reply& reply, bool showsResult);
+  void refreshReport(const std::string& path, Document& document);
+  const json& reportFor(const ide::View& view);
+  json codeLenses(const Question& question);
+  void addCheckpointHints(const ide::View& view, FileRange range, json& hints);
+
+  rpc::Connection& connection;
+  Mailbox& mailbox;
+  project::CompilerFlags flags;
+  project::EditorWorkspace workspace;
+  Translator translator;
+  json capabilities;
+  /// The client's `slang` and `patois` sections.
+  json settings = json::object();
+  std::vector<std::string> roots;
+  std::map<std::string, Document> documents;
+  /// What is published for settings files, by URI.
+  std::map<std::string, json> flaggedSettings;
+  uint64_t edits = 0;
+  Clock::time_point lastDiskCheck = Clock::now();
+  bool needsIndex = false;
+  bool isIndexShown = false;
+
+  int64_t lastRequest = 0;
+  std::map<int64_t, std::function<void(const json&)>> awaited;
+  /// The request that each progress token belongs to, both as JSON.
+  std::map<std::string, std::string> jobsByToken;
+  /// By request id, or by path for a background report. Only the I/O thread touches it.
+  std::multimap<std::string, process::WorkerProcess*> workers;
+
+  /// The client asks for diagnostics, and takes none unasked.
+  bool isPulled = false;
+  bool isInitialized = false;
+  bool isShutDown = false;
+  std::optional<int> status;
+};
+
+} // namespace patois::lsp

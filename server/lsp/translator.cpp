@@ -1,0 +1,204 @@
+#include "server/lsp/translator.h"
+
+#include "analysis/base/disk_files.h"
+#include "analysis/stdlib/library.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/xxhash.h>
+
+namespace patois::lsp {
+namespace {
+
+namespace paths = llvm::sys::path;
+using Text = llvm::StringRef;
+
+std::string percentDecoded(Text text) {
+  std::string result;
+  for (size_t i = 0; i < text.size(); ++i) {
+    uint8_t byte = 0;
+    const bool isEscape =
+        text[i] == '%' && i + 2 < text.size() && llvm::tryGetHexFromNibbles(text[i + 1], text[i + 2], byte);
+    result += isEscape ? static_cast<char>(byte) : text[i];
+    i += isEscape ? 2 : 0;
+  }
+  return result;
+}
+
+std::string percentEncoded(Text text, Text kept) {
+  std::string result;
+  for (const char c : text)
+    result += llvm::isAlnum(c) || kept.contains(c) ? std::string(1, c) : "%" + llvm::toHex(Text(&c, 1));
+  return result;
+}
+
+/// In UTF-16 code units, for the character that this byte starts.
+uint32_t unitsOf(char byte) { return (byte & 0xC0) == 0x80 ? 0 : (byte & 0xF8) == 0xF0 ? 2 : 1; }
+
+} // namespace
+
+const json& lookup(const json& value, Text path) {
+  static const json absent;
+  const json* found = &value;
+  for (const Text key : llvm::split(path.drop_front(), '/')) {
+    const auto member = found->find(std::string_view(key));
+    if (member == found->end())
+      return absent;
+    found = &*member;
+  }
+  return *found;
+}
+
+std::string Translator::pathOf(const std::string& uri) {
+  Text rest = uri;
+  std::string path;
+  if (rest.consume_front("file://")) {
+    rest.consume_front("localhost");
+    path = percentDecoded(rest);
+    if (!path.starts_with('/'))
+      path.insert(0, "//");
+    else if (paths::is_style_windows(paths::Style::native) && path.size() > 2 && path[2] == ':')
+      path = llvm::toUpper(path[1]) + path.substr(2);
+  } else {
+    path = untitledFolder + "/" + percentEncoded(uri, "-_") + ".slang";
+  }
+  path = normalPath(path);
+  uris[path] = uri;
+  return path;
+}
+
+std::string Translator::uriOf(const std::string& path) const {
+  if (const auto known = uris.find(path); known != uris.end())
+    return known->second;
+  const std::string slashed = percentEncoded(paths::convert_to_slash(path), "/-_.~:+");
+  return (slashed.starts_with("//") ? "file:" : slashed.starts_with('/') ? "file://" : "file:///") + slashed;
+}
+
+bool Translator::isLibraryCopy(Text path) {
+  return paths::filename(paths::parent_path(paths::parent_path(path))) == stdlib::folderName;
+}
+
+std::string Translator::uriOf(const SourceFile& file) {
+  if (paths::parent_path(file.path()) != stdlib::folderName)
+    return uriOf(file.path());
+  std::string& uri = uris[file.path()];
+  if (!uri.empty())
+    return uri;
+  llvm::SmallString<256> copy;
+  if (!paths::cache_directory(copy))
+    paths::system_temp_directory(true, copy);
+  // The folder is named for the text, so that releases do not overwrite each other's copies.
+  paths::append(copy, stdlib::folderName, llvm::utohexstr(llvm::xxh3_64bits(file.text())),
+                paths::filename(file.path()));
+  if (!llvm::sys::fs::exists(copy) && !llvm::sys::fs::create_directories(paths::parent_path(copy)))
+    llvm::logAllUnhandledErrors(llvm::writeToOutput(copy,
+                                                    [&](llvm::raw_ostream& out) {
+                                                      out << file.text();
+                                                      return llvm::Error::success();
+                                                    }),
+                                llvm::errs(), "patois: ");
+  return uri = uriOf(std::string(copy));
+}
+
+uint32_t Translator::width(Text text) const {
+  uint32_t units = 0;
+  for (const char byte : text)
+    units += usesUtf8 ? 1 : unitsOf(byte);
+  return units;
+}
+
+uint32_t Translator::offsetOf(const SourceFile& file, const json& position) const {
+  const auto line = std::max<int64_t>(position.at("line").get<int64_t>(), 0);
+  if (line >= file.lineCount())
+    return static_cast<uint32_t>(file.text().size());
+  const Text text = file.lineText(line + 1);
+  uint32_t at = 0;
+  for (auto left = position.at("character").get<int64_t>(); at < text.size() && (left > 0 || unitsOf(text[at]) == 0);
+       ++at)
+    left -= usesUtf8 ? 1 : unitsOf(text[at]);
+  return file.lineStart(line + 1) + at;
+}
+
+FileRange Translator::rangeOf(const SourceFile& file, const json& range) const {
+  const uint32_t begin = offsetOf(file, range.at("start"));
+  return {&file, begin, std::max(begin, offsetOf(file, range.at("end")))};
+}
+
+json Translator::position(const SourceFile& file, uint32_t offset) const {
+  const auto [line, column] = file.lineColumn(offset);
+  return {{"line", line - 1}, {"character", width(file.lineText(line).take_front(column - 1))}};
+}
+
+json Translator::range(FileRange range) const {
+  return {{"start", position(*range.file, range.begin)}, {"end", position(*range.file, range.end)}};
+}
+
+json Translator::location(FileRange place) { return {{"uri", uriOf(*place.file)}, {"range", range(place)}}; }
+
+json Translator::locations(llvm::ArrayRef<FileRange> ranges) {
+  json result = json::array();
+  for (const FileRange place : ranges)
+    // The macros of the settings are in no file.
+    if (place.file && paths::has_parent_path(place.file->path()))
+      result.push_back(location(place));
+  return result;
+}
+
+json Translator::edit(const ide::TextEdit& edit) const {
+  return {{"range", range(edit.range)}, {"newText", edit.text}};
+}
+
+json Translator::workspaceEdit(llvm::ArrayRef<ide::TextEdit> edits) {
+  json changes = json::object();
+  for (const ide::TextEdit& each : edits)
+    changes[uriOf(*each.range.file)].push_back(edit(each));
+  return {{"changes", std::move(changes)}};
+}
+
+json Translator::diagnostic(const Diagnostic& diagnostic) {
+  json result{{"range", range(diagnostic.range)},
+              {"severity", diagnostic.severity == Severity::Error ? 1 : 2},
+              {"code", diagnostic.codeText()},
+              {"source", "patois"}};
+  std::string message = diagnostic.message;
+  for (const Note& note : diagnostic.notes) {
+    if (json place = locations(note.range); !place.empty())
+      result["relatedInformation"].push_back({{"location", std::move(place.front())}, {"message", note.message}});
+    else
+      message += "\n" + note.message;
+  }
+  result["message"] = message;
+  return result;
+}
+
+CategoryKinds kindsOf(ide::Category category) {
+  using enum ide::Category;
+  switch (category) {
+  case Module: return {2, 9, "namespace"};
+  case Namespace: return {3, 9, "namespace"};
+  case Struct: return {23, 22, "struct"};
+  case Interface: return {11, 8, "interface"};
+  case Enum: return {10, 13, "enum"};
+  case Extension: return {19, 7, "type"};
+  case Alias: return {5, 7, "type"};
+  case TypeParameter: return {26, 25, "typeParameter"};
+  case EnumCase: return {22, 20, "enumMember"};
+  case Constant: return {14, 21, "variable"};
+  case Variable: return {13, 6, "variable"};
+  case Parameter: return {13, 6, "parameter"};
+  case Field: return {8, 5, "property"};
+  case Property: return {7, 10, "property"};
+  case Function: return {12, 3, "function"};
+  case Method: return {6, 2, "method"};
+  case Constructor: return {9, 4, "method"};
+  case Macro: return {14, 21, "macro"};
+  case Attribute: return {5, 7, "decorator"};
+  case Keyword: return {20, 14, "keyword"};
+  case File: break;
+  }
+  return {1, 17, "string"};
+}
+
+} // namespace patois::lsp

@@ -1,0 +1,54 @@
+// Between the protocol's URIs and positions and the analysis's paths and offsets.
+#pragma once
+
+#include "analysis/ide/features.h"
+
+#include <nlohmann/json.hpp>
+
+namespace patois::lsp {
+
+using nlohmann::json;
+
+/// A member at any depth, or null: `lookup(message, "/params/id")`.
+const json& lookup(const json& value, llvm::StringRef path);
+
+class Translator {
+public:
+  /// Columns count bytes, and not UTF-16 code units.
+  bool usesUtf8 = false;
+  /// Where documents without a file are taken to be, so that their imports are found.
+  std::string untitledFolder;
+
+  /// Remembers the URI, so that the client gets its own spelling back.
+  std::string pathOf(const std::string& uri);
+  /// A file of the standard library is first written to the user's cache folder, for the editor to open.
+  std::string uriOf(const SourceFile& file);
+  std::string uriOf(const std::string& path) const;
+  static bool isLibraryCopy(llvm::StringRef path);
+
+  /// A position past the end of its line or of the file is at that end.
+  uint32_t offsetOf(const SourceFile& file, const json& position) const;
+  FileRange rangeOf(const SourceFile& file, const json& range) const;
+  uint32_t width(llvm::StringRef text) const;
+  json position(const SourceFile& file, uint32_t offset) const;
+  json range(FileRange range) const;
+  json location(FileRange range);
+  json locations(llvm::ArrayRef<FileRange> ranges);
+  json edit(const ide::TextEdit& edit) const;
+  json workspaceEdit(llvm::ArrayRef<ide::TextEdit> edits);
+  json diagnostic(const Diagnostic& diagnostic);
+
+private:
+  std::map<std::string, std::string> uris;
+};
+
+/// The protocol's numbers and names for a category.
+struct CategoryKinds {
+  int symbol;
+  int completion;
+  const char* token;
+};
+
+CategoryKinds kindsOf(ide::Category category);
+
+} // namespace patois::lsp

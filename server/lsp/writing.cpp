@@ -1,0 +1,73 @@
+// The requests that change the text.
+#include "server/lsp/session.h"
+
+namespace patois::lsp {
+namespace {
+
+template <typename T>
+T orRefuse(llvm::Expected<T> result) {
+  if (!result)
+    throw Refusal{rpc::RequestFailed, llvm::toString(result.takeError())};
+  return std::move(*result);
+}
+
+} // namespace
+
+json Session::completion(const Question& question) {
+  const ide::CompletionList list = ide::complete(question.view, question.offset, workspace);
+  // After an index's `[`, a division or a label, nobody has asked for the thousand names in scope.
+  const json& trigger = lookup(question.params, "/context/triggerCharacter");
+  if (trigger.is_string() &&
+      llvm::any_of(list.items, [](const ide::Completion& item) { return item.label == "struct"; }))
+    return nullptr;
+  // Clients replace the word at the cursor by themselves, but a path has several.
+  const bool needsEdit = !llvm::all_of(ide::textOf(list.range), ide::isWordCharacter);
+  json items = json::array();
+  for (const ide::Completion& item : list.items) {
+    json& entry = items.emplace_back(json::object());
+    entry["label"] = item.label;
+    entry["kind"] = kindsOf(item.category).completion;
+    entry["sortText"] = static_cast<char>('a' + item.rank) + item.label;
+    if (!item.detail.empty())
+      entry["detail"] = item.detail;
+    if (!item.documentation.empty())
+      entry["documentation"] = item.documentation;
+    if (needsEdit)
+      entry["textEdit"] = translator.edit({list.range, item.label});
+    if (item.import)
+      entry["additionalTextEdits"].push_back(translator.edit(*item.import));
+  }
+  return {{"isIncomplete", list.isIncomplete}, {"items", std::move(items)}};
+}
+
+json Session::prepareRename(const Question& question) {
+  return translator.range(orRefuse(ide::renameTarget(question.view, question.offset)));
+}
+
+json Session::rename(const Question& question) {
+  const std::string name = question.params.at("newName");
+  const auto changes = orRefuse(ide::rename(question.view, question.offset, name, workspace));
+  for (const ide::TextEdit& change : changes) {
+    const std::string& path = change.range.file->path();
+    if (!documents.contains(path) &&
+        llvm::none_of(roots, [&](const std::string& root) { return project::isInside(path, root); }))
+      throw Refusal{rpc::RequestFailed, "the name is also in '" + path + "', which is outside the workspace"};
+  }
+  return translator.workspaceEdit(changes);
+}
+
+json Session::codeActions(const Question& question) {
+  const json& only = lookup(question.params, "/context/only");
+  json actions = json::array();
+  for (const ide::Fix& fix : ide::fixes(question.view, requestedRange(question), workspace)) {
+    const char* kind = fix.diagnostic ? "quickfix" : "refactor";
+    if (only.is_array() && !llvm::is_contained(only, kind))
+      continue;
+    actions.push_back({{"title", fix.title}, {"kind", kind}, {"edit", translator.workspaceEdit(fix.edits)}});
+    if (fix.diagnostic)
+      actions.back()["diagnostics"].push_back(translator.diagnostic(*fix.diagnostic));
+  }
+  return actions;
+}
+
+} // namespace patois::lsp

@@ -1,0 +1,31 @@
+// The options that change a program's meaning, as slangc spells them. Command lines and settings share them.
+#pragma once
+
+#include "analysis/base/options.h"
+
+#include <llvm/Support/Error.h>
+
+namespace patois::project {
+
+struct CompilerFlag {
+  /// The canonical spelling, without a joined value: `-I`, `-entry`.
+  std::string name;
+  std::string value;
+};
+
+using CompilerFlags = std::vector<CompilerFlag>;
+
+/// Moves slangc's options, with their values, out of `arguments`. Another word with one dash and several letters is an
+/// error; everything else stays.
+llvm::Expected<CompilerFlags> takeCompilerFlags(std::vector<std::string>& arguments);
+
+/// Relative folders start at `base`.
+llvm::Error applyCompilerFlags(llvm::ArrayRef<CompilerFlag> flags, llvm::StringRef base, LanguageOptions& options);
+
+/// Fails for an option that checking may disregard but code generation would have to honour, and does not.
+llvm::Error requireCodeGenerationSupport(llvm::ArrayRef<CompilerFlag> flags);
+
+/// One line for each option, for `--help`.
+std::string describeCompilerFlags();
+
+} // namespace patois::project

@@ -1,0 +1,239 @@
+#include "server/project/project.h"
+
+#include "analysis/base/disk_files.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/Program.h>
+
+namespace patois::project {
+namespace {
+
+namespace fs = llvm::sys::fs;
+namespace paths = llvm::sys::path;
+using Text = llvm::StringRef;
+
+/// A home folder opened by mistake must not stall the first import.
+constexpr size_t mostEntries = 500'000;
+
+std::string pathIn(Text folder, Text name) { return normalPath((folder + "/" + name).str()); }
+
+std::vector<std::string> foldersStartingWith(const std::string& parent, Text prefix) {
+  std::vector<std::string> result;
+  std::error_code error;
+  for (fs::directory_iterator entry(parent, error), end; entry != end && !error; entry.increment(error))
+    if (paths::filename(entry->path()).starts_with(prefix))
+      result.push_back(entry->path());
+  llvm::sort(result);
+  return result;
+}
+
+std::optional<std::string> findSlangPy(Text root) {
+  std::vector<std::string> environments;
+  for (const char* variable : {"VIRTUAL_ENV", "CONDA_PREFIX"})
+    if (const auto value = llvm::sys::Process::GetEnv(variable))
+      environments.push_back(*value);
+  for (Text folder = root; !folder.empty(); folder = paths::parent_path(folder))
+    environments.insert(environments.end(), {pathIn(folder, ".venv"), pathIn(folder, "venv")});
+  for (const std::string& environment : environments) {
+    std::vector<std::string> libraries = foldersStartingWith(pathIn(environment, "lib"), "python");
+    libraries.push_back(pathIn(environment, "Lib"));
+    for (const std::string& library : libraries)
+      if (std::string folder = pathIn(library, "site-packages/slangpy/slang"); fs::is_directory(folder))
+        return folder;
+  }
+  return std::nullopt;
+}
+
+/// What SlangPy passes to the compiler for a Vulkan device.
+CompilerFlags slangPyDefaults() {
+  return {{"-matrix-layout-row-major", ""},  {"-D", "__SHADER_TARGET_MAJOR=6"},
+          {"-D", "__SHADER_TARGET_MINOR=6"}, {"-D", "SGL_ENABLE_NVAPI=0"},
+          {"-D", "SGL_ENABLE_PRINT=0"},      {"-warnings-disable", "30856,41012,31010,30051,31106,31107"}};
+}
+
+bool importsSlangPy(const Opened& opened) {
+  llvm::SetVector<ModuleId> reached;
+  reached.insert(opened.module);
+  for (size_t i = 0; i < reached.size(); ++i) {
+    const sema::Module& module = opened.program->module(reached[i]);
+    if (!module.units.empty() &&
+        paths::filename(opened.program->unit(module.units.front()).file().path()) == "slangpy.slang")
+      return true;
+    reached.insert(module.imports.begin(), module.imports.end());
+  }
+  return false;
+}
+
+} // namespace
+
+bool isInside(Text path, Text folder) {
+  return path.consume_front(folder) &&
+         (path.empty() || paths::is_separator(path.front()) || paths::is_separator(folder.back()));
+}
+
+std::vector<std::string> listShaderFiles(Text folder) {
+  std::vector<std::string> result;
+  std::error_code error;
+  size_t seen = 0;
+  for (fs::recursive_directory_iterator entry(folder, error, false), end; entry != end && ++seen < mostEntries;
+       entry.increment(error)) {
+    const Text name = paths::filename(entry->path());
+    if (name.starts_with(".") || name == "node_modules" || name == "site-packages")
+      entry.no_push();
+    else if (llvm::is_contained({".slang", ".slangh", ".hlsl", ".hlsli", ".h"}, paths::extension(name)))
+      result.push_back(entry->path());
+  }
+  llvm::sort(result);
+  return result;
+}
+
+std::optional<std::string> Project::findRoot(Text folder) {
+  for (; !folder.empty(); folder = paths::parent_path(folder))
+    if (fs::exists(pathIn(folder, settingsName)) || fs::exists(pathIn(folder, slangdSettingsName)))
+      return folder.str();
+  return std::nullopt;
+}
+
+Project::Project(std::string root, FileSystem& files, Settings given, std::string base)
+    : rootFolder(std::move(root)), files(files), given(std::move(given)), base(std::move(base)),
+      cache(files, [this](Text name, Text includer) { return search(name, includer); }) {
+  for (const Text name : {settingsName, slangdSettingsName}) {
+    const std::string path = pathIn(rootFolder, name);
+    auto file = files.read(path);
+    if (file) {
+      stored = readSettings(std::move(*file));
+      return;
+    }
+    if (file.getError() != std::errc::no_such_file_or_directory)
+      stored.problems.push_back({.code = 1, .message = "cannot read '" + path + "': " + file.getError().message()});
+  }
+}
+
+std::string Project::relativePath(Text path) const {
+  return paths::convert_to_slash(isInside(path, rootFolder) ? path.drop_front(rootFolder.size()).ltrim("/\\") : path);
+}
+
+CompilerFlags Project::storedFlagsFor(Text path, Text configuration) const {
+  CompilerFlags flags = stored.flags;
+  for (const Settings::Override& entry : stored.overrides)
+    if (entry.files.matches(relativePath(path)))
+      llvm::append_range(flags, entry.flags);
+  for (const auto& [name, added] : stored.configurations)
+    if (name == configuration)
+      llvm::append_range(flags, added);
+  return flags;
+}
+
+LanguageOptions Project::optionsFor(Text path, Text configuration, bool usesSlangPy) const {
+  // Every flag was tried when it was read.
+  LanguageOptions options;
+  if (usesSlangPy)
+    llvm::cantFail(applyCompilerFlags(slangPyDefaults(), rootFolder, options));
+  llvm::cantFail(applyCompilerFlags(storedFlagsFor(path, configuration), rootFolder, options));
+  const auto storedFolders = static_cast<ptrdiff_t>(options.includeFolders.size());
+  llvm::cantFail(applyCompilerFlags(given.flags, base, options));
+  std::ranges::rotate(options.includeFolders, options.includeFolders.begin() + storedFolders);
+  if (usesSlangPy &&
+      llvm::none_of(options.defines, [](const auto& define) { return Text(define.first).starts_with("__TARGET_"); }))
+    options.defines.emplace_back("__TARGET_VULKAN__", "1");
+  // As in slangc, a stage alone is that of `main`.
+  if (!options.entryPoints.empty() && options.entryPoints.back().name.empty())
+    options.entryPoints.back().name = "main";
+  return options;
+}
+
+const std::vector<std::string>& Project::shaderFiles() const {
+  const std::scoped_lock lock(mutex);
+  if (!listing) {
+    listing = listShaderFiles(rootFolder);
+    llvm::erase_if(*listing, [&](const std::string& path) { return stored.exclude.matches(relativePath(path)); });
+  }
+  return *listing;
+}
+
+const std::vector<std::string>& Project::libraryFolders() const {
+  std::call_once(discovered, [&] {
+    std::vector<std::string> installations;
+    if (const auto slangPy = findSlangPy(rootFolder)) {
+      libraries.push_back(*slangPy);
+      installations.push_back(paths::parent_path(*slangPy).str());
+    }
+    llvm::SmallString<256> compiler;
+    if (const auto onPath = llvm::sys::findProgramByName("slangc"); onPath && !fs::real_path(*onPath, compiler))
+      installations.insert(installations.end(), {pathIn(compiler, ".."), pathIn(compiler, "../../lib")});
+    for (const std::string& installation : installations)
+      llvm::append_range(libraries, foldersStartingWith(installation, "slang-standard-module"));
+  });
+  return libraries;
+}
+
+std::optional<std::string> Project::search(Text relativePath, Text importer) const {
+  const auto remember = [&](const std::string& path, Text folder) {
+    const std::scoped_lock lock(mutex);
+    if (!llvm::is_contained(found, folder))
+      found.push_back(folder.str());
+    return path;
+  };
+  for (const std::string& folder : libraryFolders())
+    if (const std::string path = pathIn(folder, relativePath); files.read(path))
+      return remember(path, folder);
+  if (!given.searchWorkspace.value_or(true) || !stored.searchWorkspace.value_or(true))
+    return std::nullopt;
+  llvm::SmallString<128> tail("/" + relativePath.str());
+  paths::native(tail);
+  const std::string* best = nullptr;
+  const auto closeness = [&](const std::string& path) {
+    return std::pair(std::ranges::mismatch(path, importer).in1 - path.begin(), -static_cast<ptrdiff_t>(path.size()));
+  };
+  for (const std::string& path : shaderFiles())
+    if (Text(path).ends_with(tail) && path != importer && (!best || closeness(path) > closeness(*best)))
+      best = &path;
+  if (!best)
+    return std::nullopt;
+  return remember(*best, Text(*best).drop_back(tail.size()));
+}
+
+llvm::ErrorOr<Opened> Project::open(Text path, Text configuration, std::shared_ptr<sema::Program> reusable) {
+  const auto openWith = [&](bool usesSlangPy) -> llvm::ErrorOr<Opened> {
+    LanguageOptions options = optionsFor(path, configuration, usesSlangPy);
+    auto program = reusable && reusable->options() == options
+                       ? reusable
+                       : std::make_shared<sema::Program>(cache, std::move(options), [this](Text name, Text importer) {
+                           return search(name, importer);
+                         });
+    const auto module = program->open(path);
+    if (!module)
+      return module.getError();
+    return Opened{std::move(program), *module};
+  };
+  // Whether SlangPy is imported shows only once the imports are loaded; a look at the text mostly saves loading twice.
+  const auto file = files.read(path);
+  const bool guess = file && (*file)->text().contains("slangpy");
+  auto opened = openWith(guess);
+  if (!opened || importsSlangPy(*opened) == guess)
+    return opened;
+  return openWith(!guess);
+}
+
+llvm::Error Project::prepare(worker::Request& request, Text configuration) {
+  const std::string path = normalPath(request.file);
+  CompilerFlags flags = storedFlagsFor(path, configuration);
+  llvm::append_range(flags, given.flags);
+  if (llvm::Error error = requireCodeGenerationSupport(flags))
+    return error;
+  const auto opened = open(path, configuration);
+  if (!opened)
+    return llvm::createStringError("cannot read '" + request.file + "': " + opened.getError().message());
+  request.language = opened->program->options();
+  if (const auto named = stored.instances.find(relativePath(path)); named != stored.instances.end())
+    llvm::append_range(request.functions, named->second);
+  const std::scoped_lock lock(mutex);
+  llvm::append_range(request.language.includeFolders, found);
+  return llvm::Error::success();
+}
+
+} // namespace patois::project

@@ -1,0 +1,75 @@
+// A folder of shaders: its settings, its files, and where its imports are found when nothing says.
+#pragma once
+
+#include "analysis/sema/program.h"
+#include "analysis/syntax/unit_cache.h"
+#include "server/project/settings.h"
+#include "server/worker/protocol.h"
+
+#include <mutex>
+
+namespace patois::project {
+
+struct Opened {
+  std::shared_ptr<sema::Program> program;
+  ModuleId module;
+};
+
+/// Thread-safe. It must outlive the programs that it opens.
+class Project {
+public:
+  /// `given` comes from the command line or the editor. It overrides the settings file, and its folders start at
+  /// `base`.
+  Project(std::string root, FileSystem& files, Settings given, std::string base);
+
+  /// The nearest folder at or above `folder` that has a settings file.
+  static std::optional<std::string> findRoot(llvm::StringRef folder);
+
+  /// Loads the file's module under its options, into `reusable` if that has the same ones.
+  llvm::ErrorOr<Opened> open(llvm::StringRef path, llvm::StringRef configuration,
+                             std::shared_ptr<sema::Program> reusable = nullptr);
+  /// Gives the request options under which the worker, which knows no project, loads the same files as `open`.
+  llvm::Error prepare(worker::Request& request, llvm::StringRef configuration);
+
+  syntax::UnitCache& units() { return cache; }
+  const std::string& root() const { return rootFolder; }
+  const Settings& settings() const { return stored; }
+  /// With `/` between folders.
+  std::string relativePath(llvm::StringRef path) const;
+
+  /// The sources and headers that the settings do not exclude, sorted.
+  const std::vector<std::string>& shaderFiles() const;
+  /// Files have been made or removed. No other thread may be using the project.
+  void forgetFiles() { listing.reset(); }
+  /// A file that is neither beside `importer` nor in an include folder: from SlangPy, from the Slang installation, or
+  /// the nearest in the workspace.
+  std::optional<std::string> search(llvm::StringRef relativePath, llvm::StringRef importer) const;
+
+private:
+  /// An unknown configuration adds nothing.
+  CompilerFlags storedFlagsFor(llvm::StringRef path, llvm::StringRef configuration) const;
+  /// `usesSlangPy` adds the defaults that SlangPy compiles with.
+  LanguageOptions optionsFor(llvm::StringRef path, llvm::StringRef configuration, bool usesSlangPy) const;
+  const std::vector<std::string>& libraryFolders() const;
+
+  std::string rootFolder;
+  FileSystem& files;
+  Settings stored;
+  Settings given;
+  std::string base;
+  syntax::UnitCache cache;
+
+  mutable std::optional<std::vector<std::string>> listing;
+  mutable std::once_flag discovered;
+  mutable std::vector<std::string> libraries;
+  mutable std::mutex mutex;
+  /// The folders in which `search` has found files.
+  mutable std::vector<std::string> found;
+};
+
+bool isInside(llvm::StringRef path, llvm::StringRef folder);
+
+/// Shader sources and headers below a folder, sorted. Hidden folders and Python environments are left out.
+std::vector<std::string> listShaderFiles(llvm::StringRef folder);
+
+} // namespace patois::project

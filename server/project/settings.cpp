@@ -1,0 +1,214 @@
+#include "server/project/settings.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/GlobPattern.h>
+#include <llvm/Support/Path.h>
+#include <nlohmann/json.hpp>
+
+namespace patois::project {
+namespace {
+
+using nlohmann::json;
+using Text = llvm::StringRef;
+
+constexpr uint32_t settingsCode = 90100;
+constexpr int formatVersion = 1;
+
+constexpr Text optionKeys[] = {"includeFolders", "defines", "languageVersion", "conformances", "warnings", "options"};
+constexpr Text projectKeys[] = {"$schema",   "version",   "exclude",       "searchWorkspace",
+                                "instances", "overrides", "configurations"};
+
+class Reader {
+public:
+  explicit Reader(Settings& settings)
+      : settings(settings), folder(llvm::sys::path::parent_path(settings.file->path())) {}
+
+  void project(const json& root) {
+    if (root.contains("version") && root["version"] != formatVersion)
+      return report("version", "this release reads version 1 of the settings, not " + root["version"].dump());
+    settings.flags = flagsOf(root, projectKeys);
+    settings.exclude = patterns(root, "exclude");
+    if (const json* search = member(root, "searchWorkspace", json::value_t::boolean))
+      settings.searchWorkspace = search->get<bool>();
+    if (const json* instances = member(root, "instances", json::value_t::object))
+      for (const auto& item : instances->items())
+        settings.instances[item.key()] = strings(*instances, item.key());
+    if (const json* overrides = member(root, "overrides", json::value_t::array))
+      for (const json& entry : *overrides) {
+        if (entry.contains("files"))
+          settings.overrides.push_back({patterns(entry, "files"), flagsOf(entry, {"files"})});
+        else
+          report("overrides", "each override is an object with 'files'");
+      }
+    if (const json* configurations = member(root, "configurations", json::value_t::object))
+      for (const auto& item : configurations->items())
+        if (member(*configurations, item.key(), json::value_t::object))
+          settings.configurations.emplace_back(item.key(), flagsOf(item.value(), {}));
+  }
+
+  void reportAt(size_t begin, size_t length, const std::string& message) {
+    const size_t size = settings.file->text().size();
+    const FileRange range{settings.file.get(), static_cast<uint32_t>(std::min(begin, size)),
+                          static_cast<uint32_t>(std::min(begin + length, size))};
+    settings.problems.push_back({.code = settingsCode, .range = range, .message = message});
+  }
+
+private:
+  /// The JSON library keeps no places, so a string is found again by its text.
+  void report(Text culprit, const std::string& message) {
+    const std::string quoted = json(culprit.str()).dump();
+    const size_t at = settings.file->text().find(quoted);
+    reportAt(at == Text::npos ? 0 : at, at == Text::npos ? 0 : quoted.size(), message);
+  }
+
+  const json* member(const json& object, const std::string& key, json::value_t type) {
+    const auto found = object.find(key);
+    if (found != object.end() && found->type() != type)
+      report(key, "'" + key + "' must be of type " + json(type).type_name() + ", not " + found->type_name());
+    return found != object.end() && found->type() == type ? &*found : nullptr;
+  }
+
+  std::vector<std::string> strings(const json& object, const std::string& key) {
+    std::vector<std::string> result;
+    if (const json* list = member(object, key, json::value_t::array))
+      for (const json& item : *list) {
+        if (item.is_string())
+          result.push_back(item);
+        else
+          report(key, "'" + key + "' must hold strings only");
+      }
+    return result;
+  }
+
+  FilePatterns patterns(const json& object, const std::string& key) {
+    FilePatterns result;
+    for (const std::string& pattern : strings(object, key)) {
+      if (auto glob = llvm::GlobPattern::create(pattern))
+        result.patterns.push_back(pattern);
+      else
+        report(pattern, llvm::toString(glob.takeError()));
+    }
+    return result;
+  }
+
+  void checkKeys(const json& object, llvm::ArrayRef<Text> extraKeys) {
+    std::vector<Text> known(std::begin(optionKeys), std::end(optionKeys));
+    llvm::append_range(known, extraKeys);
+    for (const auto& item : object.items()) {
+      const Text key = item.key();
+      const Text nearest = std::ranges::min(known, {}, [&](Text name) { return name.edit_distance_insensitive(key); });
+      if (nearest != key)
+        report(key, ("there is no setting '" + key + "' here; the closest is '" + nearest + "'").str());
+    }
+  }
+
+  CompilerFlags flagsOf(const json& object, llvm::ArrayRef<Text> extraKeys) {
+    checkKeys(object, extraKeys);
+    CompilerFlags flags;
+    const auto add = [&](Text culprit, CompilerFlag flag) {
+      LanguageOptions trial;
+      if (llvm::Error error = applyCompilerFlags(flag, folder, trial))
+        return report(culprit, llvm::toString(std::move(error)));
+      if (flag.name == "-I" && !llvm::sys::fs::is_directory(trial.includeFolders.front()))
+        return report(culprit, "the folder '" + trial.includeFolders.front() + "' does not exist");
+      flags.push_back(std::move(flag));
+    };
+    for (const std::string& path : strings(object, "includeFolders"))
+      add(path, {"-I", path});
+    if (const json* defines = member(object, "defines", json::value_t::object))
+      for (const auto& item : defines->items()) {
+        const json& value = item.value();
+        const std::string text = value.is_string()    ? value.get<std::string>()
+                                 : value.is_boolean() ? std::to_string(value == true)
+                                                      : value.dump();
+        add(item.key(), {"-D", item.key() + "=" + text});
+      }
+    if (const json* version = member(object, "languageVersion", json::value_t::string))
+      add("languageVersion", {"-std", *version});
+    for (const std::string& conformance : strings(object, "conformances"))
+      add(conformance, {"-conformance", conformance});
+    if (const json* warnings = member(object, "warnings", json::value_t::object))
+      for (const auto& item : warnings->items()) {
+        const json& level = item.value();
+        if (level != "off" && level != "warning" && level != "error")
+          report(item.key(), R"(a warning's level is "off", "warning" or "error")");
+        else
+          add(item.key(), {level == "off"     ? "-warnings-disable"
+                           : level == "error" ? "-warnings-as-errors"
+                                              : "-W",
+                           item.key()});
+      }
+    std::vector<std::string> words = strings(object, "options");
+    auto taken = takeCompilerFlags(words);
+    if (!taken)
+      report("options", llvm::toString(taken.takeError()));
+    else if (!words.empty())
+      report(words.front(), "'" + words.front() + "' is not one of slangc's options");
+    else
+      for (CompilerFlag& flag : *taken)
+        add("options", std::move(flag));
+    return flags;
+  }
+
+  Settings& settings;
+  Text folder;
+};
+
+} // namespace
+
+bool FilePatterns::matches(Text relativePath) const {
+  return llvm::any_of(patterns, [&](Text pattern) {
+    // `*` crosses folders, so a leading `**/` only has to match no folder as well.
+    const auto fits = [&](Text text) {
+      const llvm::GlobPattern glob = llvm::cantFail(llvm::GlobPattern::create(text));
+      for (Text path = relativePath; !path.empty(); path = llvm::sys::path::parent_path(path))
+        if (glob.match(path))
+          return true;
+      return false;
+    };
+    return fits(pattern.rtrim('/')) || (pattern.consume_front("**/") && fits(pattern.rtrim('/')));
+  });
+}
+
+Settings readSlangdSection(const json& section) {
+  Settings settings;
+  const auto valueOf = [&](const std::string& key) {
+    return !section.is_object() ? json() : section.value(key, section.value("slang." + key, json()));
+  };
+  const auto addAll = [&](const std::string& key, const char* flag) {
+    for (const json& item : valueOf(key)) {
+      LanguageOptions trial;
+      if (item.is_string() && !llvm::errorToBool(applyCompilerFlags({{flag, item}}, "", trial)))
+        settings.flags.push_back({flag, item});
+    }
+  };
+  addAll("additionalSearchPaths", "-I");
+  addAll("predefinedMacros", "-D");
+  addAll("predefinedLanguageVersion", "-std");
+  if (const json search = valueOf("searchInAllWorkspaceDirectories"); search.is_boolean())
+    settings.searchWorkspace = search.get<bool>();
+  return settings;
+}
+
+Settings readSettings(std::shared_ptr<const SourceFile> file) {
+  Settings settings{.file = std::move(file)};
+  Reader reader(settings);
+  try {
+    const json root = json::parse(settings.file->text(), nullptr, true, /*ignore_comments=*/true);
+    if (!root.is_object())
+      reader.reportAt(0, 1, "the settings must be one JSON object");
+    else if (llvm::sys::path::filename(settings.file->path()) == slangdSettingsName)
+      return readSlangdSection(root);
+    else
+      reader.project(root);
+  } catch (const json::parse_error& error) {
+    reader.reportAt(error.byte - 1, 1, "this is not valid JSON: " + Text(error.what()).split(": ").second.str());
+  } catch (const json::exception& error) {
+    reader.reportAt(0, 0, error.what());
+  }
+  return settings;
+}
+
+} // namespace patois::project

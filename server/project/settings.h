@@ -1,0 +1,42 @@
+// A project's `patois.json`, or the `slangdconfig.json` of an existing set-up.
+#pragma once
+
+#include "server/project/flags.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace patois::project {
+
+constexpr llvm::StringLiteral settingsName = "patois.json";
+constexpr llvm::StringLiteral slangdSettingsName = "slangdconfig.json";
+
+/// Matches paths relative to the project's root, with `/` between folders. A folder's pattern matches what is in it.
+struct FilePatterns {
+  std::vector<std::string> patterns;
+  bool matches(llvm::StringRef relativePath) const;
+};
+
+struct Settings {
+  struct Override {
+    FilePatterns files;
+    CompilerFlags flags;
+  };
+
+  CompilerFlags flags;
+  std::vector<Override> overrides;
+  std::vector<std::pair<std::string, CompilerFlags>> configurations;
+  FilePatterns exclude;
+  /// Generic instances for the checkpoint report, by the file that declares them.
+  std::map<std::string, std::vector<std::string>> instances;
+  std::optional<bool> searchWorkspace;
+  /// What is wrong with the file. The rest of it still holds.
+  Diagnostics problems;
+  std::shared_ptr<const SourceFile> file;
+};
+
+Settings readSettings(std::shared_ptr<const SourceFile> file);
+
+/// Reads slangd's keys, with or without their `slang.` prefix, from an editor's settings.
+Settings readSlangdSection(const nlohmann::json& section);
+
+} // namespace patois::project

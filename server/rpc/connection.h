@@ -1,0 +1,71 @@
+// JSON-RPC messages over standard input and output, on a libuv loop.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+#include <nlohmann/json_fwd.hpp>
+#include <uv.h>
+
+#include <array>
+#include <functional>
+#include <mutex>
+#include <vector>
+
+namespace patois::rpc {
+
+enum ErrorCode : int32_t {
+  ParseError = -32700,
+  InvalidRequest = -32600,
+  MethodNotFound = -32601,
+  InvalidParams = -32602,
+  ServerNotInitialized = -32002,
+  RequestCancelled = -32800,
+  RequestFailed = -32803,
+};
+
+class Connection {
+public:
+  /// Both are called on the loop's thread. A message is always an object.
+  struct Listener {
+    std::function<void(nlohmann::json)> message;
+    std::function<void()> ended;
+  };
+
+  Connection(uv_loop_t& loop, Listener listener);
+
+  // Any thread may call these.
+  void reply(const nlohmann::json& id, nlohmann::json result);
+  void fail(const nlohmann::json& id, ErrorCode code, const std::string& message);
+  void notify(const char* method, nlohmann::json params);
+  void request(int64_t id, const char* method, nlohmann::json params);
+  /// Runs the task on the loop's thread, after what was sent or posted before.
+  void post(std::function<void(uv_loop_t&)> task);
+  /// Writes what is pending, then lets the loop end.
+  void close();
+
+private:
+  void send(nlohmann::json message);
+  void write(std::string frame);
+  void startReading();
+  void receive(llvm::StringRef bytes);
+  void deliver(llvm::StringRef body);
+  void runPosted();
+  void closeOutputWhenDone();
+
+  uv_loop_t& loop;
+  Listener listener;
+  /// Null where the stream is a file, which libuv cannot poll.
+  uv_stream_t* input = nullptr;
+  uv_stream_t* output = nullptr;
+  std::array<uv_pipe_t, 2> pipes{};
+  uv_async_t wakeUp{};
+  std::array<char, 65536> buffer{};
+  std::string unread;
+  size_t pendingWrites = 0;
+  bool closing = false;
+
+  std::mutex mutex;
+  std::vector<std::function<void(uv_loop_t&)>> posted;
+  bool acceptsPosts = true;
+};
+
+} // namespace patois::rpc

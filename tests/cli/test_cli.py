@@ -1,0 +1,150 @@
+"""The command line and project settings, through the built executable."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+MISTAKE = "int f()\n{\n\treturn /* é */ missing;\n}\n"
+
+
+class CommandTest(unittest.TestCase):
+    def setUp(self):
+        self.root = Path(self.enterContext(tempfile.TemporaryDirectory(suffix=" é")))
+
+    def write(self, files):
+        for name, text in files.items():
+            (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+            text = json.dumps(text, indent=1) if isinstance(text, dict) else text
+            (self.root / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+
+    def patois(self, *arguments, status=0):
+        environment = {k: v for k, v in os.environ.items() if k not in ("VIRTUAL_ENV", "CONDA_PREFIX")}
+        command = [os.environ["PATOIS"], *arguments]
+        done = subprocess.run(command, cwd=self.root, env=environment, capture_output=True, encoding="utf-8")
+        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        return done
+
+    def check(self, *arguments, status=0):
+        return json.loads(self.patois("check", "--format", "json", *arguments, status=status).stdout)["diagnostics"]
+
+
+class Usage(CommandTest):
+    def test_help_and_version(self):
+        self.assertRegex(self.patois("--version").stdout, r"^patois \d+\.\d+\.\d+\n$")
+        self.assertIn("-matrix-layout-row-major", self.patois("--help").stdout)
+        self.assertIn("--groups", self.patois("run", "--help").stdout)
+
+    def test_wrong_usage_names_the_cause(self):
+        self.write({"a.slang": ""})
+        for arguments, cause in [
+            ("check a.slang -obfuscate", "-obfuscate"),
+            ("check a.slang --frob", "--frob"),
+            ("check a.slang -std 1999", "1999"),
+            ("check a.slang -I", "-I"),
+            ("check a.slang --config fast", "fast"),
+            ("check absent.slang", "absent.slang"),
+            ("run absent.slang", "absent.slang"),
+            ("run a.slang --bind x", "NAME=VALUE"),
+            ("run a.slang -msvc-style-bitfield-packing", "-msvc-style-bitfield-packing"),
+            ("frob", "frob"),
+        ]:
+            self.assertIn(cause, self.patois(*arguments.split(), status=2).stderr)
+
+
+class Check(CommandTest):
+    def test_text_has_the_line_and_a_caret(self):
+        self.write({"a.slang": MISTAKE})
+        lines = self.patois("check", "a.slang", status=1).stdout.splitlines()
+        self.assertRegex(lines[0], r"^a\.slang:3:17: error\[E30015\]: .*'missing'")
+        self.assertEqual(lines[1:3], ["     3 |     return /* é */ missing;", "       |                    ^~~~~~~"])
+
+    def test_every_way_of_saving_gives_the_same_result(self):
+        for text in MISTAKE, "\ufeff" + MISTAKE.replace("\n", "\r\n"), MISTAKE.encode("utf-16"):
+            self.write({"my file.slang": text})
+            (found,) = self.check("my file.slang", status=1)
+            keys = "file", "line", "column", "endLine", "endColumn", "severity", "code"
+            self.assertEqual([found[key] for key in keys], ["my file.slang", 3, 17, 3, 24, "error", "E30015"])
+
+    def test_slangc_options(self):
+        self.write({"a.slang": '#include "b.h"\n#if N != 2 || UNSET\n#error no\n#endif\n', "x/b.h": "", "y/b.h": "#error no"})
+        self.assertEqual([d["code"] for d in self.check("-Ix", "a.slang", "-D", "N=2")], ["E15205"])
+        self.assertEqual(self.check("-I", "x", "a.slang", "-DN=2", "-Wno-15205"), [])
+        self.check("-Ix", "a.slang", "-DN=2", "-warnings-as-errors", "all", status=1)
+
+    def test_a_folder_gives_each_error_once(self):
+        shared = {"lib/shared.slang": "Missing m;", "part.slang": "Light sun;"}
+        self.write(shared | {"a.slang": 'import shared;\nstruct Light {};\n#include "part.slang"', "b.slang": "import shared;"})
+        self.assertEqual([(d["file"], d["line"]) for d in self.check(status=1)], [("lib/shared.slang", 1)])
+
+
+class Settings(CommandTest):
+    def test_options_overrides_and_exclusions(self):
+        needs = "#if LEVEL != {}\n#error wrong\n#endif\n".format
+        override = {"files": ["**/high/*.slang"], "defines": {"LEVEL": 2}}
+        settings = {"version": 1, "defines": {"LEVEL": 1}, "overrides": [override], "exclude": ["old"]}
+        self.write({"patois.json": "// ours\n" + json.dumps(settings), "a.slang": needs(1), "high/b.slang": needs(2), "old/c.slang": "?"})
+        self.assertEqual(self.check(), [])
+        self.assertEqual(self.check("high/b.slang", "-DLEVEL=3", status=1)[0]["code"], "E15900")
+
+    def test_configurations(self):
+        configurations = {"fast": {"defines": {"FAST": True}}, "plain": {}}
+        self.write({"patois.json": {"configurations": configurations}, "a.slang": "#ifdef FAST\nA a;\n#endif\nB b;\n"})
+        self.assertEqual([d.get("configurations") for d in self.check(status=1)], [["fast"], None])
+        self.assertEqual([d["line"] for d in self.check("--config", "plain", status=1)], [4])
+
+    def test_mistakes_are_named_with_their_line(self):
+        for text, expected in [
+            ('{\n"includeFolder": []}', "patois.json:2:1: .*'includeFolders'"),
+            ('{"includeFolders": [\n"absent"]}', "patois.json:2:1: .*absent' does not exist"),
+            ('{\n"defines": []}', "patois.json:2:1: .*object"),
+            ('{\n"version": 2}', "patois.json:2:1: .*version 1"),
+            ('{\n"defines" 1}', "patois.json:2:11: .*not valid JSON"),
+        ]:
+            self.write({"patois.json": text, "a.slang": ""})
+            self.assertRegex(self.patois("check", status=2).stderr, expected)
+
+    def test_the_schema_has_the_keys_that_are_read(self):
+        schema = json.loads((REPOSITORY / "docs/patois.schema.json").read_text())
+        properties = schema["properties"] | schema["$defs"]["options"]["properties"]
+        self.write({"patois.json": {key: value["examples"][0] for key, value in properties.items()}, "shaders/a.slang": ""})
+        self.assertEqual(self.check(), [])
+
+    def test_slangd_settings_are_read(self):
+        self.write({"slangdconfig.json": {"slang.predefinedMacros": ["T=int"]}, "a.slang": "T a;"})
+        self.assertEqual(self.check(), [])
+
+    def test_the_nearest_import_in_the_workspace_wins(self):
+        self.write({"x/app/a.slang": "import util;\nNear n;", "x/lib/util.slang": "struct Near {}", "y/util.slang": ""})
+        self.assertEqual(self.check("x/app/a.slang"), [])
+        self.write({"patois.json": {"searchWorkspace": False}})
+        self.assertEqual([d["code"] for d in self.check("x/app/a.slang", status=1)], ["E00001"])
+
+    def test_slangpy_is_found_with_its_defaults(self):
+        package = "#if __TARGET_VULKAN__\nstruct Tensor {}\n#endif\n"
+        self.write({".venv/lib/python3.12/site-packages/slangpy/slang/slangpy.slang": package})
+        self.write({"base.slang": "__exported import slangpy;", "a.slang": "import base;\nTensor t;"})
+        self.assertEqual(self.check(), [])
+
+
+class Worker(CommandTest):
+    def test_the_example(self):
+        example = str(REPOSITORY / "examples/fit.slang")
+        self.assertEqual(self.check(example), [])
+        report = json.loads(self.patois("checkpoints", example, "--format", "json").stdout)
+        self.assertEqual(sorted(context["function"] for context in report["contexts"]), ["loss", "reach"])
+        drag, reach = json.loads(self.patois("run", example, "--print", "json").stdout)["outputs"]["result"]
+        self.assertGreater(drag, 0)
+        self.assertAlmostEqual(reach, 12, places=2)
+
+    def test_the_worker_finds_what_check_finds(self):
+        kernel = "import far;\n//TEST_INPUT: ubuffer(data=[0 0], stride=4):out,name=o\nRWStructuredBuffer<int> o;\n"
+        kernel += "[numthreads(1, 1, 1)] void go(uint3 id : SV_DispatchThreadID) { o[id.x] = seven + id.x; }"
+        self.write({"k.slang": kernel, "lib/far.slang": "static const int seven = 7;"})
+        done = self.patois("run", "k.slang", "-entry", "go", "--groups", "2,1,1", "--print", "typed")
+        self.assertEqual(done.stdout.split(), ["type:", "int32_t", "7", "8"])
+        self.patois("compile", "k.slang", "-entry", "go", "-target", "cuda", "-o", "k.cu")
+        self.assertIn("__global__", (self.root / "k.cu").read_text())

@@ -1,0 +1,1 @@
+patois_tool_test(grammar_corpus grammar tree-sitter test)

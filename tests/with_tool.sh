@@ -1,0 +1,6 @@
+#!/bin/sh
+# Runs a test whose program may not be installed. CTest lists it as skipped then, except in CI, where it fails.
+if command -v "$1" >/dev/null; then exec "$@"; fi
+echo "$1 is not installed; ./dev test installs it when micromamba is on PATH"
+[ "${CI:-}" = true ] && exit 1
+exit 77
