@@ -156,6 +156,13 @@ Conversion Checker::classifyTypes(TermId from, TermId to, ExprId value) {
     if (isPromised)
       return {How::Numeric, cost::byConstructor};
   }
+  // A handle to a resource converts to the resource, and an untyped descriptor to any.
+  if (fromKind == Builtin::Opaque) {
+    const Overloads target = lookupMember(from, Name("__target"));
+    const bool isUntyped = !lookupMember(from, Name("__anyTarget")).items.empty();
+    if (isUntyped ? conforms(to, "IOpaqueDescriptor") : !target.items.empty() && signatureOf(terms.named(target.items[0].decl, target.items[0].outer)).result == to)
+      return {How::Target, cost::dereference};
+  }
   return classifyConstructor(from, to);
 }
 
@@ -211,6 +218,12 @@ ExprId Checker::apply(Conversion conversion, ExprId value, TermId to) {
   case How::Upcast: return upcast(value, to);
   case How::Interface: return at(value).kind == ExprKind::Open && eraseOpened(from) == to ? at(value).operands[0] : make(ExprKind::ToInterface, to, node, {value});
   case How::Dereference: return convert(dereference(node, value), to);
+  case How::Target: {
+    Overloads target = lookupMember(from, Name("__anyTarget"));
+    target.base = value;
+    target.genericArguments = {to};
+    return target.items.empty() ? callMember({}, value, "__target", {}) : call(node, target, {});
+  }
   case How::Function: return convert(make(ExprKind::Zero, functionObjectOf(at(value).term), node), to);
   case How::Constructor: {
     Candidate chosen;

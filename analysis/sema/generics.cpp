@@ -106,7 +106,7 @@ void Checker::unify(Solver& solver, TermId pattern, TermId actual, bool isArgume
     for (const Facet& facet : facetsOf(actual))
       if (at(facet.reference).decl == p.decl)
         return unify(solver, pattern, terms.named(p.decl, at(facet.reference).args.take_front(p.args.size())), false);
-    if (builtinOf(actual) == Builtin::Block)
+    if (builtinOf(actual) == Builtin::Block || (a.decl && at(a.decl).name == "DescriptorHandle"))
       unify(solver, pattern, a.args[0], true);
   }
 }

@@ -171,7 +171,7 @@ constexpr uint32_t impossible = UINT32_MAX;
 } // namespace cost
 
 struct Conversion {
-  enum class Kind : uint8_t { None, Identity, Retype, Numeric, Zero, List, Upcast, Interface, Optional, Dereference, Constructor, Function };
+  enum class Kind : uint8_t { None, Identity, Retype, Numeric, Zero, List, Upcast, Interface, Optional, Dereference, Constructor, Target, Function };
   Kind kind = Kind::None;
   uint32_t cost = cost::impossible;
   explicit operator bool() const { return kind != Kind::None; }

@@ -1,0 +1,152 @@
+// Bindless resources: handles that stand for a descriptor.
+
+/// The kinds of descriptor.
+enum DescriptorKind
+{
+    Unknown, Texture, CombinedTextureSampler, ConstantBuffer, StorageBuffer, Buffer = StorageBuffer, Sampler,
+    AccelerationStructure, UniformTexelBuffer, StorageTexelBuffer
+}
+
+/// What may be done through a descriptor.
+enum DescriptorAccess { Unknown = -1, Read, ReadWrite, Write, RasterizerOrdered, Feedback }
+
+/// A resource that is bound through a descriptor.
+interface IOpaqueDescriptor
+{
+    /// The kind of its descriptor.
+    static const DescriptorKind kind;
+    /// What may be done through it.
+    static const DescriptorAccess descriptorAccess;
+}
+
+/// Plain data that stands for a resource, and has its members.
+[__builtin(Opaque)] struct DescriptorHandle<T : IOpaqueDescriptor> : IComparable
+{
+    __init(uint2 handleValue);
+    __init(uint64_t handleValue);
+    bool equals(This other);
+    bool lessThan(This other);
+    bool lessThanOrEquals(This other);
+    /// The resource.
+    T __target();
+}
+
+/// The resource that a handle stands for.
+__generic<T : IOpaqueDescriptor> __prefix T operator*(DescriptorHandle<T> handle);
+
+extension<let N : int> vector<uint, N> { __init<T : IOpaqueDescriptor>(DescriptorHandle<T> handle); }
+extension uint64_t { __init<T : IOpaqueDescriptor>(DescriptorHandle<T> handle); }
+
+/// The same handle, marked as one that may differ between threads.
+DescriptorHandle<T> nonuniform<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) { return handle; }
+
+/// How descriptors are arranged for bindless access on Vulkan.
+enum BindlessDescriptorOptions { None, VkMutable }
+
+/// The resource that a handle stands for, found as the target does by default.
+T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> handle, BindlessDescriptorOptions options = BindlessDescriptorOptions.VkMutable);
+
+/// The resource that a handle stands for. A program may export its own.
+extern T getDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> handle);
+
+/// Whether a dynamic resource is a sampler.
+enum __DynamicResourceKind { General, Sampler }
+
+/// A descriptor whose type is chosen where it is used.
+[__builtin(Opaque)] struct __DynamicResource<let kind : __DynamicResourceKind = __DynamicResourceKind.General>
+{
+    /// The descriptor as a resource of type `T`.
+    T as<T : IOpaqueDescriptor>();
+    /// The descriptor as a resource of type `T`.
+    T asOpaqueDescriptor<T : IOpaqueDescriptor>();
+    /// The descriptor as a resource of type `T`.
+    T __anyTarget<T : IOpaqueDescriptor>();
+}
+
+/// All the descriptors of one kind.
+[__builtin(Opaque)] struct __DescriptorHeap<let kind : __DynamicResourceKind>
+{
+    __subscript(uint index) -> __DynamicResource<kind> { get; }
+}
+
+/// Every resource descriptor, by index.
+uniform __DescriptorHeap<__DynamicResourceKind.General> ResourceDescriptorHeap;
+
+/// Every sampler descriptor, by index.
+uniform __DescriptorHeap<__DynamicResourceKind.Sampler> SamplerDescriptorHeap;
+
+/// The same index, marked as one that may differ between threads.
+T NonUniformResourceIndex<T>(T index) { return index; }
+
+/// The same value, promised to be equal in all threads.
+T asDynamicUniform<T>(T v) { return v; }
+
+extension<T, L : IBufferDataLayout> StructuredBuffer<T, L> : IOpaqueDescriptor
+{
+    typealias Handle = DescriptorHandle<This>;
+    static const DescriptorKind kind = DescriptorKind.StorageBuffer;
+    static const DescriptorAccess descriptorAccess = DescriptorAccess.Read;
+}
+
+extension<T, L : IBufferDataLayout> RWStructuredBuffer<T, L> : IOpaqueDescriptor
+{
+    typealias Handle = DescriptorHandle<This>;
+    static const DescriptorKind kind = DescriptorKind.StorageBuffer;
+    static const DescriptorAccess descriptorAccess = DescriptorAccess.ReadWrite;
+}
+
+extension<T, L : IBufferDataLayout> AppendStructuredBuffer<T, L> : IOpaqueDescriptor
+{
+    typealias Handle = DescriptorHandle<This>;
+    static const DescriptorKind kind = DescriptorKind.StorageBuffer;
+    static const DescriptorAccess descriptorAccess = DescriptorAccess.ReadWrite;
+}
+
+extension<T, L : IBufferDataLayout> ConsumeStructuredBuffer<T, L> : IOpaqueDescriptor
+{
+    typealias Handle = DescriptorHandle<This>;
+    static const DescriptorKind kind = DescriptorKind.StorageBuffer;
+    static const DescriptorAccess descriptorAccess = DescriptorAccess.ReadWrite;
+}
+
+extension<T, L : IBufferDataLayout> RasterizerOrderedStructuredBuffer<T, L> : IOpaqueDescriptor
+{
+    typealias Handle = DescriptorHandle<This>;
+    static const DescriptorKind kind = DescriptorKind.StorageBuffer;
+    static const DescriptorAccess descriptorAccess = DescriptorAccess.RasterizerOrdered;
+}
+
+extension<T, L : IBufferDataLayout> ConstantBuffer<T, L> : IOpaqueDescriptor
+{
+    typealias Handle = DescriptorHandle<This>;
+    static const DescriptorKind kind = DescriptorKind.ConstantBuffer;
+    static const DescriptorAccess descriptorAccess = DescriptorAccess.Read;
+}
+
+extension<T> TextureBuffer<T> : IOpaqueDescriptor
+{
+    typealias Handle = DescriptorHandle<This>;
+    static const DescriptorKind kind = DescriptorKind.ConstantBuffer;
+    static const DescriptorAccess descriptorAccess = DescriptorAccess.Read;
+}
+
+extension ByteAddressBuffer : IOpaqueDescriptor
+{
+    typealias Handle = DescriptorHandle<This>;
+    static const DescriptorKind kind = DescriptorKind.StorageBuffer;
+    static const DescriptorAccess descriptorAccess = DescriptorAccess.Read;
+}
+
+extension RWByteAddressBuffer : IOpaqueDescriptor
+{
+    typealias Handle = DescriptorHandle<This>;
+    static const DescriptorKind kind = DescriptorKind.StorageBuffer;
+    static const DescriptorAccess descriptorAccess = DescriptorAccess.ReadWrite;
+}
+
+extension RasterizerOrderedByteAddressBuffer : IOpaqueDescriptor
+{
+    typealias Handle = DescriptorHandle<This>;
+    static const DescriptorKind kind = DescriptorKind.StorageBuffer;
+    static const DescriptorAccess descriptorAccess = DescriptorAccess.RasterizerOrdered;
+}
