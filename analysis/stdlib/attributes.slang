@@ -1,4 +1,5 @@
 // The built-in attributes. Those that do nothing on a target are accepted and ignored there.
+// A parameter of type `void` takes a name, not a value.
 
 /// Which declarations a user's attribute may stand on.
 enum _AttributeTargets { Struct = 1, Var, Function, Param }
@@ -16,22 +17,22 @@ attribute_syntax [BackwardDifferentiable(order : int = 0)] : Builtin;
 attribute_syntax [ForwardDifferentiable] : Builtin;
 
 /// Names the function that is this one's forward derivative.
-attribute_syntax [ForwardDerivative(function)] : Builtin;
+attribute_syntax [ForwardDerivative(function : void)] : Builtin;
 
 /// Names the function that is this one's backward derivative.
-attribute_syntax [BackwardDerivative(function)] : Builtin;
+attribute_syntax [BackwardDerivative(function : void)] : Builtin;
 
 /// Names the function that is differentiated in place of this one.
-attribute_syntax [PrimalSubstitute(function)] : Builtin;
+attribute_syntax [PrimalSubstitute(function : void)] : Builtin;
 
 /// Makes this the forward derivative of the named function.
-attribute_syntax [ForwardDerivativeOf(function)] : Builtin;
+attribute_syntax [ForwardDerivativeOf(function : void)] : Builtin;
 
 /// Makes this the backward derivative of the named function.
-attribute_syntax [BackwardDerivativeOf(function)] : Builtin;
+attribute_syntax [BackwardDerivativeOf(function : void)] : Builtin;
 
 /// Has this differentiated in place of the named function.
-attribute_syntax [PrimalSubstituteOf(function)] : Builtin;
+attribute_syntax [PrimalSubstituteOf(function : void)] : Builtin;
 
 /// Lets differentiable code call the function, whose derivative is then zero.
 attribute_syntax [TreatAsDifferentiable] : Builtin;
@@ -43,7 +44,7 @@ attribute_syntax [HasTrivialForwardDerivative] : Builtin;
 attribute_syntax [MaybeDifferentiable] : Builtin;
 
 /// Names the field of `Differential` that holds this field's derivative.
-attribute_syntax [DerivativeMember(member)] : Builtin;
+attribute_syntax [DerivativeMember(member : void)] : Builtin;
 
 /// Leaves `this` out of the method's derivatives.
 attribute_syntax [NoDiffThis] : Builtin;
@@ -85,10 +86,10 @@ attribute_syntax [forcecase] : Builtin;
 attribute_syntax [call] : Builtin;
 
 /// Makes the function an entry point of the named stage.
-attribute_syntax [shader(stage)] : Builtin;
+attribute_syntax [shader(stage : String)] : Builtin;
 
 /// Makes the function an entry point of the named stage.
-attribute_syntax [Shader(stage)] : Builtin;
+attribute_syntax [Shader(stage : String)] : Builtin;
 
 /// The number of threads in each group.
 attribute_syntax [numthreads(x : int, y : int = 1, z : int = 1)] : Builtin;
@@ -106,16 +107,16 @@ attribute_syntax [maxtessfactor(factor : float)] : Builtin;
 attribute_syntax [outputcontrolpoints(count : int)] : Builtin;
 
 /// The kind of primitive that the shader makes.
-attribute_syntax [outputtopology(topology)] : Builtin;
+attribute_syntax [outputtopology(topology : String)] : Builtin;
 
 /// How the tessellator divides an edge.
-attribute_syntax [partitioning(mode)] : Builtin;
+attribute_syntax [partitioning(mode : String)] : Builtin;
 
 /// Names the function that computes a patch's tessellation factors.
-attribute_syntax [patchconstantfunc(name)] : Builtin;
+attribute_syntax [patchconstantfunc(name : String)] : Builtin;
 
 /// The shape of the patch: `tri`, `quad` or `isoline`.
-attribute_syntax [domain(patchType)] : Builtin;
+attribute_syntax [domain(patchType : String)] : Builtin;
 
 /// The most vertices that the geometry shader makes.
 attribute_syntax [maxvertexcount(count : int)] : Builtin;
@@ -178,7 +179,7 @@ attribute_syntax [noRefInline] : Builtin;
 attribute_syntax [OverloadRank(rank : int)] : Builtin;
 
 /// Says which targets, stages or features the declaration needs.
-attribute_syntax [require(capability)] : Builtin;
+attribute_syntax [require(capability : void)] : Builtin;
 
 /// Silences a diagnostic for this declaration.
 attribute_syntax [allow(diagnostic : String)] : Builtin;
@@ -313,7 +314,7 @@ attribute_syntax [DllImport(path : String)] : Builtin;
 attribute_syntax [DllExport] : Builtin;
 
 /// Adds text to the generated code wherever the type is used.
-attribute_syntax [RequirePrelude(target, prelude : String)] : Builtin;
+attribute_syntax [RequirePrelude(target : void, prelude : String)] : Builtin;
 
 /// Says that the result may differ between threads.
 attribute_syntax [NonUniformReturn] : Builtin;
