@@ -382,7 +382,9 @@ Values Instantiator::generic(const ir::Inst& inst, const Values& operands) {
     return results;
   case Intrinsic::IsTarget:
     return {out.integer(Scalar::Bool, llvm::is_contained(parent.options.targets, inst.text.text()) ? 1 : 0)};
-  case Intrinsic::Unsupported: return listOf(refuse(inst.text.str(), type));
+  case Intrinsic::Unsupported:
+    // Only a target refuses it: a checkpoint report needs none.
+    return listOf(out.emit(type, {.op = Op::Intrinsic, .intrinsic = Intrinsic::Unsupported, .text = inst.text}));
   case Intrinsic::Convert:
     if (givesAddress)
       return operands;

@@ -1,5 +1,6 @@
 #include "compiler/specialize/specializer.h"
 
+#include "analysis/flow/flow.h"
 #include "analysis/ir/validate.h"
 #include "analysis/ir/walk.h"
 #include "analysis/lower/lower.h"
@@ -150,8 +151,16 @@ const ir::Function* Specializer::genericCodeOf(TermId callee) {
   if (const auto known = generic.functions.find(decl); known != generic.functions.end())
     return &known->second;
   const sema::Body* body = program.bodyOf(decl);
-  if (body && !body->hasErrors)
-    return &(generic.functions[decl] = lower::lowerBody(program, *body, generic.types));
+  if (body && !body->hasErrors) {
+    // The main module has been checked whole; of an imported one, only what is used is.
+    const bool isImported =
+        program[decl].module != main && program[decl].place && !program.isInLibrary(program[decl].place);
+    const Diagnostics found = isImported ? flow::checkDefinition(program, decl) : Diagnostics();
+    if (!hasErrors(found))
+      return &(generic.functions[decl] = lower::lowerBody(program, *body, generic.types));
+    llvm::append_range(diagnostics, found);
+    return nullptr;
+  }
   if (body && hasErrors(body->findings.diagnostics))
     llvm::append_range(diagnostics, body->findings.diagnostics);
   else if (body || program.isInLibrary(program[decl].place))
@@ -283,6 +292,12 @@ autodiff::Tangent Specializer::computeTangent(TypeId id) {
   }
 
   const TermId term = types.termOf(id);
+  if (term && program.builtinOf(term) == Builtin::Optional && program.differentialOf(term)) {
+    tangent.type = types.of(program.differentialOf(term));
+    tangent.fields = {-1, 1};
+    tangent.isOptional = true;
+    return tangent;
+  }
   const sema::Tangent declared = term ? program.tangentOf(term) : sema::Tangent();
   if (!declared.type)
     return {};

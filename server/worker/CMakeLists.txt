@@ -1,3 +1,9 @@
 add_library(patois_protocol STATIC protocol.cpp)
 target_link_libraries(patois_protocol PUBLIC patois_base PRIVATE nlohmann_json::nlohmann_json)
 target_compile_options(patois_protocol PRIVATE -Werror)
+
+file(GLOB worker_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER worker_sources EXCLUDE REGEX "protocol[.]cpp$")
+add_executable(patois-worker ${worker_sources})
+target_link_libraries(patois-worker PRIVATE patois_protocol patois_pipeline patois_devices)
+target_compile_options(patois-worker PRIVATE -Werror)

@@ -26,7 +26,7 @@ struct Request {
   LanguageOptions language;
   /// Text that stands in for what is on disk, by absolute path.
   std::map<std::string, std::string> unsaved;
-  /// Run: table, typed, hex or json. Checkpoints: text or json. Compile: the target, one of cuda, llvm and ir.
+  /// Run: table, typed, hex or json. Checkpoints: text or json. Compile: the target, one of cuda, ptx, llvm and ir.
   std::string format;
 
   // Run.
@@ -37,6 +37,8 @@ struct Request {
   uint32_t repeat = 1;
   /// An index out of bounds is a failure.
   bool strict = false;
+  /// On the CPU: 1 runs a thread at a time, and 0 as many side by side as suit the host.
+  uint32_t lanes = 0;
 
   // Checkpoints.
   std::vector<std::string> functions;

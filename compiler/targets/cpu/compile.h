@@ -32,6 +32,9 @@ constexpr uint64_t mostGangBytes = 256 << 20;
 constexpr flat::Options flatOptions{
     .checkIndices = true, .mostThreadBytes = mostGangBytes, .mostSharedBytes = 64 << 20};
 
+/// The cases of `__target_switch` and `__stage_switch` that apply.
+inline std::vector<std::string> targetNames() { return {"cpp", "llvm", "compute"}; }
+
 /// The width that suits the kernel on this host. A width of 1 is the plain form, which suits every kernel.
 unsigned chooseLanes(const flat::Kernel& kernel);
 

@@ -10,6 +10,9 @@ constexpr const char* entrySymbol = "patois_start";
 
 constexpr flat::Options flatOptions{.checkIndices = false, .mostThreadBytes = 500 << 10, .mostSharedBytes = 48 << 10};
 
+/// The cases of `__target_switch` and `__stage_switch` that apply.
+inline std::vector<std::string> targetNames() { return {"cuda", "compute"}; }
+
 std::string print(const flat::Kernel& kernel);
 
 } // namespace patois::cuda

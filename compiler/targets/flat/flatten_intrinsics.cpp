@@ -71,6 +71,16 @@ Item FunctionFlattener::intrinsic(const ir::Inst& inst) {
     const std::string* text = stringOf(first);
     return {{out.constant(parent.cells.of(type)[0].type, text ? hashOf(*text) : 0)}};
   }
+  case Intrinsic::GroupSize: {
+    Values size;
+    for (const uint32_t threads : parent.kernel.groupSize)
+      size.push_back(out.constant(Type::UInt32, threads));
+    return {size};
+  }
+  case Intrinsic::GroupThreadIndex: return {{out.emit(Type::UInt32, {.op = Op::LocalIndex})}};
+  case Intrinsic::Unsupported:
+    parent.unsupported(place, inst.text.text());
+    return {type ? storage.zero(type) : Values()};
   case Intrinsic::WaveLaneIndex:
   case Intrinsic::WaveLaneCount: return {{out.intrinsic(Type::UInt32, inst.intrinsic, {})}};
   case Intrinsic::WaveBallot: return {{out.intrinsic(Type::UInt32, inst.intrinsic, cellsOf(first))}};

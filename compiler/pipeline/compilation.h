@@ -1,0 +1,38 @@
+// From a source file to concrete IR.
+#pragma once
+
+#include "compiler/specialize/specializer.h"
+
+#include <llvm/Support/Error.h>
+
+namespace patois::pipeline {
+
+class Compilation {
+public:
+  Compilation(syntax::UnitSource& units, LanguageOptions options) : program(units, std::move(options)) {}
+
+  /// Loads and checks the file's module. An error only if the file cannot be read; see `hasErrors` for the rest.
+  llvm::Error load(llvm::StringRef path);
+
+  /// The entry point that the options name, else the only compute one, else `computeMain`. A generic one is given
+  /// these arguments.
+  llvm::Expected<TermId> findKernel(llvm::ArrayRef<std::string> arguments = {});
+
+  /// Calls `request` to ask for instances, more than once if it must start over, and keeps the diagnostics.
+  specialize::Specializer& specialize(specialize::Options options,
+                                      llvm::function_ref<void(specialize::Specializer&)> request);
+  /// A module whose one entry point is the kernel, differentiated and optimised. Null after an error.
+  const ir::Module* compileKernel(TermId kernel, specialize::Options options);
+
+  bool hasErrors() const { return patois::hasErrors(program.finish(diagnostics)); }
+
+  sema::Program program;
+  ModuleId module;
+  /// Not yet `finish`ed.
+  Diagnostics diagnostics;
+
+private:
+  std::unique_ptr<specialize::Specialization> specialization;
+};
+
+} // namespace patois::pipeline

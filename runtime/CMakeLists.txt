@@ -1,0 +1,7 @@
+patois_library(patois_data FOLDERS data LINKS patois_flat nlohmann_json::nlohmann_json)
+
+llvm_map_components_to_libnames(jit orcjit)
+find_library(SLEEF_LIBRARY sleef REQUIRED)
+# Only kernels call SLEEF, by name, so the linker must keep it although nothing in the executable does.
+patois_library(patois_devices FOLDERS devices LINKS patois_data patois_cpu patois_cuda ${jit}
+               "-Wl,--push-state,--no-as-needed,${SLEEF_LIBRARY},--pop-state")

@@ -1,0 +1,61 @@
+// Lays a kernel's inputs out in memory.
+#pragma once
+
+#include "analysis/ir/ir.h"
+#include "compiler/layout/layout.h"
+#include "compiler/targets/flat/kernel.h"
+#include "runtime/data/image.h"
+#include "runtime/data/input.h"
+
+#include <llvm/ADT/StringMap.h>
+
+namespace patois::data {
+
+class Binder {
+public:
+  /// Starts with plain data zero and no resource bound.
+  Binder(const ir::Module& module, const flat::Kernel& kernel, layout::Layout& layout);
+
+  /// Binds the parameter that the input names, or else the one with that index. A later input overrides an earlier.
+  /// With `showsWritable`, every buffer that it binds and the kernel may write is an output.
+  llvm::Error bind(const Input& input, size_t index, bool showsWritable);
+
+  Image image;
+
+private:
+  struct Cursor {
+    ir::TypeId type;
+    uint64_t offset = 0;
+    std::string path;
+    /// Of a row of a column-major matrix.
+    uint32_t stride = 0;
+  };
+
+  uint64_t sizeOf(ir::TypeId type) { return layout.sizeOf(type, ir::AddressSpace::Device); }
+  llvm::Expected<uint64_t> allocate(uint64_t bytes);
+  void link(uint64_t at, uint64_t target);
+  bool hasResources(ir::TypeId type) const;
+  void prepare(const Cursor& cursor);
+  Cursor contentsOf(Cursor cursor) const;
+  std::optional<Cursor> partOf(const Cursor& whole, size_t index);
+  std::optional<Cursor> fieldOf(const Cursor& whole, llvm::StringRef name);
+  llvm::Expected<Cursor> follow(std::optional<Cursor> start, llvm::StringRef path);
+  uint64_t scalarCount(ir::TypeId type) const;
+
+  llvm::Error assign(const Cursor& cursor, const Input& input);
+  llvm::Error assignWords(const Cursor& cursor, const Input& input);
+  llvm::Error assignNumber(const Cursor& cursor, const Input& input);
+  llvm::Error assignItems(const Cursor& cursor, llvm::ArrayRef<Input> items);
+  llvm::Error assignBuffer(const Cursor& cursor, const Input& input);
+  llvm::Error assignObject(const Cursor& cursor, const Input& input);
+  llvm::Error assignTexture(const Cursor& cursor, const Input& input);
+  llvm::Error mismatch(const Cursor& cursor, const llvm::Twine& given) const;
+
+  const ir::TypeTable& types;
+  layout::Layout& layout;
+  std::vector<Cursor> parameters;
+  llvm::StringMap<uint64_t> buffers;
+  bool showsWritable = false;
+};
+
+} // namespace patois::data

@@ -1,0 +1,52 @@
+// All the memory of a launch as one run of bytes, which a device moves to wherever it likes.
+#pragma once
+
+#include "analysis/ir/types.h"
+
+#include <llvm/ADT/ArrayRef.h>
+
+#include <cstring>
+#include <set>
+#include <vector>
+
+namespace patois::data {
+
+struct Output {
+  std::string name;
+  ir::TypeId element;
+  uint64_t offset = 0;
+  uint64_t bytes = 0;
+};
+
+struct Image {
+  static constexpr uint64_t mostBytes = uint64_t(4) << 30;
+  static constexpr uint64_t alignment = 256;
+
+  /// Starts with the launch block.
+  std::vector<uint8_t> bytes;
+  /// The places that hold an offset into `bytes`, which must become an address.
+  std::set<uint64_t> addresses;
+  uint64_t faults = 0;
+  uint64_t log = 0;
+  std::vector<Output> outputs;
+  /// The resources that nothing binds. Each has one more than its index for an address.
+  std::vector<std::string> unbound;
+
+  template <typename T>
+  T read(uint64_t offset) const {
+    T value;
+    std::memcpy(&value, &bytes[offset], sizeof value);
+    return value;
+  }
+  template <typename T>
+  void write(uint64_t offset, T value) {
+    std::memcpy(&bytes[offset], &value, sizeof value);
+  }
+  /// For bytes that will start at that address.
+  void relocate(uint64_t base) {
+    for (const uint64_t offset : addresses)
+      write(offset, read<uint64_t>(offset) + base);
+  }
+};
+
+} // namespace patois::data

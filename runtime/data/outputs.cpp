@@ -1,0 +1,177 @@
+#include "runtime/data/outputs.h"
+
+#include "analysis/ir/print.h"
+
+#include <llvm/ADT/APFloat.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Format.h>
+#include <llvm/Support/raw_ostream.h>
+#include <nlohmann/json.hpp>
+
+#include <array>
+#include <charconv>
+
+namespace patois::data {
+
+using ir::AddressSpace;
+using ir::TypeKind;
+
+namespace {
+
+struct Column {
+  std::string name;
+  Scalar scalar;
+  uint64_t offset;
+};
+
+/// The scalars of one element, in the order that a user writes them. What has no such order is shown as words.
+void addColumns(layout::Layout& layout, ir::TypeId id, const std::string& name, uint64_t offset,
+                std::vector<Column>& columns) {
+  const ir::Type& type = layout.types[id];
+  const auto indexed = [&](uint64_t index) { return name + "[" + std::to_string(index) + "]"; };
+  const auto member = [&](llvm::StringRef field) { return (name.empty() ? "" : name + ".") + field.str(); };
+  if (type.kind == TypeKind::Scalar) {
+    columns.push_back({name, type.scalar, offset});
+  } else if (type.kind == TypeKind::Struct) {
+    for (const auto [index, field] : llvm::enumerate(type.fields))
+      addColumns(layout, field.type, member(field.name.text()),
+                 offset + layout.offsetOf(id, index, AddressSpace::Device), columns);
+  } else if (type.kind == TypeKind::Matrix) {
+    const layout::MatrixStrides strides = layout.stridesOf(id, AddressSpace::Device);
+    for (uint64_t row = 0; row < type.count; ++row)
+      for (uint64_t column = 0; column < layout.types[type.element].count; ++column)
+        columns.push_back({indexed(row) + "[" + std::to_string(column) + "]", type.scalar,
+                           offset + row * strides.row + column * strides.column});
+  } else if (type.kind == TypeKind::Vector || type.kind == TypeKind::Array) {
+    for (uint64_t i = 0; i < type.count; ++i)
+      addColumns(layout, type.element,
+                 type.kind == TypeKind::Vector && type.count <= 4 ? member(llvm::StringRef("xyzw").substr(i, 1))
+                                                                  : indexed(i),
+                 offset + i * layout.sizeOf(type.element, AddressSpace::Device), columns);
+  } else {
+    for (uint64_t i = 0; i < layout.sizeOf(id, AddressSpace::Device) / 4; ++i)
+      columns.push_back({indexed(i), Scalar::UInt32, offset + 4 * i});
+  }
+}
+
+double realAt(const Image& image, Scalar scalar, uint64_t offset) {
+  if (scalar == Scalar::Half)
+    return llvm::APFloat(llvm::APFloat::IEEEhalf(), llvm::APInt(16, image.read<uint16_t>(offset))).convertToDouble();
+  return scalar == Scalar::Float ? image.read<float>(offset) : image.read<double>(offset);
+}
+
+/// The shortest text that reads back as the same value.
+std::string textAt(const Image& image, Scalar scalar, uint64_t offset) {
+  if (isReal(scalar)) {
+    std::array<char, 32> text{};
+    const double real = realAt(image, scalar, offset);
+    char* const limit = text.data() + text.size();
+    return {text.data(), scalar == Scalar::Double ? std::to_chars(text.data(), limit, real).ptr
+                                                  : std::to_chars(text.data(), limit, static_cast<float>(real)).ptr};
+  }
+  uint64_t bits = 0;
+  std::memcpy(&bits, &image.bytes[offset], bitWidth(scalar) / 8);
+  return isSigned(scalar) ? std::to_string(llvm::SignExtend64(bits, bitWidth(scalar))) : std::to_string(bits);
+}
+
+void printRaw(llvm::raw_ostream& out, const Image& image, const ir::Type& element, const Output& output,
+              Format format) {
+  const bool isNumeric = element.kind >= TypeKind::Scalar && element.kind <= TypeKind::Matrix;
+  const Scalar scalar = element.scalar;
+  const bool isTyped = format == Format::Typed && isNumeric && scalar != Scalar::Bool;
+  if (isTyped)
+    out << "type: "
+        << (scalar == Scalar::Int32    ? "int32_t"
+            : scalar == Scalar::UInt32 ? "uint32_t"
+                                       : scalarName(scalar))
+        << "\n";
+  const uint64_t step = isTyped ? bitWidth(scalar) / 8 : 4;
+  for (uint64_t offset = output.offset; offset + step <= output.offset + output.bytes; offset += step) {
+    if (!isTyped)
+      out << llvm::format("%X\n", image.read<uint32_t>(offset));
+    else if (isReal(scalar))
+      out << llvm::format("%f\n", realAt(image, scalar, offset));
+    else
+      out << textAt(image, scalar, offset) << "\n";
+  }
+}
+
+void printTable(llvm::raw_ostream& out, const Image& image, const Output& output, llvm::ArrayRef<Column> columns,
+                uint64_t stride) {
+  const uint64_t count = output.bytes / stride;
+  const auto cell = [&](uint64_t row, const Column& column) {
+    const std::string text = textAt(image, column.scalar, output.offset + row * stride + column.offset);
+    return column.scalar != Scalar::Bool ? text : text == "0" ? "false" : "true";
+  };
+  std::vector<unsigned> widths;
+  for (const Column& column : columns) {
+    size_t width = column.name.size();
+    for (uint64_t row = 0; row < count; ++row)
+      width = std::max(width, cell(row, column).size());
+    widths.push_back(width + 2);
+  }
+  const unsigned indexWidth = std::to_string(count).size() + 2;
+  if (!columns.empty() && !columns[0].name.empty()) {
+    out.indent(indexWidth);
+    for (const auto [column, width] : llvm::zip(columns, widths))
+      out << llvm::right_justify(column.name, width);
+    out << "\n";
+  }
+  for (uint64_t row = 0; row < count; ++row) {
+    out << llvm::right_justify(std::to_string(row), indexWidth);
+    for (const auto [column, width] : llvm::zip(columns, widths))
+      out << llvm::right_justify(cell(row, column), width);
+    out << "\n";
+  }
+}
+
+/// JSON has no infinities and no NaN: they become null.
+nlohmann::ordered_json flatten(const Image& image, const Output& output, llvm::ArrayRef<Column> columns,
+                               uint64_t stride) {
+  nlohmann::ordered_json values = nlohmann::ordered_json::array();
+  for (uint64_t start = output.offset; start + stride <= output.offset + output.bytes; start += stride) {
+    for (const Column& column : columns) {
+      const std::string text = textAt(image, column.scalar, start + column.offset);
+      if (isReal(column.scalar))
+        values.push_back(std::strtod(text.c_str(), nullptr));
+      else if (isSigned(column.scalar))
+        values.push_back(std::stoll(text));
+      else
+        values.push_back(std::stoull(text));
+    }
+  }
+  return values;
+}
+
+} // namespace
+
+std::string printOutputs(const Image& image, layout::Layout& layout, Format format, const Timing& timing) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  nlohmann::ordered_json outputs = nlohmann::ordered_json::object();
+  for (const Output& output : image.outputs) {
+    if (format == Format::Typed || format == Format::Hex) {
+      printRaw(out, image, layout.types[output.element], output, format);
+      continue;
+    }
+    std::vector<Column> columns;
+    addColumns(layout, output.element, "", 0, columns);
+    const uint64_t stride = std::max<uint64_t>(layout.sizeOf(output.element, AddressSpace::Device), 1);
+    if (format == Format::Json) {
+      outputs[output.name] = flatten(image, output, columns, stride);
+      continue;
+    }
+    out << output.name << ": " << ir::typeName(layout.types, output.element) << "[" << output.bytes / stride << "]\n";
+    printTable(out, image, output, columns, stride);
+  }
+  if (format != Format::Json)
+    return text;
+  const nlohmann::ordered_json report = {{"device", timing.device},
+                                         {"compileMs", timing.compileMs},
+                                         {"kernelMs", timing.kernelMs},
+                                         {"outputs", std::move(outputs)}};
+  return report.dump() + "\n";
+}
+
+} // namespace patois::data

@@ -1,0 +1,19 @@
+// A launch's output buffers as text.
+#pragma once
+
+#include "compiler/layout/layout.h"
+#include "runtime/data/image.h"
+
+namespace patois::data {
+
+struct Timing {
+  std::string device;
+  double compileMs = 0;
+  double kernelMs = 0;
+};
+
+enum class Format : uint8_t { Table, Typed, Hex, Json };
+
+std::string printOutputs(const Image& image, layout::Layout& layout, Format format, const Timing& timing);
+
+} // namespace patois::data

@@ -1,0 +1,174 @@
+// Runs kernels on this machine's cores, through LLVM's ORC JIT.
+#include "compiler/targets/cpu/compile.h"
+#include "runtime/devices/device.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/LLJIT.h>
+#include <llvm/Support/Allocator.h>
+#include <llvm/Support/CrashRecoveryContext.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/ThreadPool.h>
+#include <llvm/Support/thread.h>
+
+#include <atomic>
+#include <chrono>
+
+namespace patois::devices {
+
+namespace {
+
+/// More thread storage than this does not fit on every system's default stack.
+constexpr uint64_t smallFrame = 128 << 10;
+constexpr uint64_t stackSlack = 64 << 20;
+
+/// The state of one launch, shared by the threads of the pool.
+struct Launch {
+  const void* block = nullptr;
+  Groups groups{};
+  uint64_t count = 0;
+  /// How many groups a thread takes at a time.
+  uint64_t batch = 1;
+  std::atomic<uint64_t> next = 0;
+  std::atomic<bool> hasEnded = false;
+  std::mutex mutex;
+  std::optional<Groups> crashed;
+};
+
+class Cpu final : public Device {
+public:
+  explicit Cpu(unsigned lanes) : lanes(lanes) {}
+  ~Cpu() override {
+    if (jit)
+      llvm::consumeError(llvm::unwrap(LLVMOrcDisposeLLJIT(jit)));
+  }
+
+  flat::Options flatOptions() const override { return cpu::flatOptions; }
+  std::vector<std::string> targets() const override { return cpu::targetNames(); }
+
+  llvm::Error load(const flat::Kernel& loaded) override {
+    kernel = &loaded;
+    lanes = lanes == 1 ? 1 : cpu::chooseLanes(loaded);
+    llvm::Expected<std::string> object = cpu::compile(loaded, lanes, cpu::Output::Object);
+    if (!object)
+      return object.takeError();
+    if (llvm::Error error = llvm::unwrap(LLVMOrcCreateLLJIT(&jit, nullptr)))
+      return error;
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(object->data(), object->size(), "kernel");
+    if (llvm::Error error = llvm::unwrap(LLVMOrcLLJITAddObjectFile(jit, LLVMOrcLLJITGetMainJITDylib(jit), buffer)))
+      return error;
+    if (llvm::Error error = lookUp(cpu::startSymbol, start))
+      return error;
+    return loaded.hasBarriers ? lookUp(cpu::resumeSymbol, resume) : llvm::Error::success();
+  }
+
+  llvm::Expected<std::vector<double>> run(data::Image& image, Groups groups, uint32_t launches) override {
+    constexpr uint64_t batchesPerThread = 64;
+    image.relocate(reinterpret_cast<uintptr_t>(image.bytes.data()));
+    llvm::CrashRecoveryContext::Enable();
+    llvm::DefaultThreadPool pool;
+    std::vector<double> times;
+    for (uint32_t i = 0; i < launches; ++i) {
+      Launch launch{
+          .block = image.bytes.data(), .groups = groups, .count = uint64_t{groups[0]} * groups[1] * groups[2]};
+      const uint64_t threads = std::min<uint64_t>(pool.getMaxConcurrency(), launch.count);
+      launch.batch = 1 + launch.count / (batchesPerThread * pool.getMaxConcurrency());
+      const auto before = std::chrono::steady_clock::now();
+      for (uint64_t thread = 0; thread < threads; ++thread)
+        pool.async([&] { onLargeEnoughStack([&] { work(launch); }); });
+      pool.wait();
+      times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - before).count());
+      if (const auto& group = launch.crashed)
+        return llvm::createStringError(
+            llvm::formatv("the kernel crashed in group ({0}, {1}, {2}): it may have followed a null or stray pointer",
+                          (*group)[0], (*group)[1], (*group)[2]));
+      if (launch.hasEnded)
+        break;
+    }
+    return times;
+  }
+
+private:
+  template <typename Function>
+  llvm::Error lookUp(const char* symbol, Function& function) {
+    LLVMOrcExecutorAddress address = 0;
+    llvm::Error error = llvm::unwrap(LLVMOrcLLJITLookup(jit, &address, symbol));
+    function = llvm::bit_cast<Function>(static_cast<uintptr_t>(address));
+    return error;
+  }
+
+  void onLargeEnoughStack(const std::function<void()>& task) const {
+    const uint64_t frame = kernel->threadBytes * lanes;
+    if (frame <= smallFrame && !kernel->needsPlainThreads)
+      task();
+    else
+      llvm::thread(std::optional<unsigned>(2 * frame + stackSlack), task).join();
+  }
+
+  void work(Launch& launch) const {
+    llvm::BumpPtrAllocator frames;
+    std::vector<uint64_t> shared(kernel->sharedBytes / sizeof(uint64_t) + 1);
+    std::vector<cpu::Gang> gangs;
+    const auto allocate = [](cpu::Gang* gang, uint64_t bytes) {
+      return static_cast<llvm::BumpPtrAllocator*>(gang->host)->Allocate(bytes, llvm::Align(cpu::frameAlignment));
+    };
+    for (uint32_t first = 0; first < kernel->threadsInGroup(); first += lanes)
+      gangs.push_back({.launch = launch.block,
+                       .shared = shared.data(),
+                       .allocate = allocate,
+                       .host = &frames,
+                       .firstThread = first});
+    std::vector<void*> waiting(gangs.size());
+
+    Groups group{};
+    const bool survived = llvm::CrashRecoveryContext().RunSafely([&] {
+      for (uint64_t first = 0; (first = launch.next.fetch_add(launch.batch)) < launch.count;) {
+        for (uint64_t index = first; index < std::min(first + launch.batch, launch.count) && !launch.hasEnded;
+             ++index) {
+          group = {static_cast<uint32_t>(index % launch.groups[0]),
+                   static_cast<uint32_t>(index / launch.groups[0] % launch.groups[1]),
+                   static_cast<uint32_t>(index / launch.groups[0] / launch.groups[1])};
+          std::fill(shared.begin(), shared.end(), 0);
+          if (!runGroup(group, gangs, waiting))
+            launch.hasEnded = true;
+          frames.Reset();
+        }
+      }
+    });
+    if (!survived) {
+      const std::lock_guard lock(launch.mutex);
+      launch.crashed = group;
+      launch.hasEnded = true;
+    }
+  }
+
+  /// Each round takes every gang to the next barrier. False if a thread stopped the launch.
+  bool runGroup(Groups group, std::vector<cpu::Gang>& gangs, std::vector<void*>& waiting) const {
+    for (size_t i = 0; i < gangs.size(); ++i) {
+      gangs[i].group = group;
+      waiting[i] = start(&gangs[i]);
+      if (gangs[i].hasStopped != 0)
+        return false;
+    }
+    for (bool isRunning = resume != nullptr; isRunning;) {
+      isRunning = false;
+      for (size_t i = 0; i < gangs.size(); ++i) {
+        isRunning |= resume(waiting[i]) != 0;
+        if (gangs[i].hasStopped != 0)
+          return false;
+      }
+    }
+    return true;
+  }
+
+  unsigned lanes;
+  const flat::Kernel* kernel = nullptr;
+  LLVMOrcLLJITRef jit = nullptr;
+  cpu::Start start = nullptr;
+  cpu::Resume resume = nullptr;
+};
+
+} // namespace
+
+std::unique_ptr<Device> openCpu(unsigned lanes) { return std::make_unique<Cpu>(lanes); }
+
+} // namespace patois::devices

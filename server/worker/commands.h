@@ -1,0 +1,36 @@
+// The worker's commands.
+#pragma once
+
+#include "analysis/base/disk_files.h"
+#include "analysis/syntax/unit_cache.h"
+#include "compiler/pipeline/compilation.h"
+#include "server/worker/protocol.h"
+
+namespace patois::worker {
+
+/// One request being served. The reply's ranges point into what this holds.
+class Job {
+public:
+  Job(const Request& request, std::function<void(const Progress&)> progress);
+
+  /// Loads and checks the request's file. Null if that failed, which the reply then says.
+  pipeline::Compilation* load(LanguageOptions options);
+  /// Sets the reply's status and failure.
+  void fail(int status, llvm::Error error);
+  /// Adds the compilation's diagnostics to the reply. An error among them makes the status 1.
+  const Reply& finish();
+
+  const Request& request;
+  std::function<void(const Progress&)> progress;
+  DiskFiles files;
+  Reply reply;
+
+private:
+  syntax::UnitCache units{files};
+  std::optional<pipeline::Compilation> compilation;
+};
+
+void run(Job& job);
+void compile(Job& job);
+
+} // namespace patois::worker

@@ -1,0 +1,49 @@
+// `patois-worker`: serves one request, in a process of its own. See protocol.h.
+#include "server/worker/commands.h"
+
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/raw_ostream.h>
+#include <llvm/Support/thread.h>
+
+namespace patois::worker {
+
+namespace {
+
+/// The checker and the passes recurse as deeply as the user's code nests.
+constexpr unsigned stackBytes = 512 << 20;
+
+void send(const std::string& line) {
+  llvm::outs() << line << "\n";
+  llvm::outs().flush();
+}
+
+[[noreturn]] void serve(const Request& request) {
+  Job job(request, [](const Progress& progress) { send(encode(progress)); });
+  switch (request.command) {
+  case Command::Run: run(job); break;
+  case Command::Compile: compile(job); break;
+  default: job.fail(2, llvm::createStringError("this command is not supported yet"));
+  }
+  send(encode(job.finish()));
+  // Taking the compilation apart would only keep the user waiting.
+  std::_Exit(0);
+}
+
+} // namespace
+
+} // namespace patois::worker
+
+int main(int argc, char**) {
+  using namespace patois::worker;
+  if (argc > 1) {
+    llvm::errs() << "patois-worker is started by patois; see 'patois --help'\n";
+    return 2;
+  }
+  const auto input = llvm::MemoryBuffer::getSTDIN();
+  llvm::Expected<Request> request = decodeRequest(input ? (*input)->getBuffer() : "");
+  if (!request) {
+    send(encode(Reply{.status = 2, .failure = llvm::toString(request.takeError())}));
+    return 0;
+  }
+  llvm::thread(std::optional(stackBytes), [&] { serve(*request); }).join();
+}
