@@ -156,6 +156,12 @@ private:
     return Text(head).split('{').first.rtrim().str() + " { get { return {}; }" + (canSet ? " set { } }" : " }");
   }
 
+  bool hasDefault(DeclId requirement) {
+    const bool hasAccessors = program[requirement].kind == DeclKind::Property || program[requirement].kind == DeclKind::Subscript;
+    const TermId getter = hasAccessors ? program.accessorOf(program.selfTerm(requirement), "get") : TermId();
+    return program[getter ? program[getter].decl : requirement].has(Trait::Defined);
+  }
+
   void implementRequirements(FileRange blamed) {
     const Text title = "Implement the missing requirements";
     DeclId type;
@@ -182,7 +188,7 @@ private:
           return program[member].name == program[required].name &&
                  program[member].parameters.size() == program[required].parameters.size();
         };
-        if (!program[required].has(Trait::Defined) && llvm::none_of(present, satisfies))
+        if (!hasDefault(required) && llvm::none_of(present, satisfies))
           stubs += "\n" + outer + "    " + stubOf(required, outer + "    ") + "\n";
       }
     }

@@ -7,7 +7,7 @@ namespace patois::lsp {
 
 json Session::initialize(const json& params) {
   capabilities = lookup(params, "/capabilities");
-  translator.usesUtf8 = llvm::is_contained(lookup(capabilities, "/general/positionEncodings"), "utf-8");
+  translator.usesUtf8 = lists(lookup(capabilities, "/general/positionEncodings"), "utf-8");
   for (const json& folder : lookup(params, "/workspaceFolders"))
     roots.push_back(translator.pathOf(folder.at("uri")));
   if (const json& root = lookup(params, "/rootUri"); roots.empty() && root.is_string())

@@ -42,7 +42,7 @@ json Session::hover(const Question& question) {
   const auto found = ide::hover(question.view, question.offset);
   if (!found)
     return nullptr;
-  const bool isMarkdown = llvm::is_contained(lookup(capabilities, "/textDocument/hover/contentFormat"), "markdown");
+  const bool isMarkdown = lists(lookup(capabilities, "/textDocument/hover/contentFormat"), "markdown");
   std::string text = isMarkdown ? asCodeBlock(found->code) : found->code;
   for (const std::string& paragraph : found->paragraphs)
     text += "\n\n" + (isMarkdown ? asMarkdown(paragraph) : paragraph);

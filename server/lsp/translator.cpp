@@ -51,6 +51,8 @@ const json& lookup(const json& value, Text path) {
   return *found;
 }
 
+bool lists(const json& array, const char* item) { return std::find(array.begin(), array.end(), item) != array.end(); }
+
 std::string Translator::pathOf(const std::string& uri) {
   Text rest = uri;
   std::string path;

@@ -12,6 +12,9 @@ using nlohmann::json;
 /// A member at any depth, or null: `lookup(message, "/params/id")`.
 const json& lookup(const json& value, llvm::StringRef path);
 
+/// Whether the value is an array with this item.
+bool lists(const json& array, const char* item);
+
 class Translator {
 public:
   /// Columns count bytes, and not UTF-16 code units.

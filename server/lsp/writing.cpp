@@ -61,7 +61,7 @@ json Session::codeActions(const Question& question) {
   json actions = json::array();
   for (const ide::Fix& fix : ide::fixes(question.view, requestedRange(question), workspace)) {
     const char* kind = fix.diagnostic ? "quickfix" : "refactor";
-    if (only.is_array() && !llvm::is_contained(only, kind))
+    if (only.is_array() && !lists(only, kind))
       continue;
     actions.push_back({{"title", fix.title}, {"kind", kind}, {"edit", translator.workspaceEdit(fix.edits)}});
     if (fix.diagnostic)

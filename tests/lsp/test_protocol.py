@@ -104,7 +104,7 @@ class BadInput(ServerTest):
     def test_the_server_answers_and_lives(self):
         self.start("//- main.slang\nimport other;\nint §a;\n//- other.slang\nimport main;\n")
         self.client.send_bytes(b'{"id": 900, "method": ')
-        self.assertEqual(self.client.wait_for(lambda m: "error" in m)["error"]["code"], -32700)
+        self.assertEqual(self.client.wait_for(lambda m: "error" in m and m["id"] is None)["error"]["code"], -32700)
         self.assertEqual(self.refusal("no/such")["code"], -32601)
         self.assertEqual(self.refusal("textDocument/hover", position="here")["code"], -32602)
         self.assertEqual(self.refusal("textDocument/hover", textDocument={"uri": (self.root / "none").as_uri()})["code"], -32602)
