@@ -409,6 +409,11 @@ public:
   void validateUniqueness(DeclId decl);
   void validateVisibility(DeclId decl, TermId type);
   void validateEntryPoints(ModuleId module);
+  void validateVarying(const EntryPoint& entryPoint, DeclId decl, TermId type, bool isOutput, int& depthOutputs);
+  void validateSemantic(const EntryPoint& entryPoint, DeclId decl, TermId type, bool isOutput, int& depthOutputs);
+  void validateStageNeeds(const EntryPoint& entryPoint);
+  void validateInitializer(DeclId decl);
+  void validateAttributeValues(NodeId node, DeclId decl);
   std::vector<EntryPoint> entryPointsOf(ModuleId module);
   /// Whether a value of the type holds, at any depth, one of a type that passes the test.
   bool holdsType(TermId type, llvm::function_ref<bool(TermId)> test);

@@ -8,8 +8,6 @@
 namespace patois::sema {
 namespace {
 
-constexpr Message<> misplacedDeclaration{30102, "this kind of declaration is not allowed here"};
-
 std::optional<Trait> traitNamed(StringRef name) {
   return llvm::StringSwitch<std::optional<Trait>>(name)
       .Case("static", Trait::Static)
@@ -80,32 +78,6 @@ std::optional<DeclKind> declKindOf(Kind kind) {
   }
 }
 
-bool mayNest(Kind kind, DeclKind parent) {
-  const bool inNamespace = parent == DeclKind::Namespace;
-  const bool inType = parent >= DeclKind::Struct && parent <= DeclKind::Extension;
-  switch (kind) {
-  case Kind::Module:
-  case Kind::Implementing:
-  case Kind::Import:
-  case Kind::Include:
-  case Kind::Namespace:
-  case Kind::Extension:
-  case Kind::GlobalTypeParameter: return inNamespace;
-  case Kind::Interface: return inNamespace || parent == DeclKind::Struct;
-  case Kind::Constructor:
-  case Kind::Subscript: return inType;
-  case Kind::Property: return inType || inNamespace;
-  case Kind::AssociatedType:
-  case Kind::Constraint: return parent == DeclKind::Interface;
-  case Kind::Struct:
-  case Kind::Class:
-  case Kind::Enum:
-  case Kind::TypeAlias: return parent != DeclKind::Interface;
-  case Kind::Accessor: return parent == DeclKind::Property || parent == DeclKind::Subscript;
-  default: return true;
-  }
-}
-
 /// `f` of `Type.f<T>` and of `fwd_diff(f)`.
 Name lastName(const syntax::Tree& tree, NodeId node) {
   while (node && tree[node].kind != Kind::Name && tree[node].kind != Kind::Member)
@@ -166,11 +138,6 @@ void Checker::addMember(DeclId container, DeclId member) {
 
 DeclId Checker::declare(NodeId node, DeclId parent) {
   const Kind kind = at(node).kind;
-  if (!mayNest(kind, at(parent).kind)) {
-    report(node, misplacedDeclaration);
-    if (kind != Kind::Struct && kind != Kind::TypeAlias && kind != Kind::Enum)
-      return {};
-  }
   if (kind == Kind::Import || kind == Kind::Include || kind == Kind::Implementing)
     followLink(node);
   else if (kind == Kind::Namespace)

@@ -31,6 +31,6 @@ std::vector<EntryPoint> Checker::entryPointsOf(ModuleId module) {
   return found;
 }
 
-void Checker::validateEntryPoints(ModuleId) {}
+
 
 } // namespace patois::sema

@@ -84,6 +84,7 @@ struct ModuleState : Module {
   llvm::BitVector reachable;
   Visibility defaultVisibility = Visibility::Public;
   bool isLoading = false;
+  bool entryPointsAreValidated = false;
   /// An import is missing, so an unknown name may be one of its names.
   bool hasMissingImport = false;
 };

@@ -1,0 +1,116 @@
+// The rules for globals, fields and parameters.
+#include "analysis/sema/checker.h"
+
+namespace patois::sema {
+namespace {
+
+constexpr Message<DeclId> voidVariable{30009, "'{0}' cannot have the type 'void'"};
+constexpr Message<DeclId, StringRef> misplacedField{31400, "'{0}' would be a field, which {1} cannot have; make it 'static' or a property"};
+constexpr Message<DeclId> unsizedNotLast{30070, "'{0}' has no size, so it must be the last field"};
+constexpr Message<DeclId> opaqueStatic{30076, "'{0}' is a resource, so it cannot be a static global; make it a shader parameter"};
+constexpr Message<DeclId> noInitializerAllowed{30623, "'{0}' cannot have an initial value"};
+constexpr Message<DeclId> needsStatic{31224, "'{0}' is a shader parameter, so its initial value would be ignored; add 'static' to make it a constant"};
+constexpr Message<DeclId> needsValue{31225, "the constant '{0}' needs a value"};
+constexpr Message<DeclId, DeclId> notConstant{31226, "the value of '{0}' must be known at compile time, and '{1}' is not"};
+constexpr Message<DeclId, TermId> fieldTooWide{31300, "the bit field '{0}' is wider than its type, '{1}'"};
+constexpr Message<DeclId> fieldNotInteger{31301, "the bit field '{0}' must have an integer type"};
+constexpr Message<DeclId> badSpecialization{31218, "the specialization constant '{0}' must be a scalar or an enum"};
+constexpr Message<TermId> recursiveBuffer{38205, "'{0}' holds a buffer of itself"};
+constexpr Message<StringRef, TermId> wrongRegister{31222, "a register that starts with '{0}' cannot hold a '{1}'"};
+constexpr Message<DeclId> needsAccess{40000, "the payload's field '{0}' must say which stages 'read' and 'write' it"};
+constexpr Message<Name> badAccessStage{40001, "'{0}' is not 'caller', 'anyhit', 'closesthit' or 'miss'"};
+
+} // namespace
+
+void Checker::validateVariable(DeclId decl) {
+  const Decl& d = at(decl);
+  const Decl& parent = at(d.parent);
+  const TermId type = typeOf(decl);
+  if (d.has(Trait::Transparent) || at(type).hasError)
+    return;
+  if (type == voidType() && parent.kind != DeclKind::Attribute && d.kind != DeclKind::Parameter)
+    report(decl, voidVariable, decl);
+  if (d.kind == DeclKind::Parameter)
+    return;
+  validateVisibility(decl, type);
+  validateInitializer(decl);
+  if (d.kind == DeclKind::Field && parent.kind != DeclKind::Struct)
+    report(decl, misplacedField, decl, parent.kind == DeclKind::Interface ? "an interface" : "an extension");
+  const auto isUnsized = [&](TermId t) { return builtinOf(t) == Builtin::Array && integerOf(at(t).args[1]) == unsizedLength; };
+  const auto isResource = [&](TermId t) { return builtinOf(t) == Builtin::Opaque && conforms(t, "IOpaqueDescriptor"); };
+  if (d.kind == DeclKind::Field && parent.kind == DeclKind::Struct && isUnsized(type) && fieldDecls(d.parent).back() != decl && !holdsType(type, isResource))
+    report(decl, unsizedNotLast, decl);
+  if ((attributeOf(decl, "vk_constant_id") || attributeOf(decl, "SpecializationConstant")) && builtinOf(type) != Builtin::Scalar && !isKind(type, DeclKind::Enum))
+    report(attributeOf(decl, "vk_constant_id") ? attributeOf(decl, "vk_constant_id") : d.place, badSpecialization, decl);
+
+  if (const NodeId width = d.kind == DeclKind::Field ? slotOf(decl, syntax::Extra) : NodeId()) {
+    const auto scalar = shapeOf(isKind(type, DeclKind::Enum) ? typeOf(type) : type).scalar;
+    if (!scalar || isReal(*scalar))
+      report(decl, fieldNotInteger, decl);
+    else if (integerOf(checkConstant(width)) > bitWidth(*scalar))
+      report(decl, fieldTooWide, decl, type);
+  }
+  const Name typeName = at(type).decl ? at(at(type).decl).name : Name();
+  if (builtinOf(type) == Builtin::Opaque && typeName.text().ends_with("StructuredBuffer") && d.kind == DeclKind::Field) {
+    const auto leadsBack = [&](auto& self, TermId t, int depth) -> bool {
+      return depth < 4 && holdsType(at(t).args[0], [&](TermId inner) {
+        return inner == type || (at(inner).decl == at(type).decl && self(self, inner, depth + 1));
+      });
+    };
+    if (leadsBack(leadsBack, type, 0))
+      report(decl, recursiveBuffer, at(type).args[0]);
+  }
+
+  bool hasAccess = false;
+  for (const NodeId semantic : children(slotOf(decl, syntax::Modifiers))) {
+    if (at(semantic).kind != Kind::Semantic)
+      continue;
+    const StringRef slot = at(semantic).name == "register" && child(semantic, 0) ? at(child(semantic, 0)).name.text().take_front() : "";
+    if (slot == "t" && builtinOf(type) == Builtin::Opaque && typeName.text().starts_with("RW"))
+      report(semantic, wrongRegister, slot, type);
+    if (at(semantic).name != "read" && at(semantic).name != "write")
+      continue;
+    hasAccess = true;
+    for (const NodeId stage : children(semantic))
+      if (!llvm::is_contained({"caller", "anyhit", "closesthit", "miss"}, at(stage).name.text()))
+        report(stage, badAccessStage, at(stage).name);
+  }
+  if (d.kind == DeclKind::Field && !hasAccess && attributeOf(d.parent, "raypayload") && !(at(type).decl && attributeOf(at(type).decl, "raypayload")))
+    report(decl, needsAccess, decl);
+  if (d.has(Trait::Static) && !d.has(Trait::Const) && parent.kind == DeclKind::Namespace && isResource(type))
+    report(decl, opaqueStatic, decl);
+}
+
+void Checker::validateInitializer(DeclId decl) {
+  const Decl& d = at(decl);
+  if (d.kind != DeclKind::Global || cx->module == libraryModule)
+    return;
+  const bool isAtTop = at(d.parent).kind == DeclKind::Namespace;
+  const bool isLinked = d.has(Trait::Extern) || d.has(Trait::Export) || attributeOf(decl, "__extern_cpp");
+  if (!d.has(Trait::Defined)) {
+    if (d.has(Trait::Static) && d.has(Trait::Const) && !isLinked && !isRequirement(decl) && shapeOf(typeOf(decl)))
+      report(decl, needsValue, decl);
+    return;
+  }
+  const bool isSpecialization = attributeOf(decl, "vk_constant_id") || attributeOf(decl, "SpecializationConstant") ||
+                                attributeOf(decl, "vk_specialization_constant") || attributeOf(decl, "layout");
+  if (d.has(Trait::GroupShared) || isRequirement(decl)) {
+    report(decl, noInitializerAllowed, decl);
+  } else if (isAtTop && !d.has(Trait::Static) && (d.has(Trait::Const) || d.has(Trait::Uniform) || d.has(Trait::Constexpr))) {
+    if (!isSpecialization && !isLinked && !units[cx->unit].syntax->isGlsl() && !options.allowGlsl && !at(d.place.node).has(syntax::Let))
+      report(decl, needsStatic, decl);
+  } else if (isAtTop && d.has(Trait::Static) && d.has(Trait::Const) && builtinOf(typeOf(decl)) == Builtin::Scalar) {
+    const Body* body = bodyOf(decl);
+    for (uint32_t i = 0; body && i < body->exprs.size(); ++i) {
+      const Expr& expr = (*body)[ExprId(i)];
+      const DeclId used = expr.kind == ExprKind::Global ? at(expr.term).decl : DeclId();
+      if (used && !at(used).has(Trait::Const) && !at(used).has(Trait::Static) && (at(used).has(Trait::Transparent) || shapeOf(expr.type)) &&
+          !attributeOf(used, "vk_constant_id") && !attributeOf(used, "SpecializationConstant") && !attributeOf(used, "layout")) {
+        report(decl, notConstant, decl, used);
+        return;
+      }
+    }
+  }
+}
+
+} // namespace patois::sema
