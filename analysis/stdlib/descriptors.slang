@@ -75,8 +75,6 @@ uniform __DescriptorHeap<__DynamicResourceKind.General> ResourceDescriptorHeap;
 /// Every sampler descriptor, by index.
 uniform __DescriptorHeap<__DynamicResourceKind.Sampler> SamplerDescriptorHeap;
 
-/// The same index, marked as one that may differ between threads.
-T NonUniformResourceIndex<T>(T index) { return index; }
 
 /// The same value, promised to be equal in all threads.
 T asDynamicUniform<T>(T v) { return v; }

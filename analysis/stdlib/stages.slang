@@ -120,8 +120,6 @@ void beginInvocationInterlock();
 /// Ends the section that `beginInvocationInterlock` started.
 void endInvocationInterlock();
 
-/// A colour reordered and scaled to the bytes of a `D3DCOLOR`.
-int4 D3DCOLORtoUBYTE4(float4 color) { return int4(color.zyxw * 255.001953); }
 
 /// The low 32 bits of the real-time clock.
 uint getRealtimeClockLow();
