@@ -31,6 +31,10 @@ CLI::App* addWorkerCommand(CLI::App& app, Arguments& arguments, worker::Command 
                            const char* description) {
   CLI::App* command = addSourceCommand(app, arguments, name, description);
   command->add_option("FILE", arguments.request.file, "A Slang file")->required();
+  command
+      ->add_option("--checkpoints", arguments.request.checkpoints,
+                   "What backward derivatives store; default: dense on the CPU, sparse on a GPU")
+      ->check(CLI::IsMember({"dense", "sparse", "store", "recompute"}));
   return command->callback([&arguments, kind] { arguments.request.command = kind; });
 }
 

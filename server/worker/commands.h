@@ -15,6 +15,8 @@ public:
 
   /// Loads and checks the request's file. Null if that failed, which the reply then says.
   pipeline::Compilation* load(LanguageOptions options);
+  /// The checkpoint plan that the request asks for, or else the one that suits the device.
+  autodiff::PlanOptions plan(bool isGpu) const;
   /// Sets the reply's status and failure.
   void fail(int status, llvm::Error error);
   /// Adds the compilation's diagnostics to the reply. An error among them makes the status 1.
@@ -32,5 +34,6 @@ private:
 
 void run(Job& job);
 void compile(Job& job);
+void checkpoints(Job& job);
 
 } // namespace patois::worker

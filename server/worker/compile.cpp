@@ -23,8 +23,8 @@ void compile(Job& job) {
   llvm::Expected<TermId> entry = compilation->findKernel();
   if (!entry)
     return job.fail(2, entry.takeError());
-  const ir::Module* module =
-      compilation->compileKernel(*entry, {.targets = isCuda ? cuda::targetNames() : cpu::targetNames()});
+  const ir::Module* module = compilation->compileKernel(
+      *entry, {.targets = isCuda ? cuda::targetNames() : cpu::targetNames(), .plan = job.plan(isCuda)});
   if (!module)
     return;
   if (target == "ir") {

@@ -20,6 +20,15 @@ pipeline::Compilation* Job::load(LanguageOptions options) {
   return compilation->hasErrors() ? nullptr : &*compilation;
 }
 
+autodiff::PlanOptions Job::plan(bool isGpu) const {
+  // A GPU keeps a few steps in registers, and pays most for traffic to memory.
+  constexpr uint32_t sparseInterval = 4;
+  const std::string& name = request.checkpoints;
+  if (name == "store" || name == "recompute")
+    return {name == "store" ? autodiff::Policy::StoreEverything : autodiff::Policy::RecomputeEverything};
+  return {.checkpointInterval = name == "sparse" || (name.empty() && isGpu) ? sparseInterval : 0};
+}
+
 void Job::fail(int status, llvm::Error error) {
   reply.status = status;
   reply.failure = llvm::toString(std::move(error));

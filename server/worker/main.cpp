@@ -21,6 +21,7 @@ void send(const std::string& line) {
   Job job(request, [](const Progress& progress) { send(encode(progress)); });
   switch (request.command) {
   case Command::Run: run(job); break;
+  case Command::Checkpoints: checkpoints(job); break;
   case Command::Compile: compile(job); break;
   default: job.fail(2, llvm::createStringError("this command is not supported yet"));
   }

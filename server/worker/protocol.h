@@ -28,6 +28,8 @@ struct Request {
   std::map<std::string, std::string> unsaved;
   /// Run: table, typed, hex or json. Checkpoints: text or json. Compile: the target, one of cuda, ptx, llvm and ir.
   std::string format;
+  /// The plan of backward derivatives: dense, sparse, store or recompute. Empty for the device's own.
+  std::string checkpoints;
 
   // Run.
   std::string device = "cpu";

@@ -73,8 +73,8 @@ void run(Job& job) {
     return job.fail(2, opened.takeError());
   devices::Device& device = **opened;
 
-  const ir::Module* module =
-      compilation->compileKernel(*entry, {.targets = device.targets(), .suppliedTypes = inputs.types});
+  const ir::Module* module = compilation->compileKernel(
+      *entry, {.targets = device.targets(), .suppliedTypes = inputs.types, .plan = job.plan(request.device != "cpu")});
   if (!module)
     return;
   layout::Layout layout(module->types, language.rowMajorMatrices);
