@@ -36,6 +36,13 @@ std::vector<Note> Expanded::expansionNotes(const Token& token) const {
   return notes;
 }
 
+void Expanded::traceMacros(Diagnostic& diagnostic, const Token& token) const {
+  if (token.expansion && token.file == 0)
+    diagnostic.notes = {{.range = std::exchange(diagnostic.range, spellingOf(token)), .message = "expanded from here"}};
+  else
+    diagnostic.notes = expansionNotes(token);
+}
+
 std::optional<Severity> Expanded::warningLevel(uint32_t code, uint32_t index, FileRange range) const {
   for (const SuppressedLine& line : suppressedLines)
     if (line.code == code && line.file == range.file && line.line == range.file->lineColumn(range.begin).line)

@@ -82,6 +82,9 @@ struct Expanded {
   FileRange rangeOf(const Token& token) const;
   /// From the outermost macro inwards.
   std::vector<Note> expansionNotes(const Token& token) const;
+  /// A token out of place is mended where it is written: moves the diagnostic into a macro of the main file, and adds
+  /// notes for any other.
+  void traceMacros(Diagnostic& diagnostic, const Token& token) const;
   /// A warning's severity at the token with this index, or nothing when a pragma silences it.
   std::optional<Severity> warningLevel(uint32_t code, uint32_t index, FileRange range) const;
 };

@@ -80,7 +80,8 @@ void Lexer::skipBlanks() {
     } else if (c == '\xEF' && peek(1) == '\xBB' && peek(2) == '\xBF') {
       // An editor's buffer may keep the byte order mark.
       at += 3;
-    } else if (c == '\\' && skipContinuation()) {
+    } else if (const uint32_t start = offset(); c == '\\' && skipContinuation()) {
+      dangling = at == end ? std::optional(start) : std::nullopt;
       continue;
     } else {
       return;

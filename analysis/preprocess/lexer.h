@@ -20,6 +20,8 @@ public:
   llvm::StringRef restOfLine();
   uint32_t offset() const { return static_cast<uint32_t>(at - begin); }
   bool endedInComment() const { return unclosedComment; }
+  /// Where a line continuation is that has no line after it.
+  std::optional<uint32_t> danglingContinuation() const { return dangling; }
 
 private:
   char peek(size_t ahead = 0) const { return ahead < static_cast<size_t>(end - at) ? at[ahead] : '\0'; }
@@ -39,6 +41,7 @@ private:
   bool atLineStart = true;
   bool afterSpace = false;
   bool unclosedComment = false;
+  std::optional<uint32_t> dangling;
 };
 
 } // namespace patois::preprocess

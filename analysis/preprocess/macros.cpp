@@ -220,7 +220,8 @@ std::optional<std::vector<Tokens>> Preprocessor::readArguments(const Macro& macr
   if (arguments.size() == wanted)
     return arguments;
   const size_t least = wanted - macro.isVariadic;
-  report(name, argumentCount, name.text(),
+  // The name may have been passed to the macro that writes the arguments.
+  report(close.expansion == name.expansion ? name : close, argumentCount, name.text(),
          (macro.isVariadic ? "at least " : "") + std::to_string(least) + (least == 1 ? " argument" : " arguments"),
          std::to_string(arguments.size()));
   return std::nullopt;

@@ -62,11 +62,8 @@ void Preprocessor::addDiagnostic(const Token& token, uint32_t code, Severity sev
       return;
     severity = *level;
   }
-  out.diagnostics.push_back({.code = code,
-                             .severity = severity,
-                             .range = range,
-                             .message = std::move(message),
-                             .notes = out.expansionNotes(token)});
+  out.diagnostics.push_back({.code = code, .severity = severity, .range = range, .message = std::move(message)});
+  out.traceMacros(out.diagnostics.back(), token);
 }
 
 void Preprocessor::emit(const Token& token) {
@@ -101,6 +98,8 @@ void Preprocessor::closeFile() {
   }
   if (file.lexer.endedInComment())
     report({.offset = end, .file = file.index}, unclosedComment);
+  if (const auto offset = file.lexer.danglingContinuation())
+    report({.offset = *offset, .file = file.index}, continuationAtEnd);
   openFiles.pop_back();
 }
 

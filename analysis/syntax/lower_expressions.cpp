@@ -207,17 +207,4 @@ NodeId Lowering::functionType(Concrete node) {
   return add(Kind::FunctionType, node, {}, items);
 }
 
-NodeId Lowering::spirvAsm(Concrete node) {
-  Nodes items;
-  for (const Concrete child : node)
-    if (child.is(Rule::asm_operand))
-      items.push_back(expression(child[Field::operand]));
-  std::string text;
-  for (const Piece* piece = &node.first() + 2; piece < &node.last(); ++piece)
-    text.append(text.empty() ? "" : " ").append(piece->token->text());
-  const NodeId id = add(Kind::SpirvAsm, node, {}, items);
-  at(id).name = Name(text);
-  return id;
-}
-
 } // namespace patois::syntax

@@ -97,7 +97,10 @@ private:
   NodeId infix(Concrete node);
   NodeId parenthesized(Concrete node);
   NodeId functionType(Concrete node);
+
+  // lower_spirv_asm.cpp
   NodeId spirvAsm(Concrete node);
+  void checkSpirvAsm(Concrete block);
 
   Tree& tree;
   Problems& problems;

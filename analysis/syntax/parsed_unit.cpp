@@ -157,14 +157,9 @@ Diagnostics ParsedUnit::diagnostics(uint32_t number) const {
     const auto isReported = [&](uint32_t at) { return text().tokens[at].unterminated || text().tokens[at].invented; };
     if (!severity || isReported(index) || (index > 0 && isReported(index - 1)))
       continue;
-    Diagnostic& added = result.emplace_back(Diagnostic{
-        .code = found.code, .severity = *severity, .range = rangeOf(number, found.span), .message = found.message});
-    // A token out of place is mended where it is written, so a macro of this file is blamed rather than its use.
-    const Token& token = text().tokens[index];
-    if (token.expansion && token.file == 0)
-      added.notes = {{.range = std::exchange(added.range, text().spellingOf(token)), .message = "expanded from here"}};
-    else
-      added.notes = expansionNotes(number, found.span);
+    result.push_back(
+        {.code = found.code, .severity = *severity, .range = rangeOf(number, found.span), .message = found.message});
+    text().traceMacros(result.back(), text().tokens[index]);
   }
   return result;
 }

@@ -66,10 +66,11 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
       ->allow_extra_args(false);
   run->add_option("--repeat", request.repeat, "Launch this many times, and report the median time")
       ->check(CLI::Range(1, 1'000'000));
+  run->add_option("--lanes", request.lanes, "Threads in one SIMD vector on the CPU; 1 runs them one at a time");
   run->add_flag("--strict", request.strict, "Fail on an index out of bounds");
 
   CLI::App* compile = addWorkerCommand(app, arguments, worker::Command::Compile, "compile", "Write code for a target");
-  compile->add_option("--target", request.format, "cuda, llvm or ir; also spelled -target")->required();
+  compile->add_option("--target", request.format, "cuda, ptx, llvm or ir; also spelled -target")->required();
   compile->add_option("-o", arguments.output, "The file to write; default: standard output");
 }
 

@@ -71,6 +71,13 @@ TEST(Lowering, Statements) {
   statements("$for (i in Range(3)) defer discard;", "(CompileTimeFor i _ 3 (Defer (Discard)))");
 }
 
+TEST(Lowering, SpirvAsm) {
+  expression("spirv_asm { OpTypeBool %t; result:%t = OpNot $a.b }",
+             "(SpirvAsm OpTypeBool % t ; result : % t = OpNot $ a . b (Member b a))");
+  expression("spirv_asm { %a = Nop\n%b = OpNot %c }", "(SpirvAsm % a = Nop % b = OpNot % c)",
+             "1:E29100 2:E20003 2:E29114 2:E29114");
+}
+
 TEST(Lowering, Declarations) {
   declarations("int* a[2][3], b;", "(Variable a _ _ _ (Index (Index (PointerType int) 3) 2)) (Variable b _ _ _ int)");
   declarations(

@@ -40,6 +40,7 @@ TEST(Preprocess, Macros) {
 }
 
 TEST(Preprocess, MacroMistakes) {
+  check("#define EACH(F) F(1, 2)\n#define ONE(a) a\nEACH(ONE)\n\\\n", "", "1:E15501 4:E10011");
   check("#define F(a) a\nF(1, 2)\nF(", "", "2:E15501 3:E15502");
   check("#define A(x, x) x\n#define B ## b\n#define C(x) #y\n#undef D", "", "1:E15408 2:E15405 3:E15407 4:E15401");
   check("#define A 1\n#define A 1\n#define A 2\nA", "2", "3:E15400");

@@ -1,0 +1,81 @@
+// Lowers a `spirv_asm` block to its Slang operands, and checks what can be checked without a table of opcodes.
+#include "analysis/syntax/lowering.h"
+
+#include <llvm/ADT/StringSet.h>
+
+namespace patois::syntax {
+namespace {
+
+using Text = llvm::StringRef;
+constexpr Message<> missingSemicolon{20003, "this starts another instruction; is a ';' missing before it?"};
+constexpr Message<Text> unknownOpcode{29100, "'{0}' is not a SPIR-V opcode; those start with 'Op'"};
+constexpr Message<Text> undefinedId{29114, "no instruction of this block defines '%{0}'"};
+
+/// `%name` is one operand, which its name stands for.
+struct Operand {
+  Concrete node;
+  bool isId = false;
+
+  bool is(Text punctuation) const { return node.is(Rule::token) && node.text() == punctuation; }
+};
+
+using Instruction = llvm::SmallVector<Operand, 8>;
+
+std::vector<Instruction> instructionsOf(Concrete block) {
+  std::vector<Instruction> instructions(1);
+  bool afterPercent = false;
+  for (const Concrete child : block) {
+    const Operand operand{child, afterPercent};
+    afterPercent = operand.is("%");
+    if (operand.is(";"))
+      instructions.emplace_back();
+    else if (!afterPercent && !operand.is("spirv_asm") && !operand.is("{") && !operand.is("}"))
+      instructions.back().push_back(operand);
+  }
+  return instructions;
+}
+
+} // namespace
+
+void Lowering::checkSpirvAsm(Concrete block) {
+  const std::vector<Instruction> instructions = instructionsOf(block);
+  llvm::StringSet<> defined;
+  for (const llvm::ArrayRef<Operand> operands : instructions) {
+    const auto* equals = llvm::find_if(operands, [](const Operand& operand) { return operand.is("="); });
+    const bool assigns = equals != operands.end();
+    // Without `=`, the result is the first operand, or the second after a type.
+    for (const Operand& result : operands.take_front(assigns ? 1 : 3))
+      if (result.isId)
+        defined.insert(result.node.text());
+    const auto* opcode = assigns ? equals + 1 : operands.begin();
+    if (opcode != operands.end() && opcode->node.is(Rule::identifier) && !opcode->isId &&
+        !opcode->node.text().starts_with("Op") && !opcode->node.text().starts_with("__"))
+      report(opcode->node, unknownOpcode, opcode->node.text());
+    const bool followsOpcode = assigns && operands.front().node.text().starts_with("Op") && !operands.front().isId;
+    const auto* extra =
+        followsOpcode ? equals
+                      : std::find_if(opcode, operands.end(), [](const Operand& operand) { return operand.is("="); });
+    if (extra != operands.end())
+      report(extra->node, missingSemicolon);
+  }
+  for (const Instruction& operands : instructions)
+    for (const Operand& operand : operands)
+      if (operand.isId && !defined.contains(operand.node.text()))
+        report(operand.node, undefinedId, operand.node.text());
+}
+
+NodeId Lowering::spirvAsm(Concrete node) {
+  checkSpirvAsm(node);
+  Nodes items;
+  for (const Concrete child : node)
+    if (child.is(Rule::asm_operand))
+      items.push_back(expression(child[Field::operand]));
+  std::string text;
+  for (const Piece* piece = &node.first() + 2; piece < &node.last(); ++piece)
+    text.append(text.empty() ? "" : " ").append(piece->token->text());
+  const NodeId id = add(Kind::SpirvAsm, node, {}, items);
+  at(id).name = Name(text);
+  return id;
+}
+
+} // namespace patois::syntax
