@@ -159,7 +159,9 @@ TermId Checker::typeOfConstant(TermId term) {
   case TermKind::Integer: return intType();
   case TermKind::Parameter: return at(t.decl).kind == DeclKind::ValueParameter ? typeOf(t.decl) : TermId();
   case TermKind::Named: return at(t.decl).kind == DeclKind::Global ? typeOf(term) : TermId();
-  case TermKind::Operation: return static_cast<TermOp>(t.value) >= TermOp::First ? typeOfConstant(t.args[0]) : intType();
+  case TermKind::Operation:
+ if (static_cast<TermOp>(t.value) == TermOp::Select) return typeOfConstant(t.args[1]);
+ return static_cast<TermOp>(t.value) >= TermOp::First ? typeOfConstant(t.args[0]) : intType();
   case TermKind::Pack:
   case TermKind::Expand:
   case TermKind::Each: return t.args.empty() ? TermId() : typeOfConstant(t.args[0]);

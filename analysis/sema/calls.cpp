@@ -151,7 +151,7 @@ ExprId Checker::buildCall(NodeId node, const Overloads& callee, const Candidate&
     const bool isReference = at(self.type).decl && at(at(self.type).decl).has(Trait::Class);
     if (primalType != self.type)
       object = call(node, lookup(Name("diffPair"), true), {object});
-    else if (isWritten && !at(object).isMutable && !isReference && at(decl).kind != DeclKind::Subscript && !at(typeOf(object)).hasError)
+    else if (isWritten && !attributeOf(decl, "__ref") && !at(object).isMutable && !isReference && at(decl).kind != DeclKind::Subscript && !at(typeOf(object)).hasError)
       object = report(callee.node ? callee.node : node, mutatesImmutable, at(decl).name);
     operands.push_back(object);
   }
@@ -176,6 +176,8 @@ ExprId Checker::buildCall(NodeId node, const Overloads& callee, const Candidate&
   if (const Name how = at(decl).module == libraryModule && callee.derivatives.empty() ? attributeWord(decl, "__inline") : Name())
     return inlineCall(node, how, signature.result, operands);
   checkThrowing(node, signature.error);
+  if (builtinOf(signature.result) == Builtin::Opaque && at(at(signature.result).decl).name == "Ref")
+    return add({.kind = ExprKind::Unsupported, .isMutable = true, .type = at(signature.result).args[0], .name = Name("a 'Ref' result")}, node);
   return add({.kind = ExprKind::Call, .type = signature.result, .term = chosen.callee, .operands = {operands.begin(), operands.end()}}, node);
 }
 

@@ -160,6 +160,7 @@ public:
   TermId resolveType(DeclId decl);
   TermId resolveVariableType(DeclId decl, NodeId node);
   TermId applyLayoutModifiers(DeclId decl, TermId type);
+  TermId withLayout(TermId type, int layout);
   ArrayRef<TermId> basesOf(DeclId decl);
   ArrayRef<Clause> clausesOf(DeclId decl);
   void resolveClause(DeclId decl, NodeId node);
@@ -336,6 +337,7 @@ public:
   ExprId checkLambda(NodeId node);
   ExprId capture(DeclId variable, NodeId node);
   TermId functionObjectOf(TermId function);
+  TermId functionOfLambda(TermId closure, TermId type);
   TermId callableInterface(const Signature& signature);
 
   // statements.cpp

@@ -23,7 +23,8 @@ TermId Checker::evaluate(ExprId id) {
     return errorTerm;
   const bool isIntegral = isKind(expr.type, DeclKind::Enum) || isPack(expr.type) || isAbstract(expr.type) ||
                           (builtinOf(expr.type) == Builtin::Scalar && !isReal(at(at(expr.type).decl).scalar));
-  if (!isIntegral)
+  // A constant array is the pack of its elements, so that indexing it is constant too.
+  if (!isIntegral && (builtinOf(expr.type) != Builtin::Array || expr.kind == ExprKind::Zero))
     return {};
   switch (expr.kind) {
   case ExprKind::Integer: return terms.integer(expr.value);
@@ -31,6 +32,18 @@ TermId Checker::evaluate(ExprId id) {
   case ExprKind::Constant: return expr.term;
   case ExprKind::Local: return constantOf(expr.decl);
   case ExprKind::Global: return constantOf(expr.term);
+  case ExprKind::Aggregate: {
+    Terms elements;
+    for (const ExprId operand : expr.operands)
+      if (!elements.emplace_back(evaluate(operand)))
+        return {};
+    return terms.compound(TermKind::Pack, elements);
+  }
+  case ExprKind::Element: {
+    const TermId array = builtinOf(typeOf(expr.operands[0])) == Builtin::Array ? evaluate(expr.operands[0]) : TermId();
+    const auto index = array && at(array).kind == TermKind::Pack ? integerOf(evaluate(expr.operands[1])) : std::nullopt;
+    return index && static_cast<uint64_t>(*index) < at(array).args.size() ? at(array).args[*index] : TermId();
+  }
   case ExprKind::Operator:
   case ExprKind::ShortCircuit:
   case ExprKind::Conditional: return evaluateOperator(expr);
@@ -125,8 +138,8 @@ TermId Checker::checkConstant(NodeId node) {
   ExprId value = checkValue(node);
   if (shapeOf(typeOf(value)).category == Shape::Category::Real)
     value = convert(value, intType());
-  if (const TermId term = evaluate(value))
-    return term;
+  if (const TermId term = builtinOf(typeOf(value)) == Builtin::Array ? TermId() : evaluate(value))
+ return term;
   report(node, notConstant);
   return errorTerm;
 }
@@ -168,7 +181,7 @@ TermId Checker::constantOf(DeclId decl) {
     s.constant = enumCaseValue(decl);
   } else if (at(decl).has(Trait::Const) && initializer) {
     const TermId type = typeOf(decl);
-    if (builtinOf(type) == Builtin::Scalar || !isKind(type, DeclKind::Struct)) {
+    if (builtinOf(type) == Builtin::Scalar || builtinOf(type) == Builtin::Array || !isKind(type, DeclKind::Struct)) {
       // The variable's body reports what is wrong with the initializer.
       ExprId value;
       s.constant = succeeds([&] { value = convert(checkValue(initializer), type); }) ? evaluate(value) : errorTerm;

@@ -117,6 +117,10 @@ ExprId Checker::construct(NodeId node, TermId type, ArrayRef<ExprId> arguments) 
   const bool isConcrete = isKind(type, DeclKind::Struct) || isKind(type, DeclKind::Enum);
   if (arguments.empty() && isConcrete && !applies && (builtinOf(type) != Builtin::None || !hasUserConstructor(at(type).decl, true)))
     return defaultValue(node, type);
+  if (arguments.empty() && isAbstract(type))
+    return defaultValue(node, type);
+  if (builtinOf(type) == Builtin::Array)
+    return convertList(make(ExprKind::InitList, voidType(), node, arguments), type);
   if (isSingle && at(typeOf(arguments[0])).hasParameters) {
     bool isPromised = false;
     forEachClause(typeOf(arguments[0]), [&](const Clause& clause) {
@@ -255,7 +259,7 @@ ExprId Checker::explicitCast(ExprId value, TermId to) {
   const NodeId node = expr.place.tree == cx->treeNumber ? expr.place.node : NodeId();
   if (expr.kind == ExprKind::InitList)
     return convertList(value, to);
-  const bool isLegacyZero = expr.kind == ExprKind::Integer && expr.value == 0 && version() < LanguageVersion::Next;
+  const bool isLegacyZero = integerOf(evaluate(value)) == 0 && version() < LanguageVersion::Next;
   if (isLegacyZero && !shapeOf(to) && (isKind(to, DeclKind::Struct) || isAbstract(to)) && builtinOf(to) != Builtin::Pointer && to != voidType())
     return isAbstract(to) && !constructorsOf(to).items.empty() && succeeds([&] { construct(node, to, {value}); }) ? construct(node, to, {value}) : defaultValue(node, to);
   if (expr.type == to)

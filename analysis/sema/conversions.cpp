@@ -76,7 +76,7 @@ Conversion Checker::classifyNumeric(const Shape& from, const Shape& to, ExprId v
   const ExprKind kind = value ? at(value).kind : ExprKind::Error;
   if (!from.scalar || !to.scalar) {
     const bool isLiteral = kind == ExprKind::Integer || kind == ExprKind::Real;
-    const bool isAllowed = isLiteral || cx->module == libraryModule;
+    const bool isAllowed = isLiteral || cx->module == libraryModule || (from.scalar && to.category == Shape::Category::Real);
     return isAllowed && to.category != Shape::Category::Other ? Conversion{How::Numeric, total + cost::toHalf} : Conversion{};
   }
   if (kind == ExprKind::Integer && isInteger(*from.scalar) && isInteger(*to.scalar) && fits(at(value).value, *to.scalar)) {
@@ -110,6 +110,8 @@ Conversion Checker::classifyTypes(TermId from, TermId to, ExprId value) {
       return classifyNumeric(fromShape, toShape, value);
     if (isKind(from, DeclKind::Enum))
       return plus(classifyTypes(typeOf(from), to), How::Numeric, cost::promotion);
+    if (to == boolType() && isAbstract(from) && conforms(from, "__EnumType"))
+      return {How::Numeric, cost::toHalf};
     if (toShape.rank == Rank::Vector && toShape.element == from)
       return {How::Numeric, cost::splatVector};
     if (fromKind == Builtin::Pointer && to == boolType())
@@ -117,6 +119,10 @@ Conversion Checker::classifyTypes(TermId from, TermId to, ExprId value) {
   }
   if (source.kind == TermKind::FunctionType && value && at(value).kind == ExprKind::FunctionValue && target.kind != TermKind::FunctionType)
     return plus(classifyTypes(functionObjectOf(at(value).term), to), How::Function, 1);
+  if (target.kind == TermKind::FunctionType && source.decl && at(source.decl).has(Trait::Lambda))
+    return fieldsOf(from).empty() && functionOfLambda(from, to) ? Conversion{How::Lambda, 1} : Conversion{};
+  if (target.decl && at(target.decl).name == "Ref" && toKind == Builtin::Opaque && target.args[0] == from)
+    return {How::Retype, cost::dereference};
   if (isInterface(to))
     return conforms(from, to) ? Conversion{How::Interface, eraseOpened(from) == to ? 0 : cost::toBase + static_cast<uint32_t>(target.decl ? findConformance(from, to) - facetsOf(from).data() : 0) % cost::toBase}
                               : fromKind == Builtin::Block ? plus(classifyTypes(source.args[0], to), How::Dereference, cost::dereference) : Conversion{};
@@ -158,9 +164,9 @@ Conversion Checker::classifyTypes(TermId from, TermId to, ExprId value) {
   }
   // A handle to a resource converts to the resource, and an untyped descriptor to any.
   if (fromKind == Builtin::Opaque) {
-    const Overloads target = lookupMember(from, Name("__target"));
+    const Overloads resource = lookupMember(from, Name("__target"));
     const bool isUntyped = !lookupMember(from, Name("__anyTarget")).items.empty();
-    if (isUntyped ? conforms(to, "IOpaqueDescriptor") : !target.items.empty() && signatureOf(terms.named(target.items[0].decl, target.items[0].outer)).result == to)
+    if (isUntyped ? conforms(to, "IOpaqueDescriptor") || (target.decl && at(target.decl).name == "DescriptorHandle") : !resource.items.empty() && signatureOf(terms.named(resource.items[0].decl, resource.items[0].outer)).result == to)
       return {How::Target, cost::dereference};
   }
   return classifyConstructor(from, to);
@@ -212,7 +218,8 @@ ExprId Checker::apply(Conversion conversion, ExprId value, TermId to) {
   case How::None: return absorb();
   case How::Identity: return at(to).hasError ? absorb() : value;
   case How::Numeric: return numericCast(value, to);
-  case How::Retype: return add({.kind = ExprKind::Unsupported, .type = to, .name = at(value).name}, node);
+  case How::Retype: return add({.kind = ExprKind::Unsupported, .type = to, .name = at(value).name ? at(value).name : Name("a 'Ref' result")}, node);
+  case How::Lambda: return add({.kind = ExprKind::FunctionValue, .type = to, .term = functionOfLambda(from, to)}, node);
   case How::Zero: return make(ExprKind::Zero, to, node);
   case How::List: return convertList(value, to);
   case How::Upcast: return upcast(value, to);

@@ -264,8 +264,11 @@ void Checker::declareChildren(DeclId decl, NodeId node) {
 
   if ((d.kind == DeclKind::Property || d.kind == DeclKind::Subscript) && d.members.empty())
     addMember(decl, synthesize(DeclKind::Accessor, Name("get"), decl, decl));
-  if (d.kind == DeclKind::Accessor && d.name == "set" && d.parameters.empty())
-    state(synthesizeParameter(decl, Name("newValue"), {})).typeStep = Progress::NotStarted;
+  // A setter's value is `newValue`, or what `set(name)` calls it; its type is the property's.
+  if (d.kind == DeclKind::Accessor && d.name == "set" && (d.parameters.empty() || !at(d.parameters[0]).name)) {
+    const NodeId spelt = d.parameters.empty() ? NodeId() : slotOf(d.parameters.pop_back_val(), syntax::Type);
+    state(synthesizeParameter(decl, spelt ? at(spelt).name : Name("newValue"), {})).typeStep = Progress::NotStarted;
+  }
 }
 
 void Checker::declareNamespace(NodeId node, DeclId parent) {

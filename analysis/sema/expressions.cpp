@@ -95,7 +95,10 @@ ExprId Checker::checkExpr(NodeId node) {
   case Kind::Expand: return checkExpand(node);
   case Kind::Each: return checkEach(node);
   case Kind::PointerType: return typeExpr(pointerType(checkType(child(node, 0))), node);
-  case Kind::ModifiedType: return checkExpr(child(node, 0));
+  case Kind::ModifiedType: {
+    const TermId type = checkType(child(node, 0));
+    return typeExpr(withLayout(type, at(node).name == "row_major" ? 1 : at(node).name == "column_major" ? 2 : 0), node);
+  }
   case Kind::FunctionType: return checkFunctionType(node);
   default: return checkOtherExpr(node);
   }
@@ -106,7 +109,7 @@ ExprId Checker::checkOtherExpr(NodeId node) {
   switch (at(node).kind) {
   case Kind::Cast: {
     const ExprId target = checkExpr(first);
-    if (at(target).kind < ExprKind::Type && at(target).kind != ExprKind::Error && at(node).has(syntax::Guessed))
+    if (at(target).kind != ExprKind::Type && at(target).kind != ExprKind::Error && at(node).has(syntax::Guessed))
       cx->wrongGuess = node;
     const ExprId operand = checkValue(child(node, 1));
     const bool isFunction = at(target).kind == ExprKind::Overloads && at(overloadSets[at(target).value].items[0].decl).isFunction();
@@ -154,9 +157,14 @@ ExprId Checker::toValue(ExprId id) {
   if (expr.kind != ExprKind::Overloads)
     return id;
   const Overloads& set = overloadSets[expr.value];
-  const Found& found = set.items[0];
+  auto items = set.items;
+  llvm::erase_if(items, [&](const Found& item) {
+    Solver solver = startSolving(item.decl, item.outer, set.genericArguments);
+    return !finishSolving(solver);
+  });
+  const Found& found = items.empty() ? set.items[0] : items[0];
   Solver solver = startSolving(found.decl, found.outer, set.genericArguments);
-  const bool isOne = llvm::all_of(set.items, [&](const Found& other) { return other.decl == found.decl || other.distance > found.distance || definitionOf(other.decl) == definitionOf(found.decl); });
+  const bool isOne = llvm::all_of(items, [&](const Found& other) { return other.decl == found.decl || other.distance > found.distance || definitionOf(other.decl) == definitionOf(found.decl); });
   if (!isOne || !at(found.decl).isFunction() || !finishSolving(solver))
     return report(id, ambiguousName, set.name);
   TermId function = terms.named(found.decl, solver.arguments);

@@ -192,8 +192,14 @@ void Checker::addInterfaceFacets(TermId interface, TermId type, bool isOptional,
 /// Adds to the facets of `type` what is promised about `subject`, which is that type or equal to it.
 void Checker::addPromisedFacets(TermId type, TermId subject, llvm::SmallVectorImpl<Facet>& facets) {
   const Term& term = at(subject);
-  const bool isElement = term.kind == TermKind::Each || term.kind == TermKind::Operation;
-  if (isElement) {
+  if (term.kind == TermKind::Operation && static_cast<TermOp>(term.value) == TermOp::Select) {
+    for (const Facet& facet : facetsOf(term.args[1])) {
+      const Term& witness = at(facet.reference);
+      const TermId interface = isKind(facet.reference, DeclKind::Interface) ? terms.named(witness.decl, witness.args.drop_back()) : TermId();
+      if (interface && conforms(term.args[2], interface))
+        addFacet(facets, {witnessOf(interface, type)});
+    }
+  } else if (term.kind == TermKind::Each || term.kind == TermKind::Operation) {
     TermId pack = term.args[0];
     while (at(pack).kind == TermKind::Operation)
       pack = at(pack).args[0];
@@ -211,6 +217,7 @@ void Checker::addPromisedFacets(TermId type, TermId subject, llvm::SmallVectorIm
   } else if (term.kind == TermKind::Parameter && at(term.decl).has(Trait::This)) {
     const TermId witness = selfTerm(at(term.decl).parent);
     addInterfaceFacets(terms.named(at(witness).decl, at(witness).args.drop_back()), type, false, facets);
+ return;
   } else if (term.kind == TermKind::Parameter && at(at(term.decl).parent).kind == DeclKind::Namespace) {
     for (const TermId bound : basesOf(term.decl))
       addInterfaceFacets(bound, type, false, facets);

@@ -85,6 +85,10 @@ void Checker::unify(Solver& solver, TermId pattern, TermId actual, bool isArgume
   } else if (a.kind == TermKind::Error) {
     for (const TermId argument : p.args)
       unify(solver, argument, actual, false);
+  } else if (p.kind == TermKind::FunctionType && a.decl && at(a.decl).has(Trait::Lambda)) {
+    const TermId callable = basesOf(a.decl)[0];
+    unify(solver, p.args[0], at(callable).args[0], true);
+    unifyPacks(solver, terms.compound(TermKind::Pack, p.args.drop_front()), at(callable).args[1]);
   } else if (p.kind == TermKind::Pack || p.kind == TermKind::Expand) {
     unifyPacks(solver, pattern, actual);
   } else if (p.kind == TermKind::Operation && a.kind == TermKind::Integer && p.args.size() == 2) {
@@ -101,6 +105,8 @@ void Checker::unify(Solver& solver, TermId pattern, TermId actual, bool isArgume
   } else if (isArgument && p.kind == TermKind::Named && !isAbstract(pattern)) {
     const Builtin builtin = builtinOf(pattern);
     const bool takesScalar = (builtin == Builtin::Vector || builtin == Builtin::Matrix) && shapeOf(actual).rank == Shape::Rank::Scalar;
+    if (takesScalar && builtin == Builtin::Vector)
+      solver.singles.push_back(p.args[1]);
     if (takesScalar || (builtin == Builtin::Optional && builtinOf(actual) != Builtin::NoneLiteral))
       return unify(solver, p.args[0], actual, true);
     for (const Facet& facet : facetsOf(actual))
@@ -187,7 +193,7 @@ bool Checker::finishSolving(Solver& solver) {
     if (solver.arguments[index])
       continue;
     const DeclId parameter = at(solver.decl).generics[index];
-    const TermId fallback = at(parameter).has(Trait::Pack) ? packOf({}) : defaultArgument(parameter);
+    const TermId fallback = at(parameter).has(Trait::Pack) ? packOf({}) : llvm::is_contained(solver.singles, selfTerm(parameter)) ? terms.integer(1) : defaultArgument(parameter);
     if (!fallback) {
       solver.failure = Failure::Inference;
       solver.culprit = parameter;

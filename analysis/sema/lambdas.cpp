@@ -87,6 +87,21 @@ ExprId Checker::capture(DeclId variable, NodeId node) {
   return fieldExpr(node, make(ExprKind::This, selfTerm(closure), node), selfTerm(known->second));
 }
 
+/// A plain function of a function type that calls a lambda without captures; none when the two do not fit.
+TermId Checker::functionOfLambda(TermId closure, TermId type) {
+  const DeclId function = synthesize(DeclKind::Function, Name("$lambda"), at(at(closure).decl).parent, at(closure).decl);
+  state(function).type = at(type).args[0];
+  for (const TermId parameter : at(type).args.drop_front())
+    synthesizeParameter(function, Name("$argument"), parameter);
+  const bool fits = synthesizeBody(function, [&] {
+    Exprs arguments;
+    for (const DeclId parameter : at(function).parameters)
+      arguments.push_back(localExpr(parameter, {}));
+    return callValue({}, make(ExprKind::Zero, closure, {}), arguments);
+  });
+  return fits ? terms.named(function, at(closure).args) : TermId();
+}
+
 TermId Checker::functionObjectOf(TermId function) {
   if (const TermId known = functionObjects.lookup(function))
     return known;

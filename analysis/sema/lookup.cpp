@@ -31,6 +31,9 @@ bool Checker::isAccessible(DeclId decl) {
 
 void Checker::addFound(Overloads& result, Found found) {
   const auto isSame = [&](const Found& other) { return other.decl == found.decl && other.outer == found.outer; };
+  // A declaration is not in scope in its own type: `typedef Foo Foo`, `space::Thing space`.
+  if (found.decl == cx->owner && state(found.decl).typeStep == Progress::Running)
+    return;
   if (!isAccessible(found.decl))
     result.hidden = found.decl;
   else if (llvm::none_of(result.items, isSame))
@@ -89,7 +92,7 @@ void Checker::findInScope(DeclId scope, Overloads& result, uint32_t distance) {
   };
   // While an aggregate's own header is being resolved, its inherited members are not known yet.
   const DeclState& s = state(scope);
-  const bool inHeader = s.typeStep == Progress::Running || s.basesStep == Progress::Running ||
+  const bool inHeader = llvm::is_contained(d.ownGenerics(), cx->owner) || s.typeStep == Progress::Running || s.basesStep == Progress::Running ||
                         (s.clausesStep == Progress::Running && d.kind != DeclKind::Interface);
   if (result.items.empty() && (!d.isAggregate() || inHeader || s.clausesStep == Progress::Running || !s.names.contains(result.name)))
     findGeneric();

@@ -176,7 +176,7 @@ ExprId Checker::useDeclaration(const Overloads& result, const Found& found, Arra
       function = at(function).parent;
     if (d.parent == function || (function && d.parent == at(function).parent))
       return localExpr(decl, node);
-    if (state(decl).constant && d.kind == DeclKind::Local)
+    if (state(decl).constant && d.kind == DeclKind::Local && builtinOf(type) != Builtin::Array)
       return constantExpr(state(decl).constant, type, node);
     return cx->enclosing ? capture(decl, node) : report(node, outerLocal, d.name);
   }
@@ -217,8 +217,8 @@ ExprId Checker::dereference(NodeId node, ExprId pointer) {
 
 ExprId Checker::checkMember(NodeId node) {
   const ExprId base = checkExpr(child(node, 0));
-  if (at(node).has(syntax::Arrow) && at(base).kind < ExprKind::Type && builtinOf(typeOf(base)) != Builtin::Pointer)
-    return report(node, notPointer, typeOf(base));
+  if (at(node).has(syntax::Arrow) && at(base).kind < ExprKind::Type && builtinOf(typeOf(base)) != Builtin::Pointer && builtinOf(typeOf(base)) != Builtin::Opaque)
+ return report(node, notPointer, typeOf(base));
   const Name name = at(node).name;
   return !name ? absorb() : member(node, base, name == "__init" ? Name("$init") : name);
 }

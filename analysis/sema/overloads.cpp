@@ -20,7 +20,11 @@ bool isWritten(Passing passing) { return passing == Passing::Out || passing == P
 
 bool Checker::inferArguments(Candidate& candidate, const Overloads& callee, ArrayRef<ExprId> arguments) {
   const DeclId decl = candidate.found.decl;
-  Solver& solver = candidate.solver = startSolving(decl, candidate.found.outer, callee.genericArguments);
+  // The library writes a family once, over shapes, so `sin<float>(v)` and `dot<float, 3>(a, b)` name only the element.
+  const bool namesElement = at(decl).module == libraryModule && !callee.genericArguments.empty() && !arguments.empty() &&
+                            shapeOf(typeOf(arguments[0])).element == callee.genericArguments[0] && !clausesOf(decl).empty() &&
+                            at(clausesOf(decl)[0].bound).decl && at(at(clausesOf(decl)[0].bound).decl).name.text().ends_with("Shape");
+  Solver& solver = candidate.solver = startSolving(decl, candidate.found.outer, namesElement ? ArrayRef<TermId>() : callee.genericArguments);
   if (solver.fixed == solver.arguments.size() && callee.genericArguments.empty() && state(decl).environment != decl)
     return true;
 
@@ -220,6 +224,8 @@ int Checker::compareCandidates(const Candidate& a, const Candidate& b) {
   };
   const auto hasBody = [](const Decl& d) { return std::pair(d.has(Trait::Export), d.has(Trait::Defined)); };
   int result = order(left.ownGenericCount != 0, right.ownGenericCount != 0);
+  if (result == 0 && left.parameters.empty())
+    result = order(left.ownGenericCount, right.ownGenericCount);
   if (result == 0)
     result = order(left.parameters.size(), right.parameters.size());
   if (result == 0 && (left.module == libraryModule) != (right.module == libraryModule))
@@ -299,6 +305,9 @@ ExprId Checker::reportCallFailure(NodeId node, const Overloads& callee, ArrayRef
     return error;
   }
   const bool isAmbiguous = first.failure == Failure::None;
+  for (const Candidate& candidate : best)
+    if (llvm::any_of(candidate.signature.parameters, [&](auto& p) { return at(p.type).hasError; }))
+      return absorb();
   const ExprId error = report(node, isAmbiguous ? ambiguousCall : noOverload, name, types);
   constexpr size_t maxNotes = 8;
   for (const Candidate& candidate : best.take_front(maxNotes))

@@ -177,9 +177,9 @@ TermId Program::accessorOf(TermId storage, StringRef which) { return checker->ac
 
 TermId Program::constantOf(TermId reference) {
   const llvm::SaveAndRestore linking(checker->isLinking, true);
-  if (checker->isKind(reference, DeclKind::Local))
-    return checker->constantOf(checker->at(reference).decl);
-  return checker->constantOf(reference);
+  if (builtinOf(typeOf(reference)) == Builtin::Array)
+    return {};
+  return checker->isKind(reference, DeclKind::Local) ? checker->constantOf(checker->at(reference).decl) : checker->constantOf(reference);
 }
 
 TermId Program::defaultValueOf(TermId type) {

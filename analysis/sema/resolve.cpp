@@ -96,13 +96,14 @@ TermId Checker::resolveVariableType(DeclId decl, NodeId node) {
 }
 
 TermId Checker::applyLayoutModifiers(DeclId decl, TermId type) {
+  return withLayout(type, attributeOf(decl, "row_major") ? 1 : attributeOf(decl, "column_major") ? 2 : 0);
+}
+
+TermId Checker::withLayout(TermId type, int layout) {
   const Term& t = at(type);
-  if (builtinOf(type) == Builtin::Array)
-    return arrayType(applyLayoutModifiers(decl, t.args[0]), t.args[1]);
-  if (builtinOf(type) != Builtin::Matrix)
-    return type;
-  const int layout = attributeOf(decl, "row_major") ? 1 : attributeOf(decl, "column_major") ? 2 : 0;
-  return layout == 0 ? type : terms.named(t.decl, {t.args[0], t.args[1], t.args[2], terms.integer(layout)});
+  if (layout != 0 && builtinOf(type) == Builtin::Array)
+    return arrayType(withLayout(t.args[0], layout), t.args[1]);
+  return layout == 0 || builtinOf(type) != Builtin::Matrix ? type : terms.named(t.decl, {t.args[0], t.args[1], t.args[2], terms.integer(layout)});
 }
 
 ArrayRef<TermId> Checker::basesOf(DeclId decl) {

@@ -1,8 +1,10 @@
 // What is written like a call but is the language's own: `sizeof`, pack queries, `__getAddress`.
 #include "analysis/sema/checker.h"
 
+#include <llvm/ADT/APFloat.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/ADT/bit.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace patois::sema {
 namespace {
@@ -13,7 +15,7 @@ constexpr Message<TermId> hasNoCount{30083, "'countof' takes an array, a tuple o
 constexpr Message<TermId> notPack{30410, "this takes a pack or a tuple, not '{0}'"};
 constexpr Message<> emptyPack{30411, "this pack is empty"};
 constexpr Message<TermId> maybeEmpty{30412, "'{0}' may be empty; add 'where nonempty(...)'"};
-constexpr Message<> noAddress{31160, "only variables in device or group-shared memory have an address"};
+constexpr Message<> noAddress{31160, "the result of a call has no address"};
 constexpr Message<> temporaryAddress{30079, "this has no address: it is constant or temporary"};
 constexpr Message<> notRealConstant{30084, "'__floatAsInt' takes a floating-point constant"};
 
@@ -30,6 +32,13 @@ ExprId Checker::checkSpecialCall(NodeId node, Name name) {
                       .Case("__trimFirst", TermOp::TrimFirst)
                       .Case("__trimLast", TermOp::TrimLast)
                       .Default(std::nullopt);
+  if (name == "__packBranch" && children(node).size() == 4) {
+    const TermId pack = checkGenericArgument(child(node, 1));
+    const TermId ifEmpty = checkType(child(node, 2));
+    const llvm::SaveAndRestore known(cx->nonEmptyPack, pack);
+    const TermId otherwise = checkType(child(node, 3));
+    return typeExpr(operation(TermOp::Select, {packQuery(TermOp::CountOf, pack), otherwise, ifEmpty}), node);
+  }
   if (name == "__dispatch_kernel") {
     checkExpr(child(node, 1));
     checkArguments(children(node).drop_front(std::min<size_t>(2, children(node).size())));
@@ -43,17 +52,18 @@ ExprId Checker::checkSpecialCall(NodeId node, Name name) {
     return *op <= TermOp::CountOf ? checkSizeQuery(node, *op) : checkPackQuery(node, *op);
 
   const ExprId operand = checkValue(child(node, 1));
-  if (name == "__getAddress") {
-    const ExprId address = addressOf(node, operand);
-    ExprId root = operand;
-    while (at(root).kind == ExprKind::Field || at(root).kind == ExprKind::Element || at(root).kind == ExprKind::Swizzle)
-      root = at(root).operands[0];
-    return at(root).kind == ExprKind::Local && at(address).kind != ExprKind::Error ? report(operand, noAddress) : address;
-  }
+  if (name == "__getAddress")
+    return at(operand).kind == ExprKind::Call ? report(operand, noAddress) : addressOf(node, operand);
   const auto value = evaluateReal(operand);
   const auto scalar = shapeOf(typeOf(operand)).scalar;
-  if (!value || scalar < Scalar::Float)
+  if (!value || scalar < Scalar::Half)
     return report(operand, notRealConstant);
+  if (scalar == Scalar::Half) {
+    llvm::APFloat real(*value);
+    bool losesDigits = false;
+    real.convert(llvm::APFloat::IEEEhalf(), llvm::APFloat::rmNearestTiesToEven, &losesDigits);
+    return integer(scalarType(Scalar::Int16), real.bitcastToAPInt().getSExtValue(), node);
+  }
   return scalar == Scalar::Float ? integer(intType(), llvm::bit_cast<int32_t>(static_cast<float>(*value)), node)
                                  : integer(scalarType(Scalar::Int64), llvm::bit_cast<int64_t>(*value), node);
 }
@@ -85,7 +95,8 @@ ExprId Checker::checkPackQuery(NodeId node, TermOp op) {
   if (!isPack(pack))
     return report(operand, notPack, whole);
   const bool trims = op >= TermOp::TrimFirst;
-  if (!trims && !holds({Clause::Kind::NonEmpty, false, pack, pack}))
+  const TermId subject = at(operand).kind == ExprKind::Constant ? at(operand).term : pack;
+  if (!trims && subject != cx->nonEmptyPack && !holds({Clause::Kind::NonEmpty, false, subject, subject}))
     return pack == packOf({}) ? report(operand, emptyPack) : report(operand, maybeEmpty, pack);
   TermId result = packQuery(op, pack);
   if (at(operand).kind == ExprKind::Constant) {

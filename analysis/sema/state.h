@@ -143,6 +143,8 @@ struct Solver {
   Terms arguments;
   /// How many were given and cannot change.
   size_t fixed = 0;
+  /// Sizes of a vector that a scalar was passed for: 1, unless something else says.
+  Terms singles;
   Failure failure = Failure::None;
   /// The parameter that could not be inferred, or the clause that does not hold, after substitution.
   DeclId culprit;
@@ -172,7 +174,7 @@ constexpr uint32_t impossible = UINT32_MAX;
 } // namespace cost
 
 struct Conversion {
-  enum class Kind : uint8_t { None, Identity, Retype, Numeric, Zero, List, Upcast, Interface, Optional, Dereference, Constructor, Target, Function };
+  enum class Kind : uint8_t { None, Identity, Retype, Numeric, Zero, List, Upcast, Interface, Optional, Dereference, Constructor, Target, Function, Lambda };
   Kind kind = Kind::None;
   uint32_t cost = cost::impossible;
   explicit operator bool() const { return kind != Kind::None; }
@@ -218,6 +220,8 @@ struct Context {
   TermId* expansion = nullptr;
   /// When that pack's elements are known, the pattern is checked once for each: this is the one.
   int expansionIndex = -1;
+  /// Inside the last argument of `__packBranch`: the pack that it tested.
+  TermId nonEmptyPack;
   /// For a lambda: where it is written, and what it takes from there.
   Context* enclosing = nullptr;
   llvm::SmallVector<std::pair<DeclId, DeclId>, 0> captures;

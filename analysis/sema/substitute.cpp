@@ -160,7 +160,8 @@ TermId Checker::resolveAssociated(TermId term) {
     }
   }
 
-  if (isAbstract(self) || isInterface(self)) {
+  const TermId implementation = satisfy(term);
+  if (!implementation && (isAbstract(self) || isInterface(self))) {
     // An associated type that a derived interface declares again is the base's, with more bounds.
     const TermId witness = terms.named(d.parent, at(term).args.take_front(at(d.parent).generics.size()));
     for (const TermId inherited : llvm::reverse(witnessesOf(d.parent)))
@@ -169,7 +170,6 @@ TermId Checker::resolveAssociated(TermId term) {
           return named(same, at(substitute(inherited, witness)).args);
     return term;
   }
-  const TermId implementation = satisfy(term);
   if (!implementation)
     return term;
   if (d.kind == DeclKind::Global) {
@@ -181,6 +181,8 @@ TermId Checker::resolveAssociated(TermId term) {
 }
 
 TermId Checker::applyEqualities(TermId term) {
+  if (at(term).kind == TermKind::Parameter && at(at(term).decl).has(Trait::This))
+    return term;
   TermId result = term;
   const auto visit = [&](const Clause& clause) {
     if (clause.kind == Clause::Kind::Equals && !clause.isOptional && clause.subject == term && result == term)

@@ -134,7 +134,9 @@ void Checker::validateUniqueness(DeclId decl) {
         continue;
       const auto isDefined = [&](DeclId f) { return at(f).has(Trait::Defined) || attributeOf(f, "__intrinsic_op"); };
       problem = result != earlier.result ? &resultDiffers : isDefined(decl) && isDefined(other) ? &redefined : nullptr;
-    } else if (d.kind == o.kind && d.kind == DeclKind::Struct && (!d.has(Trait::Defined) || !o.has(Trait::Defined))) {
+    } else if (d.kind == DeclKind::TypeAlias && o.kind == DeclKind::Struct && typeOf(decl) == selfTerm(other)) {
+ continue;
+} else if (d.kind == o.kind && d.kind == DeclKind::Struct && (!d.has(Trait::Defined) || !o.has(Trait::Defined))) {
       continue;
     }
     if (problem) {

@@ -6,6 +6,7 @@ namespace {
 
 constexpr Message<DeclId> voidVariable{30009, "'{0}' cannot have the type 'void'"};
 constexpr Message<DeclId, StringRef> misplacedField{31400, "'{0}' would be a field, which {1} cannot have; make it 'static' or a property"};
+constexpr Message<DeclId> referenceField{30030, "the field '{0}' cannot be a reference"};
 constexpr Message<DeclId> unsizedNotLast{30070, "'{0}' has no size, so it must be the last field"};
 constexpr Message<DeclId> opaqueStatic{30076, "'{0}' is a resource, so it cannot be a static global; make it a shader parameter"};
 constexpr Message<DeclId> noInitializerAllowed{30623, "'{0}' cannot have an initial value"};
@@ -34,8 +35,8 @@ void Checker::validateVariable(DeclId decl) {
     return;
   validateVisibility(decl, type);
   validateInitializer(decl);
-  if (d.kind == DeclKind::Field && parent.kind != DeclKind::Struct)
-    report(decl, misplacedField, decl, parent.kind == DeclKind::Interface ? "an interface" : "an extension");
+  if (d.kind == DeclKind::Field && parent.kind != DeclKind::Struct && !d.has(Trait::Extern))
+ report(decl, misplacedField, decl, parent.kind == DeclKind::Interface ? "an interface" : "an extension");
   const auto isUnsized = [&](TermId t) { return builtinOf(t) == Builtin::Array && integerOf(at(t).args[1]) == unsizedLength; };
   const auto isResource = [&](TermId t) { return builtinOf(t) == Builtin::Opaque && conforms(t, "IOpaqueDescriptor"); };
   if (d.kind == DeclKind::Field && parent.kind == DeclKind::Struct && isUnsized(type) && fieldDecls(d.parent).back() != decl && !holdsType(type, isResource))
@@ -60,6 +61,9 @@ void Checker::validateVariable(DeclId decl) {
     if (leadsBack(leadsBack, type, 0))
       report(decl, recursiveBuffer, at(type).args[0]);
   }
+
+  if (d.kind == DeclKind::Field && builtinOf(type) == Builtin::Opaque && typeName == "Ref")
+    report(decl, referenceField, decl);
 
   bool hasAccess = false;
   for (const NodeId semantic : children(slotOf(decl, syntax::Modifiers))) {

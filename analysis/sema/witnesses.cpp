@@ -188,7 +188,9 @@ DeclId Checker::cloneCallable(DeclId parent, TermId model, const Signature& sign
     for (Clause clause : llvm::SmallVector<Clause, 4>(clausesOf(generic))) {
       clause.subject = substitute(clause.subject, original, outer);
       clause.bound = substitute(clause.bound, original, outer);
-      state(clone).clauses.push_back(clause);
+      if (clause.kind == Clause::Kind::Equals && !isAbstract(clause.subject))
+ std::swap(clause.subject, clause.bound);
+ state(clone).clauses.push_back(clause);
     }
   }
   Signature own = signature;
@@ -242,7 +244,7 @@ TermId Checker::synthesizeAdapter(DeclId origin, TermId requirement) {
     if (at(result).kind != ExprKind::Call)
       return result;
     const Signature given = signatureOf(at(result).term);
-    const auto directionsAgree = [](auto& a, auto& b) { return a.passing == b.passing || (a.passing != Passing::Out && a.passing != Passing::InOut && b.passing != Passing::Out && b.passing != Passing::InOut); };
+    const auto directionsAgree = [](auto& a, auto& b) { return a.passing == b.passing || (a.passing != Passing::Out && a.passing != Passing::InOut && b.passing != Passing::Out); };
     if (!std::equal(given.explicitParameters().begin(), given.explicitParameters().begin() + std::min(given.explicitParameters().size(), signature.explicitParameters().size()), signature.explicitParameters().begin(), directionsAgree) ||
         (given.error && given.error != signature.error))
       return absorb();

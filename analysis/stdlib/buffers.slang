@@ -112,15 +112,15 @@
 }
 
 /// The address of a buffer's first element.
-Ptr<T> __getStructuredBufferPtr<T, L : IBufferDataLayout>(RWStructuredBuffer<T, L> buffer)
+Ptr<T[]> __getStructuredBufferPtr<T, L : IBufferDataLayout>(RWStructuredBuffer<T, L> buffer)
 {
-    return __bufferElement<T, RWStructuredBuffer<T, L>, uint>(buffer, 0u);
+    return Ptr<T[]>(__bufferElement<T, RWStructuredBuffer<T, L>, uint>(buffer, 0u));
 }
 
 /// The address of a buffer's first element.
-Ptr<T> __getStructuredBufferPtr<T, L : IBufferDataLayout>(StructuredBuffer<T, L> buffer)
+Ptr<T[]> __getStructuredBufferPtr<T, L : IBufferDataLayout>(StructuredBuffer<T, L> buffer)
 {
-    return __bufferElement<T, StructuredBuffer<T, L>, uint>(buffer, 0u);
+    return Ptr<T[]>(__bufferElement<T, StructuredBuffer<T, L>, uint>(buffer, 0u));
 }
 
 /// The value at a pointer whose address is a multiple of `alignment`.

@@ -60,7 +60,7 @@ enum __DynamicResourceKind { General, Sampler }
     /// The descriptor as a resource of type `T`.
     T asOpaqueDescriptor<T : IOpaqueDescriptor>();
     /// The descriptor as a resource of type `T`.
-    T __anyTarget<T : IOpaqueDescriptor>();
+    T __anyTarget<T>();
 }
 
 /// All the descriptors of one kind.

@@ -32,6 +32,8 @@
 
 /// `x` times 2 raised to `exp`.
 [Differentiable] T ldexp<T : __RealShape>(T x, T exp) { return x * exp2(exp); }
+/// `x` times two to an integer power.
+[Differentiable] T ldexp<T : __RealShape, E : __IntegerShape>(T x, E exp) { return x * exp2(T(exp)); }
 
 /// Splits each element into a power of two, `exp`, and a fraction from 0.5 up to 1 in magnitude, which is returned.
 [Differentiable] T frexp<T : __RealShape>(T x, out T.__Ints exp)

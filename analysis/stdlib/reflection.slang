@@ -75,12 +75,6 @@ void __requirePrelude(constexpr String text) {}
 /// Says that the generated code needs an extension of its target.
 void __requireTargetExtension(constexpr String name) {}
 
-/// Reads through a pointer that is promised to have an alignment.
-T loadAligned<int alignment, T>(T* ptr) { return *ptr; }
-
-/// Writes through a pointer that is promised to have an alignment.
-void storeAligned<int alignment, T>(T* ptr, T value) { *ptr = value; }
-
 /// The threads among which a memory operation is visible.
 enum MemoryScope { CrossDevice, Device, Workgroup, Subgroup, Invocation, QueueFamily }
 

@@ -1,0 +1,183 @@
+// Cooperative vectors: long vectors for small neural networks, which hardware may multiply across a wave.
+
+/// `N` numbers that hardware may multiply by a matrix, together with those of other threads.
+struct CoopVec<T : __BuiltinArithmeticType, let N : int> : IRWArray<T>, IArithmetic
+{
+    T __data[N];
+    __init() {}
+    __init(T value) { fill(value); }
+    __init(int value) { fill(T(value)); }
+    __init<U : __BuiltinArithmeticType>(CoopVec<U, N> other) { copyFrom(other); }
+    __init<each U : __BuiltinArithmeticType>(expand each U values) { int i = 0; expand __data[i++] = T(each values); }
+    __subscript(int index) -> T { [Differentiable] get { return __data[index]; } [Differentiable] set { __data[index] = newValue; } }
+    /// The number of elements.
+    int getCount() { return N; }
+    /// Sets every element.
+    [mutating] void fill(T value) { for (int i = 0; i < N; i++) __data[i] = value; }
+    /// A vector whose elements are all the same.
+    static This replicate(T value) { return This(value); }
+    /// Converts another vector's elements into this one.
+    [mutating] void copyFrom<U : __BuiltinArithmeticType>(CoopVec<U, N> other) { for (int i = 0; i < N; i++) __data[i] = T(other[i]); }
+    /// Reads a vector from memory.
+    static This load(ByteAddressBuffer buffer, int byteOffset = 0) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = buffer.Load<T>(byteOffset + i * sizeof(T)); return r; }
+    /// Reads a vector from memory.
+    static This load(RWByteAddressBuffer buffer, int byteOffset = 0) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = buffer.Load<T>(byteOffset + i * sizeof(T)); return r; }
+    /// Reads a vector from memory.
+    static This load<L : IBufferDataLayout>(StructuredBuffer<T, L> buffer, int byteOffset = 0) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = buffer[byteOffset / sizeof(T) + i]; return r; }
+    /// Reads a vector from memory.
+    static This load<L : IBufferDataLayout>(RWStructuredBuffer<T, L> buffer, int byteOffset = 0) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = buffer[byteOffset / sizeof(T) + i]; return r; }
+    /// Reads a vector from memory.
+    static This load(T* buffer, int byteOffset = 0) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = buffer[byteOffset / sizeof(T) + i]; return r; }
+    /// Reads a vector from memory.
+    static This load<let M : int>(__constref T[M] buffer, int byteOffset = 0) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = buffer[byteOffset / sizeof(T) + i]; return r; }
+    /// Reads a vector from memory.
+    static This loadAny<U, let M : int>(__constref U[M] data, int byteOffset = 0);
+    /// Reads a vector from memory.
+    static This loadCoherent(T* buffer, int byteOffset = 0, MemoryScope scope = MemoryScope.Device);
+    /// Writes the vector to memory.
+    void store(RWByteAddressBuffer buffer, int byteOffset = 0) { for (int i = 0; i < N; i++) buffer.Store<T>(byteOffset + i * sizeof(T), __data[i]); }
+    /// Writes the vector to memory.
+    void store<L : IBufferDataLayout>(RWStructuredBuffer<T, L> buffer, int byteOffset = 0) { for (int i = 0; i < N; i++) buffer[byteOffset / sizeof(T) + i] = __data[i]; }
+    /// Writes the vector to memory.
+    void store(T* buffer, int byteOffset = 0) { for (int i = 0; i < N; i++) buffer[byteOffset / sizeof(T) + i] = __data[i]; }
+    /// Writes the vector to memory.
+    void store<let M : int>(__ref T[M] buffer, int byteOffset = 0) { for (int i = 0; i < N; i++) buffer[byteOffset / sizeof(T) + i] = __data[i]; }
+    /// Writes the vector to memory.
+    void storeAny<U, let M : int>(__ref U[M] data, int byteOffset = 0);
+    /// Writes the vector to memory.
+    void storeCoherent(T* buffer, int byteOffset = 0, MemoryScope scope = MemoryScope.Device);
+    [Differentiable] This add(This other) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = __data[i] + other.__data[i]; return r; }
+    [Differentiable] This sub(This other) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = __data[i] - other.__data[i]; return r; }
+    [Differentiable] This mul(This other) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = __data[i] * other.__data[i]; return r; }
+    [Differentiable] This div(This other) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = __data[i] / other.__data[i]; return r; }
+    [Differentiable] This mod(This other) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = __data[i] % other.__data[i]; return r; }
+    [Differentiable] This neg() { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = -__data[i]; return r; }
+    int __compare(This other) { for (int i = 0; i < N; i++) if (__data[i] != other[i]) return __data[i] < other[i] ? -1 : 1; return 0; }
+    bool equals(This other) { return __compare(other) == 0; }
+    bool lessThan(This other) { return __compare(other) < 0; }
+    bool lessThanOrEquals(This other) { return __compare(other) <= 0; }
+}
+
+extension<T : __BuiltinFloatingPointType, let N : int> CoopVec<T, N> : IDifferentiableArithmetic
+{
+    typealias Differential = This;
+}
+
+/// Every element times a scalar.
+__generic<T : __BuiltinArithmeticType, let N : int> CoopVec<T, N> operator*(CoopVec<T, N> a, T b) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = a[i] * b; return r; }
+/// Every element times a scalar.
+__generic<T : __BuiltinArithmeticType, let N : int> CoopVec<T, N> operator*(T a, CoopVec<T, N> b) { return b * a; }
+
+/// `min` of each element.
+CoopVec<T, N> min<T : __BuiltinArithmeticType, let N : int>(CoopVec<T, N> a, CoopVec<T, N> b) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = min(a[i], b[i]); return r; }
+
+/// `max` of each element.
+CoopVec<T, N> max<T : __BuiltinArithmeticType, let N : int>(CoopVec<T, N> a, CoopVec<T, N> b) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = max(a[i], b[i]); return r; }
+
+/// `clamp` of each element.
+CoopVec<T, N> clamp<T : __BuiltinArithmeticType, let N : int>(CoopVec<T, N> a, CoopVec<T, N> b, CoopVec<T, N> c) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = clamp(a[i], b[i], c[i]); return r; }
+
+/// `step` of each element.
+CoopVec<T, N> step<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a, CoopVec<T, N> b) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = step(a[i], b[i]); return r; }
+
+/// `fma` of each element.
+CoopVec<T, N> fma<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a, CoopVec<T, N> b, CoopVec<T, N> c) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = fma(a[i], b[i], c[i]); return r; }
+
+/// `sin` of each element.
+CoopVec<T, N> sin<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = sin(a[i]); return r; }
+
+/// `cos` of each element.
+CoopVec<T, N> cos<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = cos(a[i]); return r; }
+
+/// `exp` of each element.
+CoopVec<T, N> exp<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = exp(a[i]); return r; }
+
+/// `exp2` of each element.
+CoopVec<T, N> exp2<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = exp2(a[i]); return r; }
+
+/// `log` of each element.
+CoopVec<T, N> log<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = log(a[i]); return r; }
+
+/// `log2` of each element.
+CoopVec<T, N> log2<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = log2(a[i]); return r; }
+
+/// `tanh` of each element.
+CoopVec<T, N> tanh<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = tanh(a[i]); return r; }
+
+/// `atan` of each element.
+CoopVec<T, N> atan<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = atan(a[i]); return r; }
+
+/// Reads a cooperative vector from memory.
+CoopVec<T, N> coopVecLoad<let N : int, T : __BuiltinArithmeticType>(ByteAddressBuffer buffer, int byteOffset = 0) { return CoopVec<T, N>.load(buffer, byteOffset); }
+/// Reads a cooperative vector from memory.
+CoopVec<T, N> coopVecLoad<let N : int, T : __BuiltinArithmeticType>(RWByteAddressBuffer buffer, int byteOffset = 0) { return CoopVec<T, N>.load(buffer, byteOffset); }
+/// Reads a cooperative vector from memory.
+CoopVec<T, N> coopVecLoad<let N : int, T : __BuiltinArithmeticType, L : IBufferDataLayout>(StructuredBuffer<T, L> buffer, int byteOffset = 0) { return CoopVec<T, N>.load(buffer, byteOffset); }
+/// Reads a cooperative vector from memory.
+CoopVec<T, N> coopVecLoad<let N : int, T : __BuiltinArithmeticType, L : IBufferDataLayout>(RWStructuredBuffer<T, L> buffer, int byteOffset = 0) { return CoopVec<T, N>.load(buffer, byteOffset); }
+/// Reads a cooperative vector from memory.
+CoopVec<T, N> coopVecLoad<let N : int, T : __BuiltinArithmeticType>(T* buffer, int byteOffset = 0) { return CoopVec<T, N>.load(buffer, byteOffset); }
+
+/// Reads a cooperative vector that other threads have made visible.
+CoopVec<T, N> coopVecLoadCoherent<let N : int, T : __BuiltinArithmeticType>(T* buffer, int byteOffset = 0, MemoryScope scope = MemoryScope.Device);
+
+/// Reads a cooperative vector from group-shared memory.
+CoopVec<T, N> coopVecLoadGroupshared<let N : int, T : __BuiltinArithmeticType, let M : int>(__constref T[M] data, int byteOffset = 0) { return CoopVec<T, N>.load(data, byteOffset); }
+
+/// How a matrix lies in memory.
+enum CoopVecMatrixLayout { RowMajor, ColumnMajor, InferencingOptimal, TrainingOptimal }
+
+/// How stored numbers are to be read.
+enum CoopVecComponentType
+{
+    FloatE4M3, FloatE5M2, Float16, Float32, Float64, SignedInt8, SignedInt16, SignedInt32, SignedInt64, SignedInt8Packed,
+    UnsignedInt8, UnsignedInt16, UnsignedInt32, UnsignedInt64, UnsignedInt8Packed
+}
+
+/// A matrix in memory times a vector.
+CoopVec<T, M> coopVecMatMul<T : __BuiltinArithmeticType, let M : int, let K : int, U : __BuiltinArithmeticType, B>(
+    CoopVec<U, K> input, CoopVecComponentType inputType, B weights, int weightsOffset, CoopVecComponentType matrixType,
+    CoopVecMatrixLayout layout, bool transpose, uint stride);
+/// A matrix in memory times a vector.
+CoopVec<T, M> coopVecMatMul<T : __BuiltinArithmeticType, let M : int, let K : int, U : __BuiltinArithmeticType>(
+    CoopVec<U, K> input, CoopVecComponentType inputType, void* weights, CoopVecComponentType matrixType,
+    CoopVecMatrixLayout layout, bool transpose, uint stride);
+
+/// A matrix in memory times a vector of packed bytes.
+CoopVec<T, M> coopVecMatMulPacked<T : __BuiltinArithmeticType, let M : int, let K : int, U : __BuiltinArithmeticType, B>(
+    CoopVec<U, K> input, CoopVecComponentType inputType, int k, B weights, int weightsOffset, CoopVecComponentType matrixType,
+    CoopVecMatrixLayout layout, bool transpose, uint stride);
+/// A matrix in memory times a vector of packed bytes.
+CoopVec<T, M> coopVecMatMulPacked<T : __BuiltinArithmeticType, let M : int, let K : int, U : __BuiltinArithmeticType>(
+    CoopVec<U, K> input, CoopVecComponentType inputType, int k, void* weights, CoopVecComponentType matrixType,
+    CoopVecMatrixLayout layout, bool transpose, uint stride);
+
+/// A matrix in memory times a vector, plus a bias.
+CoopVec<T, M> coopVecMatMulAdd<T : __BuiltinArithmeticType, let M : int, let K : int, U : __BuiltinArithmeticType, B, C>(
+    CoopVec<U, K> input, CoopVecComponentType inputType, B weights, int weightsOffset, CoopVecComponentType matrixType,
+    C bias, int biasOffset, CoopVecComponentType biasType, CoopVecMatrixLayout layout, bool transpose, uint stride);
+/// A matrix in memory times a vector, plus a bias.
+CoopVec<T, M> coopVecMatMulAdd<T : __BuiltinArithmeticType, let M : int, let K : int, U : __BuiltinArithmeticType>(
+    CoopVec<U, K> input, CoopVecComponentType inputType, void* weights, CoopVecComponentType matrixType,
+    void* bias, CoopVecComponentType biasType, CoopVecMatrixLayout layout, bool transpose, uint stride);
+
+/// A matrix in memory times a vector of packed bytes, plus a bias.
+CoopVec<T, M> coopVecMatMulAddPacked<T : __BuiltinArithmeticType, let M : int, let K : int, U : __BuiltinArithmeticType, B, C>(
+    CoopVec<U, K> input, CoopVecComponentType inputType, int k, B weights, int weightsOffset, CoopVecComponentType matrixType,
+    C bias, int biasOffset, CoopVecComponentType biasType, CoopVecMatrixLayout layout, bool transpose, uint stride);
+/// A matrix in memory times a vector of packed bytes, plus a bias.
+CoopVec<T, M> coopVecMatMulAddPacked<T : __BuiltinArithmeticType, let M : int, let K : int, U : __BuiltinArithmeticType>(
+    CoopVec<U, K> input, CoopVecComponentType inputType, int k, void* weights, CoopVecComponentType matrixType,
+    void* bias, CoopVecComponentType biasType, CoopVecMatrixLayout layout, bool transpose, uint stride);
+
+/// Adds the outer product of two vectors to a matrix in memory.
+void coopVecOuterProductAccumulate<T : __BuiltinArithmeticType, let M : int, let N : int, B>(
+    CoopVec<T, M> a, CoopVec<T, N> b, B weights, int weightsOffset, uint stride, CoopVecMatrixLayout layout, CoopVecComponentType matrixType);
+/// Adds the outer product of two vectors to a matrix in memory.
+void coopVecOuterProductAccumulate<T : __BuiltinArithmeticType, let M : int, let N : int>(
+    CoopVec<T, M> a, CoopVec<T, N> b, void* weights, uint stride, CoopVecMatrixLayout layout, CoopVecComponentType matrixType);
+
+/// Adds a vector to one in memory.
+void coopVecReduceSumAccumulate<T : __BuiltinArithmeticType, let N : int, B>(CoopVec<T, N> v, B buffer, int offset);
+/// Adds a vector to one in memory.
+void coopVecReduceSumAccumulate<T : __BuiltinArithmeticType, let N : int>(CoopVec<T, N> v, void* buffer);

@@ -1,0 +1,86 @@
+// Texture footprints, and the views that `mips` and `sample` give.
+
+/// The texels that sampling would read.
+[__builtin(Opaque)] struct TextureFootprint<let ND : int>
+{
+    typealias Anchor = vector<uint, ND>;
+    typealias Offset = vector<uint, ND>;
+    typealias Mask = uint2;
+    typealias LOD = uint;
+    typealias Granularity = uint;
+    /// Where the groups of texels start.
+    property anchor : Anchor { get; }
+    /// How far the mask is shifted from the anchor.
+    property offset : Offset { get; }
+    /// One bit for each group of texels that is read.
+    property mask : Mask { get; }
+    /// The mip level.
+    property lod : LOD { get; }
+    /// The size of a group of texels.
+    property granularity : Granularity { get; }
+    /// Whether only one mip level is read.
+    property isSingleLevel : bool { get; }
+}
+
+/// The texels that sampling a 2D texture would read.
+typealias TextureFootprint2D = TextureFootprint<2>;
+
+/// The texels that sampling a 3D texture would read.
+typealias TextureFootprint3D = TextureFootprint<3>;
+
+extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined, int format>
+    _Texture<T, Shape, isArray, 0, sampleCount, 0, isShadow, isCombined, format>
+{
+    typealias Coords = TextureCoord;
+    typealias Footprint = TextureFootprint<Shape.dimensions>;
+    typealias FootprintGranularity = uint;
+    /// What sampling would read from the coarser mip level.
+    Footprint queryFootprintCoarse(uint granularity, SamplerState s, Coords coords);
+    /// What sampling would read from the coarser mip level.
+    Footprint queryFootprintCoarseBias(uint granularity, SamplerState s, Coords coords, float bias);
+    /// What sampling would read from the coarser mip level.
+    Footprint queryFootprintCoarseClamp(uint granularity, SamplerState s, Coords coords, float clamp);
+    /// What sampling would read from the coarser mip level.
+    Footprint queryFootprintCoarseBiasClamp(uint granularity, SamplerState s, Coords coords, float bias, float clamp);
+    /// What sampling would read from the coarser mip level.
+    Footprint queryFootprintCoarseLevel(uint granularity, SamplerState s, Coords coords, float lod);
+    /// What sampling would read from the coarser mip level.
+    Footprint queryFootprintCoarseGrad(uint granularity, SamplerState s, Coords coords, Coords dx, Coords dy);
+    /// What sampling would read from the coarser mip level.
+    Footprint queryFootprintCoarseGradClamp(uint granularity, SamplerState s, Coords coords, Coords dx, Coords dy, float clamp);
+    /// What sampling would read from the finer mip level.
+    Footprint queryFootprintFine(uint granularity, SamplerState s, Coords coords);
+    /// What sampling would read from the finer mip level.
+    Footprint queryFootprintFineBias(uint granularity, SamplerState s, Coords coords, float bias);
+    /// What sampling would read from the finer mip level.
+    Footprint queryFootprintFineClamp(uint granularity, SamplerState s, Coords coords, float clamp);
+    /// What sampling would read from the finer mip level.
+    Footprint queryFootprintFineBiasClamp(uint granularity, SamplerState s, Coords coords, float bias, float clamp);
+    /// What sampling would read from the finer mip level.
+    Footprint queryFootprintFineLevel(uint granularity, SamplerState s, Coords coords, float lod);
+    /// What sampling would read from the finer mip level.
+    Footprint queryFootprintFineGrad(uint granularity, SamplerState s, Coords coords, Coords dx, Coords dy);
+    /// What sampling would read from the finer mip level.
+    Footprint queryFootprintFineGradClamp(uint granularity, SamplerState s, Coords coords, Coords dx, Coords dy, float clamp);
+    /// The texels by mip level: `mips[level][location]`.
+    property mips : __TextureLayers<T, Shape.dimensions + isArray> { get; }
+}
+
+extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined, int format>
+    _Texture<T, Shape, isArray, 1, sampleCount, 0, isShadow, isCombined, format>
+{
+    /// The texels by sample: `sample[index][location]`.
+    property sample : __TextureLayers<T, Shape.dimensions + isArray> { get; }
+}
+
+/// One mip level, or one sample, of a texture.
+[__builtin(Opaque)] struct __TextureLayer<T, let N : int>
+{
+    __subscript(vector<int, N> location) -> T { get; }
+}
+
+/// The mip levels, or the samples, of a texture.
+[__builtin(Opaque)] struct __TextureLayers<T, let N : int>
+{
+    __subscript(int index) -> __TextureLayer<T, N> { get; }
+}
