@@ -32,6 +32,8 @@ ExprId Checker::convertList(ExprId initList, TermId type) {
     return defaultValue(node, type, !inConstructor || !at(cx->owner).parameters.empty());
   }
   const Builtin builtin = builtinOf(type);
+  if (builtin == Builtin::Pointer)
+    return construct(node, type, elements);
   const bool isBuiltinAggregate = builtin >= Builtin::Scalar && builtin <= Builtin::Array;
   if (!isBuiltinAggregate && builtin != Builtin::Tuple && !isKind(type, DeclKind::Enum)) {
     const Overloads constructors = constructorsOf(type);
@@ -39,10 +41,15 @@ ExprId Checker::convertList(ExprId initList, TermId type) {
     const bool isOwn = best.size() == 1 && best[0].found.decl == cx->owner;
     if (best.size() == 1 && best[0].failure == Failure::None && !isOwn)
       return buildCall(node, constructors, best[0], elements);
-    if (elements.size() == 1 && at(elements[0]).kind != ExprKind::InitList && !isPlainStruct(type) && classify(elements[0], type))
+    if (elements.size() == 1 && at(elements[0]).kind != ExprKind::InitList && !isPlainStruct(type) &&
+        classify(elements[0], type))
       return convert(elements[0], type);
-    const auto visibilityOf = [&](TermId field) { return at(at(field).decl).has(Trait::BaseField) ? Visibility::Public : at(at(field).decl).visibility; };
-    const bool hidesFields = llvm::any_of(fieldsOf(type), [&](TermId field) { return visibilityOf(field) == Visibility::Private && !isAccessible(at(field).decl); });
+    const auto visibilityOf = [&](TermId field) {
+      return at(at(field).decl).has(Trait::BaseField) ? Visibility::Public : at(at(field).decl).visibility;
+    };
+    const bool hidesFields = llvm::any_of(fieldsOf(type), [&](TermId field) {
+      return visibilityOf(field) == Visibility::Private && !isAccessible(at(field).decl);
+    });
     if ((!isPlainStruct(type) && !isOwn) || hidesFields)
       return best.empty() ? report(node, takesNoList, type) : reportCallFailure(node, constructors, best, elements);
   }
@@ -57,13 +64,16 @@ ExprId Checker::convertList(ExprId initList, TermId type) {
 ExprId Checker::readElement(NodeId node, TermId type, ArrayRef<ExprId>& rest) {
   const ExprId first = rest.front();
   const Builtin builtin = builtinOf(type);
-  const bool isAggregate = (builtin >= Builtin::Vector && builtin <= Builtin::Array) || (isPlainStruct(type) && !fieldsOf(type).empty());
+  const bool isAggregate =
+      (builtin >= Builtin::Vector && builtin <= Builtin::Array) || (isPlainStruct(type) && !fieldsOf(type).empty());
   // A scalar starts a vector here; it does not fill it.
   const bool splats = shapeOf(typeOf(first)).rank == Shape::Rank::Scalar && shapeOf(type);
-  if (isAggregate && at(first).kind != ExprKind::InitList && (splats || !classify(first, type)) && recursionDepth < maxTermDepth) {
+  if (isAggregate && at(first).kind != ExprKind::InitList && (splats || !classify(first, type)) &&
+      recursionDepth < maxTermDepth) {
     const llvm::SaveAndRestore depth(recursionDepth, recursionDepth + 1);
     const Shape from = shapeOf(typeOf(first));
-    if (builtin != Builtin::Vector || from.rank != Shape::Rank::Vector || integerOf(from.columns) < integerOf(at(type).args[1]))
+    if (builtin != Builtin::Vector || from.rank != Shape::Rank::Vector ||
+        integerOf(from.columns) < integerOf(at(type).args[1]))
       return readAggregate(node, type, rest);
   }
   rest = rest.drop_front();
@@ -96,7 +106,8 @@ ExprId Checker::readAggregate(NodeId node, TermId type, ArrayRef<ExprId>& rest) 
   int64_t filled = 0;
   while (!rest.empty() && filled < length.value_or(unsizedLength)) {
     const Shape part = shapeOf(typeOf(rest[0]));
-    const int64_t width = builtin == Builtin::Vector && part.rank == Shape::Rank::Vector ? integerOf(part.columns).value_or(1) : 1;
+    const int64_t width =
+        builtin == Builtin::Vector && part.rank == Shape::Rank::Vector ? integerOf(part.columns).value_or(1) : 1;
     const bool isSubvector = width > 1 && filled + width <= length;
     values.push_back(readElement(node, isSubvector ? vectorType(element, part.columns) : element, rest));
     filled += isSubvector ? width : 1;
@@ -117,7 +128,8 @@ bool Checker::initializerUsesThis(DeclId field) {
   const auto uses = [&](auto& self, NodeId node) -> bool {
     if (node && tree[node].kind == Kind::Name) {
       const Overloads members = lookupMember(selfType(at(field).parent), tree[node].name);
-      return tree[node].name == "this" || llvm::any_of(members.items, [&](const Found& f) { return isInstanceMember(f.decl); });
+      return tree[node].name == "this" ||
+             llvm::any_of(members.items, [&](const Found& f) { return isInstanceMember(f.decl); });
     }
     return llvm::any_of(tree.children(node), [&](NodeId part) { return self(self, part); });
   };
@@ -150,8 +162,10 @@ ExprId Checker::fillFields(NodeId node, TermId type, ArrayRef<ExprId> given) {
   state(object).type = type;
   Expr let{.kind = ExprKind::Let, .type = type, .decl = object, .operands = {aggregate}};
   for (const TermId field : dependent) {
-    const ExprId value = add({.kind = ExprKind::Call, .type = typeOf(field), .term = field, .operands = {localExpr(object, node)}}, node);
-    let.operands.push_back(make(ExprKind::Assign, typeOf(field), node, {fieldExpr(node, localExpr(object, node), field), value}));
+    const ExprId value = add(
+        {.kind = ExprKind::Call, .type = typeOf(field), .term = field, .operands = {localExpr(object, node)}}, node);
+    let.operands.push_back(
+        make(ExprKind::Assign, typeOf(field), node, {fieldExpr(node, localExpr(object, node), field), value}));
   }
   let.operands.push_back(localExpr(object, node));
   return add(std::move(let), node);
@@ -170,7 +184,8 @@ ExprId Checker::defaultValue(NodeId node, TermId type, bool usesConstructor) {
     const ExprId element = defaultValue(node, at(type).args[0]);
     const auto length = integerOf(at(type).args[1]);
     if (at(element).kind != ExprKind::Zero && length != unsizedLength)
-      value = length && !at(type).hasParameters ? make(ExprKind::Aggregate, type, node, Exprs(*length, element)) : make(ExprKind::Default, type, node);
+      value = length && !at(type).hasParameters ? make(ExprKind::Aggregate, type, node, Exprs(*length, element))
+                                                : make(ExprKind::Default, type, node);
   } else if (isKind(type, DeclKind::Struct) && builtin == Builtin::None) {
     Overloads constructors = usesConstructor ? constructorsOf(type) : Overloads{};
     llvm::erase_if(constructors.items, [&](const Found& found) { return at(found.decl).has(Trait::Memberwise); });
@@ -178,7 +193,8 @@ ExprId Checker::defaultValue(NodeId node, TermId type, bool usesConstructor) {
     if (best.size() == 1 && best[0].failure == Failure::None)
       value = buildCall(node, constructors, best[0], {});
     else
-      value = at(at(type).decl).has(Trait::Extern) && !isLinking ? make(ExprKind::Default, type, node) : fillFields(node, type, {});
+      value = at(at(type).decl).has(Trait::Extern) && !isLinking ? make(ExprKind::Default, type, node)
+                                                                 : fillFields(node, type, {});
   }
   defaultsInProgress.pop_back();
   return value ? value : make(ExprKind::Zero, type, node);

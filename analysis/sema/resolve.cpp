@@ -55,7 +55,10 @@ TermId Checker::resolveType(DeclId decl) {
       report(node, notNamespace);
     return target.kind == ExprKind::Namespace ? terms.named(target.decl) : errorTerm;
   }
-  case DeclKind::ValueParameter: return node ? checkType(node) : (report(decl, valueNeedsType, decl), intType());
+  case DeclKind::ValueParameter:
+    if (!node && child(d.place.node, 1))
+      return typeOf(checkValue(child(d.place.node, 1)));
+    return node ? checkType(node) : (report(decl, valueNeedsType, decl), intType());
   case DeclKind::Subscript: return node ? checkType(node) : (report(decl, subscriptNeedsType, decl), errorTerm);
   case DeclKind::Struct: return node ? checkType(node) : selfTerm(decl);
   default: return d.isVariable() ? resolveVariableType(decl, node) : node ? checkType(node) : errorTerm;
@@ -73,7 +76,9 @@ TermId Checker::resolveVariableType(DeclId decl, NodeId node) {
     return typeOf(at(d.parent).parent);
   const NodeId initializer = slotOf(decl, syntax::Body);
   if (!node && !initializer)
-    return d.kind == DeclKind::Parameter && at(d.parent).kind == DeclKind::Attribute ? errorTerm : (report(decl, needsInitializer, decl), errorTerm);
+    return d.kind == DeclKind::Parameter && at(d.parent).kind == DeclKind::Attribute
+               ? errorTerm
+               : (report(decl, needsInitializer, decl), errorTerm);
   TermId type = node ? applyLayoutModifiers(decl, checkType(node)) : errorTerm;
   const bool isUnsized = builtinOf(type) == Builtin::Array && integerOf(at(type).args[1]) == unsizedLength;
   if (initializer && (!node || isUnsized) && (d.kind != DeclKind::Parameter || !node)) {
@@ -103,7 +108,9 @@ TermId Checker::withLayout(TermId type, int layout) {
   const Term& t = at(type);
   if (layout != 0 && builtinOf(type) == Builtin::Array)
     return arrayType(withLayout(t.args[0], layout), t.args[1]);
-  return layout == 0 || builtinOf(type) != Builtin::Matrix ? type : terms.named(t.decl, {t.args[0], t.args[1], t.args[2], terms.integer(layout)});
+  return layout == 0 || builtinOf(type) != Builtin::Matrix
+             ? type
+             : terms.named(t.decl, {t.args[0], t.args[1], t.args[2], terms.integer(layout)});
 }
 
 ArrayRef<TermId> Checker::basesOf(DeclId decl) {
@@ -143,7 +150,8 @@ ArrayRef<Clause> Checker::clausesOf(DeclId decl) {
     resolveClause(decl, clause);
   if (at(decl).kind == DeclKind::Interface) {
     for (const NodeId member : children(slotOf(decl, syntax::Body)))
-      if (at(member).kind == Kind::Constraint || (at(member).kind == Kind::AssociatedType && list(member, syntax::Generics).empty()))
+      if (at(member).kind == Kind::Constraint ||
+          (at(member).kind == Kind::AssociatedType && list(member, syntax::Generics).empty()))
         for (const NodeId clause : list(member, syntax::Where))
           resolveClause(decl, clause);
   }
@@ -155,7 +163,8 @@ void Checker::addBound(DeclId decl, TermId subject, NodeId node, bool isOptional
   const TermId bound = checkType(node);
   if (at(subject).kind == TermKind::Each)
     subject = at(subject).args[0];
-  if (!isInterface(bound) && !isAbstract(bound) && !at(bound).hasError && (!isKind(bound, DeclKind::Struct) || builtinOf(bound) != Builtin::None))
+  if (!isInterface(bound) && !isAbstract(bound) && !at(bound).hasError &&
+      (!isKind(bound, DeclKind::Struct) || builtinOf(bound) != Builtin::None))
     report(node, badBound, bound);
   else if (at(bound).kind == TermKind::Conjunction)
     for (const TermId part : at(bound).args)
@@ -185,11 +194,13 @@ void Checker::resolveClause(DeclId decl, NodeId node) {
   } else if (clause.kind == Kind::WhereConverts) {
     const TermId to = checkType(first);
     const TermId from = checkType(child(node, 1));
-    clauses.push_back({clause.has(syntax::Implicit) ? Clause::Kind::ConvertsImplicitly : Clause::Kind::Converts, false, from, to});
+    clauses.push_back(
+        {clause.has(syntax::Implicit) ? Clause::Kind::ConvertsImplicitly : Clause::Kind::Converts, false, from, to});
   } else if (clause.kind == Kind::WherePredicate && clause.name == "nonempty") {
     const TermId pack = ownPack(first, badNonEmpty);
     clauses.push_back({Clause::Kind::NonEmpty, false, pack, pack});
-  } else if (clause.kind == Kind::WhereEquals && at(first).kind == Kind::Call && at(child(first, 0)).name == "countof") {
+  } else if (clause.kind == Kind::WhereEquals && at(first).kind == Kind::Call &&
+             at(child(first, 0)).name == "countof") {
     const TermId pack = ownPack(child(first, 1), badCountSubject);
     const TermId count = checkConstant(child(node, 1));
     clauses.push_back({Clause::Kind::Count, false, pack, count});
@@ -226,7 +237,10 @@ Signature& Checker::declaredSignature(DeclId decl) {
     const bool mutates = d.has(Trait::Mutating) || (isSetter && !d.has(Trait::Nonmutating));
     // A `ref` into the object must point into the caller's copy of it.
     const bool refers = (isAccessor && d.name == "ref" && !d.has(Trait::Nonmutating)) || attributeOf(decl, "__ref");
-    const Passing passing = refers ? Passing::Ref : mutates ? Passing::InOut : attributeOf(decl, "constref") ? Passing::ConstRef : Passing::In;
+    const Passing passing = refers                          ? Passing::Ref
+                            : mutates                       ? Passing::InOut
+                            : attributeOf(decl, "constref") ? Passing::ConstRef
+                                                            : Passing::In;
     signature.hasThis = true;
     signature.parameters.push_back({.name = Name("this"), .type = selfType(enclosingType(decl)), .passing = passing});
   }

@@ -8,8 +8,6 @@ struct CoopVec<T : __BuiltinArithmeticType, let N : int> : IRWArray<T>, IArithme
     __init(T value) { fill(value); }
     __init(int value) { fill(T(value)); }
     __init<U : __BuiltinArithmeticType>(CoopVec<U, N> other) { copyFrom(other); }
-    __init<each U : __BuiltinArithmeticType>(expand each U values) { int i = 0; expand __data[i++] = T(each values); }
-    __subscript(int index) -> T { [Differentiable] get { return __data[index]; } [Differentiable] set { __data[index] = newValue; } }
     /// The number of elements.
     int getCount() { return N; }
     /// Sets every element.
@@ -46,21 +44,36 @@ struct CoopVec<T : __BuiltinArithmeticType, let N : int> : IRWArray<T>, IArithme
     void storeAny<U, let M : int>(__ref U[M] data, int byteOffset = 0);
     /// Writes the vector to memory.
     void storeCoherent(T* buffer, int byteOffset = 0, MemoryScope scope = MemoryScope.Device);
-    [Differentiable] This add(This other) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = __data[i] + other.__data[i]; return r; }
-    [Differentiable] This sub(This other) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = __data[i] - other.__data[i]; return r; }
-    [Differentiable] This mul(This other) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = __data[i] * other.__data[i]; return r; }
-    [Differentiable] This div(This other) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = __data[i] / other.__data[i]; return r; }
-    [Differentiable] This mod(This other) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = __data[i] % other.__data[i]; return r; }
-    [Differentiable] This neg() { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = -__data[i]; return r; }
     int __compare(This other) { for (int i = 0; i < N; i++) if (__data[i] != other[i]) return __data[i] < other[i] ? -1 : 1; return 0; }
     bool equals(This other) { return __compare(other) == 0; }
     bool lessThan(This other) { return __compare(other) < 0; }
     bool lessThanOrEquals(This other) { return __compare(other) <= 0; }
 }
 
+extension<T : __BuiltinArithmeticType, let N : int> CoopVec<T, N>
+{
+    __init<each U : __BuiltinArithmeticType>(expand each U values) { int i = 0; expand __data[i++] = T(each values); }
+    __subscript(int index) -> T { get { return __data[index]; } set { __data[index] = newValue; } }
+    This add(This other) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = __data[i] + other.__data[i]; return r; }
+    This sub(This other) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = __data[i] - other.__data[i]; return r; }
+    This mul(This other) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = __data[i] * other.__data[i]; return r; }
+    This div(This other) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = __data[i] / other.__data[i]; return r; }
+    This mod(This other) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = __data[i] % other.__data[i]; return r; }
+    This neg() { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = -__data[i]; return r; }
+}
+
+// The same again where the elements have derivatives: what is differentiable is decided before `T` is known.
 extension<T : __BuiltinFloatingPointType, let N : int> CoopVec<T, N> : IDifferentiableArithmetic
 {
     typealias Differential = This;
+    [Differentiable] __init<each U : __BuiltinFloatingPointType>(expand each U values) { int i = 0; expand __data[i++] = T(each values); }
+    __subscript(int index) -> T { [Differentiable] get { return __data[index]; } [Differentiable] set { __data[index] = newValue; } }
+    [Differentiable] This add(This other) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = __data[i] + other.__data[i]; return r; }
+    [Differentiable] This sub(This other) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = __data[i] - other.__data[i]; return r; }
+    [Differentiable] This mul(This other) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = __data[i] * other.__data[i]; return r; }
+    [Differentiable] This div(This other) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = __data[i] / other.__data[i]; return r; }
+    [Differentiable] This mod(This other) { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = __data[i] % other.__data[i]; return r; }
+    [Differentiable] This neg() { This r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = -__data[i]; return r; }
 }
 
 /// Every element times a scalar.

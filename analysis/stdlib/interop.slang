@@ -56,7 +56,15 @@ struct ConstBufferPointer<T, int alignment = 16>
 }
 
 /// An array whose elements are all the same.
-[Differentiable] Array<T, N> makeArrayFromElement<T, let N : int>(T element)
+Array<T, N> makeArrayFromElement<T, let N : int>(T element)
+{
+    Array<T, N> result;
+    for (int i = 0; i < N; i++)
+        result[i] = element;
+    return result;
+}
+/// An array whose elements are all the same.
+[Differentiable] Array<T, N> makeArrayFromElement<T : IDifferentiable, let N : int>(T element)
 {
     Array<T, N> result;
     [MaxIters(N)] for (int i = 0; i < N; i++)
@@ -152,3 +160,18 @@ void __atomic_reduce_inc<T : __NumberShape>(__ref T place, MemoryOrder order = M
 
 /// Takes one from a variable atomically.
 void __atomic_reduce_dec<T : __NumberShape>(__ref T place, MemoryOrder order = MemoryOrder.Relaxed) { __atomic_add(place, T(-1), order); }
+
+extension RWByteAddressBuffer
+{
+    /// Atomically adds to two halves that are packed in one word, and gives what it held.
+    uint _NvInterlockedAddFp16x2(uint byteAddress, uint halves);
+}
+
+/// The number of groups in the launch.
+uint3 WorkgroupCount();
+
+/// The shader clock, low word first.
+uint2 clock2x32ARB();
+
+/// The shader clock.
+uint64_t clockARB();
