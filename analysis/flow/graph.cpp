@@ -203,8 +203,12 @@ void Graph::call(const Inst& inst, State& current) {
   CallSite site{.inst = &inst, .inputs = addNode(), .outputs = addNode()};
   if (inst.term)
     site.signature = subject.program.signatureOf(inst.term);
-  site.propagates =
-      level != Differentiability::None && site.signature.differentiability >= level && !(inst.flags & ir::NoDiff);
+  // The tangent of a differentiable pointer travels forwards in both modes.
+  const bool needsOnlyForward =
+      level == Differentiability::Backward && site.signature.differentiability == Differentiability::Forward &&
+      subject.program.conforms(site.signature.result, subject.program.libraryTerm("IDifferentiablePtrType"));
+  site.propagates = level != Differentiability::None && !(inst.flags & ir::NoDiff) &&
+                    (site.signature.differentiability >= level || needsOnlyForward);
   if (site.propagates)
     link(site.inputs, site.outputs, Link::Derivative);
   unknown.push_back(site.outputs);

@@ -18,11 +18,12 @@
 /// For each element, -1, 0 or 1 as it is negative, zero or positive.
 T.__Ints sign<T : __NumberShape>(T x) { return T.__Ints(x > T(0)) - T.__Ints(x < T(0)); }
 
-/// The magnitude of `x` with the sign of `y`.
+/// The magnitude of `x` with the sign of `y`. Where either is 0, its derivative is 0.
 [Differentiable] T copysign<T : __RealShape>(T x, T y)
 {
     let negative = (y < T(0)) | (T(1) / detach(y) < T(0));
-    return __choose<T>(negative, -abs(x), abs(x));
+    let result = __choose<T>(negative, -abs(x), abs(x));
+    return __choose<T>(y == T(0), detach(result), result);
 }
 
 /// The lesser of each two elements. Where they are equal, each gets half of the derivative.

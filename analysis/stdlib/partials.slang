@@ -47,7 +47,11 @@ namespace __partials
 
     [Differentiable] T Max1<T : __RealShape>(T x, T y, T result, T d) { return share(y, x, result, d); }
 
-    [Differentiable] T Sqrt0<T : __RealShape>(T x, T result, T d) { return quotient(d, T(2) * result); }
+    /// At 0 itself, the slope at 1e-7 stands in for infinity, as programs written for other compilers expect.
+    [Differentiable] T Sqrt0<T : __RealShape>(T x, T result, T d)
+    {
+        return d / __choose<T>(result == T(0), T(6.324555320336759e-4L), T(2) * result);
+    }
 
     [Differentiable] T Pow0<T : __RealShape>(T x, T y, T result, T d)
     {

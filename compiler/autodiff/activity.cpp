@@ -114,8 +114,12 @@ void Activity::connectCall(InstId id) {
     return;
   const uint32_t node = valueCount + id.index;
   const Function& callee = session.module.functions[call.callee];
-  if (question.countsHiddenFlows && session.hasHiddenFlow(call.callee, question.mode))
+  const HiddenFlow hidden =
+      question.countsHiddenFlows ? session.hiddenFlowOf(call.callee, question.mode) : HiddenFlow::None;
+  if (hidden == HiddenFlow::Sink)
     state[node] = active;
+  else if (hidden == HiddenFlow::Source)
+    state[node] = question.mode == Mode::Forward ? varied : useful;
   for (const auto [argument, parameter] : llvm::zip(call.operands, callee.parameters))
     if (carriesDerivative(session.tangents, parameter) && canCarry(argument))
       edges.emplace_back(argument.index, node);

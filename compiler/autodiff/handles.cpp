@@ -1,6 +1,7 @@
 #include "compiler/autodiff/handles.h"
 
 #include "analysis/ir/walk.h"
+#include "compiler/autodiff/by_value.h"
 #include "compiler/autodiff/signatures.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -47,7 +48,10 @@ private:
       Inst& inst = function.insts[id];
       builder.block = block;
       builder.place = inst.place;
-      if (inst.op == Op::Call && session.propagates(inst))
+      if (inst.op == Op::Call && session.propagates(inst) && inst.results.size() == 1 &&
+          isFollowed(function.typeOf(inst.results[0])))
+        callForward(inst);
+      else if (inst.op == Op::Call && session.propagates(inst))
         passHandles(inst);
       else if (inst.target || inst.op == Op::Loop)
         for (const ValueId value : llvm::to_vector(inst.operands))
@@ -70,6 +74,25 @@ private:
         call.operands.push_back(handleOf(call.operands[i]));
   }
 
+  /// A function that returns such a pointer is differentiated forwards. The call becomes the pointer that this gives.
+  void callForward(Inst& call) {
+    const FunctionId id = session.derivativeOf(call.callee, Mode::Forward);
+    const Function& callee = session.module.functions[call.callee];
+    const Function& rule = session.module.functions[id];
+    llvm::SmallVector<ValueId> arguments(rule.parameters.size());
+    for (const auto [value, counterpart] :
+         llvm::zip(call.operands, counterpartsOf(tangents, callee, rule, Mode::Forward)))
+      if (counterpart.hasDerivative)
+        arguments[counterpart.index] =
+            builder.emit(rule.parameters[counterpart.index].type, Op::Construct, {value, handleOf(value)});
+      else if (counterpart.index >= 0)
+        arguments[counterpart.index] = value;
+    const ValueId pair = callByValue(builder, session.module, id, arguments)[0];
+    function.insts[function.values[pair].definition].flags |= NoDiff;
+    known[call.results[0]] = builder.extract(pair, 1);
+    call = {.op = Op::Extract, .operands = {pair}, .results = call.results, .immediates = {0}, .place = call.place};
+  }
+
   void rewriteControl(InstId id) {
     const Inst& inst = function.insts[id];
     for (const BlockId block : inst.blocks) {
@@ -85,7 +108,8 @@ private:
 
   ValueId deriveAddress(const Inst& inst) {
     if (inst.op == Op::Variable)
-      return isFollowed(pointee(inst.results[0])) ? builder.variable(tangents.typeOf(pointee(inst.results[0]))) : ValueId();
+      return isFollowed(pointee(inst.results[0])) ? builder.variable(tangents.typeOf(pointee(inst.results[0])))
+                                                  : ValueId();
     const ValueId base = known.lookup(inst.operands[0]);
     if (!base)
       return {};
@@ -116,11 +140,14 @@ private:
     case Op::Extract:
     case Op::Unwrap:
     case Op::Wrap: {
-      const int64_t part = tangents.partOf(inst.op == Op::Wrap ? primalType : function.typeOf(operands[0]), inst.immediates[0]);
-      return part >= 0 && known.contains(operands[0]) ? builder.emit(type, inst.op, {known[operands[0]]}, {part}) : ValueId();
+      const int64_t part =
+          tangents.partOf(inst.op == Op::Wrap ? primalType : function.typeOf(operands[0]), inst.immediates[0]);
+      return part >= 0 && known.contains(operands[0]) ? builder.emit(type, inst.op, {known[operands[0]]}, {part})
+                                                      : ValueId();
     }
     case Op::ExtractAt: return builder.emit(type, Op::ExtractAt, {handleOf(operands[0]), operands[1]});
-    case Op::InsertAt: return builder.emit(type, Op::InsertAt, {handleOf(operands[0]), operands[1], handleOf(operands[2])});
+    case Op::InsertAt:
+      return builder.emit(type, Op::InsertAt, {handleOf(operands[0]), operands[1], handleOf(operands[2])});
     default:
       if (inst.op == Op::Intrinsic && inst.intrinsic == Intrinsic::Select)
         return builder.intrinsic(type, Intrinsic::Select, {operands[0], handleOf(operands[1]), handleOf(operands[2])});

@@ -176,7 +176,7 @@ std::optional<Function> prepare(Session& session, FunctionId id, Mode mode) {
 } // namespace
 
 bool memoryChanges(Session& session, FunctionId function) {
-  return session.effects.of(function).writes || session.hasHiddenFlow(function, Mode::Backward);
+  return session.effects.of(function).writes || session.hiddenFlowOf(function, Mode::Backward) == HiddenFlow::Sink;
 }
 
 bool canInline(Session& session, const Inst& call) {

@@ -32,9 +32,11 @@ Session::Session(Module& module, Instances& instances, Diagnostics& diagnostics,
     : module(module), instances(instances), diagnostics(diagnostics), options(options),
       tangents(module.types, instances), effects(module, [this](FunctionId function) { return define(function); }) {
   for (const Mode mode : {Mode::Forward, Mode::Backward})
-    tables(mode).guards = {
-        .isOpaque = [this](TypeId type) { return tangents.isOpaque(type); },
-        .isPinned = [this, mode](const Inst& call) { return propagates(call) && hasHiddenFlow(call.callee, mode); }};
+    tables(mode).guards = {.isOpaque = [this](TypeId type) { return tangents.isOpaque(type); },
+                           .isPinned =
+                               [this, mode](const Inst& call) {
+                                 return propagates(call) && hiddenFlowOf(call.callee, mode) != HiddenFlow::None;
+                               }};
 }
 
 void Session::report(Diagnostic diagnostic) {
@@ -118,19 +120,18 @@ bool Session::wasChecked(FunctionId id) {
          !customOf(id, Mode::Backward);
 }
 
-bool Session::hasHiddenFlow(FunctionId id, Mode mode) {
-  if (const auto [known, isNew] = tables(mode).hiddenFlows.try_emplace(id, false); !isNew)
+HiddenFlow Session::hiddenFlowOf(FunctionId id, Mode mode) {
+  if (const auto [known, isNew] = tables(mode).hiddenFlows.try_emplace(id, HiddenFlow::None); !isNew)
     return known->second;
-  bool found = false;
+  HiddenFlow found = HiddenFlow::None;
   const FunctionId primal = customOf(id, mode) ? id : substituteOf(id);
   const Function& function = module.functions[primal];
   if (const FunctionId custom = customOf(primal, mode)) {
-    // A forward rule may make a tangent from nothing; a backward one can deliver a gradient only by writing it.
-    found = mode == Mode::Forward && !module.functions[custom].fromLibrary ? true : effects.of(custom).writes;
-  } else if (define(primal) && function.body) {
+    found = effects.of(custom).writes ? HiddenFlow::Sink : HiddenFlow::Source;
+  } else if (define(primal)) {
     forEachInst(function, function.body, [&](InstId each) {
-      const Inst& inst = function.insts[each];
-      found = found || (inst.op == Op::Call && propagates(inst) && hasHiddenFlow(inst.callee, mode));
+      if (const Inst& inst = function.insts[each]; inst.op == Op::Call && propagates(inst))
+        found = std::max(found, hiddenFlowOf(inst.callee, mode));
     });
   }
   return tables(mode).hiddenFlows[id] = found;

@@ -16,6 +16,15 @@ namespace patois::autodiff {
 
 enum class Mode : uint8_t { Forward, Backward };
 
+/// How the custom derivatives that a function reaches exchange derivatives apart from its parameters and result.
+enum class HiddenFlow : uint8_t {
+  None,
+  /// They may make one from nothing: a tangent that a forward rule gives, or a gradient that a backward rule reads.
+  Source,
+  /// They also write memory, so they must run even when nothing uses what they return.
+  Sink,
+};
+
 struct Session {
   Session(ir::Module& module, Instances& instances, Diagnostics& diagnostics, PlanOptions options);
   Session(const Session&) = delete;
@@ -33,7 +42,7 @@ struct Session {
   /// What is known for one mode, by primal function.
   struct Tables {
     llvm::DenseMap<ir::FunctionId, ir::FunctionId> derivatives;
-    llvm::DenseMap<ir::FunctionId, bool> hiddenFlows;
+    llvm::DenseMap<ir::FunctionId, HiddenFlow> hiddenFlows;
     /// Empty after an error.
     std::map<ir::FunctionId, std::optional<ir::Function>> prepared;
     llvm::DenseSet<ir::FunctionId> preparing;
@@ -55,8 +64,7 @@ struct Session {
   bool propagates(const ir::Inst& call);
   /// Whether the flow checks have looked for lost derivatives in its body.
   bool wasChecked(ir::FunctionId function);
-  /// Whether it reaches a custom derivative that brings derivatives in or takes them out apart from its parameters.
-  bool hasHiddenFlow(ir::FunctionId function, Mode mode);
+  HiddenFlow hiddenFlowOf(ir::FunctionId function, Mode mode);
   /// The library's function of the operands, the result and a seed, which scales the seed by one operand's partial.
   ir::FunctionId partialOf(ir::Intrinsic intrinsic, size_t operand, ir::TypeId type);
 

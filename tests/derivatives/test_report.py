@@ -1,0 +1,88 @@
+"""The planner's choices, as the checkpoint report and the generated code show them."""
+
+import json
+import re
+
+from harness import PLANS, SlangTest, kernel
+
+STEPS = """[Differentiable] %s
+float settle(float x) {
+    for (int i = 0; i < 10; i++)
+        x = sin(x);
+    return x;
+}
+[Differentiable] float twice(float x) { return settle(settle(x)); }
+"""
+
+ORBIT = """[Differentiable] float orbit(float4 p, int steps) {
+    [MaxIters(200)] for (int i = 0; i < steps; i++)
+        p += 0.01 * sin(p.yzwx);
+    return p.x;
+}
+"""
+
+
+def orbit(steps):
+    return ORBIT + kernel(f"var p = diffPair(float4(1, 2, 3, 4)); bwd_diff(orbit)(p, {steps} + int(results[0]), 1.0); results[0] = p.d.y;")
+
+
+class Report(SlangTest):
+    def report(self, source, *options):
+        return json.loads(self.patois("checkpoints", source, "--format", "json", *options).stdout)
+
+    def context(self, source, function, *options):
+        return next(each for each in self.report(source, *options)["contexts"] if each["function"] == function)
+
+    def test_an_item_has_its_name_line_and_count(self):
+        context = self.context(STEPS % "", "settle")
+        (item,) = context["items"]
+        self.assertEqual([item[key] for key in ("name", "type", "bytes", "count")], ["x", "float", 4, 10])
+        self.assertEqual([(loop["line"], loop["bytes"]) for loop in context["loops"]], [(3, 40)])
+        self.assertIn("settle stores 40 bytes", self.patois("checkpoints", STEPS % "").stdout)
+
+    def test_advice_is_what_the_attribute_saves(self):
+        stored = self.context(STEPS % "", "twice")
+        recomputed = self.context(STEPS % "[PreferRecompute]", "twice")
+        self.assertEqual((stored["peakBytes"], recomputed["bytes"], recomputed["peakBytes"]), (80, 0, 40))
+        self.assertEqual([(each["function"], each["savedBytes"]) for each in stored["advice"]], [("settle", 40)])
+
+    def test_prefer_checkpoint_keeps_what_would_be_recomputed(self):
+        source = """[Differentiable] %s float costly(float x) { return exp(x); }
+[Differentiable] float sum(float x) { float s = 0; for (int i = 0; i < 6; i++) s += costly(x * i); return s; }"""
+        self.assertEqual(self.context(source % "", "sum")["bytes"], 0)
+        self.assertEqual(self.context(source % "[PreferCheckpoint]", "sum")["bytes"], 24)
+
+    def test_an_overwritten_array_is_not_copied(self):
+        source = """[Differentiable] float relax(float a[100]) {
+    for (int i = 1; i < 100; i++) a[i] *= a[i - 1];
+    return a[99];
+}"""
+        self.assertEqual(self.context(source, "relax")["bytes"], 2 * 99 * 4)
+
+    def test_nested_bounds_add(self):
+        source = """[Differentiable] float nest(float x) {
+    for (int i = 0; i < 30; i++) for (int j = 0; j < 20; j++) x = sin(x);
+    return x;
+}"""
+        self.assertEqual(self.context(source, "nest")["bytes"], (30 + 20) * 4)
+
+    def test_generics_are_skipped_until_named(self):
+        source = "[Differentiable] T square<T : IFloat>(T x) { return x * x; }"
+        self.assertEqual([each["line"] for each in self.report(source)["skipped"]], [1])
+        self.assertEqual(self.context(source, "square<float3>", "--function", "square<float3>")["bytes"], 0)
+        self.assertIn("cube", self.patois("checkpoints", source, "--function", "cube", status=2).stderr)
+
+    def test_the_tapes_are_those_of_the_generated_code(self):
+        for plan, counts in [("dense", [200]), ("sparse", [4, 50])]:
+            items = self.context(orbit(9), "orbit", "--checkpoints", plan)["items"]
+            tapes = sorted(f"{item['type']}[{item['count']}]" for item in items if item["count"] > 1)
+            code = self.patois("compile", orbit(9), "-target", "ir", "--checkpoints", plan).stdout
+            self.assertEqual(tapes, sorted(re.findall(r"\.tape: (\S+)\* = Variable", code)))
+            self.assertEqual({item["count"] for item in items} - {1}, set(counts))
+
+    def test_a_loop_may_reach_its_bound_and_not_pass_it(self):
+        gradients = [self.results(orbit(200), "--checkpoints", plan)[0] for plan in PLANS]
+        for plan, gradient in zip(PLANS, gradients, strict=True):
+            self.assertAlmostEqual(gradient, gradients[0], places=4)
+            message = self.patois("run", orbit(201), "--checkpoints", plan, status=1).stderr
+            self.assertRegex(message, r"a\.slang:2:.*MaxIters\(200\)")
