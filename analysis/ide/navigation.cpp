@@ -8,8 +8,11 @@ namespace {
 std::vector<FileRange> rangesOf(const sema::Program& program, llvm::ArrayRef<DeclId> decls) {
   std::vector<FileRange> ranges;
   for (const DeclId decl : decls)
-    if (decl && program[decl].place)
-      ranges.push_back(program.rangeOf(program[decl].place));
+    if (const Place place = decl ? program[decl].place : Place()) {
+      // A name that a macro spells out is shown there; one that it pastes together, at the macro's use.
+      const FileRange spelled = spellingAt(program, place);
+      ranges.push_back(program[decl].name == textOf(spelled) ? spelled : program.rangeOf(place));
+    }
   return ranges;
 }
 

@@ -194,6 +194,7 @@ void Preprocessor::lineDirective(const Token& name) {
     if (line.size() > 1)
       current().presumedPath = line[1].text().trim('"').str();
   }
+  out.lineMarks.push_back({&sourceOf(name), current().lexer.offset() + 1, current().lineShift, current().presumedPath});
 }
 
 void Preprocessor::languageDirective(const Token& name) {

@@ -57,6 +57,15 @@ struct SuppressedLine {
   uint32_t line = 0;
 };
 
+/// What `#line` says of a file from an offset on.
+struct LineMark {
+  const SourceFile* file = nullptr;
+  uint32_t offset = 0;
+  /// Added to the real line.
+  int64_t shift = 0;
+  std::string path;
+};
+
 struct Expanded {
   /// The last one is the end of the main file.
   std::vector<Token> tokens;
@@ -69,6 +78,7 @@ struct Expanded {
   std::vector<MacroMention> mentions;
   std::vector<Inclusion> inclusions;
   std::vector<FileRange> inactiveRanges;
+  std::vector<LineMark> lineMarks;
   std::vector<WarningRule> warningRules;
   std::vector<SuppressedLine> suppressedLines;
   std::optional<LanguageVersion> languageVersion;

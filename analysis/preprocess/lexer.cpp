@@ -1,5 +1,6 @@
 #include "analysis/preprocess/lexer.h"
 
+#include <llvm/ADT/Twine.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 

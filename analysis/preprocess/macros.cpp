@@ -1,6 +1,7 @@
 // Defining and expanding macros.
 #include "analysis/preprocess/preprocessor.h"
 
+#include <llvm/ADT/Twine.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace patois::preprocess {

@@ -1,6 +1,7 @@
 // Lowers a `spirv_asm` block to its Slang operands, and checks what can be checked without a table of opcodes.
 #include "analysis/syntax/lowering.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSet.h>
 
 namespace patois::syntax {
@@ -9,6 +10,8 @@ namespace {
 using Text = llvm::StringRef;
 constexpr Message<> missingSemicolon{20003, "this starts another instruction; is a ';' missing before it?"};
 constexpr Message<Text> unknownOpcode{29100, "'{0}' is not a SPIR-V opcode; those start with 'Op'"};
+constexpr Message<Text> noResultType{29105, "'{0}' has no result type; remove the one before '='"};
+constexpr Message<Text> noOperands{29118, "'{0}' takes no operands"};
 constexpr Message<Text> undefinedId{29114, "no instruction of this block defines '%{0}'"};
 
 /// `%name` is one operand, which its name stands for.
@@ -20,6 +23,14 @@ struct Operand {
 };
 
 using Instruction = llvm::SmallVector<Operand, 8>;
+
+bool hasUntypedResult(Text opcode) {
+  return opcode.starts_with("OpType") || llvm::is_contained({"OpLabel", "OpString", "OpExtInstImport", "OpDecorationGroup"}, opcode);
+}
+
+bool takesNoOperands(Text opcode) {
+  return llvm::is_contained({"OpNop", "OpNoLine", "OpReturn", "OpKill", "OpUnreachable", "OpFunctionEnd", "OpEmitVertex", "OpEndPrimitive", "OpTerminateInvocation", "OpDemoteToHelperInvocation", "OpIgnoreIntersectionKHR", "OpTerminateRayKHR", "OpBeginInvocationInterlockEXT", "OpEndInvocationInterlockEXT"}, opcode);
+}
 
 std::vector<Instruction> instructionsOf(Concrete block) {
   std::vector<Instruction> instructions(1);
@@ -48,9 +59,13 @@ void Lowering::checkSpirvAsm(Concrete block) {
       if (result.isId)
         defined.insert(result.node.text());
     const auto* opcode = assigns ? equals + 1 : operands.begin();
-    if (opcode != operands.end() && opcode->node.is(Rule::identifier) && !opcode->isId &&
-        !opcode->node.text().starts_with("Op") && !opcode->node.text().starts_with("__"))
-      report(opcode->node, unknownOpcode, opcode->node.text());
+    const Text name = opcode != operands.end() && opcode->node.is(Rule::identifier) && !opcode->isId ? opcode->node.text() : "";
+    if (!name.empty() && !name.starts_with("Op") && !name.starts_with("__"))
+      report(opcode->node, unknownOpcode, name);
+    else if (assigns && operands[1].is(":") && hasUntypedResult(name))
+      report(operands[2].node, noResultType, name);
+    else if (takesNoOperands(name) && opcode + 1 != operands.end())
+      report(opcode[1].node, noOperands, name);
     const bool followsOpcode = assigns && operands.front().node.text().starts_with("Op") && !operands.front().isId;
     const auto* extra =
         followsOpcode ? equals

@@ -13,6 +13,7 @@ constexpr Message<Text> unexpected{20001, "unexpected {0}"};
 constexpr Message<Text> expectedExpression{20002, "expected an expression before {0}"};
 constexpr Message<Text> expectedDeclaration{20003, "expected a declaration, not {0}"};
 constexpr Message<> bodyAfterSemicolon{20102, "this ';' ends the declaration before its body; remove it"};
+constexpr Message<> typeInPlace{30102, "a type cannot be declared here; declare it first and name it"};
 constexpr Message<> tooDamaged{90004, "there are too many syntax errors to read on from here"};
 
 /// Bounds the time that a file of noise can take: pieces parsed, with a charge for each attempt.
@@ -50,7 +51,7 @@ public:
     failure = parser.parse(pieces);
     while (failure && effort < mostEffort) {
       const size_t at = *failure;
-      if (!tryFlips(at) && !tryEdits(at))
+      if (!tryNamingType(at) && !tryFlips(at) && !tryEdits(at))
         dropStatement(at);
     }
     if (failure)
@@ -118,6 +119,20 @@ private:
       return false;
     pieces = std::move(candidate);
     failure = next;
+    return true;
+  }
+
+  /// `struct {...}` where only a type's name may stand.
+  bool tryNamingType(size_t at) {
+    const size_t brace = statementEnd(at);
+    const auto isKeyword = [&](size_t position) { return llvm::is_contained({"struct", "class", "enum"}, token(position).text()); };
+    const size_t keyword = brace - (isKeyword(brace - 1) ? 1 : 2);
+    if (!token(brace).is('{') || !isKeyword(keyword) || token(keyword).startsLine || keyword == statementStart(keyword))
+      return false;
+    const Problem found = problem({indexAt(keyword), indexAt(keyword) + 1}, typeInPlace);
+    if (!attempt(applied({keyword, matchingBrace(brace) + 1, {missingName}}), keyword + 1))
+      return false;
+    report(found);
     return true;
   }
 

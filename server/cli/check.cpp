@@ -1,7 +1,7 @@
 // `patois check`.
 #include "analysis/base/disk_files.h"
 #include "analysis/ide/diagnose.h"
-#include "analysis/syntax/parsed_unit.h"
+#include "analysis/ide/view.h"
 #include "server/cli/commands.h"
 #include "server/cli/report.h"
 #include "server/process/threads.h"
@@ -120,9 +120,13 @@ private:
       program = opened ? opened->program : nullptr;
       if (!opened)
         continue;
-      job.reports = locate(ide::diagnose(*program, opened->module));
+      const Diagnostics diagnostics = ide::diagnose(*program, opened->module);
+      std::vector<preprocess::LineMark> marks;
+      for (uint32_t unit = 0; unit < program->unitCount() && !diagnostics.empty(); ++unit)
+        llvm::append_range(marks, ide::parsedUnit(*program, UnitId(unit)).text().lineMarks);
+      job.reports = locate(diagnostics, marks);
       for (const UnitId unit : program->module(opened->module).units)
-        for (const auto& inclusion : static_cast<const syntax::ParsedUnit&>(program->unit(unit)).text().inclusions)
+        for (const auto& inclusion : ide::parsedUnit(*program, unit).text().inclusions)
           if (inclusion.target->path() != job.path)
             job.includes.push_back(inclusion.target->path());
     }

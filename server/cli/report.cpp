@@ -24,20 +24,22 @@ size_t offsetOfColumn(Text line, uint32_t column) {
   return at;
 }
 
-Remark remarkAt(FileRange range, const std::string& message) {
+Remark remarkAt(FileRange range, const std::string& message, llvm::ArrayRef<preprocess::LineMark> marks) {
   if (!range.file)
     return {.message = message};
+  Text path = range.file->path();
+  int64_t shift = 0;
+  for (const preprocess::LineMark& mark : marks)
+    if (mark.file == range.file && mark.offset <= range.begin)
+      std::tie(path, shift) = std::tie(mark.path, mark.shift);
   const auto placeOf = [&](uint32_t offset) {
     const auto [line, column] = range.file->lineColumn(offset);
-    return LineColumn{
-        line, static_cast<uint32_t>(
-                  llvm::count_if(range.file->text().substr(offset - column + 1, column - 1), startsCharacter) + 1)};
+    const auto characters = llvm::count_if(range.file->text().substr(offset - column + 1, column - 1), startsCharacter);
+    return LineColumn{static_cast<uint32_t>(line + shift), static_cast<uint32_t>(characters + 1)};
   };
   static const std::string current = normalPath(".");
-  const Text path = range.file->path();
-  const LineColumn begin = placeOf(range.begin);
-  return {(project::isInside(path, current) ? path.drop_front(current.size()).ltrim("/\\") : path).str(), begin,
-          placeOf(range.end), range.file->lineText(begin.line).str(), message};
+  return {(project::isInside(path, current) ? path.drop_front(current.size()).ltrim("/\\") : path).str(), placeOf(range.begin),
+          placeOf(range.end), range.file->lineText(range.file->lineColumn(range.begin).line).str(), message};
 }
 
 /// Tabs become spaces, so that the caret lines up, and nothing in a file can drive the terminal.
@@ -91,12 +93,12 @@ nlohmann::ordered_json toJson(const Remark& remark) {
 
 } // namespace
 
-std::vector<Report> locate(llvm::ArrayRef<Diagnostic> diagnostics) {
+std::vector<Report> locate(llvm::ArrayRef<Diagnostic> diagnostics, llvm::ArrayRef<preprocess::LineMark> marks) {
   std::vector<Report> reports;
   for (const Diagnostic& diagnostic : diagnostics) {
-    reports.push_back({remarkAt(diagnostic.range, diagnostic.message), diagnostic.severity, diagnostic.codeText()});
+    reports.push_back({remarkAt(diagnostic.range, diagnostic.message, marks), diagnostic.severity, diagnostic.codeText()});
     for (const Note& note : diagnostic.notes)
-      reports.back().notes.push_back(remarkAt(note.range, note.message));
+      reports.back().notes.push_back(remarkAt(note.range, note.message, marks));
   }
   return reports;
 }

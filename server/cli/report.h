@@ -1,7 +1,7 @@
 // Diagnostics as the command line prints them.
 #pragma once
 
-#include "analysis/base/diagnostic.h"
+#include "analysis/preprocess/expanded.h"
 
 #include <llvm/Support/raw_ostream.h>
 
@@ -26,7 +26,8 @@ struct Report : Remark {
   std::vector<std::string> configurations;
 };
 
-std::vector<Report> locate(llvm::ArrayRef<Diagnostic> diagnostics);
+/// Places after a `#line` get the file and line that it gives.
+std::vector<Report> locate(llvm::ArrayRef<Diagnostic> diagnostics, llvm::ArrayRef<preprocess::LineMark> marks = {});
 
 /// With the source line and a caret; in colour when the stream is a terminal.
 void printText(llvm::ArrayRef<Report> reports, llvm::raw_ostream& out);

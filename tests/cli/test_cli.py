@@ -69,6 +69,11 @@ class Check(CommandTest):
             keys = "file", "line", "column", "endLine", "endColumn", "severity", "code"
             self.assertEqual([found[key] for key in keys], ["my file.slang", 3, 17, 3, 24, "error", "E30015"])
 
+    def test_line_directives_move_places(self):
+        self.write({"a.slang": 'A a;\n#line 40 "b.txt"\nB b;\n#line default\nC c;\n'})
+        places = [(d["file"], d["line"]) for d in self.check("a.slang", status=1)]
+        self.assertEqual(places, [("a.slang", 1), ("a.slang", 5), ("b.txt", 40)])
+
     def test_slangc_options(self):
         self.write({"a.slang": '#include "b.h"\n#if N != 2 || UNSET\n#error no\n#endif\n', "x/b.h": "", "y/b.h": "#error no"})
         self.assertEqual([d["code"] for d in self.check("-Ix", "a.slang", "-D", "N=2")], ["E15205"])

@@ -72,6 +72,7 @@ TEST(Lowering, Statements) {
 }
 
 TEST(Lowering, SpirvAsm) {
+  expression("spirv_asm { %a:%a = OpTypeBool; OpKill 1 }", "(SpirvAsm % a : % a = OpTypeBool ; OpKill 1)", "1:E29105 1:E29118");
   expression("spirv_asm { OpTypeBool %t; result:%t = OpNot $a.b }",
              "(SpirvAsm OpTypeBool % t ; result : % t = OpNot $ a . b (Member b a))");
   expression("spirv_asm { %a = Nop\n%b = OpNot %c }", "(SpirvAsm % a = Nop % b = OpNot % c)",
@@ -105,6 +106,7 @@ TEST(Repair, KeepsWhatIsWritten) {
   statements("int a = 3 ]\n; g();", "(Declarations (Variable a _ _ _ int _ _ 3)) (ExpressionStatement (Call g))",
              "1:E20001");
   statements("if (a { b(); }", "(If a (Block (ExpressionStatement (Call b))))", "1:E20001");
+  declarations("void f(struct S {} a);", "(Function f _ _ _ void [(Parameter a _ _ _ (Error))])", "1:E30102");
   declarations("int a\nint b;", "(Variable a _ _ _ int) (Variable b _ _ _ int)", "2:E20001");
   declarations("void f();\n{ }", "(Function f _ _ _ void [])", "1:E20102");
 }
