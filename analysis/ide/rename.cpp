@@ -5,6 +5,7 @@
 #include "analysis/ide/words.h"
 #include "analysis/stdlib/library.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
@@ -71,7 +72,9 @@ private:
     const size_t before = ranges.size();
     for (const uint32_t number : treesMentioning(view, oldName)) {
       bool isUnqualified = false;
-      for (const Occurrence& occurrence : view.occurrences(number, oldName)) {
+      const std::vector<Occurrence> occurrences = view.occurrences(number, oldName);
+      checkUnresolved(view, number, occurrences);
+      for (const Occurrence& occurrence : occurrences) {
         const DeclId decl = namedBy(view.program, occurrence);
         if (!belongs(view.program, decl)) {
           others.push_back(occurrence.range);
@@ -90,6 +93,38 @@ private:
     }
     if (ranges.size() > before)
       checkPreprocessor(view);
+  }
+
+  /// A use that the checker could not follow may be of this declaration.
+  void checkUnresolved(const View& view, uint32_t number, llvm::ArrayRef<Occurrence> resolved) {
+    const SourceFile* home = family.back().file;
+    const auto isHome = [&](const auto& file) { return file.get() == home; };
+    if (home && !view.program.findUnit(home->path()) && llvm::none_of(view.expanded().files, isHome))
+      return;
+    const syntax::Tree& tree = view.tree(number);
+    llvm::DenseSet<uint32_t> explained;
+    for (const Occurrence& occurrence : resolved)
+      explained.insert(tree[occurrence.place.node].focus.begin);
+    const bool mayBeSwizzle = oldName.find_first_not_of("xyzwrgba") == Text::npos;
+    llvm::DenseSet<uint32_t> uses;
+    for (const syntax::Node& node : tree.nodes) {
+      if (node.kind == syntax::Kind::Name || (node.kind == syntax::Kind::Member && !mayBeSwizzle && !isLocal))
+        uses.insert(node.focus.begin);
+      // An attribute's path and a semantic's arguments name no declaration.
+      const uint32_t end = node.kind == syntax::Kind::Semantic    ? node.span.end
+                           : node.kind == syntax::Kind::Attribute ? node.focus.end
+                                                                  : 0;
+      for (uint32_t position = node.span.begin; position < end; ++position)
+        explained.insert(position);
+    }
+    const bool isDamaged = hasErrors(view.parsed().diagnostics(number));
+    for (const auto& [index, token] : llvm::enumerate(view.expanded().tokens)) {
+      const auto [owner, position] = token.is(oldName) ? view.parsed().treePosition(index) : std::pair(UINT32_MAX, 0U);
+      if (owner == number && !explained.contains(position) && (isDamaged || uses.contains(position)) &&
+          isInScope(view.expanded().rangeOf(token)))
+        object("it is not clear what '" + oldName + "' means at " + placeOf(view.expanded().rangeOf(token)) +
+               "; mend any error there first");
+    }
   }
 
   void checkSiblings(const View& view, DeclId id) {

@@ -3,6 +3,7 @@
 #include "analysis/ir/print.h"
 #include "analysis/ir/walk.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Twine.h>
 #include <llvm/Support/ErrorHandling.h>

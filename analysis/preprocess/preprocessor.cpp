@@ -3,6 +3,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <mutex>
+
 namespace patois::preprocess {
 namespace {
 
@@ -28,7 +30,14 @@ std::shared_ptr<const SourceFile> predefinedMacros(const LanguageOptions& option
   std::string text;
   for (const auto& [name, value] : values)
     text.append("#define ").append(name).append(" ").append(value).append("\n");
-  return std::make_shared<SourceFile>("<defines>", std::move(text));
+  // Diagnostics point into it, and may outlive their unit, as they may for a file on disk.
+  static std::mutex mutex;
+  static llvm::StringMap<std::shared_ptr<const SourceFile>> made;
+  const std::scoped_lock lock(mutex);
+  auto& file = made[text];
+  if (!file)
+    file = std::make_shared<SourceFile>("<defines>", text);
+  return file;
 }
 
 } // namespace

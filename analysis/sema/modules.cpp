@@ -1,6 +1,7 @@
 // Loads modules: follows `import`, `__include` and `implementing`, and works out who sees whom.
 #include "analysis/sema/checker.h"
 
+#include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Path.h>
 
 namespace patois::sema {
@@ -8,7 +9,8 @@ namespace {
 
 constexpr Message<Name> missingFile{1, "cannot find a file for '{0}'"};
 constexpr Message<Name> importCycle{38200, "'{0}' imports itself, directly or through other modules"};
-constexpr Message<Name> notImplementing{30500, "'{0}' is included, so it must start with an 'implementing' declaration"};
+constexpr Message<Name> notImplementing{30500,
+                                        "'{0}' is included, so it must start with an 'implementing' declaration"};
 constexpr Message<Name> includesModule{30501, "'{0}' is a module of its own: use 'import', not '__include'"};
 constexpr Message<Name> importsPart{30503, "'{0}' implements part of another module: import that module instead"};
 
@@ -22,7 +24,8 @@ NodeId findDeclaration(const syntax::Tree& tree, Kind kind) {
 bool usesAccessControl(const syntax::Tree& tree) {
   return llvm::any_of(tree.nodes, [](const syntax::Node& node) {
     return node.kind == Kind::Module || node.kind == Kind::Include ||
-           (node.kind == Kind::Modifier && (node.name == "public" || node.name == "private" || node.name == "internal"));
+           (node.kind == Kind::Modifier &&
+            (node.name == "public" || node.name == "private" || node.name == "internal"));
   });
 }
 
@@ -122,7 +125,8 @@ void Checker::loadUnit(UnitId id) {
     declare(node, globalScope);
 }
 
-std::shared_ptr<const syntax::Unit> Checker::findFile(const syntax::Node& link, StringRef importer, std::string* searched) {
+std::shared_ptr<const syntax::Unit> Checker::findFile(const syntax::Node& link, StringRef importer,
+                                                      std::string* searched) {
   const auto names = fileNamesFor(link);
   llvm::SmallVector<StringRef, 8> folders{llvm::sys::path::parent_path(importer)};
   llvm::append_range(folders, options.includeFolders);
@@ -161,7 +165,8 @@ void Checker::followLink(NodeId node) {
     file = findFile(link, units[module.units[0]].syntax->file().path(), nullptr);
   if (!file) {
     report(node, missingFile, link.name);
-    note({}, "looked for '" + fileNamesFor(link)[0] + "' in " + searched + "; add its folder with -I or in patois.json");
+    note({},
+         "looked for '" + fileNamesFor(link)[0] + "' in " + searched + "; add its folder with -I or in patois.json");
     module.hasMissingImport = true;
     units[cx->unit].links.push_back({place(node), {}});
     return;

@@ -30,8 +30,10 @@ UnitId unitReading(const Opened& opened, const SourceFile& file) {
 
 bool visitIn(const Opened& opened, const SourceFile& file, ide::Visitor visit) {
   const UnitId unit = unitReading(opened, file);
+  // `visitEdited` may replace the program while the visitor runs.
+  const auto program = opened.program;
   if (unit)
-    visit({*opened.program, opened.module, unit, file});
+    visit({*program, opened.module, unit, file});
   return static_cast<bool>(unit);
 }
 
@@ -44,7 +46,6 @@ void EditorWorkspace::forgetPrograms() {
 
 void EditorWorkspace::configure(std::vector<std::string> newRoots, Settings newGiven, std::string newConfiguration) {
   forgetPrograms();
-  retired = nullptr;
   projects.clear();
   roots = std::move(newRoots);
   given = std::move(newGiven);
@@ -168,8 +169,6 @@ void EditorWorkspace::visitEdited(const SourceFile& file, std::string text, ide:
   const auto document = documents.find(path);
   if (document == documents.end())
     return;
-  // The caller's view still refers to its program.
-  retired = document->second.analysis.opened.program;
   files.setBuffer(path, std::move(text));
   ++generation;
   const auto restore = llvm::make_scope_exit([&] {

@@ -68,7 +68,7 @@ private:
   DiskFiles files;
   std::map<std::string, std::unique_ptr<Project>> projects;
   std::map<std::string, Document> documents;
-  std::shared_ptr<sema::Program> retired;
+
   /// Counts changes to any file.
   uint64_t generation = 1;
   ide::SymbolIndex symbols;

@@ -75,14 +75,18 @@ class Check(CommandTest):
         self.assertEqual(places, [("a.slang", 1), ("a.slang", 5), ("b.txt", 40)])
 
     def test_slangc_options(self):
-        self.write({"a.slang": '#include "b.h"\n#if N != 2 || UNSET\n#error no\n#endif\n', "x/b.h": "", "y/b.h": "#error no"})
+        self.write(
+            {"a.slang": '#include "b.h"\n#if N != 2 || UNSET\n#error no\n#endif\n', "x/b.h": "", "y/b.h": "#error no"}
+        )
         self.assertEqual([d["code"] for d in self.check("-Ix", "a.slang", "-D", "N=2")], ["E15205"])
         self.assertEqual(self.check("-I", "x", "a.slang", "-DN=2", "-Wno-15205"), [])
         self.check("-Ix", "a.slang", "-DN=2", "-warnings-as-errors", "all", status=1)
 
     def test_a_folder_gives_each_error_once(self):
         shared = {"lib/shared.slang": "Missing m;", "part.slang": "Light sun;"}
-        self.write(shared | {"a.slang": 'import shared;\nstruct Light {};\n#include "part.slang"', "b.slang": "import shared;"})
+        self.write(
+            shared | {"a.slang": 'import shared;\nstruct Light {};\n#include "part.slang"', "b.slang": "import shared;"}
+        )
         self.assertEqual([(d["file"], d["line"]) for d in self.check(status=1)], [("lib/shared.slang", 1)])
 
 
@@ -91,7 +95,14 @@ class Settings(CommandTest):
         needs = "#if LEVEL != {}\n#error wrong\n#endif\n".format
         override = {"files": ["**/high/*.slang"], "defines": {"LEVEL": 2}}
         settings = {"version": 1, "defines": {"LEVEL": 1}, "overrides": [override], "exclude": ["old"]}
-        self.write({"patois.json": "// ours\n" + json.dumps(settings), "a.slang": needs(1), "high/b.slang": needs(2), "old/c.slang": "?"})
+        self.write(
+            {
+                "patois.json": "// ours\n" + json.dumps(settings),
+                "a.slang": needs(1),
+                "high/b.slang": needs(2),
+                "old/c.slang": "?",
+            }
+        )
         self.assertEqual(self.check(), [])
         self.assertEqual(self.check("high/b.slang", "-DLEVEL=3", status=1)[0]["code"], "E15900")
 
@@ -115,7 +126,9 @@ class Settings(CommandTest):
     def test_the_schema_has_the_keys_that_are_read(self):
         schema = json.loads((REPOSITORY / "docs/patois.schema.json").read_text())
         properties = schema["properties"] | schema["$defs"]["options"]["properties"]
-        self.write({"patois.json": {key: value["examples"][0] for key, value in properties.items()}, "shaders/a.slang": ""})
+        self.write(
+            {"patois.json": {key: value["examples"][0] for key, value in properties.items()}, "shaders/a.slang": ""}
+        )
         self.assertEqual(self.check(), [])
 
     def test_slangd_settings_are_read(self):

@@ -55,7 +55,10 @@ class ServerTest(unittest.TestCase):
         return os.path.relpath(name_of(uri), self.root), point_of(where["start"])
 
     def assert_marked(self, locations):
-        found = [self.place(item.get("uri", self.document.uri), item.get("selectionRange", item["range"])) for item in locations]
+        found = [
+            self.place(item.get("uri", self.document.uri), item.get("selectionRange", item["range"]))
+            for item in locations
+        ]
         self.assertEqual(sorted(found), sorted(self.marked))
 
     def published(self, document=None, wanted=lambda diagnostics: True):

@@ -131,7 +131,9 @@ class Client:
                     return dict(json.loads(body.decode(errors="replace")))
                 except (ValueError, TypeError):
                     raise Failure("the server wrote malformed JSON") from None
-            readable, writable, _ = select.select([self.process.stdout], [self.process.stdin] if self.unsent else [], [], left)
+            readable, writable, _ = select.select(
+                [self.process.stdout], [self.process.stdin] if self.unsent else [], [], left
+            )
             if writable:
                 self._flush()
             if readable:
@@ -151,7 +153,9 @@ class Client:
         processes: dict[int, dict[str, str]] = {}
         for path in Path("/proc").glob("[0-9]*"):
             with contextlib.suppress(OSError):
-                processes[int(path.name)] = dict(re.findall(r"(\w+):\s+(\d+)", (path / "status").read_text(errors="replace")))
+                processes[int(path.name)] = dict(
+                    re.findall(r"(\w+):\s+(\d+)", (path / "status").read_text(errors="replace"))
+                )
         family = [self.process.pid]
         for parent in family:
             family += [pid for pid, status in processes.items() if int(status["PPid"]) == parent]

@@ -72,18 +72,25 @@ class Navigation(ServerTest):
 
     def test_implementations(self):
         self.check("implementation", "interface §I {}\ninterface «J» : I {}\nstruct «S» : J {}\nstruct T {}")
-        self.check("implementation", "//- a.slang\ninterface I { int §f(); }\n//- b.slang\nimport a;\nstruct S : I { int «f»() { return 1; } }\nint f() { return 2; }")
+        self.check(
+            "implementation",
+            "//- a.slang\ninterface I { int §f(); }\n//- b.slang\nimport a;\nstruct S : I { int «f»() { return 1; } }\nint f() { return 2; }",
+        )
 
     def test_references(self):
         stranger = "//- other.slang\nfloat quantise(float x) { return quantise(x); }\n"
         user = "//- user.slang\nimport lobes;\nstatic float v = «quantise»(2);\n"
         main = with_lobes("float f() { return «§quantise»(1); }", "float «quantise»")
         self.check("references", main + stranger + user, context={"includeDeclaration": True})
-        self.check("references", "#define §A 1\n#ifdef «A»\nint a = «A»;\n#endif", context={"includeDeclaration": False})
+        self.check(
+            "references", "#define §A 1\n#ifdef «A»\nint a = «A»;\n#endif", context={"includeDeclaration": False}
+        )
         self.check("documentHighlight", "int f(int «a») { { int a = 1; a++; } return «§a»; }")
 
     def test_call_hierarchy(self):
-        self.start("int leaf() { return 1; }\nint §middle() { return leaf() + leaf(); }\nint top() { return middle(); }")
+        self.start(
+            "int leaf() { return 1; }\nint §middle() { return leaf() + leaf(); }\nint top() { return middle(); }"
+        )
         (item,) = self.ask("prepareCallHierarchy")
         (caller,) = self.client.ask("callHierarchy/incomingCalls", {"item": item})
         (callee,) = self.client.ask("callHierarchy/outgoingCalls", {"item": item})
@@ -116,8 +123,14 @@ class Reading(ServerTest):
     def test_hover(self):
         self.hover(with_lobes("void f<L : ILobe>(L.§Params p) {}"), "IDifferentiable", "What the optimiser adjusts.")
         self.hover(with_lobes("void f(§GlossParams p) {}"), "struct Differential { float gain; }")
-        self.hover(with_lobes("float f() { return §quantise(1); }"), "float level", "backward derivative is `quantiseBackward`")
-        self.hover("[Differentiable] float f(float x) { return x; }\nvoid g() { var p = diffPair(1.0); §bwd_diff(f)(p, 1); }", "void", "inout DifferentialPair<float>")
+        self.hover(
+            with_lobes("float f() { return §quantise(1); }"), "float level", "backward derivative is `quantiseBackward`"
+        )
+        self.hover(
+            "[Differentiable] float f(float x) { return x; }\nvoid g() { var p = diffPair(1.0); §bwd_diff(f)(p, 1); }",
+            "void",
+            "inout DifferentialPair<float>",
+        )
         self.hover("static const int §n = 3 * 4;", "`12`")
         self.hover("T id<T>(T x) { return x; }\nint a = §id(1);", "int x")
         self.hover("#define SQUARE(x) x * x\nint a = §SQUARE(3);", "#define SQUARE(x)", "3 * 3")
@@ -168,7 +181,9 @@ class Reading(ServerTest):
         self.start("void f(int one) {}\nvoid f(int one, vector<int, 2> two) {}\nvoid g() {\n  f(max(1, 2), §\n}")
         found = self.ask("signatureHelp")
         active = found["signatures"][found["activeSignature"]]
-        self.assertEqual((len(found["signatures"]), active["parameters"][found["activeParameter"]]["label"]), (2, "int2 two"))
+        self.assertEqual(
+            (len(found["signatures"]), active["parameters"][found["activeParameter"]]["label"]), (2, "int2 two")
+        )
 
 
 class Writing(ServerTest):
@@ -185,7 +200,9 @@ class Writing(ServerTest):
         self.completes("enum E { One }\nE e = E::§;", "One")
         self.completes("struct Light {}\nLi§\n", "Light struct")
         self.completes("[Diff§]\nfloat f();", "Differentiable", "dot")
-        self.completes("[__AttributeUsage(_AttributeTargets.Var)]\nstruct ui_SliderAttribute {}\n[ui::§]\nfloat a;", "Slider")
+        self.completes(
+            "[__AttributeUsage(_AttributeTargets.Var)]\nstruct ui_SliderAttribute {}\n[ui::§]\nfloat a;", "Slider"
+        )
         self.completes("float4 f() : SV_§ { return 0; }", "SV_Target", "dot")
         self.completes("//- a/b-c.slang\n\n//- main.slang\nimport §", "a.b_c", "main")
         self.completes('//- a/b.h\n\n//- main.slang\n#include "a/§"', "a/b.h")
@@ -216,9 +233,15 @@ class Writing(ServerTest):
         self.fixes("struct S { int width; };\nint f(S s) { return s.§widht; }", "Change to 'width'")
         self.fixes(lost, "Mark 'g' [Differentiable]")
         self.fixes(lost, "Drop the derivative with no_diff")
-        self.fixes("[Differentiable]\nfloat f(float x) {\n  §while (x > 1) x *= 0.5;\n  return x;\n}", "Bound the loop with [MaxIters]")
+        self.fixes(
+            "[Differentiable]\nfloat f(float x) {\n  §while (x > 1) x *= 0.5;\n  return x;\n}",
+            "Bound the loop with [MaxIters]",
+        )
         self.fixes("struct S {\n  int a;\n  void f() { §a = 1; }\n}", "Mark 'f' [mutating]")
-        self.fixes("interface I { int f(int a); property p : int { get; set; } }\nstruct §S : I {}", "Implement the missing requirements")
+        self.fixes(
+            "interface I { int f(int a); property p : int { get; set; } }\nstruct §S : I {}",
+            "Implement the missing requirements",
+        )
         self.fixes("float §f(float x, int n) { return x; }", "Write a custom backward derivative")
         self.fixes("float §f(float x, int n) { return x; }", "Write a custom forward derivative")
 
@@ -228,6 +251,7 @@ class Writing(ServerTest):
             ("int §a; int b;", "b", "already declared"),
             ("int f(int a) { int §b = 1; return a + b; }", "a", "already means"),
             ("int §a;", "struct", "keyword"),
+            ("struct S { int §size; }\nint f() { return missing.size; }", "z", "not clear"),
             ("int §a;", "1x", "not a valid name"),
             ("int §ab;\n#define GLUE(x) a##x\nint c = GLUE(b);", "z", "##"),
             ("int §a;\n#if 0\nint b = a;\n#endif\n", "z", "inactive branch"),

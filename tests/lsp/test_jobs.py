@@ -52,7 +52,9 @@ class Jobs(ServerTest):
         self.start(KERNEL)
         self.write_kernel("while (start == 0) result[0] += 1;")
         running = self.job("run", workDoneToken="spin")
-        self.client.wait_for(lambda m: m.get("method") == "$/progress" and m["params"]["value"].get("message") == "running")
+        self.client.wait_for(
+            lambda m: m.get("method") == "$/progress" and m["params"]["value"].get("message") == "running"
+        )
         self.assertTrue(self.document.hover_names((2, 15), "start"))
         self.client.send(method="$/cancelRequest", params={"id": running})
         self.assertEqual(self.client.reply_to(running)["error"]["code"], -32800)

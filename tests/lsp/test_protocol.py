@@ -18,7 +18,10 @@ class Synchronisation(ServerTest):
             column = len(line[: line.index("1")].encode(codec)) // unit
             span = {"start": {"line": 0, "character": column}, "end": {"line": 0, "character": column + 1}}
             self.document.version = 2
-            change = {"textDocument": {"uri": self.document.uri, "version": 2}, "contentChanges": [{"range": span, "text": "q"}]}
+            change = {
+                "textDocument": {"uri": self.document.uri, "version": 2},
+                "contentChanges": [{"range": span, "text": "q"}],
+            }
             self.client.send(method="textDocument/didChange", params=change)
             self.assertEqual([d["range"] for d in self.published()], [span])
 
@@ -43,7 +46,9 @@ class Synchronisation(ServerTest):
     def test_files_are_checked_in_their_context(self):
         self.start(f'//- part.h\n{USER}//- main.slang\n{LIGHT}#include "part.h"\n')
         self.assertEqual(self.errors(), [])
-        self.start(f"//- part.slang\nimplementing whole;\n{USER}//- whole.slang\nmodule whole;\n__include part;\n{LIGHT}")
+        self.start(
+            f"//- part.slang\nimplementing whole;\n{USER}//- whole.slang\nmodule whole;\n__include part;\n{LIGHT}"
+        )
         self.assertEqual(self.errors(), [])
 
     def test_an_error_in_a_header_shows_at_the_include(self):
@@ -53,7 +58,9 @@ class Synchronisation(ServerTest):
 
     def test_an_untitled_buffer(self):
         self.start(f"//- light.slang\n{LIGHT}")
-        self.assertEqual(self.errors(Document(self.client, "untitled:Untitled-1", f"import light;\n{USER}oops a;")), [(3, "E30015")])
+        self.assertEqual(
+            self.errors(Document(self.client, "untitled:Untitled-1", f"import light;\n{USER}oops a;")), [(3, "E30015")]
+        )
 
     def test_pulled_diagnostics(self):
         self.start("oops a;", capabilities={"textDocument": {"diagnostic": {}}})
@@ -107,7 +114,9 @@ class BadInput(ServerTest):
         self.assertEqual(self.client.wait_for(lambda m: "error" in m and m["id"] is None)["error"]["code"], -32700)
         self.assertEqual(self.refusal("no/such")["code"], -32601)
         self.assertEqual(self.refusal("textDocument/hover", position="here")["code"], -32602)
-        self.assertEqual(self.refusal("textDocument/hover", textDocument={"uri": (self.root / "none").as_uri()})["code"], -32602)
+        self.assertEqual(
+            self.refusal("textDocument/hover", textDocument={"uri": (self.root / "none").as_uri()})["code"], -32602
+        )
         far = {"textDocument": {"uri": self.document.uri}, "position": {"line": 99, "character": 99}}
         self.assertIsNone(self.client.ask("textDocument/hover", far))
         self.assertEqual(len(self.errors()), 1)
