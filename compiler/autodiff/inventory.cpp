@@ -13,6 +13,7 @@ const char* explain(Cause cause) {
   switch (cause) {
   case Cause::Carried: return "the loop overwrites it, and each iteration's derivative needs its value";
   case Cause::Effect: return "computing it has a side effect, which must not happen twice";
+  case Cause::Opaque: return "it comes from code that cannot be compiled here, so running that again may not be safe";
   case Cause::SharedMemory: return "it is read from memory that may be written before the reverse sweep";
   case Cause::Overwritten: return "it is read from an array that is overwritten later";
   case Cause::Requested: return "[PreferCheckpoint] asks to keep it";
@@ -43,18 +44,41 @@ public:
   }
 
 private:
+  /// As near to the source as can be told; empty for a value without a name.
+  std::string nameOf(ValueId value) const {
+    const Inst* inst = definitionOf(function, value);
+    if (function.values[value].name || !inst)
+      return function.values[value].name.str();
+    if (inst->op == Op::Call)
+      return session.module.functions[inst->callee].name + "()";
+    if (inst->op == Op::GlobalAddress)
+      return session.module.globals[GlobalId(inst->immediates[0])].name;
+    const bool isElement = inst->op == Op::ElementAddress || inst->op == Op::ExtractAt ||
+                           definedBy(function, value, Intrinsic::BufferElement);
+    const bool isPart = inst->op == Op::Extract || inst->op == Op::FieldAddress;
+    const std::string whole = isElement || isPart || inst->op == Op::Load ? nameOf(inst->operands[0]) : "";
+    if (whole.empty() || inst->op == Op::Load)
+      return whole;
+    if (isElement)
+      return whole + "[]";
+    const TypeTable& types = session.module.types;
+    const Type& operand = types[function.typeOf(inst->operands[0])];
+    const Type& type = inst->op == Op::Extract ? operand : types[operand.element];
+    const int64_t index = inst->immediates[0];
+    return whole +
+           (type.kind == TypeKind::Struct ? "." + type.fields[index].name.str() : "[" + std::to_string(index) + "]");
+  }
+
   StoredItem& add(ValueId value, Cause cause) {
     const Value& described = function.values[value];
     const Inst& origin = function.insts[described.definition ? described.definition : nest.carrierOf(value)];
-    StoredItem item{.name = described.name.str(),
+    StoredItem item{.name = nameOf(value),
                     .type = origin.op == Op::Variable ? session.module.types[described.type].element : described.type,
                     .place = described.declaration ? described.declaration : origin.place,
                     .reason = explain(cause)};
     if (origin.op == Op::Loop && origin.results[0] == value) {
       item.name = "(iterations)";
       item.reason = "the reverse sweep must know how often the loop ran";
-    } else if (origin.op == Op::Call && item.name.empty()) {
-      item.name = session.module.functions[origin.callee].name + "()";
     }
     return items.emplace_back(std::move(item));
   }
@@ -92,8 +116,8 @@ private:
 
 } // namespace
 
-std::vector<StoredItem> listStoredItems(Session& session, const Function& function, const Nest& nest, const Replay& replay,
-                                        const Plan& plan) {
+std::vector<StoredItem> listStoredItems(Session& session, const Function& function, const Nest& nest,
+                                        const Replay& replay, const Plan& plan) {
   return Inventory(session, function, nest, replay).run(plan);
 }
 

@@ -6,6 +6,7 @@
 #include "compiler/layout/layout.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include <algorithm>
 
@@ -15,6 +16,8 @@ namespace {
 
 /// In bytes: the most that is spent on the results of an inner loop so as not to run it again.
 constexpr uint64_t loopResultBudget = 512;
+/// Each round moves a tape one instruction further from the value that first needed it.
+constexpr unsigned narrowingRounds = 4;
 
 /// Follows what the pullback reads back to what must be computed or kept.
 class Demand {
@@ -113,6 +116,7 @@ private:
     const Limit limit = replay.limitOf(value);
     const bool computes = limit.depth >= nest.depthOf(sweep);
     if (!computes) {
+      plan.readers[value].insert(reader);
       sweep = nest.enclosing(sweep, limit.depth);
       if (plan.tapes.insert({value, limit}).second)
         plan.sweeps[sweep].recorded.push_back(value);
@@ -151,6 +155,7 @@ private:
 
   void execute(InstId id, Scope sweep) {
     for (; id != sweep && plan.sweeps[sweep].insts.insert(id).second; id = nest.parentOf(id)) {
+      const llvm::SaveAndRestore reading(reader, id);
       if (function.insts[id].op == Op::Loop)
         need(CountedLoop(function, id).again, sweep);
       else
@@ -165,6 +170,8 @@ private:
   const Nest& nest;
   const Replay& replay;
   Plan plan;
+  /// The instruction whose operands are being asked for.
+  InstId reader;
   llvm::SmallVector<std::pair<ValueId, Scope>> pending;
 };
 
@@ -194,9 +201,45 @@ bool keepInnerResults(Session& session, const Function& function, const Nest& ne
     if (bytes == 0 || bytes > loopResultBudget)
       return;
     for (const ValueId result : results)
-      replay.preferKeeping(result, depth - 1);
+      replay.preferKeeping(result, {depth - 1, Cause::Cheaper});
     changed = true;
   });
+  return changed;
+}
+
+uint64_t tapeBytes(layout::Layout& layout, const Function& function, const Nest& nest, const Plan& plan) {
+  uint64_t total = 0;
+  for (const auto& [value, limit] : plan.tapes) {
+    uint64_t bytes = layout.sizeOf(function.typeOf(value));
+    for (const InstId loop : dimensionsOf(nest, value, limit))
+      bytes *= CountedLoop(function, loop).capacity;
+    total += bytes;
+  }
+  return total;
+}
+
+/// Where all that replays make of a taped value is smaller than it (a field, a comparison), that goes on the tape.
+bool keepSmallerResults(Session& session, layout::Layout& layout, const Function& function, const Nest& nest,
+                        const Plan& plan, Replay& replay) {
+  bool changed = false;
+  for (const auto& [value, limit] : plan.tapes) {
+    const auto readers = plan.readers.lookup(value);
+    const auto canStandIn = [&, scope = nest.scopeOf(value)](InstId id) {
+      return id && nest.scopeOf(id) == scope && function.insts[id].results.size() == 1 &&
+             session.effects.isPure(function, function.insts[id]) &&
+             !isRepeatedAtUse(session, function, function.insts[id].results[0]);
+    };
+    if (!llvm::all_of(readers, canStandIn))
+      continue;
+    uint64_t bytes = 0;
+    for (const InstId reader : readers)
+      bytes += layout.sizeOf(function.typeOf(function.insts[reader].results[0]));
+    if (bytes >= layout.sizeOf(function.typeOf(value)))
+      continue;
+    for (const InstId reader : readers)
+      replay.preferKeeping(function.insts[reader].results[0], limit);
+    changed = true;
+  }
   return changed;
 }
 
@@ -218,7 +261,9 @@ bool isRepeatedAtUse(Session& session, const Function& function, ValueId value) 
     return inst->intrinsic == Intrinsic::Detach || inst->intrinsic == Intrinsic::BufferElement ||
            inst->intrinsic == Intrinsic::BlockContents;
   // A parameter of the kernel is as near as any tape.
-  case Op::Load: return session.effects.isPure(function, *inst) && definedBy(function, rootOf(function, inst->operands[0]), Op::GlobalAddress);
+  case Op::Load:
+    return session.effects.isPure(function, *inst) &&
+           definedBy(function, rootOf(function, inst->operands[0]), Op::GlobalAddress);
   default: return false;
   }
 }
@@ -237,9 +282,20 @@ llvm::SmallVector<bool, 4> readByPartial(Session& session, FunctionId partial) {
 }
 
 Plan makePlan(Session& session, const Function& function, const Activity& activity, const Nest& nest, Replay& replay) {
-  Plan plan = Demand(session, function, activity, nest, replay).run();
-  if (session.options.policy == Policy::Balanced && keepInnerResults(session, function, nest, plan, replay))
-    return Demand(session, function, activity, nest, replay).run();
+  const auto follow = [&] { return Demand(session, function, activity, nest, replay).run(); };
+  Plan plan = follow();
+  if (session.options.policy != Policy::Balanced)
+    return plan;
+  if (keepInnerResults(session, function, nest, plan, replay))
+    plan = follow();
+  layout::Layout layout(session.module.types);
+  for (unsigned round = 0; round < narrowingRounds && keepSmallerResults(session, layout, function, nest, plan, replay);
+       ++round) {
+    Plan narrower = follow();
+    if (tapeBytes(layout, function, nest, narrower) >= tapeBytes(layout, function, nest, plan))
+      break;
+    plan = std::move(narrower);
+  }
   return plan;
 }
 

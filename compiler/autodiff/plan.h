@@ -24,6 +24,8 @@ struct Plan {
   std::map<Scope, SweepPlan> sweeps;
   /// Each value on a tape, with the sweep that writes it.
   llvm::MapVector<ir::ValueId, Limit> tapes;
+  /// For each of those: the instructions that replays give it to. None stands for any other use.
+  llvm::DenseMap<ir::ValueId, llvm::SmallSetVector<ir::InstId, 2>> readers;
 };
 
 /// Literals and addresses: they are written out again at each use, and never kept.
@@ -32,7 +34,8 @@ bool isRepeatedAtUse(Session& session, const ir::Function& function, ir::ValueId
 /// The operands, and then the result, that the partial for one operand of an intrinsic reads.
 llvm::SmallVector<bool, 4> readByPartial(Session& session, ir::FunctionId partial);
 
-Plan makePlan(Session& session, const ir::Function& function, const Activity& activity, const Nest& nest, Replay& replay);
+Plan makePlan(Session& session, const ir::Function& function, const Activity& activity, const Nest& nest,
+              Replay& replay);
 
 /// The loops that a tape has a dimension for, outermost first.
 llvm::SmallVector<ir::InstId, 2> dimensionsOf(const Nest& nest, ir::ValueId value, Limit limit);

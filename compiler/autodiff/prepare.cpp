@@ -3,6 +3,8 @@
 #include "analysis/ir/clone.h"
 #include "analysis/ir/walk.h"
 #include "compiler/autodiff/by_value.h"
+#include "compiler/layout/layout.h"
+#include "compiler/transforms/variables.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -14,6 +16,10 @@ namespace {
 
 /// In instructions. A larger callee keeps its own derivative, so that code stays proportional to its source.
 constexpr size_t largestInlined = 160;
+/// In bytes.
+constexpr uint64_t largestCopiedArray = 32;
+/// In calls. It ends recursion, which is reported afterwards.
+constexpr unsigned deepestArrayUpdate = 6;
 
 constexpr Message<std::string> recursive{55201, "'{0}' calls itself, so it cannot be differentiated"};
 
@@ -155,12 +161,45 @@ void resolveCalls(Session& session, Function& function, Mode mode) {
   });
 }
 
+/// Whether the callee updates a large array that passing by value would copy, and reverse mode then keep, at each call.
+bool updatesLargeArray(Session& session, const Function& callee) {
+  layout::Layout layout(session.module.types);
+  bool found = false;
+  for (const Parameter& parameter : callee.parameters) {
+    if (!isOutput(parameter.passing))
+      continue;
+    if (!parameter.differentiable && session.tangents.typeOf(parameter.type))
+      return false;
+    found |= transforms::holdsArray(session.module.types, parameter.type) &&
+             layout.sizeOf(parameter.type) > largestCopiedArray;
+  }
+  return found && callee.preference != CheckpointPreference::Recompute &&
+         session.options.policy != Policy::RecomputeEverything;
+}
+
+void inlineArrayUpdates(Session& session, Function& function) {
+  std::optional<Function> copy;
+  for (unsigned depth = 0; depth < deepestArrayUpdate && (depth == 0 || copy); ++depth) {
+    copy.reset();
+    transforms::inlineCalls(function, [&](const Inst& call) -> const Function* {
+      const Function& callee = session.module.functions[call.callee];
+      if (!canInline(session, call) || !updatesLargeArray(session, callee) || !session.define(call.callee))
+        return nullptr;
+      resolveCalls(session, copy.emplace(callee), Mode::Backward);
+      Sealer(session.tangents, *copy).run();
+      return &*copy;
+    });
+  }
+}
+
 std::optional<Function> prepare(Session& session, FunctionId id, Mode mode) {
   const Function& original = session.module.functions[id];
   if (!original.derivativeIsZero && !session.define(id))
     return std::nullopt;
   Function function = original.derivativeIsZero ? withoutDerivative(session.module, id) : original;
   resolveCalls(session, function, mode);
+  if (mode == Mode::Backward)
+    inlineArrayUpdates(session, function);
   passByValue(session.module, function);
   Sealer(session.tangents, function).run();
   function.parameters.clear();

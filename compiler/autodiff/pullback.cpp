@@ -8,6 +8,12 @@
 
 namespace patois::autodiff {
 using namespace ir;
+namespace {
+
+/// Past this bound, skipping the iterations that a thread did not run may cost more than it gains.
+constexpr uint32_t longestAlignedLoop = 64;
+
+} // namespace
 
 void Pullback::reverse(llvm::ArrayRef<InstId> insts) {
   for (const InstId id : llvm::reverse(insts)) {
@@ -49,46 +55,65 @@ void Pullback::reverseBranch(const Inst& inst) {
   builder.block = outer;
 }
 
-void Pullback::reverseLoop(InstId id) {
-  const Inst& inst = source.insts[id];
+void Pullback::reverseIteration(InstId id, llvm::ArrayRef<size_t> carried, llvm::MutableArrayRef<ValueId> state) {
   const CountedLoop loop(source, id);
-  llvm::SmallVector<size_t> carried;
-  llvm::SmallVector<ValueId> initial{loop.exactCount != 0 ? builder.integer(Scalar::Int32, loop.exactCount)
-                                                          : sweeps.primal(inst.results[0])};
-  for (size_t i = 0; i < loop.parameters.size(); ++i)
-    if (activity.isActive(loop.parameters[i]) || activity.isActive(inst.results[i])) {
-      carried.push_back(i);
-      initial.push_back(adjoints.findOrZero(inst.results[i]));
-    }
-
-  const BlockId outer = builder.block;
-  const InstId reversed = builder.control(Op::Loop, initial, 1);
-  builder.function.insts[reversed].immediates = {loop.capacity};
-  builder.function.insts[reversed].flags = TestsLast;
-  const BlockId body = builder.block = builder.function.insts[reversed].blocks[0];
-  llvm::SmallVector<ValueId> state;
-  for (const ValueId value : initial)
-    state.push_back(builder.addParameter(body, builder.function.typeOf(value)));
-  const TypeId counterType = builder.function.typeOf(state[0]);
-  state[0] = builder.intrinsic(counterType, Intrinsic::Subtract, {state[0], builder.integer(Scalar::Int32, 1)});
-
   sweeps.enter(id, state[0]);
-  adjoints.open(inst.blocks[0]);
-  for (const auto [index, seed] : llvm::zip(carried, llvm::drop_begin(state)))
+  adjoints.open(source.insts[id].blocks[0]);
+  for (const auto [index, seed] : llvm::zip(carried, state.drop_front()))
     adjoints.add(loop.next[index], seed);
   reverse(loop.body);
   sweeps.leave();
-
-  builder.place = inst.place;
-  for (auto [index, adjoint] : llvm::zip(carried, llvm::drop_begin(state)))
+  builder.place = source.insts[id].place;
+  for (auto [index, adjoint] : llvm::zip(carried, state.drop_front()))
     adjoint = adjoints.findOrZero(loop.parameters[index]);
-  const ValueId again = builder.intrinsic(builder.types.scalar(Scalar::Bool), Intrinsic::Greater,
-                                          {state[0], builder.integer(Scalar::Int32, 0)});
-  builder.repeatWhile(again, reversed, state, llvm::ArrayRef(state).drop_front());
+}
+
+void Pullback::reverseLoop(InstId id) {
+  const Inst& inst = source.insts[id];
+  const CountedLoop loop(source, id);
+  const ValueId count =
+      loop.exactCount != 0 ? builder.integer(Scalar::Int32, loop.exactCount) : sweeps.primal(inst.results[0]);
+  // Threads that start from the bound are all in the same iteration, however many each ran, so what depends on the
+  // iteration alone is computed once for them, and their tapes are read side by side.
+  const bool startsAtBound = loop.exactCount == 0 && loop.capacity != 0 && loop.capacity <= longestAlignedLoop;
+  llvm::SmallVector<size_t> carried;
+  llvm::SmallVector<ValueId> state{startsAtBound ? builder.integer(Scalar::Int32, loop.capacity) : count};
+  for (size_t i = 0; i < loop.parameters.size(); ++i)
+    if (activity.isActive(loop.parameters[i]) || activity.isActive(inst.results[i])) {
+      carried.push_back(i);
+      state.push_back(adjoints.findOrZero(inst.results[i]));
+    }
+
+  const BlockId outer = builder.block;
+  const InstId reversed = builder.control(Op::Loop, state, 1);
+  builder.function.insts[reversed].immediates = {loop.capacity};
+  builder.function.insts[reversed].flags = TestsLast;
+  const BlockId body = builder.block = builder.function.insts[reversed].blocks[0];
+  for (ValueId& value : state)
+    value = builder.addParameter(body, builder.function.typeOf(value));
+  const TypeId flagType = builder.types.scalar(Scalar::Bool);
+  state[0] = builder.intrinsic(builder.function.typeOf(count), Intrinsic::Subtract,
+                               {state[0], builder.integer(Scalar::Int32, 1)});
+  const llvm::MutableArrayRef<ValueId> sums = llvm::MutableArrayRef(state).drop_front();
+
+  if (startsAtBound) {
+    const InstId ran = builder.control(Op::If, {builder.intrinsic(flagType, Intrinsic::Less, {state[0], count})}, 2);
+    builder.block = builder.function.insts[ran].blocks[1];
+    builder.exit(ran, sums);
+    builder.block = builder.function.insts[ran].blocks[0];
+    reverseIteration(id, carried, state);
+    builder.exit(ran, sums);
+    builder.block = body;
+    for (ValueId& sum : sums)
+      sum = builder.addResult(ran, builder.function.typeOf(sum));
+  } else {
+    reverseIteration(id, carried, state);
+  }
+  builder.repeatWhile(builder.intrinsic(flagType, Intrinsic::Greater, {state[0], builder.integer(Scalar::Int32, 0)}),
+                      reversed, state, sums);
   builder.block = outer;
-  for (const size_t index : carried)
-    adjoints.add(inst.operands[index],
-                 builder.addResult(reversed, tangents.typeOf(source.typeOf(inst.results[index]))));
+  for (const auto [index, sum] : llvm::zip(carried, sums))
+    adjoints.add(inst.operands[index], builder.addResult(reversed, builder.function.typeOf(sum)));
 }
 
 void Pullback::reverseCall(const Inst& call) {

@@ -20,6 +20,8 @@ public:
 private:
   void reverseBranch(const ir::Inst& inst);
   void reverseLoop(ir::InstId id);
+  /// `state`: the iteration, then the adjoints of the carried values of those indices, after it and then before it.
+  void reverseIteration(ir::InstId id, llvm::ArrayRef<size_t> carried, llvm::MutableArrayRef<ir::ValueId> state);
   void reverseCall(const ir::Inst& call);
   void reverseStore(const ir::Inst& store);
   void reverseValue(const ir::Inst& inst, ir::ValueId adjoint);

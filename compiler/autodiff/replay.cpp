@@ -52,7 +52,7 @@ Limit Replay::ownLimit(InstId id) const {
   const Inst& inst = function.insts[id];
   const bool readsEscaping = inst.op == Op::Load && escaping.contains(rootOf(function, inst.operands[0]));
   if (inst.op != Op::Store && inst.op != Op::Trap && hasEffect(id))
-    return {0, Cause::Effect};
+    return {0, session.effects.of(function, inst).isAssumed ? Cause::Opaque : Cause::Effect};
   if (readsEscaping || ((memoryChanges || !escaping.empty()) && session.effects.of(function, inst).reads))
     return {0, Cause::SharedMemory};
   if (isRequested(inst))
@@ -65,7 +65,8 @@ Limit Replay::limitOfLoad(InstId id, ValueId variable) const {
   const unsigned home = nest.depthOf(nest.scopeOf(variable));
   if (whole.depth < home)
     return whole;
-  // A replay sees the variable as its scope left it, which is what the load saw unless a store follows or shares a loop.
+  // A replay sees the variable as its scope left it, which is what the load saw unless a store follows or shares a
+  // loop.
   const Scope scope = nest.scopeOf(id);
   const auto writers = storesTo(variable);
   if (nest.depthOf(scope) > home && !writers.empty() &&
@@ -103,9 +104,10 @@ Limit Replay::limitOf(ValueId value) const {
   if (const InstId definition = function.values[value].definition)
     limit = limits[definition.index];
   else if (const InstId loop = nest.carrierOf(value))
-    limit = isRequested(function.insts[loop]) ? Limit{0, Cause::Carried} : Limit{nest.depthOf(loop) - 1, Cause::Carried};
-  if (const auto found = preferred.find(value); found != preferred.end() && found->second < limit.depth)
-    return {found->second, Cause::Cheaper};
+    limit =
+        isRequested(function.insts[loop]) ? Limit{0, Cause::Carried} : Limit{nest.depthOf(loop) - 1, Cause::Carried};
+  if (const auto found = preferred.find(value); found != preferred.end() && found->second.depth < limit.depth)
+    return found->second;
   return limit;
 }
 

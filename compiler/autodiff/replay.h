@@ -14,6 +14,8 @@ enum class Cause : uint8_t {
   /// A loop hands it from one iteration to the next.
   Carried,
   Effect,
+  /// It comes from a function whose effects cannot be seen.
+  Opaque,
   /// It was read from memory that others see, and that may be written afterwards.
   SharedMemory,
   /// It was read from a variable that is written afterwards.
@@ -36,7 +38,7 @@ public:
 
   Limit limitOf(ir::ValueId value) const;
   /// Has an outer sweep keep the value, although its own could compute it.
-  void preferKeeping(ir::ValueId value, unsigned depth) { preferred[value] = depth; }
+  void preferKeeping(ir::ValueId value, Limit limit) { preferred[value] = limit; }
   /// Whether the real run must execute it, whatever the pullback needs.
   bool hasEffect(ir::InstId id) const;
   llvm::ArrayRef<ir::InstId> storesTo(ir::ValueId variable) const;
@@ -59,7 +61,7 @@ private:
   llvm::DenseMap<ir::ValueId, llvm::SmallVector<ir::InstId>> stores;
   /// By instruction.
   std::vector<Limit> limits;
-  llvm::DenseMap<ir::ValueId, unsigned> preferred;
+  llvm::DenseMap<ir::ValueId, Limit> preferred;
 };
 
 } // namespace patois::autodiff

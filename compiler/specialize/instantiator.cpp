@@ -305,7 +305,9 @@ Values Instantiator::constant(TermId term, TermId type) {
 Values Instantiator::global(TermId term, TermId type) {
   const TypeId stored = map.of(type);
   ValueId value;
-  if (const TermId subject = subjectOf(term)) {
+  if (program[term].kind == TermKind::Integer) {
+    value = constant(term, type)[0];
+  } else if (const TermId subject = subjectOf(term)) {
     value = split(subject, {}, stored, [&](const Case& each) {
       const auto actual = [&](TermId part) { return program.replace(part, {subject}, {each.type}); };
       return out.load(global(actual(term), actual(type))[0]);

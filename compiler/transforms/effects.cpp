@@ -43,7 +43,7 @@ Access Effects::of(FunctionId id) {
     return known->second;
   const Function& function = module.functions[id];
   if ((define && !define(id)) || !function.body)
-    return everything;
+    return summaries[id] = {.reads = true, .writes = true, .isAssumed = true};
   Access access;
   forEachInst(function, function.body, [&](InstId inst) { access.add(of(function, function.insts[inst])); });
   return summaries[id] = access;

@@ -14,11 +14,14 @@ struct Access {
   bool reads = false;
   /// Writes such memory, or involves other threads.
   bool writes = false;
+  /// Both are assumed, because it reaches a function without a body.
+  bool isAssumed = false;
 
   bool any() const { return reads || writes; }
   void add(Access other) {
     reads |= other.reads;
     writes |= other.writes;
+    isAssumed |= other.isAssumed;
   }
 };
 

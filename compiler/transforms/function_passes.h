@@ -18,6 +18,9 @@ struct DerivativeGuards {
   std::function<bool(const ir::Inst&)> isPinned;
 };
 
+/// The elements of a longer array are not worth a value each.
+constexpr uint32_t longestPromotedArray = 64;
+
 struct Context {
   ir::Module& module;
   Effects& effects;
@@ -35,10 +38,13 @@ void removeDeadCode(const Context& context, ir::Function& function);
 
 /// Gives each field of a struct variable that holds arrays its own variable.
 void splitVariables(const Context& context, ir::Function& function);
-/// Turns variables into values, except arrays that are indexed at run time and variables whose address is passed on.
+/// Turns variables into values, except those whose address is passed on, and arrays that are indexed at run time and
+/// written more than once.
 bool promoteVariables(const Context& context, ir::Function& function);
 /// Makes control instructions carry the fields of structs one by one.
 void splitCarriedStructs(const Context& context, ir::Function& function);
+/// Loads only the element that is wanted of an array in memory.
+void narrowLoads(const Context& context, ir::Function& function);
 /// Moves array values that are indexed at run time into variables, where targets can address them.
 void spillIndexedArrays(const Context& context, ir::Function& function);
 
@@ -47,6 +53,8 @@ void inlineCalls(ir::Function& function, llvm::function_ref<const ir::Function*(
 
 /// Unrolls the outermost `[ForceUnroll]` loops whose trip counts are known.
 bool unrollLoops(const Context& context, ir::Function& function);
+/// Unrolls short loops that index short arrays, which can then be values. `budget`, in instructions, is drawn on.
+bool unrollArrayLoops(const Context& context, ir::Function& function, uint64_t& budget);
 /// Moves the test of each loop that starts with one to its end, behind a test on entry.
 void rotateLoops(const Context& context, ir::Function& function);
 /// Afterwards each block leaves only its own instruction, the only `Return` ends the body, and each loop's body ends in

@@ -13,6 +13,8 @@ namespace {
 
 /// In instructions. A larger function is inlined only where it is called once, or on request.
 constexpr size_t largestInlined = 120;
+/// In instructions, for a whole module: what unrolling that nobody asked for may add to the time to compile.
+constexpr uint64_t unrollingBudget = 40'000;
 /// Each round is linear, and what later ones would find is little.
 constexpr unsigned mostRounds = 4;
 
@@ -41,6 +43,7 @@ void cleanUp(const Context& context, Function& function) {
     if (changed || round == 0)
       splitCarriedStructs(context, function);
     changed |= simplify(context, function);
+    narrowLoads(context, function);
     removeDeadCode(context, function);
     if (!changed && round > 0)
       break;
@@ -65,6 +68,7 @@ void optimize(Module& module) {
   for (const FunctionId id : order)
     forEachCallee(module.functions[id], [&](FunctionId callee) { ++callCounts[callee]; });
 
+  uint64_t budget = unrollingBudget;
   llvm::DenseSet<FunctionId> finished;
   for (const FunctionId id : order) {
     Function& function = module.functions[id];
@@ -77,7 +81,7 @@ void optimize(Module& module) {
       return worthIt && finished.contains(call.callee) ? &callee : nullptr;
     });
     cleanUp(context, function);
-    while (unrollLoops(context, function))
+    while (unrollLoops(context, function) || unrollArrayLoops(context, function, budget))
       cleanUp(context, function);
     finished.insert(id);
   }

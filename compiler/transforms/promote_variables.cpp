@@ -12,9 +12,6 @@ namespace patois::transforms {
 using namespace ir;
 namespace {
 
-/// The elements of a longer array are not worth a value each.
-constexpr uint32_t longestPromotedArray = 64;
-
 class Promoter {
 public:
   Promoter(const Context& context, Function& function)
@@ -34,18 +31,31 @@ private:
 
   bool choose() {
     llvm::DenseSet<ValueId> unfit = escapingVariables(types, function);
+    llvm::SmallVector<ValueId> indexed;
+    // Those that are written once, as a whole and where they are declared, are only names for a value.
+    llvm::DenseMap<ValueId, BlockId> unwritten;
+    llvm::DenseSet<ValueId> changing;
     size_t count = 0;
-    forEachInst(function, function.body, [&](InstId id) {
-      const Inst& inst = function.insts[id];
-      if (inst.op == Op::Variable) {
-        roots[inst.results[0].index] = inst.results[0];
-        ++count;
-      } else if (inst.op == Op::FieldAddress || inst.op == Op::ElementAddress) {
-        const ValueId root = roots[inst.results[0].index] = roots[inst.operands[0].index];
-        if (root && inst.op == Op::ElementAddress && needsMemory(inst))
-          unfit.insert(root);
+    forEachBlock(function, function.body, [&](BlockId block) {
+      for (const InstId id : function.blocks[block].insts) {
+        const Inst& inst = function.insts[id];
+        if (inst.op == Op::Variable) {
+          roots[inst.results[0].index] = inst.results[0];
+          unwritten[inst.results[0]] = block;
+          ++count;
+        } else if (inst.op == Op::FieldAddress || inst.op == Op::ElementAddress) {
+          const ValueId root = roots[inst.results[0].index] = roots[inst.operands[0].index];
+          if (root && inst.op == Op::ElementAddress && needsMemory(inst))
+            indexed.push_back(root);
+        } else if (const ValueId root = inst.op == Op::Store ? roots[inst.operands[0].index] : ValueId()) {
+          if (root != inst.operands[0] || std::exchange(unwritten[root], {}) != block)
+            changing.insert(root);
+        }
       }
     });
+    for (const ValueId root : indexed)
+      if (changing.contains(root))
+        unfit.insert(root);
     for (ValueId& root : roots)
       if (root && unfit.contains(root))
         root = {};

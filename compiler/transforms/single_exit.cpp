@@ -176,11 +176,10 @@ private:
   }
 
   /// A result shares the variable of a carried value when it is that value's last state, so the loop carries it once.
-  ValueId sharedVariable(InstId loop, size_t index, const Target& target) {
+  ValueId sharedVariable(InstId loop, llvm::ArrayRef<InstId> nexts, size_t index, const Target& target) {
     const Inst& inst = function.insts[loop];
     const auto& parameters = function.blocks[inst.blocks[0]].parameters;
     const Value& result = function.values[inst.results[index]];
-    const auto nexts = jumpsTo(function, loop, Op::Next);
     for (size_t i = 0; i < parameters.size(); ++i) {
       const Value& parameter = function.values[parameters[i]];
       if (!target.carried[i] || parameter.type != result.type || llvm::is_contained(target.results, target.carried[i]))
@@ -205,8 +204,9 @@ private:
       if (!steps[i])
         builder.store(target.carried[i], loop.operands[i]);
     }
+    const auto nexts = jumpsTo(function, id, Op::Next);
     for (size_t i = 0; i < loop.results.size(); ++i) {
-      const ValueId shared = sharedVariable(id, i, target);
+      const ValueId shared = sharedVariable(id, nexts, i, target);
       target.results.push_back(shared ? shared : variableFor(loop.results[i]));
     }
     loop.results.clear();

@@ -18,13 +18,6 @@ bool isSplittable(const Context& context, TypeId type) {
   return context.module.types[type].kind == TypeKind::Struct && !context.isOpaque(type);
 }
 
-bool holdsArray(const TypeTable& types, TypeId id) {
-  const Type& type = types[id];
-  return type.kind == TypeKind::Array ||
-         (type.kind == TypeKind::Struct &&
-          llvm::any_of(type.fields, [&](const Field& field) { return holdsArray(types, field.type); }));
-}
-
 Value fieldOf(const Value& whole, const Field& field) {
   return {.type = field.type,
           .name = whole.name ? Name(whole.name.str() + "." + field.name.str()) : Name(),

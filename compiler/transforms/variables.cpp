@@ -2,8 +2,16 @@
 
 #include "analysis/ir/walk.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace patois::transforms {
 using namespace ir;
+
+bool holdsArray(const TypeTable& types, TypeId type) {
+  return types[type].kind == TypeKind::Array ||
+         (types[type].kind == TypeKind::Struct &&
+          llvm::any_of(types[type].fields, [&](const Field& field) { return holdsArray(types, field.type); }));
+}
 
 llvm::DenseSet<ValueId> escapingVariables(const TypeTable& types, const Function& function) {
   llvm::DenseSet<ValueId> escaping;

@@ -45,6 +45,16 @@ class Flow(SlangTest):
     return m.kept;
 }""")
 
+    def test_types_that_drop_a_derivative(self):
+        self.check("""struct Span { float low; float high; }
+[Differentiable] T cubed<T : IArithmetic>(T value) { return value * value * value; }
+[Differentiable] float f(float x) {
+    Span span = { x, 3.0 * x }; // lost-gradient
+    Span meant = { detach(x), 1.0 };
+    let volume = cubed(x); // lost-gradient
+    return span.high + meant.low + volume + cubed(2.0);
+}""")
+
     def test_loop_bounds(self):
         self.check("""static const int count = 4;
 [Differentiable] float f<let N : int>(float x, int n) {

@@ -59,6 +59,23 @@ class Report(SlangTest):
 }"""
         self.assertEqual(self.context(source, "relax")["bytes"], 2 * 99 * 4)
 
+    def test_an_array_is_not_copied_for_a_call(self):
+        source = """[Differentiable] void scale(inout float a[100], int i, float by) { a[i] *= by; }
+[Differentiable] float before(float a[100], int i) { return a[i - 1]; }
+[Differentiable] float relax(float a[100]) {
+    for (int i = 1; i < 100; i++) scale(a, i, before(a, i));
+    return a[99];
+}"""
+        self.assertEqual(self.context(source, "relax")["bytes"], 2 * 99 * 4)
+
+    def test_only_the_field_that_is_read_is_kept(self):
+        source = """struct Hit { float4 color; float weight; }
+RWStructuredBuffer<Hit> hits;
+Hit take(int i) { let hit = hits[i]; hits[i].weight = 0; return hit; }
+[Differentiable] float sum(float x) { float s = 0; for (int i = 0; i < 6; i++) s += x * take(i).weight; return s; }"""
+        (item,) = self.context(source, "sum")["items"]
+        self.assertEqual((item["name"], item["bytes"], item["count"]), ("take().weight", 4, 6))
+
     def test_nested_bounds_add(self):
         source = """[Differentiable] float nest(float x) {
     for (int i = 0; i < 30; i++) for (int j = 0; j < 20; j++) x = sin(x);
