@@ -2,14 +2,18 @@
 #include "analysis/ide/features.h"
 #include "analysis/ide/relations.h"
 
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MathExtras.h>
 
 namespace patois::ide {
 namespace {
 
 class Describer {
 public:
-  Describer(sema::Program& program, const Occurrence& occurrence) : program(program), occurrence(occurrence) {}
+  Describer(const View& view, const Occurrence& occurrence)
+      : view(view), program(view.program), occurrence(occurrence) {}
 
   Hover describe() {
     const DeclId named = namedBy(program, occurrence);
@@ -26,8 +30,12 @@ public:
       addDifferential();
     else if (decl.kind == DeclKind::EnumCase || (decl.isVariable() && decl.has(Trait::Const)))
       addValue();
-    if (decl.isVariable() && !decl.has(Trait::Synthesized))
-      addSteps(program.typeOf(occurrence.target));
+    if (decl.kind == DeclKind::AssociatedType)
+      addInstances();
+    else if (!program.isInLibrary(decl.place) && !decl.has(Trait::Synthesized))
+      addMemberSteps();
+    if (decl.kind == DeclKind::Struct || decl.kind == DeclKind::Field)
+      addLayout();
     return std::move(hover);
   }
 
@@ -68,11 +76,11 @@ private:
   }
 
   void addSteps(TermId term) {
-    if (!term)
-      return;
     for (const auto& [from, to, because] : program.explain(term)) {
-      const bool hasReason = because && program[because].parent && program[program[because].parent].isAggregate();
-      const DeclId owner = hasReason ? program[because].parent : DeclId();
+      if (from == to || !explained.insert(from).second)
+        continue;
+      const DeclId owner = because && !program[because].isAggregate() ? program[because].parent : because;
+      const bool hasReason = owner && program[owner].isAggregate();
       add(code(from) + " is " + code(to) +
           (hasReason ? (program[owner].kind == DeclKind::Extension ? ", by an extension of " : ", as declared in ") +
                            code(subjectOf(program, owner))
@@ -81,13 +89,71 @@ private:
     }
   }
 
+  /// How the associated types in a declaration's own type, or in a struct's fields, resolve for this instance.
+  void addMemberSteps() {
+    const bool isStruct = program[occurrence.decl].kind == DeclKind::Struct;
+    if (!isStruct)
+      return addSteps(occurrence.target);
+    for (const TermId field : program.fieldsOf(occurrence.target))
+      addSteps(field);
+  }
+
+  /// For `T.Item` in a generic declaration: what it is in each instance that the file's declarations name.
+  void addInstances() {
+    constexpr size_t mostInstances = 8;
+    llvm::SetVector<TermId> instances;
+    for (const Occurrence& use : view.occurrences(0)) {
+      const auto isOwn = [&](DeclId parameter) {
+        return program.terms().contains(occurrence.target, program.terms().parameter(parameter));
+      };
+      if (!use.declares && program[use.target].kind == TermKind::Named && !program[use.target].hasParameters &&
+          llvm::any_of(program[use.decl].ownGenerics(), isOwn))
+        instances.insert(use.target);
+    }
+    for (const TermId instance : instances.getArrayRef().take_front(mostInstances))
+      if (const TermId type = program.substitute(occurrence.target, instance); !program[type].hasError)
+        add("In " + code(instance) + " it is " + code(type) + ".");
+  }
+
+  /// As `sizeof` counts: the layout of pointers and structured buffers, not that of constant buffers.
+  void addLayout() {
+    const Decl& decl = program[occurrence.decl];
+    const auto measure = [&](TermOp op, TermId type) -> std::optional<int64_t> {
+      // Substituting brings the query into its normal form, which is a number when the type has a layout.
+      const TermId query = program.terms().compound(TermKind::Operation, type, static_cast<int64_t>(op));
+      const Term& result = program[program.replace(query, type, type)];
+      return result.kind == TermKind::Integer ? std::optional(result.value) : std::nullopt;
+    };
+    if (program.isInLibrary(decl.place) ||
+        program[decl.kind == DeclKind::Field ? decl.parent : occurrence.decl].kind != DeclKind::Struct)
+      return;
+    if (decl.kind == DeclKind::Struct) {
+      const auto size = measure(TermOp::SizeOf, occurrence.target);
+      const auto alignment = measure(TermOp::AlignOf, occurrence.target);
+      if (size && alignment)
+        add("Natural layout: size " + std::to_string(*size) + ", alignment " + std::to_string(*alignment) + ".");
+      return;
+    }
+    uint64_t offset = 0;
+    for (const TermId field : program.fieldsOf(program.terms().named(decl.parent, program[occurrence.target].args))) {
+      const Place place = program[program[field].decl].place;
+      const bool isBitField = place && nodeAt(program, place).kind == syntax::Kind::Variable &&
+                              program.unit(place.unit).tree(place.tree).child(place.node, syntax::Extra);
+      const auto size = measure(TermOp::SizeOf, program.typeOf(field));
+      const auto alignment = measure(TermOp::AlignOf, program.typeOf(field));
+      if (!size || !alignment || isBitField)
+        return;
+      offset = llvm::alignTo(offset, std::max<int64_t>(*alignment, 1));
+      if (program[field].decl == occurrence.decl)
+        return add("Natural layout: offset " + std::to_string(offset) + ", size " + std::to_string(*size) + ".");
+      offset += *size;
+    }
+  }
+
   void addResolution() {
-    const size_t before = hover.paragraphs.size();
-    addSteps(occurrence.target);
     const bool isAlias = program[occurrence.decl].kind == DeclKind::TypeAlias;
     const TermId type = occurrence.type || !isAlias ? occurrence.type : program.typeOf(occurrence.target);
-    if (type && type != occurrence.target && !program[type].hasError && hover.paragraphs.size() == before &&
-        !hover.code.ends_with(program.print(type)))
+    if (type && type != occurrence.target && !program[type].hasError && !hover.code.ends_with(program.print(type)))
       add("Here it is " + code(type) + ".");
   }
 
@@ -119,9 +185,11 @@ private:
       hover.code.append(" = ").append(text);
   }
 
+  const View& view;
   sema::Program& program;
   const Occurrence& occurrence;
   Hover hover;
+  llvm::DenseSet<TermId> explained;
 };
 
 Hover describeMacro(const View& view, const MacroUse& use) {
@@ -147,7 +215,7 @@ std::optional<Hover> hover(const View& view, uint32_t offset) {
   if (const auto use = view.macroAt(offset))
     return describeMacro(view, *use);
   if (const auto occurrence = view.occurrenceAt(offset))
-    return Describer(view.program, *occurrence).describe();
+    return Describer(view, *occurrence).describe();
   for (const Link& link : links(view))
     if (touches(link.range, view.file, offset))
       return Hover{link.range, textOf(link.range).str(), {"`" + link.target->path() + "`"}};

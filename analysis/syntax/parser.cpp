@@ -134,7 +134,7 @@ bool Parser::reparse() {
 
 // A tree's error nodes show how tree-sitter recovered, not where it failed; only its log says that. The text is one
 // line, so the logged column is an offset.
-size_t Parser::locateFailure() {
+std::optional<size_t> Parser::locateFailure() {
   uint32_t offset = 0;
   const auto listen = [](void* payload, TSLogType, const char* entry) {
     const llvm::StringRef message(entry);
@@ -144,17 +144,33 @@ size_t Parser::locateFailure() {
       ts_parser_set_logger(threadParser(), {});
   };
   ts_parser_set_logger(threadParser(), {&offset, listen});
-  reparse();
+  const bool parsed = reparse();
   ts_parser_set_logger(threadParser(), {});
-  return pieceAt[offset];
+  return parsed ? std::nullopt : std::optional<size_t>(pieceAt[offset]);
 }
 
-std::optional<size_t> Parser::parse(llvm::ArrayRef<Piece> pieces) {
+void Parser::load(llvm::ArrayRef<Piece> pieces) {
   std::string newText = render(pieces);
   if (tree)
     edit(newText);
   text = std::move(newText);
-  return reparse() ? std::nullopt : std::optional(locateFailure());
+}
+
+std::optional<size_t> Parser::parse(llvm::ArrayRef<Piece> pieces) {
+  load(pieces);
+  return reparse() ? std::nullopt : locateFailure();
+}
+
+std::optional<size_t> Parser::probe(llvm::ArrayRef<Piece> pieces) {
+  load(pieces);
+  return locateFailure();
+}
+
+Parser Parser::fork() const {
+  Parser copy;
+  copy.text = text;
+  copy.tree.reset(ts_tree_copy(tree.get()));
+  return copy;
 }
 
 std::vector<ConcreteNode> Parser::flatten(llvm::ArrayRef<Piece> pieces) const {

@@ -17,6 +17,10 @@ class Parser {
 public:
   /// The position of the first piece that the grammar cannot take; the number of pieces when they end too early.
   std::optional<size_t> parse(llvm::ArrayRef<Piece> pieces);
+  /// The same for input that is likely to fail, in one pass that is slower for each byte not parsed before.
+  std::optional<size_t> probe(llvm::ArrayRef<Piece> pieces);
+  /// A parser that starts from this one's tree, and leaves it alone.
+  Parser fork() const;
   /// The tree of the pieces just parsed without error. It points into them.
   std::vector<ConcreteNode> flatten(llvm::ArrayRef<Piece> pieces) const;
 
@@ -26,10 +30,11 @@ private:
   };
 
   std::string render(llvm::ArrayRef<Piece> pieces);
+  void load(llvm::ArrayRef<Piece> pieces);
   void edit(const std::string& newText);
   bool reparse();
   void forgetErrors();
-  size_t locateFailure();
+  std::optional<size_t> locateFailure();
 
   std::string text;
   /// For each byte of the text, and its end, the piece that it belongs to or precedes.

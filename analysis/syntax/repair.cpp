@@ -16,9 +16,11 @@ constexpr Message<> bodyAfterSemicolon{20102, "this ';' ends the declaration bef
 constexpr Message<> typeInPlace{30102, "a type cannot be declared here; declare it first and name it"};
 constexpr Message<> tooDamaged{90004, "there are too many syntax errors to read on from here"};
 
-/// Bounds the time that a file of noise can take: pieces parsed, with a charge for each attempt.
-constexpr size_t mostEffort = 4'000'000;
-constexpr size_t effortPerAttempt = 4'000;
+/// These bound the time that a file of noise can take. Past the first, statements are dropped and not mended.
+constexpr size_t mostMended = 10;
+constexpr size_t mostErrors = 100;
+constexpr size_t mostRounds = 1000;
+constexpr size_t firstWindow = 64;
 constexpr size_t mostFlips = 4;
 
 /// Stands for a name or an operand that is not written yet.
@@ -49,10 +51,12 @@ public:
 
   bool run() {
     failure = parser.parse(pieces);
-    while (failure && effort < mostEffort) {
+    for (size_t round = 0; failure && errors < mostErrors && round < mostRounds; ++round) {
       const size_t at = *failure;
-      if (!tryNamingType(at) && !tryFlips(at) && !tryEdits(at))
+      trial = parser.fork();
+      if (errors >= mostMended || (!tryNamingType(at) && !tryFlips(at) && !tryEdits(at)))
         dropStatement(at);
+      failure = round == 0 ? parser.parse(pieces) : nextFailure(at);
     }
     if (failure)
       dropRest(*failure);
@@ -111,21 +115,35 @@ private:
     return result;
   }
 
-  /// Keeps the candidate if it parses at least up to and including the piece at `goal`.
-  bool attempt(Pieces candidate, std::optional<size_t> goal) {
-    effort += candidate.size() / 8 + effortPerAttempt;
-    const auto next = parser.parse(candidate);
-    if (next && goal && *next <= *goal)
+  /// Keeps the candidate if it parses up to and including the piece at `goal`. What follows is left out, because
+  /// tree-sitter is slow to recover from the errors there.
+  bool attempt(Pieces candidate, size_t goal) {
+    const auto next = trial.probe(llvm::ArrayRef(candidate).take_front(goal + 1));
+    if (next && *next <= goal)
       return false;
     pieces = std::move(candidate);
-    failure = next;
     return true;
+  }
+
+  /// For the same reason, input with several errors is read a growing part at a time.
+  std::optional<size_t> nextFailure(size_t from) {
+    for (size_t window = firstWindow;; window *= 4) {
+      size_t end = std::min(from + window, pieces.size());
+      // The scanner's guesses do not look past a `;`.
+      while (end < pieces.size() && !token(end - 1).is(';'))
+        ++end;
+      const auto next = parser.parse(llvm::ArrayRef(pieces).take_front(end));
+      if (end == pieces.size() || (next && *next < end))
+        return next;
+    }
   }
 
   /// `struct {...}` where only a type's name may stand.
   bool tryNamingType(size_t at) {
     const size_t brace = statementEnd(at);
-    const auto isKeyword = [&](size_t position) { return llvm::is_contained({"struct", "class", "enum"}, token(position).text()); };
+    const auto isKeyword = [&](size_t position) {
+      return llvm::is_contained({"struct", "class", "enum"}, token(position).text());
+    };
     const size_t keyword = brace - (isKeyword(brace - 1) ? 1 : 2);
     if (!token(brace).is('{') || !isKeyword(keyword) || token(keyword).startsLine || keyword == statementStart(keyword))
       return false;
@@ -211,7 +229,7 @@ private:
     if (edit.to - edit.from == 1 && token(edit.from).is('{'))
       edit.to = matchingBrace(edit.from) + 1;
     quietUntil = indexAt(edit.to);
-    attempt(applied(edit), std::nullopt);
+    pieces = applied(edit);
   }
 
   void dropRest(size_t at) {
@@ -219,7 +237,8 @@ private:
     const size_t start = statementStart(at);
     std::string open = closers(0, start);
     llvm::erase_if(open, [](char symbol) { return symbol != '}'; });
-    attempt(applied({start, pieces.size(), open}), std::nullopt);
+    pieces = applied({start, pieces.size(), open});
+    failure = parser.parse(pieces);
   }
 
   /// Whether what precedes the position can only go on with an expression.
@@ -254,6 +273,7 @@ private:
 
   /// What fails just after a dropped statement fails because of it.
   void report(Problem found) {
+    ++errors;
     if (!quietUntil || found.span.begin > *quietUntil)
       problems.push_back(std::move(found));
   }
@@ -264,7 +284,8 @@ private:
   Problems& problems;
   std::optional<size_t> failure;
   std::optional<uint32_t> quietUntil;
-  size_t effort = 0;
+  Parser trial;
+  size_t errors = 0;
 };
 
 } // namespace

@@ -17,7 +17,16 @@ int serve(project::CompilerFlags flags) {
     std::string request = message.contains("method") && message.contains("id") ? message["id"].dump() : "";
     mailbox.push([&session, message = std::move(message)] { session->handle(message); }, std::move(request));
   };
-  rpc::Connection connection(loop, {receive, [&] { mailbox.push([&] { session->end(); }); }});
+  // With the client gone nobody is left to end this process, so it does not wait for a long analysis.
+  constexpr uint64_t graceMilliseconds = 10'000;
+  uv_timer_t deadline{};
+  uv_timer_init(&loop, &deadline);
+  uv_unref(reinterpret_cast<uv_handle_t*>(&deadline));
+  const auto ended = [&] {
+    mailbox.push([&] { session->end(); });
+    uv_timer_start(&deadline, [](uv_timer_t*) { std::_Exit(1); }, graceMilliseconds, 0);
+  };
+  rpc::Connection connection(loop, {receive, ended});
   session.emplace(connection, mailbox, std::move(flags));
 
   llvm::thread analysis(process::analysisStackSize, [&] {

@@ -136,16 +136,21 @@ class Reading(ServerTest):
         self.hover("#define SQUARE(x) x * x\nint a = §SQUARE(3);", "#define SQUARE(x)", "3 * 3")
 
     def test_hover_resolves_associated_types(self):
-        self.hover(
-            """
+        text = """
             interface IFoo { associatedtype FooType; }
             extension float : IFoo { typealias FooType = float; }
             extension<T : IFoo, let N : int> Array<T, N> : IFoo { typealias FooType = Array<T.FooType, N>; }
             struct Box<T : IFoo> { T.FooType item; }
-            void f(Box<float[2]> box) { let a = box.§item; }
-            """,
-            "float[2]",
-        )
+            void f(Box<float[2]> box) { let a = box.item; }
+            """
+        steps = "`float.FooType` is `float`, by an extension of `float`", "`float[2].FooType` is `float[2]`"
+        self.hover(text.replace("box.item", "box.§item"), "float[2] Box<float[2]>.item", *steps)
+        self.hover(text.replace("f(Box", "f(§Box"), *steps)
+        self.hover(text.replace("FooType item", "§FooType item"), "In `Box<float[2]>` it is `float[2]`")
+
+    def test_hover_gives_the_layout(self):
+        self.hover("struct §S { half a; float3 b; }", "size 16, alignment 4")
+        self.hover("struct S { half a; float3 §b; }", "offset 4, size 12")
 
     def test_comments_stay_text(self):
         self.hover("/// See ![x](y) <b> and `a<b>`.\nint §a;", r"See !\[x\](y) \<b\> and `a<b>`.")

@@ -72,7 +72,8 @@ TEST(Lowering, Statements) {
 }
 
 TEST(Lowering, SpirvAsm) {
-  expression("spirv_asm { %a:%a = OpTypeBool; OpKill 1 }", "(SpirvAsm % a : % a = OpTypeBool ; OpKill 1)", "1:E29105 1:E29118");
+  expression("spirv_asm { %a:%a = OpTypeBool; OpKill 1 }", "(SpirvAsm % a : % a = OpTypeBool ; OpKill 1)",
+             "1:E29105 1:E29118");
   expression("spirv_asm { OpTypeBool %t; result:%t = OpNot $a.b }",
              "(SpirvAsm OpTypeBool % t ; result : % t = OpNot $ a . b (Member b a))");
   expression("spirv_asm { %a = Nop\n%b = OpNot %c }", "(SpirvAsm % a = Nop % b = OpNot % c)",
@@ -116,6 +117,17 @@ TEST(Repair, BracesAreMatchedByIndentation) {
   declarations("void f()\n{\n  if (a) {\n    b();\n}\nint after;", expected, "5:E20001");
   declarations("void f() {\n  b();\nint after;", expected, "2:E20001");
   declarations("void f() {\n  if (a)\n    b();\n  }\n  c();\n}\nint after;", expected, "4:E20003");
+}
+
+TEST(Repair, NoiseHasALimit) {
+  std::string source = "int first;\n";
+  for (int i = 0; i < 150; ++i)
+    source += "a b c + ;\nint ok;\n";
+  Fixture fixture;
+  const auto unit = fixture.parse(source);
+  EXPECT_EQ(unit->diagnostics(0).size(), 101U);
+  EXPECT_EQ(unit->diagnostics(0).back().code, 90004U);
+  EXPECT_NE(printed(*unit, 0).find("(Variable first"), std::string::npos);
 }
 
 TEST(Repair, DepthHasALimit) {
