@@ -8,6 +8,10 @@ constexpr Message<TermId> notCallable{30016, "a value of type '{0}' cannot be ca
 constexpr Message<int64_t> wrongCount{39999, "this function takes {0} arguments"};
 constexpr Message<Name> needsStorage{30047, "the parameter '{0}' is written to, so its argument must be a variable that can be assigned"};
 constexpr Message<TermId, TermId> concreteForInterface{30077, "a '{0}' cannot be passed where any '{1}' may be written back"};
+constexpr Message<Name> needsConstant{40012, "the argument for '{0}' must be known at compile time"};
+constexpr Message<> backwardInDerivative{38037, "'bwd_diff' has no derivative, so a differentiable function can only call it under 'no_diff'"};
+constexpr Message<TermId, DeclId> untested{30403, "'{0}' need not conform to '{1}'; put this inside 'if ({0} is {1})'"};
+constexpr Message<DeclId> interpolatedInput{39027, "'{0}' must be 'nointerpolation' to be read at a vertex"};
 constexpr Message<Name> mutatesImmutable{30050, "'{0}' changes its object, which cannot be changed here"};
 constexpr Message<Name> needsObject{30100, "'{0}' is not static, so it needs an object"};
 constexpr Message<> tryWithoutThrow{30091, "'try' is for calls that can throw, and this one cannot"};
@@ -88,8 +92,20 @@ ExprId Checker::call(NodeId node, const Overloads& callee, ArrayRef<ExprId> argu
   return reportCallFailure(node, callee, best, arguments);
 }
 
+/// Whether the value surely comes from a shader parameter. A local may still turn out constant once loops are unrolled.
+bool Checker::variesAtRunTime(ExprId value) {
+  const Expr& expr = at(value);
+  if (expr.kind == ExprKind::Global)
+    return !at(at(expr.term).decl).has(Trait::Const) && !at(at(expr.term).decl).has(Trait::Static) && builtinOf(expr.type) != Builtin::Opaque;
+  if (expr.kind == ExprKind::Local)
+    return at(expr.decl).kind == DeclKind::Parameter && (attributeOf(cx->owner, "shader") || attributeOf(cx->owner, "numthreads"));
+  return llvm::any_of(expr.operands, [&](ExprId operand) { return variesAtRunTime(operand); });
+}
+
 ExprId Checker::passArgument(ExprId argument, const SignatureParameter& parameter) {
   const TermId type = parameter.type;
+  if (parameter.decl && at(parameter.decl).has(Trait::Constexpr) && variesAtRunTime(argument))
+    report(argument, needsConstant, parameter.name);
   if (at(type).hasOpened && eraseOpened(type) == eraseOpened(typeOf(argument))) {
     if (isInterface(typeOf(argument)))
       argument = add({.kind = ExprKind::Open, .isMutable = at(argument).isMutable, .type = type, .place = at(argument).place, .operands = {argument}}, {});
@@ -101,10 +117,14 @@ ExprId Checker::passArgument(ExprId argument, const SignatureParameter& paramete
   const Conversion::Kind how = at(type).hasOpened ? Conversion::Kind::Identity : classify(argument, type).kind;
   if (how == Conversion::Kind::Interface && at(argument).isMutable && !isInterface(eraseOpened(typeOf(argument))))
     return report(argument, concreteForInterface, typeOf(argument), type);
-  const bool convertsBack = how == Conversion::Kind::Numeric && (classifyTypes(type, typeOf(argument)) || builtinOf(type) == Builtin::Array);
+  const bool isWider = shapeOf(typeOf(argument)).scalar == Scalar::Double && shapeOf(type).scalar != Scalar::Double;
+  const bool convertsBack = how == Conversion::Kind::Numeric && (builtinOf(type) == Builtin::Array || (classifyTypes(type, typeOf(argument)) && (!isWider || cx->module == libraryModule || (parameter.decl && at(parameter.decl).module == libraryModule))));
   const bool isReference = at(type).decl && at(at(type).decl).has(Trait::Class) && parameter.passing == Passing::Ref;
   if ((!at(argument).isMutable && !isReference) || (how != Conversion::Kind::Identity && how != Conversion::Kind::Upcast && !convertsBack))
     return report(argument, needsStorage, parameter.name);
+  if (const Expr& element = at(argument); element.kind == ExprKind::Element && at(element.operands[0]).kind == ExprKind::Swizzle &&
+      builtinOf(typeOf(at(element.operands[0]).operands[0])) == Builtin::Matrix && variesAtRunTime(element.operands[1]))
+    report(argument, needsConstant, parameter.name);
   if (how == Conversion::Kind::Identity)
     return argument;
   const ExprId converted = convertsBack ? numericCast(argument, type) : upcast(argument, type);
@@ -136,9 +156,15 @@ ExprId Checker::buildCall(NodeId node, const Overloads& callee, const Candidate&
     record(callee.derivativeNode, chosen.callee);
     if (!checkDifferentiable(callee, chosen))
       return absorb();
+    if (callee.derivatives.back() == TermKind::Backward && !cx->isUnderNoDiff && at(cx->owner).isFunction() &&
+        (attributeOf(cx->owner, "Differentiable") || attributeOf(cx->owner, "BackwardDifferentiable")) && !attributeOf(cx->owner, "BackwardDerivative"))
+      report(callee.derivativeNode, backwardInDerivative);
   } else if (at(decl).has(Trait::Memberwise)) {
     return buildMemberwise(node, chosen, arguments);
   }
+
+  if (isRequirement(decl) && isUntested(terms.named(at(decl).parent, chosen.found.outer)))
+    report(callee.node ? callee.node : node, untested, requirementSelf(chosen.primal), at(decl).parent);
 
   Exprs operands;
   ArrayRef<SignatureParameter> parameters = signature.parameters;
@@ -153,6 +179,8 @@ ExprId Checker::buildCall(NodeId node, const Overloads& callee, const Candidate&
       object = call(node, lookup(Name("diffPair"), true), {object});
     else if (isWritten && !attributeOf(decl, "__ref") && !at(object).isMutable && !isReference && at(decl).kind != DeclKind::Subscript && !at(typeOf(object)).hasError)
       object = report(callee.node ? callee.node : node, mutatesImmutable, at(decl).name);
+    else if (self.passing == Passing::InOut)
+      checkReadable(object);
     operands.push_back(object);
   }
   for (const SignatureParameter& parameter : parameters) {
@@ -170,6 +198,13 @@ ExprId Checker::buildCall(NodeId node, const Overloads& callee, const Candidate&
       operands.push_back(passArgument(arguments.front(), parameter));
       arguments = arguments.drop_front();
     }
+  }
+  if (at(decl).module == libraryModule && at(decl).name == "GetAttributeAtVertex" && at(operands[0]).kind == ExprKind::Field) {
+    const DeclId field = at(at(operands[0]).term).decl;
+    const Expr& whole = at(at(operands[0]).operands[0]);
+    const auto isFlat = [&](DeclId input) { return attributeOf(input, "nointerpolation") || attributeOf(input, "pervertex"); };
+    if (whole.kind == ExprKind::Local && field && !isFlat(field) && !isFlat(whole.decl))
+      report(node, interpolatedInput, field);
   }
   if (at(decl).kind == DeclKind::Subscript)
     return storageExpr(node, chosen.callee, signature.result, operands);

@@ -183,6 +183,7 @@ public:
   const Facet* findConformance(TermId type, TermId interface);
   bool conforms(TermId type, TermId interface);
   bool conforms(TermId type, StringRef libraryInterface);
+  bool isUntested(TermId witness);
   void registerExtensions();
 
   // lookup.cpp
@@ -205,6 +206,7 @@ public:
   bool finishSolving(Solver& solver);
   bool checkClauses(Solver& solver);
   bool holds(const Clause& clause);
+  bool isConformanceVisible(const Solver& solver, const Clause& clause);
   bool promoteToBound(Solver& solver, const Clause& clause);
   TermId defaultArgument(DeclId parameter);
   TermId applyExtension(DeclId extension, TermId type);
@@ -242,6 +244,7 @@ public:
   ExprId call(NodeId node, const Overloads& callee, ArrayRef<ExprId> arguments);
   ExprId callMember(NodeId node, ExprId base, StringRef name, ArrayRef<ExprId> arguments);
   ExprId buildCall(NodeId node, const Overloads& callee, const Candidate& chosen, ArrayRef<ExprId> arguments);
+  bool variesAtRunTime(ExprId value);
   ExprId passArgument(ExprId argument, const SignatureParameter& parameter);
   ExprId thisArgument(NodeId node, const Overloads& callee, const Found& found, TermId type);
   ExprId inlineCall(NodeId node, Name how, TermId type, ArrayRef<ExprId> arguments);
@@ -287,6 +290,7 @@ public:
   ExprId increment(NodeId node, ExprId target);
   ExprId assign(NodeId node, ExprId target, ExprId value);
   bool requireMutable(ExprId target);
+  void checkReadable(ExprId storage);
   TermId commonType(ExprId a, ExprId b);
 
   // expressions.cpp
@@ -396,7 +400,7 @@ public:
   ExprId checkDerivative(NodeId node);
   bool checkDifferentiable(const Overloads& callee, const Candidate& chosen);
   const CustomDerivatives& customDerivativesOf(DeclId decl);
-  TermId bindDerivative(DeclId primal, int role, Overloads callee);
+  TermId bindDerivative(DeclId primal, int role, Overloads callee, Failure* why = nullptr);
   void checkDerivativeAttributes(DeclId decl);
   llvm::SmallVector<DeclId, 2> primalsNamedBy(DeclId decl, int role);
 
@@ -407,6 +411,7 @@ public:
   void validateVariable(DeclId decl);
   void validateCallable(DeclId decl);
   void validateAggregate(DeclId decl);
+  void validateComRules(DeclId decl);
   void validateGenerics(DeclId decl);
   void validateUniqueness(DeclId decl);
   void validateVisibility(DeclId decl, TermId type);
@@ -419,6 +424,10 @@ public:
   std::vector<EntryPoint> entryPointsOf(ModuleId module);
   /// Whether a value of the type holds, at any depth, one of a type that passes the test.
   bool holdsType(TermId type, llvm::function_ref<bool(TermId)> test);
+
+  // capabilities.cpp
+  uint32_t targetsOf(DeclId decl);
+  void validateCapabilities(DeclId decl);
 
   // program.cpp
   llvm::SmallVector<TermId, 1> resolveName(ModuleId module, StringRef text);

@@ -52,8 +52,10 @@ void Checker::checkConformances(DeclId decl) {
       const TermId own = clause.kind == Clause::Kind::Equals ? satisfy(terms.named(at(clause.subject).decl, arguments)) : TermId();
       clause.subject = own ? own : substitute(clause.subject, witness);
       clause.bound = substitute(clause.bound, witness);
-      if (!holds(clause))
-        reportSolverFailure(where.node, {.decl = interface, .failure = Failure::Constraint, .unmet = clause}, true);
+      if (!holds(clause)) {
+        report(where, unmetBound, self, interfaceType);
+        note({}, "it needs '" + print(clause.subject) + (clause.kind == Clause::Kind::Equals ? "' to be '" : "' to conform to '") + print(clause.bound) + "'");
+      }
     }
   }
 }
@@ -76,7 +78,7 @@ void Checker::checkRequirement(DeclId decl, Place where, TermId requirement) {
         report(at, unmetBound, implementation, wanted);
     if (decls[decls[required].parent].name == "IDifferentiable" && isKind(implementation, DeclKind::Struct))
       if (const TermId second = differentialOf(implementation); second && second != implementation && !terms[second].hasParameters)
-        report(decls[terms[implementation].decl].place, notOwnDifferential, implementation);
+        report(where, notOwnDifferential, implementation);
     return;
   }
   if (!at(required).isFunction() || isRequirement(at(implementation).decl))
@@ -94,8 +96,10 @@ void Checker::checkRequirement(DeclId decl, Place where, TermId requirement) {
     report(member, needsOverride, member);
   computeDifferentiability(member);
   const TermId interface = terms.named(at(required).parent, at(requirement).args.take_front(at(at(required).parent).generics.size() - 1));
-  const bool isOptional = attributeOf(required, "MaybeDifferentiable") || attributeOf(at(required).parent, "TreatAsDifferentiable") || at(at(required).parent).name == "IDifferentiable";
-  if (!isOptional && declaredSignature(member).differentiability == Differentiability::None && declaredDifferentiability(required) != Differentiability::None)
+  const bool isOptional = attributeOf(required, "MaybeDifferentiable") || attributeOf(at(required).parent, "TreatAsDifferentiable");
+  const bool onlyBackward = attributeOf(member, "BackwardDerivative") && !attributeOf(member, "Differentiable") && !attributeOf(member, "BackwardDifferentiable") &&
+                            !attributeOf(member, "ForwardDifferentiable") && !customDerivativesOf(member).forward && attributeOf(required, "BackwardDifferentiable");
+  if (!isOptional && (declaredSignature(member).differentiability == Differentiability::None || onlyBackward) && declaredDifferentiability(required) != Differentiability::None)
     report(member, notDifferentiable, member, interface);
 }
 

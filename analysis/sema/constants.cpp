@@ -162,6 +162,11 @@ TermId Checker::constantOf(TermId reference) {
     return report(decl, endless, decl), errorTerm;
   }
   ++recursionDepth;
+  if (state(decl).constantStep == Progress::Running && reference != selfTerm(decl)) {
+    constexpr Message<DeclId> recursive{39998, "'{0}' is defined by another instance of itself, without end"};
+    const Enter enter(*this, decl);
+    return --recursionDepth, report(decl, recursive, decl), errorTerm;
+  }
   const TermId value = substitute(constantOf(decl), reference);
   --recursionDepth;
   return value;

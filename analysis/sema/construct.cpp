@@ -26,12 +26,13 @@ DeclId Checker::memberwiseOf(DeclId decl) {
   const DeclId made = constructor = synthesize(DeclKind::Constructor, Name("$init"), decl, decl);
   at(made).set(Trait::Memberwise);
   // The parameters are the fields, those of base structs first, that whoever sees the struct also sees.
+  const bool showsSome = llvm::any_of(fieldDecls(decl), [&](DeclId f) { return at(f).visibility >= at(decl).visibility && !at(f).has(Trait::BaseField); });
   const auto addFields = [&](auto& self, TermId type, int depth) -> void {
     for (const TermId field : fieldsOf(type)) {
       const Decl& d = at(at(field).decl);
       if (d.has(Trait::BaseField) && !hasUserConstructor(at(typeOf(field)).decl, true) && depth < maxTermDepth) {
         self(self, typeOf(field), depth + 1);
-      } else if (d.visibility >= at(decl).visibility || !d.has(Trait::Defined)) {
+      } else if (d.visibility >= at(decl).visibility || (!d.has(Trait::Defined) && !showsSome)) {
         const DeclId parameter = synthesizeParameter(made, d.name, typeOf(field));
         state(parameter).constant = field;
         at(parameter).traits |= d.traits & (1U << static_cast<int>(Trait::Defined) | 1U << static_cast<int>(Trait::NoDiff));
@@ -39,6 +40,8 @@ DeclId Checker::memberwiseOf(DeclId decl) {
     }
   };
   addFields(addFields, selfTerm(decl), 0);
+  if (!showsSome && !at(made).parameters.empty())
+    at(made).visibility = at(at(state(at(made).parameters[0]).constant).decl).visibility;
   // Only a tail of the parameters can be left out.
   bool inTail = true;
   for (const DeclId parameter : llvm::reverse(at(made).parameters)) {
@@ -80,7 +83,7 @@ Overloads Checker::constructorsOf(TermId type) {
   });
   const Builtin builtin = at(decl).builtin;
   if (at(decl).kind == DeclKind::Struct && (builtin == Builtin::None || builtin == Builtin::Pair) && !hasUserConstructor(decl, true))
-    result.items.push_back({memberwiseOf(decl), at(type).args, UINT32_MAX});
+    addFound(result, {memberwiseOf(decl), at(type).args, UINT32_MAX});
   return result;
 }
 
@@ -129,8 +132,12 @@ ExprId Checker::construct(NodeId node, TermId type, ArrayRef<ExprId> arguments) 
     if (isPromised)
       return numericCast(arguments[0], type);
   }
+  if (isSingle && at(arguments[0]).kind == ExprKind::InitList && best.empty())
+    return convertList(arguments[0], type);
   if (!best.empty() && !shapeOf(type))
     return reportCallFailure(node, constructors, best, arguments);
+  if (isSingle && isAbstract(typeOf(arguments[0])) && at(typeOf(arguments[0])).hasOpened)
+    return report(arguments[0], cannotCast, typeOf(arguments[0]), type);
   if (constructors.hidden)
     return constructors.node = node, reportUnknown(constructors, type);
   Terms types;
@@ -266,6 +273,9 @@ ExprId Checker::explicitCast(ExprId value, TermId to) {
     return value;
   ExprId result;
   if (succeeds([&] { result = construct(node, to, {value}); }))
+    return result;
+  // A cast reaches a plain struct's first field, as a list of one value does.
+  if (isPlainStruct(to) && shapeOf(expr.type) && succeeds([&] { result = convertList(make(ExprKind::InitList, voidType(), node, {value}), to); }))
     return result;
   return report(value, cannotCast, expr.type, to);
 }

@@ -134,7 +134,7 @@ Conversion Checker::classifyTypes(TermId from, TermId to, ExprId value) {
     return {How::Identity, 0};
   if (fromKind == toKind && toKind == Builtin::Pointer) {
     const bool keepsAccess = source.args[1] == target.args[1] || integerOf(target.args[1]) == 1;
-    if (keepsAccess && (source.args[0] == target.args[0] || target.args[0] == voidType()))
+    if (keepsAccess && source.args[2] == target.args[2] && (source.args[0] == target.args[0] || target.args[0] == voidType()))
       return {How::Numeric, source.args[0] == target.args[0] ? cost::toReadOnly : cost::promotion};
   }
   if (fromKind == toKind && toKind == Builtin::Array) {
@@ -166,7 +166,9 @@ Conversion Checker::classifyTypes(TermId from, TermId to, ExprId value) {
   if (fromKind == Builtin::Opaque) {
     const Overloads resource = lookupMember(from, Name("__target"));
     const bool isUntyped = !lookupMember(from, Name("__anyTarget")).items.empty();
-    if (isUntyped ? conforms(to, "IOpaqueDescriptor") || (target.decl && at(target.decl).name == "DescriptorHandle") : !resource.items.empty() && signatureOf(terms.named(resource.items[0].decl, resource.items[0].outer)).result == to)
+    const TermId wanted = target.decl && at(target.decl).name == "DescriptorHandle" ? target.args[0] : to;
+    const bool wantsSampler = at(wanted).decl && at(at(wanted).decl).name.text().starts_with("Sampler");
+    if (isUntyped ? conforms(wanted, "IOpaqueDescriptor") && (wantsSampler == (integerOf(source.args[0]) == 1) || isAbstract(wanted)) : !resource.items.empty() && signatureOf(terms.named(resource.items[0].decl, resource.items[0].outer)).result == to)
       return {How::Target, cost::dereference};
   }
   return classifyConstructor(from, to);

@@ -218,6 +218,8 @@ void Checker::readModifiers(DeclId decl, NodeId node) {
     else if (const auto trait = traitNamed(name))
       d.set(*trait);
   }
+  if (d.has(Trait::Constexpr) && d.kind != DeclKind::Parameter)
+    d.set(Trait::Const);
   if (isIn && d.passing == Passing::Out)
     d.passing = Passing::InOut;
   if (d.builtin == Builtin::Scalar)

@@ -10,6 +10,9 @@ constexpr Message<> notFunction{33070, "only a function can be differentiated"};
 constexpr Message<> ofBackward{38037, "the result of 'bwd_diff' cannot be differentiated again"};
 constexpr Message<DeclId, StringRef> notDifferentiable{30097, "'{0}' has no {1} derivative; mark it '[Differentiable]' or give it a custom one"};
 constexpr Message<StringRef, DeclId> wrongDerivative{31149, "this cannot be the {0} of '{1}'"};
+constexpr Message<StringRef, DeclId> derivativeTypes{30019, "this function's parameters do not fit the {0} of '{1}'"};
+constexpr Message<StringRef, DeclId> derivativeGenerics{39999, "this function's generic arguments cannot be inferred for the {0} of '{1}'"};
+constexpr Message<DeclId> hiddenDerivative{31162, "'{0}' comes from an import that this module does not export; use '__exported import'"};
 constexpr Message<> noPrimal{31147, "this names no function that could have this derivative"};
 constexpr Message<DeclId> ofRequirement{31152, "'{0}' is an interface's requirement, so it cannot be given a derivative"};
 constexpr Message<DeclId, DeclId> weakSubstitute{31158, "'{0}' must be at least as differentiable as '{1}', which it stands in for"};
@@ -157,7 +160,7 @@ llvm::SmallVector<DeclId, 2> Checker::primalsNamedBy(DeclId decl, int role) {
 }
 
 /// A function with exactly the signature that the role has for `primal`, which calls `callee`; none if that cannot be.
-TermId Checker::bindDerivative(DeclId primal, int role, Overloads callee) {
+TermId Checker::bindDerivative(DeclId primal, int role, Overloads callee, Failure* why) {
   const Signature& original = declaredSignature(primal);
   const Signature wanted = role == substituteRole ? original : derivativeSignature(role == forwardRole ? TermKind::Forward : TermKind::Backward, original);
   const DeclId parent = at(primal).kind == DeclKind::Accessor ? at(at(primal).parent).parent : at(primal).parent;
@@ -188,6 +191,8 @@ TermId Checker::bindDerivative(DeclId primal, int role, Overloads callee) {
             attempt.genericArguments.push_back(terms.parameter(generic));
         const ArrayRef<ExprId> arguments = ArrayRef(all).drop_front(dropsObject ? 1 : 0);
         const auto best = bestCandidates(attempt, arguments);
+        if (why && !namesGenerics && best.size() == 1)
+          *why = std::max(*why, best[0].failure);
         ExprId result;
         const auto passesAlike = [&] {
           const auto given = best[0].signature.explicitParameters();
@@ -223,12 +228,13 @@ const CustomDerivatives& Checker::customDerivativesOf(DeclId decl) {
     if (const Place attribute = attributeOf(decl, roles[role].attribute)) {
       const NodeId target = child(attribute.node, 1);
       const ExprId named = checkExpr(target);
+      Failure why = Failure::NotCallable;
       if (at(named).kind == ExprKind::Overloads)
-        slot = bindDerivative(decl, role, overloadSets[at(named).value]);
+        slot = bindDerivative(decl, role, overloadSets[at(named).value], &why);
       if (at(named).kind == ExprKind::Overloads)
         record(overloadSets[at(named).value].node, slot && !at(at(slot).decl).has(Trait::Synthesized) ? slot : selfTerm(overloadSets[at(named).value].items[0].decl));
       if (!slot && at(named).kind != ExprKind::Error) {
-        report(target, wrongDerivative, roles[role].description, decl);
+        report(target, why == Failure::Type ? derivativeTypes : why == Failure::Inference ? derivativeGenerics : wrongDerivative, roles[role].description, decl);
         const TermId expected = role == substituteRole ? selfTerm(decl) : terms.compound(role == forwardRole ? TermKind::Forward : TermKind::Backward, {selfTerm(decl)});
         note({}, "it needs the signature '" + printDeclaration(expected) + "'");
       }
@@ -254,7 +260,14 @@ const CustomDerivatives& Checker::customDerivativesOf(DeclId decl) {
 
 void Checker::checkDerivativeAttributes(DeclId decl) {
   for (int role = 0; role <= substituteRole; ++role) {
-    if (attributeOf(decl, roles[role].attribute)) {
+    if (const Place attribute = attributeOf(decl, roles[role].attribute); attribute && isRequirement(decl) && !at(decl).has(Trait::Defined)) {
+      report(attribute, ofRequirement, decl);
+    } else if (attribute) {
+      const TermId custom = customDerivativesOf(decl).*roles[role].slot;
+      const ModuleId from = custom && at(custom).decl ? at(at(custom).decl).module : cx->module;
+      const ModuleState& module = modules[cx->module];
+      if (at(decl).visibility == Visibility::Public && module.defaultVisibility != Visibility::Public && llvm::is_contained(module.imports, from) && !llvm::is_contained(module.exports, from))
+        report(attribute, hiddenDerivative, at(custom).decl);
       const TermId substitute = customDerivativesOf(decl).primalSubstitute;
       if (role == substituteRole && substitute && signatureOf(substitute, true).differentiability < declaredDifferentiability(decl))
         report(attributeOf(decl, roles[role].attribute), weakSubstitute, at(substitute).decl, decl);
@@ -265,6 +278,8 @@ void Checker::checkDerivativeAttributes(DeclId decl) {
     for (const DeclId primal : primals)
       if (at(primal).isFunction() && !isRequirement(primal))
         customDerivativesOf(primal);
+    if (role == substituteRole && usedDerivatives.contains(decl) && primals.size() == 1 && signatureOf(selfTerm(decl), true).differentiability < declaredDifferentiability(primals[0]))
+      report(where, weakSubstitute, decl, primals[0]);
     if (primals.empty() || usedDerivatives.contains(decl) || at(primals[0]).module == libraryModule)
       continue;
     if (isRequirement(primals[0])) {

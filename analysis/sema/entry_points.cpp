@@ -23,8 +23,8 @@ std::vector<EntryPoint> Checker::entryPointsOf(ModuleId module) {
     Name stage = attributeWord(decl, attributeOf(decl, "Shader") ? "Shader" : "shader");
     if (!stage && isRequested)
       stage = Name(request->stage);
-    if (!stage && (attributeOf(decl, "numthreads") || attributeOf(decl, "NumThreads")) && !attributeOf(decl, "outputtopology"))
-      stage = Name("compute");
+    if (!stage && (attributeOf(decl, "numthreads") || attributeOf(decl, "NumThreads")) )
+      stage = Name(attributeOf(decl, "outputtopology") ? "mesh" : "compute");
     if (stage || isRequested)
       found.push_back({decl, stageNamed(stage.text())});
   }

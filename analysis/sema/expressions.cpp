@@ -123,6 +123,7 @@ ExprId Checker::checkOtherExpr(NodeId node) {
     return make(ExprKind::Try, typeOf(call), node, {call});
   }
   case Kind::NoDiff: {
+    const llvm::SaveAndRestore under(cx->isUnderNoDiff, true);
     const ExprId operand = checkExpr(first);
     NodeId inner = first;
     while (at(inner).kind == Kind::Paren && child(inner, 0))
@@ -237,6 +238,8 @@ ExprId Checker::checkTypeTest(NodeId node) {
     return absorb();
   if (isInterface(tested) && !conforms(type, tested) && !at(type).hasParameters)
     return report(child(node, 1), isTest ? testsInterface : castsToInterface, tested);
+  if (isTest && isKind(tested, DeclKind::Interface))
+    cx->tested.push_back(witnessOf(tested, type));
   if (isTest && (isOfType || !isDynamic) && !at(type).hasOpened) {
     const bool isKnown = !at(type).hasParameters && !at(tested).hasParameters && !at(at(type).decl).has(Trait::Extern);
     if (isKnown && !isOfType && type != tested && !conforms(type, tested))

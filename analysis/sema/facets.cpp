@@ -279,6 +279,16 @@ const Facet* Checker::findConformance(TermId type, TermId interface) {
   return nullptr;
 }
 
+/// Whether only `where optional` promises the conformance, and no `if (T is I)` around us has tested it.
+bool Checker::isUntested(TermId witness) {
+  const TermId type = at(witness).args.back();
+  const auto isOptional = [&](const Facet& facet) { return facet.reference == witness && facet.isOptional; };
+  const auto implies = [&](TermId tested) {
+    return at(tested).args.back() == type && conforms(terms.named(at(tested).decl, at(tested).args.drop_back()), terms.named(at(witness).decl, at(witness).args.drop_back()));
+  };
+  return cx->treeNumber != 0 && llvm::any_of(facetsOf(type), isOptional) && llvm::none_of(cx->tested, implies);
+}
+
 bool Checker::conforms(TermId type, TermId interface) {
   const Term& term = at(type);
   if (term.hasError || at(interface).hasError || type == interface)

@@ -11,6 +11,9 @@ constexpr Message<TermId, TermId> notConforming{38029, "'{0}' does not conform t
 constexpr Message<TermId, TermId> notEqual{30440, "a constraint needs '{0}' to be '{1}'"};
 constexpr Message<TermId, TermId> notConvertible{38043, "a constraint needs '{0}' to convert to '{1}'"};
 constexpr Message<TermId, TermId> notImplicit{38042, "a constraint needs '{0}' to convert implicitly to '{1}'"};
+constexpr Message<DeclId> unmet{30440, "these arguments do not meet the constraints of '{0}'"};
+constexpr Message<DeclId> unevenPacks{30075, "these arguments cannot be shared evenly between the packs of '{0}'"};
+constexpr Message<> valueForType{30060, "a type is needed here, not a value"};
 constexpr Message<> emptyPack{30414, "a constraint needs this pack to have at least one element"};
 constexpr Message<TermId, TermId> wrongCount{30433, "a constraint needs the pack '{0}' to have {1} elements"};
 
@@ -28,12 +31,15 @@ Solver Checker::startSolving(DeclId decl, ArrayRef<TermId> outer, ArrayRef<TermI
     size_t taken = 1;
     if (at(rest[0]).has(Trait::Pack) && !(isPack(given[0]) && given.size() == rest.size())) {
       const auto packs = static_cast<size_t>(llvm::count_if(rest, [&](DeclId p) { return at(p).has(Trait::Pack); }));
-      taken = (given.size() - std::min(given.size(), rest.size() - packs)) / packs;
+      const size_t shared = given.size() - std::min(given.size(), rest.size() - packs);
+      taken = shared / packs;
+      if (shared % packs != 0) {
+ solver.failure = Failure::GenericArity; solver.culprit = rest[0]; }
     }
     solver.arguments.push_back(at(rest[0]).has(Trait::Pack) ? packOf(given.take_front(taken)) : given[0]);
     const bool wantsValue = at(rest[0]).kind == DeclKind::ValueParameter;
-    if (taken > 0 && !at(given[0]).hasError && !isPack(given[0]) && wantsValue != static_cast<bool>(typeOfConstant(given[0])))
-      solver.failure = Failure::GenericArity;
+    if (taken > 0 && !at(given[0]).hasError && !isPack(given[0]) && wantsValue != static_cast<bool>(typeOfConstant(given[0]))) {
+ solver.failure = Failure::GenericArity; solver.culprit = wantsValue ? DeclId() : rest[0]; }
     given = given.drop_front(taken);
   }
   if (!given.empty())
@@ -216,7 +222,8 @@ bool Checker::holds(const Clause& clause) {
     return found;
   };
   switch (clause.kind) {
-  case Clause::Kind::Conforms: return conforms(clause.subject, clause.bound);
+  case Clause::Kind::Conforms:
+    return conforms(clause.subject, clause.bound) && (clause.isOptional || subject.kind != TermKind::Parameter || !isKind(clause.bound, DeclKind::Interface) || at(cx->owner).isAggregate() || !cx->body->decl || !isUntested(witnessOf(clause.bound, clause.subject)));
   case Clause::Kind::Equals:
     if (subject.kind == TermKind::Each && at(subject.args[0]).kind == TermKind::Pack)
       return llvm::all_of(at(subject.args[0]).args, [&](TermId element) {
@@ -230,6 +237,7 @@ bool Checker::holds(const Clause& clause) {
     if (subject.kind == TermKind::Pack)
       return llvm::any_of(subject.args, [&](TermId element) { return !isPack(element) || isPromised(element); });
     return isPromised(subject.kind == TermKind::Expand ? subject.args[1] : clause.subject);
+  case Clause::Kind::HasDifferential: return subject.hasParameters || differentialOf(clause.subject);
   case Clause::Kind::Count: return packQuery(TermOp::CountOf, clause.subject) == clause.bound || isPromised(clause.subject);
   }
   return false;
@@ -255,6 +263,15 @@ bool Checker::promoteToBound(Solver& solver, const Clause& clause) {
   return false;
 }
 
+/// A call may rely only on the conformances of modules that the caller imports.
+bool Checker::isConformanceVisible(const Solver& solver, const Clause& clause) {
+  if (clause.kind != Clause::Kind::Conforms || !at(solver.decl).isFunction() || !cx->body->decl || !isKind(clause.subject, DeclKind::Struct))
+    return true;
+  const Facet* facet = at(clause.bound).decl ? findConformance(clause.subject, clause.bound) : nullptr;
+  const ModuleId origin = facet && facet->origin ? at(at(facet->origin).decl).module : cx->module;
+  return modules[cx->module].visible.test(origin.index) || origin == at(at(clause.subject).decl).module || origin == at(at(clause.bound).decl).module;
+}
+
 bool Checker::checkClauses(Solver& solver) {
   const bool isInterfaceType = at(solver.decl).kind == DeclKind::Interface;
   for (size_t i = 0; i < clausesOf(solver.decl).size(); ++i) {
@@ -265,7 +282,7 @@ bool Checker::checkClauses(Solver& solver) {
     Clause clause = declared;
     clause.subject = substitute(declared.subject, solver.decl, solver.arguments);
     clause.bound = substitute(declared.bound, solver.decl, solver.arguments);
-    if (holds(clause) || promoteToBound(solver, declared))
+    if ((holds(clause) && isConformanceVisible(solver, clause)) || promoteToBound(solver, declared))
       continue;
     if (clause.isOptional) {
       solver.cost += 150;
@@ -296,11 +313,15 @@ TermId Checker::applyExtension(DeclId extension, TermId type) {
 ExprId Checker::reportSolverFailure(NodeId node, const Solver& solver, bool isExplicit) {
   const Clause& clause = solver.unmet;
   const Decl& d = at(solver.decl);
+  if (solver.failure == Failure::GenericArity && solver.culprit)
+    return at(solver.culprit).has(Trait::Pack) ? report(node, unevenPacks, solver.decl) : report(node, valueForType);
   if (solver.failure == Failure::GenericArity || (solver.failure == Failure::Inference && isExplicit))
     return report(node, wrongArgumentCount, solver.decl, d.ownGenericCount - (d.kind == DeclKind::Interface ? 1 : 0));
   if (solver.failure != Failure::Constraint)
     return report(node, solver.failure == Failure::Inference ? notInferred : conflicting, solver.decl, solver.culprit);
   ExprId error;
+  if (!isExplicit && clause.kind != Clause::Kind::Conforms && solver.fixed < solver.arguments.size() && clause.kind != Clause::Kind::Count && clause.kind != Clause::Kind::Equals)
+    return error = report(node, unmet, solver.decl), note(d.place, "its constraints are here"), error;
   switch (clause.kind) {
   case Clause::Kind::Conforms: error = report(node, notConforming, clause.subject, clause.bound); break;
   case Clause::Kind::Equals: error = report(node, notEqual, clause.subject, clause.bound); break;
@@ -310,6 +331,7 @@ ExprId Checker::reportSolverFailure(NodeId node, const Solver& solver, bool isEx
     error = report(node, isExplicitOnly ? notImplicit : notConvertible, clause.subject, clause.bound);
     break;
   }
+  case Clause::Kind::HasDifferential: error = report(node, unmet, solver.decl); break;
   case Clause::Kind::NonEmpty: error = report(node, emptyPack); break;
   case Clause::Kind::Count: error = report(node, wrongCount, clause.subject, clause.bound); break;
   }

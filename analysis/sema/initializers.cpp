@@ -8,6 +8,7 @@ namespace {
 
 constexpr Message<TermId> tooMany{30523, "this list has more values than '{0}' holds"};
 constexpr Message<TermId> takesNoList{30513, "'{0}' cannot be initialized from this list"};
+constexpr Message<DeclId, TermId> fieldNeedsValue{39999, "the field '{0}' has no default value, so '{}' cannot make a '{1}'"};
 constexpr Message<TermId> unknownLength{30517, "a list cannot initialize '{0}', because its size is not known here"};
 constexpr Message<TermId> interfaceDefault{30524, "the interface '{0}' has no default value"};
 
@@ -27,6 +28,19 @@ ExprId Checker::convertList(ExprId initList, TermId type) {
   if (elements.empty()) {
     if (isInterface(type) && version() >= LanguageVersion::V2026)
       return report(node, interfaceDefault, type);
+    const auto isResource = [&](TermId t) { return builtinOf(t) == Builtin::Opaque && conforms(t, "IOpaqueDescriptor"); };
+    if (isResource(type))
+      return report(node, takesNoList, type);
+    if (const auto fields = isPlainStruct(type) && !hasUserConstructor(at(type).decl, false) ? fieldsOf(type) : decltype(fieldsOf(type))(); !fields.empty()) {
+      const auto lacksDefault = [&](TermId field) {
+        TermId held = typeOf(field);
+        while (builtinOf(held) == Builtin::Array)
+          held = at(held).args[0];
+        return !at(at(field).decl).has(Trait::Defined) && (isResource(held) || isInterface(held) || builtinOf(held) == Builtin::Pair) && !isAbstract(typeOf(at(field).decl));
+      };
+      if (const auto* field = llvm::find_if(fields, lacksDefault); field != fields.end())
+        return report(node, fieldNeedsValue, at(*field).decl, type);
+    }
     // `this = {}` in a constructor must not call that constructor.
     const bool inConstructor = at(cx->owner).kind == DeclKind::Constructor && selfType(at(cx->owner).parent) == type;
     return defaultValue(node, type, !inConstructor || !at(cx->owner).parameters.empty());
@@ -44,15 +58,12 @@ ExprId Checker::convertList(ExprId initList, TermId type) {
     if (elements.size() == 1 && at(elements[0]).kind != ExprKind::InitList && !isPlainStruct(type) &&
         classify(elements[0], type))
       return convert(elements[0], type);
-    const auto visibilityOf = [&](TermId field) {
-      return at(at(field).decl).has(Trait::BaseField) ? Visibility::Public : at(at(field).decl).visibility;
-    };
-    const bool hidesFields = llvm::any_of(fieldsOf(type), [&](TermId field) {
-      return visibilityOf(field) == Visibility::Private && !isAccessible(at(field).decl);
-    });
+    const bool hidesFields = llvm::any_of(fieldsOf(type), [&](TermId field) { return at(at(field).decl).visibility < at(at(type).decl).visibility; });
     if ((!isPlainStruct(type) && !isOwn) || hidesFields)
       return best.empty() ? report(node, takesNoList, type) : reportCallFailure(node, constructors, best, elements);
   }
+  if (builtin == Builtin::Vector && elements.size() == 2 && version() >= LanguageVersion::V2026 && integerOf(at(type).args[1]) == 4)
+    return construct(node, type, elements);
   if (elements.size() == 1 && typeOf(elements[0]) == type)
     return elements[0];
   ArrayRef<ExprId> rest = elements;

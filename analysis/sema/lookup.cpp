@@ -69,7 +69,7 @@ void Checker::findInNamespace(DeclId space, Overloads& result, uint32_t distance
   constexpr int maxUsingDepth = 4;
   for (size_t i = 0; i < state(space).usings.size() && depth < maxUsingDepth; ++i) {
     const DeclId directive = state(space).usings[i];
-    if (isVisible(at(directive)) && state(directive).typeStep != Progress::Running)
+    if (at(directive).module == cx->module && state(directive).typeStep != Progress::Running)
       if (const DeclId used = at(typeOf(directive)).decl; used && used != space)
         findInNamespace(used, result, distance + 4, depth + 1);
   }
@@ -141,7 +141,7 @@ Overloads Checker::lookup(Name name, bool onlyGlobal) {
       if (d.name == name)
         found.items.push_back({local, outer, distance});
       else if (d.kind == DeclKind::Using && state(local).typeStep == Progress::Done && at(typeOf(local)).decl)
-        findInNamespace(at(typeOf(local)).decl, found, distance);
+        findInNamespace(at(typeOf(local)).decl, found, distance - distance % (scopeStep * scopeStep));
       else if (d.kind == DeclKind::Enum && (attributeOf(local, "UnscopedEnum") || options.unscopedEnums))
         findInType(selfTerm(local), found, distance, {});
       if (take(std::move(found)))

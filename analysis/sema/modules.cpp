@@ -160,7 +160,10 @@ void Checker::followLink(NodeId node) {
     return;
   }
   std::string searched;
-  auto file = findFile(link, units[cx->unit].syntax->file().path(), &searched);
+  // An `import` in an included header is relative to that header.
+  auto file = findFile(link, rangeOf(place(node)).file->path(), &searched);
+  if (!file)
+    file = findFile(link, units[cx->unit].syntax->file().path(), nullptr);
   if (!file && link.kind == Kind::Include)
     file = findFile(link, units[module.units[0]].syntax->file().path(), nullptr);
   if (!file) {
@@ -177,8 +180,11 @@ void Checker::followLink(NodeId node) {
     if (findDeclaration(tree, Kind::Implementing))
       report(node, importsPart, link.name);
     const ModuleId imported = loadModule(std::move(file));
-    if (modules[imported].isLoading)
+    // The cycle is reported at each import that leads into it.
+    if (modules[imported].isLoading || modules[imported].isInCycle) {
+      module.isInCycle = true;
       report(node, importCycle, link.name);
+    }
     module.imports.push_back(imported);
     if (llvm::any_of(list(node, syntax::Modifiers), [&](NodeId m) { return at(m).name == "__exported"; })) {
       module.exports.push_back(imported);

@@ -155,7 +155,7 @@ ExprId Checker::useDeclaration(const Overloads& result, const Found& found, Arra
                            d.passing == Passing::In && builtinOf(type) != Builtin::Opaque && !attributeOf(decl, "__global") &&
                            !attributeOf(decl, "__vulkanRayPayload") && !attributeOf(decl, "__vulkanHitAttributes") &&
                            !attributeOf(decl, "__vulkanCallablePayload") && !attributeOf(decl, "__vulkanHitObjectAttributes");
-    const bool isMutable = !d.has(Trait::Const) && (!isUniform || holdsType(type, [&](TermId t) { return builtinOf(t) == Builtin::Opaque; }));
+    const bool isMutable = !d.has(Trait::Const) && (!isUniform || builtinOf(type) == Builtin::Array) && (!isUniform || holdsType(type, [&](TermId t) { return builtinOf(t) == Builtin::Opaque; }));
     return add({.kind = ExprKind::Global, .isMutable = isMutable, .type = type, .term = reference}, node);
   }
   case DeclKind::Field: {

@@ -11,6 +11,7 @@ using Rank = Shape::Rank;
 
 constexpr Message<StringRef, StringRef> noOperator{39999, "there is no operator '{0}' for ({1})"};
 constexpr Message<StringRef, TermId> needsIntegers{39999, "the operator '{0}' takes integers, not '{1}'"};
+constexpr Message<> readsMeshOutput{54005, "a mesh shader's outputs can be written but not read"};
 constexpr Message<> notAssignable{30011, "this cannot be assigned to"};
 constexpr Message<TermId, TermId> branchesDiffer{39999, "the two sides of '?:' have unrelated types, '{0}' and '{1}'"};
 constexpr Message<> vectorConditionInDerivative{30055, "'?:' with a vector condition is not allowed in a differentiable function; use 'select'"};
@@ -238,6 +239,13 @@ bool Checker::requireMutable(ExprId target) {
   return false;
 }
 
+void Checker::checkReadable(ExprId storage) {
+  while (at(storage).kind == ExprKind::Field || at(storage).kind == ExprKind::Element || at(storage).kind == ExprKind::Swizzle)
+    storage = at(storage).operands[0];
+  if (at(storage).kind == ExprKind::Accessor && attributeOf(at(at(storage).term).decl, "__writeonly"))
+    report(storage, readsMeshOutput);
+}
+
 ExprId Checker::assign(NodeId node, ExprId target, ExprId value) {
   const TermId type = typeOf(target);
   if (at(type).decl && at(at(type).decl).name == "Atomic" && at(at(type).decl).module == libraryModule)
@@ -264,6 +272,9 @@ ExprId Checker::checkAssignment(NodeId node) {
   constexpr Message<StringRef> needsVariable{30047, "'{0}' needs a variable that can be assigned"};
   if (!at(target).isMutable)
     return report(target, needsVariable, name);
+  checkReadable(target);
+  if (shapeOf(type) && !shapeOf(typeOf(value)) && !succeeds([&] { binary(node, op, target, value); }))
+    return convert(value, type);
   const ExprId result = binary(node, op, make(ExprKind::Current, type, node), value);
   const Conversion conversion = classify(result, type);
   return make(ExprKind::Modify, type, node, {target, conversion ? apply(conversion, result, type) : convert(value, type)});

@@ -110,7 +110,7 @@ void Checker::matchArguments(Candidate& candidate, ArrayRef<ExprId> arguments) {
     }
     const ExprId argument = arguments.front();
     arguments = arguments.drop_front();
-    const bool opens = at(type).hasOpened && eraseOpened(type) == eraseOpened(typeOf(argument));
+    const bool opens = at(type).hasOpened && eraseOpened(type) == typeOf(argument);
     const Conversion conversion = opens ? Conversion{Conversion::Kind::Identity, 0} : classify(argument, type);
     if (conversion) {
       candidate.cost += conversion.cost + (isWritten(passing) && conversion.kind == Conversion::Kind::Numeric ? writeBackCost : 0);
@@ -297,7 +297,8 @@ ExprId Checker::reportCallFailure(NodeId node, const Overloads& callee, ArrayRef
     return report(node, notFunction, name);
   if (best.size() == 1) {
     const bool isSolverFailure = first.failure > Failure::Arity && first.failure < Failure::Type;
-    if (isSolverFailure && d.module != libraryModule && (callee.items.size() == 1 || callee.hasGenericArguments))
+    const bool lacksBounded = first.failure == Failure::Inference && llvm::any_of(clausesOf(first.found.decl), [&](const Clause& c) { return c.subject == selfTerm(first.solver.culprit); });
+    if (isSolverFailure && !lacksBounded && d.module != libraryModule && (callee.items.size() == 1 || callee.hasGenericArguments))
       return reportSolverFailure(node, first.solver, false);
     const ExprId error = first.failure == Failure::Type ? convert(first.mismatch, first.expected)
                                                         : report(node, cannotCall, name, describeFailure(first, arguments.size()));

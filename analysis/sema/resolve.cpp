@@ -163,8 +163,7 @@ void Checker::addBound(DeclId decl, TermId subject, NodeId node, bool isOptional
   const TermId bound = checkType(node);
   if (at(subject).kind == TermKind::Each)
     subject = at(subject).args[0];
-  if (!isInterface(bound) && !isAbstract(bound) && !at(bound).hasError &&
-      (!isKind(bound, DeclKind::Struct) || builtinOf(bound) != Builtin::None))
+  if (!isInterface(bound) && !isAbstract(bound) && !at(bound).hasError)
     report(node, badBound, bound);
   else if (at(bound).kind == TermKind::Conjunction)
     for (const TermId part : at(bound).args)
@@ -199,6 +198,9 @@ void Checker::resolveClause(DeclId decl, NodeId node) {
   } else if (clause.kind == Kind::WherePredicate && clause.name == "nonempty") {
     const TermId pack = ownPack(first, badNonEmpty);
     clauses.push_back({Clause::Kind::NonEmpty, false, pack, pack});
+  } else if (clause.kind == Kind::WherePredicate) {
+    const TermId subject = checkType(first);
+    clauses.push_back({Clause::Kind::HasDifferential, false, subject, subject});
   } else if (clause.kind == Kind::WhereEquals && at(first).kind == Kind::Call &&
              at(child(first, 0)).name == "countof") {
     const TermId pack = ownPack(child(first, 1), badCountSubject);

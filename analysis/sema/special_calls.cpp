@@ -15,7 +15,7 @@ constexpr Message<TermId> hasNoCount{30083, "'countof' takes an array, a tuple o
 constexpr Message<TermId> notPack{30410, "this takes a pack or a tuple, not '{0}'"};
 constexpr Message<> emptyPack{30411, "this pack is empty"};
 constexpr Message<TermId> maybeEmpty{30412, "'{0}' may be empty; add 'where nonempty(...)'"};
-constexpr Message<> noAddress{31160, "the result of a call has no address"};
+constexpr Message<> noAddress{31160, "'__getAddress' takes a variable, not a call's result or a buffer's element"};
 constexpr Message<> temporaryAddress{30079, "this has no address: it is constant or temporary"};
 constexpr Message<> notRealConstant{30084, "'__floatAsInt' takes a floating-point constant"};
 
@@ -53,7 +53,7 @@ ExprId Checker::checkSpecialCall(NodeId node, Name name) {
 
   const ExprId operand = checkValue(child(node, 1));
   if (name == "__getAddress")
-    return at(operand).kind == ExprKind::Call ? report(operand, noAddress) : addressOf(node, operand);
+    return at(operand).kind == ExprKind::Call || (at(operand).kind == ExprKind::Accessor && builtinOf(typeOf(at(operand).operands[0])) == Builtin::Opaque) ? report(operand, noAddress) : addressOf(node, operand);
   const auto value = evaluateReal(operand);
   const auto scalar = shapeOf(typeOf(operand)).scalar;
   if (!value || scalar < Scalar::Half)
@@ -71,6 +71,8 @@ ExprId Checker::checkSpecialCall(NodeId node, Name name) {
 ExprId Checker::checkSizeQuery(NodeId node, TermOp op) {
   ExprId operand = checkExpr(child(node, 1));
   const bool isType = at(operand).kind == ExprKind::Type || at(operand).kind == ExprKind::Overloads;
+  if (at(operand).kind == ExprKind::Overloads && at(overloadSets[at(operand).value].items[0].decl).isFunction())
+    return report(child(node, 1), hasNoSize, typeOf(toValue(operand)));
   TermId type = isType ? toType(operand) : typeOf(operand = toValue(operand));
   if (op != TermOp::CountOf) {
     const bool hasSize = !isPack(type) && !isInterface(type) && at(type).kind != TermKind::FunctionType;
@@ -123,7 +125,7 @@ ExprId Checker::addressOf(NodeId node, ExprId storage) {
   Terms arguments(at(pointerType(typeOf(storage))).args);
   if (base.kind == ExprKind::Dereference && builtinOf(typeOf(base.operands[0])) == Builtin::Pointer)
     std::ranges::copy(at(typeOf(base.operands[0])).args.drop_front(), arguments.begin() + 1);
-  else if (base.kind == ExprKind::Global && at(at(base.term).decl).has(Trait::GroupShared))
+  else if ((base.kind == ExprKind::Global || base.kind == ExprKind::Local) && at(base.decl ? base.decl : at(base.term).decl).has(Trait::GroupShared))
     arguments[2] = terms.integer(1);
   return make(ExprKind::AddressOf, libraryType("Ptr", arguments), node, {storage});
 }

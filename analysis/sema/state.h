@@ -24,6 +24,8 @@ struct Clause {
     Converts,
     ConvertsImplicitly,
     NonEmpty,
+    /// `__hasDiffTypeInfo(subject)`.
+    HasDifferential,
     /// `countof(subject) == bound`.
     Count,
   };
@@ -84,6 +86,7 @@ struct ModuleState : Module {
   llvm::BitVector reachable;
   Visibility defaultVisibility = Visibility::Public;
   bool isLoading = false;
+  bool isInCycle = false;
   bool entryPointsAreValidated = false;
   /// An import is missing, so an unknown name may be one of its names.
   bool hasMissingImport = false;
@@ -225,6 +228,9 @@ struct Context {
   /// For a lambda: where it is written, and what it takes from there.
   Context* enclosing = nullptr;
   llvm::SmallVector<std::pair<DeclId, DeclId>, 0> captures;
+  bool isUnderNoDiff = false;
+  /// Inside `if (T is I)`: the optional conformances that are known to hold.
+  llvm::SmallVector<TermId, 0> tested;
   /// The call directly under `try`.
   NodeId triedCall;
   /// A guess of the parser that lookup has shown wrong.

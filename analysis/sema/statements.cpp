@@ -213,6 +213,7 @@ StmtId Checker::checkIf(NodeId node) {
     const StmtId binding = add(Stmt{.kind = StmtKind::Declare, .value = value, .decl = variable}, condition);
     branch.children.push_back(add(Stmt{.children = {binding, checkStatement(child(node, 1))}}, node));
   } else {
+    const llvm::SaveAndRestore known(cx->tested, cx->tested);
     branch.value = checkCondition(condition);
     branch.children.push_back(checkStatement(child(node, 1)));
   }

@@ -9,7 +9,7 @@ constexpr Message<Name> needsArguments{30408, "'{0}' is generic: give its argume
 constexpr Message<> notGeneric{39999, "this is not generic, so it takes no arguments between angle brackets"};
 constexpr Message<int64_t> badLength{30025, "an array cannot have {0} elements"};
 constexpr Message<> multipleIndices{30900, "write an array of arrays as 'T[A][B]'"};
-constexpr Message<TermId> arrayOfBlocks{30028, "there can be no array of '{0}'"};
+constexpr Message<TermId> arrayOfBlocks{30028, "there can be no array of '{0}', because a 'ParameterBlock' has no address"};
 constexpr Message<> arrayOfVoid{30009, "there can be no array of 'void'"};
 constexpr Message<TermId> badVectorLength{38206, "'{0}' must have 1 to 4 elements"};
 
@@ -82,7 +82,7 @@ ExprId Checker::instantiate(const Overloads& generic, const Found& found) {
   const TermId instance = terms.named(found.decl, solver.arguments);
   const ArrayRef<NodeId> generics = treeOf(d.place).list(d.place.node, syntax::Generics);
   const bool hasClauses = slotOf(found.decl, syntax::Where) || llvm::any_of(generics, [&](NodeId g) { return treeOf(d.place)[g].kind == Kind::TypeParameter && treeOf(d.place).child(g, 0); });
-  if (hasClauses && cx->module != libraryModule && generic.node && !at(instance).hasError)
+  if (hasClauses && !cx->nonEmptyPack && cx->module != libraryModule && generic.node && !at(instance).hasError)
     deferredChecks.push_back({cx->owner, place(generic.node), instance});
   if (const auto length = d.builtin == Builtin::Vector ? integerOf(solver.arguments[1]) : std::nullopt; length && *length < 0)
     return report(generic.node, badVectorLength, instance);
@@ -96,6 +96,9 @@ void Checker::runDeferredChecks() {
       const Enter enter(*this, check.owner, treeOwner ? state(treeOwner).body.get() : nullptr);
       cx->treeNumber = check.place.tree;
       const Term& instance = at(check.instance);
+      const auto isBlock = [&](TermId type) { return builtinOf(type) == Builtin::Block && at(at(type).decl).name == "ParameterBlock"; };
+      if (builtinOf(check.instance) == Builtin::Array && holdsType(instance.args[0], isBlock))
+        report(check.place, arrayOfBlocks, instance.args[0]);
       Solver solver{.decl = instance.decl, .arguments = Terms(instance.args), .fixed = instance.args.size()};
       if (!checkClauses(solver))
         reportSolverFailure(check.place.node, solver, true);
@@ -111,8 +114,8 @@ ExprId Checker::checkArrayType(NodeId node, TermId element) {
     return report(child(node, 1), badLength, *count);
   if (element == voidType())
     return report(node, arrayOfVoid);
-  if (builtinOf(element) == Builtin::Block && at(at(element).decl).name == "ParameterBlock")
-    report(node, arrayOfBlocks, element);
+  if (isKind(element, DeclKind::Struct) && builtinOf(element) != Builtin::Scalar && cx->module != libraryModule)
+    deferredChecks.push_back({cx->owner, place(node), arrayType(element, length)});
   return typeExpr(arrayType(element, length), node);
 }
 

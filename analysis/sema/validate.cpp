@@ -14,6 +14,7 @@ constexpr Message<DeclId> packNotLast{30522, "the pack '{0}' must come after eve
 constexpr Message<TermId> badValueType{30624, "a generic value must be an integer, a bool or an enum, not '{0}'"};
 constexpr Message<DeclId> boundUsesLater{30117, "this bound uses '{0}', which is declared after it; use a 'where' clause"};
 constexpr Message<DeclId> defaultUsesLater{30122, "this default uses '{0}', which is declared after it"};
+constexpr Message<TermId, TermId> defaultMissesBound{38029, "'{0}' does not conform to '{1}'"};
 constexpr Message<DeclId> unusedGeneric{30855, "'{0}' does not occur in the type that is extended, so it can never be inferred"};
 constexpr Message<TermId> badInterfaceBase{30810, "an interface can only inherit from interfaces, not from '{0}'"};
 constexpr Message<TermId> badStructBase{30811, "a struct can only list interfaces here, not '{0}'"};
@@ -22,6 +23,10 @@ constexpr Message<TermId> badExtensionBase{30813, "an extension can only add int
 constexpr Message<TermId> baseNotFirst{30820, "the base struct '{0}' must be listed first"};
 constexpr Message<TermId> sealedBase{30830, "'{0}' is sealed: only its own module may conform to it"};
 constexpr Message<DeclId> containsItself{41001, "'{0}' contains itself, so it would have no end"};
+constexpr Message<> comAssociatedType{31122, "a COM interface cannot have associated types"};
+constexpr Message<TermId> comStruct{31124, "only a class can implement the COM interface '{0}'"};
+constexpr Message<TermId> comBase{31126, "an interface that inherits from '{0}' must be '[COM]' too"};
+constexpr Message<DeclId> nestsWithoutEnd{39997, "'{0}' contains another instance of itself, so it would have no end"};
 constexpr Message<DeclId> genericDyn{33072, "'{0}' is generic, so it cannot be 'dyn'"};
 constexpr Message<DeclId, TermId> noDifferentialField{30121, "'{0}' is differentiable, but '{1}' has no field of that name; add one, '[DerivativeMember]' or 'no_diff'"};
 constexpr Message<DeclId> defaultGap{30704, "'{0}' needs a default value, because a parameter before it has one"};
@@ -41,6 +46,7 @@ void Checker::validate(DeclId decl) {
   validateModifiers(decl);
   validateGenerics(decl);
   validateUniqueness(decl);
+  validateCapabilities(decl);
   const Decl& parent = at(d.parent);
   if (attributeOf(decl, "public") && parent.isType() && parent.visibility < Visibility::Public && parent.kind != DeclKind::Interface)
     report(decl, moreVisibleThanParent, decl, d.parent);
@@ -66,7 +72,7 @@ void Checker::validate(DeclId decl) {
 bool Checker::holdsType(TermId type, llvm::function_ref<bool(TermId)> test) {
   llvm::DenseSet<TermId> seen{type};
   Terms pending{type};
-  constexpr size_t maxTypes = 4096;
+  constexpr size_t maxTypes = 512;
   while (!pending.empty() && seen.size() < maxTypes) {
     const TermId next = pending.pop_back_val();
     if (test(next))
@@ -91,6 +97,9 @@ void Checker::validateGenerics(DeclId decl) {
     if (d.has(Trait::This))
       continue;
     const TermId fallback = defaultArgument(generic);
+    for (const Clause& clause : clauses)
+      if (fallback && !at(fallback).hasParameters && !at(clause.bound).hasParameters && clause.subject == selfTerm(generic) && clause.kind == Clause::Kind::Conforms && !clause.isOptional && !conforms(fallback, clause.bound))
+        report(child(d.place.node, 1), defaultMissesBound, fallback, clause.bound);
     const NodeId boundNode = d.kind == DeclKind::TypeParameter ? child(d.place.node, 0) : NodeId();
     const auto* bound = llvm::find_if(clauses, [&, self = selfTerm(generic)](const Clause& c) { return c.subject == self; });
     for (const DeclId later : own.drop_front(index + 1)) {
@@ -133,7 +142,9 @@ void Checker::validateUniqueness(DeclId decl) {
       if (!sameSignature(earlier, declaredSignature(decl)) || llvm::any_of(earlier.parameters, isBroken) || !std::ranges::equal(clausesOf(other), clausesOf(decl), sameClause))
         continue;
       const auto isDefined = [&](DeclId f) { return at(f).has(Trait::Defined) || attributeOf(f, "__intrinsic_op"); };
-      problem = result != earlier.result ? &resultDiffers : isDefined(decl) && isDefined(other) ? &redefined : nullptr;
+      const auto targetOf = [&](DeclId f) { const Place p = attributeOf(f, "__target_intrinsic"); return p && treeOf(p).child(p.node, 0) ? treeOf(p)[treeOf(p).child(p.node, 0)].name : Name(); };
+ const bool sharesTarget = targetOf(decl) && targetOf(decl) == targetOf(other);
+      problem = result != earlier.result ? &resultDiffers : sharesTarget || (isDefined(decl) && isDefined(other)) ? &redefined : nullptr;
     } else if (d.kind == DeclKind::TypeAlias && o.kind == DeclKind::Struct && typeOf(decl) == selfTerm(other)) {
  continue;
 } else if (d.kind == o.kind && d.kind == DeclKind::Struct && (!d.has(Trait::Defined) || !o.has(Trait::Defined))) {
@@ -151,9 +162,7 @@ void Checker::validateUniqueness(DeclId decl) {
 void Checker::validateVisibility(DeclId decl, TermId type) {
   Visibility visibility = at(decl).visibility;
   for (DeclId around = at(decl).parent; around; around = at(around).parent)
-    if (at(around).isFunction() || at(around).kind == DeclKind::Extension)
-      return;
-    else if (at(around).kind != DeclKind::Namespace)
+    if (at(around).isFunction()) return; else if (at(around).kind != DeclKind::Namespace)
       visibility = std::min(visibility, at(around).visibility);
   if (visibility != Visibility::Public)
     return;
@@ -193,6 +202,17 @@ void Checker::validateCallable(DeclId decl) {
     checkDerivativeAttributes(decl);
 }
 
+void Checker::validateComRules(DeclId decl) {
+  const Decl& d = at(decl);
+  const bool isCom = static_cast<bool>(attributeOf(decl, "COM"));
+  for (const DeclId member : isCom ? ArrayRef(d.members) : ArrayRef<DeclId>())
+    if (at(member).kind == DeclKind::AssociatedType)
+      report(member, comAssociatedType);
+  for (const TermId base : basesOf(decl))
+    if (isKind(base, DeclKind::Interface) && attributeOf(at(base).decl, "COM") && !isCom && !d.has(Trait::Class) && d.kind != DeclKind::Extension)
+      report(decl, d.kind == DeclKind::Interface ? comBase : comStruct, base);
+}
+
 void Checker::validateAggregate(DeclId decl) {
   const Decl& d = at(decl);
   const ArrayRef<NodeId> nodes = children(slotOf(decl, syntax::Bases));
@@ -214,6 +234,7 @@ void Checker::validateAggregate(DeclId decl) {
     }
   }
   (void)witnessesOf(decl);
+  validateComRules(decl);
   if (d.kind == DeclKind::Interface) {
     if (d.ownGenericCount > 1 && attributeOf(decl, "dyn") && !options.experimentalFeatures)
       report(decl, genericDyn, decl);
@@ -224,6 +245,14 @@ void Checker::validateAggregate(DeclId decl) {
   if (d.kind == DeclKind::Struct && !d.has(Trait::Class) && llvm::any_of(fieldsOf(self), [&](TermId f) { return holdsType(typeOf(f), isSelf); })) {
     report(decl, containsItself, decl);
     return;
+  }
+  if (d.kind == DeclKind::Struct && !d.generics.empty()) {
+    for (const TermId field : fieldsOf(self)) {
+      const TermId type = typeOf(field);
+      const bool isBranch = at(type).kind == TermKind::Operation && llvm::is_contained(at(type).args, self);
+      if (isBranch || (at(type).decl == decl && builtinOf(type) == Builtin::None))
+        report(at(field).decl, nestsWithoutEnd, decl);
+    }
   }
   checkConformances(decl);
   const Facet* conformance = nodes.empty() ? nullptr : findConformance(self, libraryType("IDifferentiable"));

@@ -176,7 +176,7 @@ void Checker::validateEntryPoints(ModuleId module) {
     return;
   for (const EntryPoint& entryPoint : entryPointsOf(module)) {
     // Without `[shader]`, the stage is only a guess.
-    const bool isStated = attributeOf(entryPoint.function, "shader") || !options.entryPoints.empty() || entryPoint.stage == "compute";
+    const bool isStated = attributeOf(entryPoint.function, "shader") || !options.entryPoints.empty() || entryPoint.stage == "compute" || entryPoint.stage == "mesh";
     if (!isStated || letterOf(entryPoint.stage) == '\0')
       continue;
     const Enter enter(*this, entryPoint.function);

@@ -22,6 +22,7 @@ constexpr Message<int64_t> valueTooLarge{31121, "an interface value cannot hold 
 constexpr Message<int64_t> badVersion{31209, "{0} is not a language version"};
 constexpr Message<Name> unknownStage{36105, "there is no stage '{0}'"};
 constexpr Message<> kernelResult{31213, "a CUDA kernel must return 'void'"};
+constexpr Message<TermId> noDerivative{38100, "'{0}' does not conform to 'IDifferentiable', so this field has no derivative"};
 constexpr Message<> badGuid{31123, "this is not a GUID: it needs 32 hexadecimal digits"};
 constexpr Message<> needsString{31008, "this argument must be a string literal"};
 
@@ -135,13 +136,21 @@ void Checker::validateAttributeValues(NodeId node, DeclId decl) {
   } else if (name == "COM") {
     if (llvm::count_if(at(arguments[0]).name.text(), llvm::isHexDigit) != 32)
       report(node, badGuid);
+  } else if (name == "DerivativeMember") {
+    const ExprId owner = at(arguments[0]).kind == Kind::Member ? checkExpr(child(arguments[0], 0)) : absorb();
+    if (Overloads field = lookupMember(typeOf(owner), at(arguments[0]).name); field.items.empty() && at(owner).kind == ExprKind::Type) {
+      field.node = arguments[0];
+      reportUnknown(field, typeOf(owner));
+    } else if (at(decl).isVariable() && !differentialOf(typeOf(decl)) && !at(typeOf(decl)).hasParameters) {
+      report(decl, noDerivative, typeOf(decl));
+    }
   } else if (name == "TreatAsDifferentiable" && isRequirement(decl) && !at(decl).has(Trait::Defined)) {
     report(node, treatsRequirement);
   } else if (name == "MaybeDifferentiable" && !isRequirement(decl)) {
     report(node, maybeOutsideInterface);
   } else if (at(decl).isFunction() && (name == "NoDiscard" || name.equals_insensitive("CudaKernel"))) {
     if ((declaredSignature(decl).result == voidType()) == (name == "NoDiscard"))
-      report(name == "NoDiscard" ? place(node) : at(decl).place, name == "NoDiscard" ? noDiscardOnVoid : kernelResult);
+      report(decl, name == "NoDiscard" ? noDiscardOnVoid : kernelResult);
   }
 }
 

@@ -7,6 +7,7 @@ namespace {
 constexpr Message<DeclId> voidVariable{30009, "'{0}' cannot have the type 'void'"};
 constexpr Message<DeclId, StringRef> misplacedField{31400, "'{0}' would be a field, which {1} cannot have; make it 'static' or a property"};
 constexpr Message<DeclId> referenceField{30030, "the field '{0}' cannot be a reference"};
+constexpr Message<DeclId> unsizedInBlock{31215, "'{0}' has no size, so it cannot be in a constant buffer"};
 constexpr Message<DeclId> unsizedNotLast{30070, "'{0}' has no size, so it must be the last field"};
 constexpr Message<DeclId> opaqueStatic{30076, "'{0}' is a resource, so it cannot be a static global; make it a shader parameter"};
 constexpr Message<DeclId> noInitializerAllowed{30623, "'{0}' cannot have an initial value"};
@@ -39,7 +40,9 @@ void Checker::validateVariable(DeclId decl) {
  report(decl, misplacedField, decl, parent.kind == DeclKind::Interface ? "an interface" : "an extension");
   const auto isUnsized = [&](TermId t) { return builtinOf(t) == Builtin::Array && integerOf(at(t).args[1]) == unsizedLength; };
   const auto isResource = [&](TermId t) { return builtinOf(t) == Builtin::Opaque && conforms(t, "IOpaqueDescriptor"); };
-  if (d.kind == DeclKind::Field && parent.kind == DeclKind::Struct && isUnsized(type) && fieldDecls(d.parent).back() != decl && !holdsType(type, isResource))
+  if (state(decl).transparentOwner && isUnsized(type) && !holdsType(type, isResource) && attributeOf(d.parent, "cbuffer"))
+    report(decl, unsizedInBlock, decl);
+  else if (d.kind == DeclKind::Field && parent.kind == DeclKind::Struct && isUnsized(type) && fieldDecls(d.parent).back() != decl && !holdsType(type, isResource))
     report(decl, unsizedNotLast, decl);
   if ((attributeOf(decl, "vk_constant_id") || attributeOf(decl, "SpecializationConstant")) && builtinOf(type) != Builtin::Scalar && !isKind(type, DeclKind::Enum))
     report(attributeOf(decl, "vk_constant_id") ? attributeOf(decl, "vk_constant_id") : d.place, badSpecialization, decl);
@@ -89,6 +92,8 @@ void Checker::validateInitializer(DeclId decl) {
   const Decl& d = at(decl);
   if (d.kind != DeclKind::Global || cx->module == libraryModule)
     return;
+  if (builtinOf(typeOf(decl)) == Builtin::Scalar)
+    constantOf(decl);
   const bool isAtTop = at(d.parent).kind == DeclKind::Namespace;
   const bool isLinked = d.has(Trait::Extern) || d.has(Trait::Export) || attributeOf(decl, "__extern_cpp");
   if (!d.has(Trait::Defined)) {
@@ -108,7 +113,7 @@ void Checker::validateInitializer(DeclId decl) {
     for (uint32_t i = 0; body && i < body->exprs.size(); ++i) {
       const Expr& expr = (*body)[ExprId(i)];
       const DeclId used = expr.kind == ExprKind::Global ? at(expr.term).decl : DeclId();
-      if (used && !at(used).has(Trait::Const) && !at(used).has(Trait::Static) && (at(used).has(Trait::Transparent) || shapeOf(expr.type)) &&
+      if (used && !at(used).has(Trait::Const) && (at(used).has(Trait::Transparent) || shapeOf(expr.type)) &&
           !attributeOf(used, "vk_constant_id") && !attributeOf(used, "SpecializationConstant") && !attributeOf(used, "layout")) {
         report(decl, notConstant, decl, used);
         return;

@@ -42,19 +42,19 @@
 /// The vertices that a mesh shader writes.
 [__NonCopyableType] [__builtin(Opaque)] struct OutputVertices<T, let N : uint>
 {
-    __subscript(uint index) -> T { set; ref; }
+    [__writeonly] __subscript(uint index) -> T { set; ref; }
 }
 
 /// The vertex indices of the primitives that a mesh shader writes.
 [__NonCopyableType] [__builtin(Opaque)] struct OutputIndices<T, let N : uint>
 {
-    __subscript(uint index) -> T { set; ref; }
+    [__writeonly] __subscript(uint index) -> T { set; ref; }
 }
 
 /// The attributes of the primitives that a mesh shader writes.
 [__NonCopyableType] [__builtin(Opaque)] struct OutputPrimitives<T, let N : uint>
 {
-    __subscript(uint index) -> T { set; ref; }
+    [__writeonly] __subscript(uint index) -> T { set; ref; }
 }
 
 /// Says how many vertices and primitives a mesh shader writes.

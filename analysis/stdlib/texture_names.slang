@@ -199,10 +199,10 @@ typealias DepthTextureCubeArray<int format = 0> = _Texture<float, __ShapeCube, 1
 typealias SamplerCubeArrayShadow<int format = 0> = _Texture<float, __ShapeCube, 1, 0, 0, 0, 1, 1, format>;
 
 /// A buffer of formatted elements to read.
-typealias Buffer<T : ITexelElement = float4, int format = 0> = _Texture<T, __ShapeBuffer, 0, 0, 0, 0, 0, 0, format>;
+typealias Buffer<T : ITexelElement, int format = 0> = _Texture<T, __ShapeBuffer, 0, 0, 0, 0, 0, 0, format>;
 
 /// A buffer of formatted elements to read and write.
-typealias RWBuffer<T : ITexelElement = float4, int format = 0> = _Texture<T, __ShapeBuffer, 0, 0, 0, 1, 0, 0, format>;
+typealias RWBuffer<T : ITexelElement, int format = 0> = _Texture<T, __ShapeBuffer, 0, 0, 0, 1, 0, 0, format>;
 
 /// A buffer of formatted elements that pixels read and write in the order they were drawn.
-typealias RasterizerOrderedBuffer<T : ITexelElement = float4, int format = 0> = _Texture<T, __ShapeBuffer, 0, 0, 0, 3, 0, 0, format>;
+typealias RasterizerOrderedBuffer<T : ITexelElement, int format = 0> = _Texture<T, __ShapeBuffer, 0, 0, 0, 3, 0, 0, format>;

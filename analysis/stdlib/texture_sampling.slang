@@ -6,65 +6,65 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The filtered value at a location, from the mip level that its screen-space derivatives choose.
     T Sample(SamplerState s, __Location location);
     /// The filtered value at a location, from the mip level that its screen-space derivatives choose.
-    T Sample(SamplerState s, __Location location, __Offset offset);
+    T Sample(SamplerState s, __Location location, constexpr __Offset offset);
     /// The filtered value at a location, from the mip level that its screen-space derivatives choose.
-    T Sample(SamplerState s, __Location location, __Offset offset, float clamp);
+    T Sample(SamplerState s, __Location location, constexpr __Offset offset, float clamp);
     /// The filtered value at a location, from the mip level that its screen-space derivatives choose.
-    T Sample(SamplerState s, __Location location, __Offset offset, float clamp, out uint status);
+    T Sample(SamplerState s, __Location location, constexpr __Offset offset, float clamp, out uint status);
     /// Like `Sample`, with a bias added to the mip level.
     T SampleBias(SamplerState s, __Location location, float bias);
     /// Like `Sample`, with a bias added to the mip level.
-    T SampleBias(SamplerState s, __Location location, float bias, __Offset offset);
+    T SampleBias(SamplerState s, __Location location, float bias, constexpr __Offset offset);
     /// Like `Sample`, with a bias added to the mip level.
-    T SampleBias(SamplerState s, __Location location, float bias, __Offset offset, float clamp);
+    T SampleBias(SamplerState s, __Location location, float bias, constexpr __Offset offset, float clamp);
     /// Like `Sample`, with a bias added to the mip level.
-    T SampleBias(SamplerState s, __Location location, float bias, __Offset offset, float clamp, out uint status);
+    T SampleBias(SamplerState s, __Location location, float bias, constexpr __Offset offset, float clamp, out uint status);
     /// The filtered value at a location, from the given mip level.
     T SampleLevel(SamplerState s, __Location location, float level);
     /// The filtered value at a location, from the given mip level.
-    T SampleLevel(SamplerState s, __Location location, float level, __Offset offset);
+    T SampleLevel(SamplerState s, __Location location, float level, constexpr __Offset offset);
     /// The filtered value at a location, from the given mip level.
-    T SampleLevel(SamplerState s, __Location location, float level, __Offset offset, out uint status);
+    T SampleLevel(SamplerState s, __Location location, float level, constexpr __Offset offset, out uint status);
     /// The filtered value at a location, from the mip level that the given derivatives choose.
     T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY);
     /// The filtered value at a location, from the mip level that the given derivatives choose.
-    T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY, vector<int, Shape.dimensions> offset);
+    T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset);
     /// The filtered value at a location, from the mip level that the given derivatives choose.
-    T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY, vector<int, Shape.dimensions> offset, float clamp);
+    T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset, float clamp);
     /// The filtered value at a location, from the mip level that the given derivatives choose.
-    T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY, vector<int, Shape.dimensions> offset, float clamp, out uint status);
+    T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset, float clamp, out uint status);
     /// The share of the texels around a location that pass the comparison.
     float SampleCmp(SamplerComparisonState s, __Location location, float compareValue);
     /// The share of the texels around a location that pass the comparison.
-    float SampleCmp(SamplerComparisonState s, __Location location, float compareValue, __Offset offset);
+    float SampleCmp(SamplerComparisonState s, __Location location, float compareValue, constexpr __Offset offset);
     /// The share of the texels around a location that pass the comparison.
-    float SampleCmp(SamplerComparisonState s, __Location location, float compareValue, __Offset offset, float clamp);
+    float SampleCmp(SamplerComparisonState s, __Location location, float compareValue, constexpr __Offset offset, float clamp);
     /// The share of the texels around a location that pass the comparison.
-    float SampleCmp(SamplerComparisonState s, __Location location, float compareValue, __Offset offset, float clamp, out uint status);
+    float SampleCmp(SamplerComparisonState s, __Location location, float compareValue, constexpr __Offset offset, float clamp, out uint status);
     /// Like `SampleCmp`, at mip level zero.
     float SampleCmpLevelZero(SamplerComparisonState s, __Location location, float compareValue);
     /// Like `SampleCmp`, at mip level zero.
-    float SampleCmpLevelZero(SamplerComparisonState s, __Location location, float compareValue, __Offset offset);
+    float SampleCmpLevelZero(SamplerComparisonState s, __Location location, float compareValue, constexpr __Offset offset);
     /// Like `SampleCmp`, at mip level zero.
-    float SampleCmpLevelZero(SamplerComparisonState s, __Location location, float compareValue, __Offset offset, out uint status);
+    float SampleCmpLevelZero(SamplerComparisonState s, __Location location, float compareValue, constexpr __Offset offset, out uint status);
     /// Like `SampleCmp`, at the given mip level.
     float SampleCmpLevel(SamplerComparisonState s, __Location location, float compareValue, float level);
     /// Like `SampleCmp`, at the given mip level.
-    float SampleCmpLevel(SamplerComparisonState s, __Location location, float compareValue, float level, __Offset offset);
+    float SampleCmpLevel(SamplerComparisonState s, __Location location, float compareValue, float level, constexpr __Offset offset);
     /// Like `SampleCmp`, at the given mip level.
-    float SampleCmpLevel(SamplerComparisonState s, __Location location, float compareValue, float level, __Offset offset, out uint status);
+    float SampleCmpLevel(SamplerComparisonState s, __Location location, float compareValue, float level, constexpr __Offset offset, out uint status);
     /// Like `SampleCmp`, with a bias added to the mip level.
     float SampleCmpBias(SamplerComparisonState s, __Location location, float compareValue, float bias);
     /// Like `SampleCmp`, with a bias added to the mip level.
-    float SampleCmpBias(SamplerComparisonState s, __Location location, float compareValue, float bias, __Offset offset);
+    float SampleCmpBias(SamplerComparisonState s, __Location location, float compareValue, float bias, constexpr __Offset offset);
     /// Like `SampleCmp`, with a bias added to the mip level.
-    float SampleCmpBias(SamplerComparisonState s, __Location location, float compareValue, float bias, __Offset offset, out uint status);
+    float SampleCmpBias(SamplerComparisonState s, __Location location, float compareValue, float bias, constexpr __Offset offset, out uint status);
     /// Like `SampleCmp`, at the mip level that the given derivatives choose.
     float SampleCmpGrad(SamplerComparisonState s, __Location location, float compareValue, TextureCoord gradX, TextureCoord gradY);
     /// Like `SampleCmp`, at the mip level that the given derivatives choose.
-    float SampleCmpGrad(SamplerComparisonState s, __Location location, float compareValue, TextureCoord gradX, TextureCoord gradY, __Offset offset);
+    float SampleCmpGrad(SamplerComparisonState s, __Location location, float compareValue, TextureCoord gradX, TextureCoord gradY, constexpr __Offset offset);
     /// Like `SampleCmp`, at the mip level that the given derivatives choose.
-    float SampleCmpGrad(SamplerComparisonState s, __Location location, float compareValue, TextureCoord gradX, TextureCoord gradY, __Offset offset, out uint status);
+    float SampleCmpGrad(SamplerComparisonState s, __Location location, float compareValue, TextureCoord gradX, TextureCoord gradY, constexpr __Offset offset, out uint status);
     /// The mip level that `Sample` would use.
     float CalculateLevelOfDetail(SamplerState s, TextureCoord location);
     /// The mip level that `Sample` would use.
@@ -201,71 +201,71 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The filtered value at a location, from the mip level that its screen-space derivatives choose.
     T Sample(__Location location);
     /// The filtered value at a location, from the mip level that its screen-space derivatives choose.
-    T Sample(__Location location, __Offset offset);
+    T Sample(__Location location, constexpr __Offset offset);
     /// The filtered value at a location, from the mip level that its screen-space derivatives choose.
-    T Sample(__Location location, __Offset offset, float clamp);
+    T Sample(__Location location, constexpr __Offset offset, float clamp);
     /// The filtered value at a location, from the mip level that its screen-space derivatives choose.
-    T Sample(__Location location, __Offset offset, float clamp, out uint status);
+    T Sample(__Location location, constexpr __Offset offset, float clamp, out uint status);
     /// Like `Sample`, with a bias added to the mip level.
     T SampleBias(__Location location, float bias);
     /// Like `Sample`, with a bias added to the mip level.
-    T SampleBias(__Location location, float bias, __Offset offset);
+    T SampleBias(__Location location, float bias, constexpr __Offset offset);
     /// Like `Sample`, with a bias added to the mip level.
-    T SampleBias(__Location location, float bias, __Offset offset, float clamp);
+    T SampleBias(__Location location, float bias, constexpr __Offset offset, float clamp);
     /// Like `Sample`, with a bias added to the mip level.
-    T SampleBias(__Location location, float bias, __Offset offset, float clamp, out uint status);
+    T SampleBias(__Location location, float bias, constexpr __Offset offset, float clamp, out uint status);
     /// The filtered value at a location, from the given mip level.
     T SampleLevel(__Location location, float level);
     /// The filtered value at a location, from the given mip level.
-    T SampleLevel(__Location location, float level, __Offset offset);
+    T SampleLevel(__Location location, float level, constexpr __Offset offset);
     /// The filtered value at a location, from the given mip level.
-    T SampleLevel(__Location location, float level, __Offset offset, out uint status);
+    T SampleLevel(__Location location, float level, constexpr __Offset offset, out uint status);
     /// The filtered value at a location, from the mip level that the given derivatives choose.
     T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY);
     /// The filtered value at a location, from the mip level that the given derivatives choose.
-    T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY, vector<int, Shape.dimensions> offset);
+    T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset);
     /// The filtered value at a location, from the mip level that the given derivatives choose.
-    T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY, vector<int, Shape.dimensions> offset, float clamp);
+    T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset, float clamp);
     /// The filtered value at a location, from the mip level that the given derivatives choose.
-    T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY, vector<int, Shape.dimensions> offset, float clamp, out uint status);
+    T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset, float clamp, out uint status);
     /// The share of the texels around a location that pass the comparison.
     float SampleCmp(__Location location, float compareValue);
     /// The share of the texels around a location that pass the comparison.
-    float SampleCmp(__Location location, float compareValue, __Offset offset);
+    float SampleCmp(__Location location, float compareValue, constexpr __Offset offset);
     /// The share of the texels around a location that pass the comparison.
-    float SampleCmp(__Location location, float compareValue, __Offset offset, float clamp);
+    float SampleCmp(__Location location, float compareValue, constexpr __Offset offset, float clamp);
     /// The share of the texels around a location that pass the comparison.
-    float SampleCmp(__Location location, float compareValue, __Offset offset, float clamp, out uint status);
+    float SampleCmp(__Location location, float compareValue, constexpr __Offset offset, float clamp, out uint status);
     /// Like `SampleCmp`, at mip level zero.
     float SampleCmpLevelZero(__Location location, float compareValue);
     /// Like `SampleCmp`, at mip level zero.
-    float SampleCmpLevelZero(__Location location, float compareValue, __Offset offset);
+    float SampleCmpLevelZero(__Location location, float compareValue, constexpr __Offset offset);
     /// Like `SampleCmp`, at mip level zero.
-    float SampleCmpLevelZero(__Location location, float compareValue, __Offset offset, out uint status);
+    float SampleCmpLevelZero(__Location location, float compareValue, constexpr __Offset offset, out uint status);
     /// Like `SampleCmp`, at the given mip level.
     float SampleCmpLevel(__Location location, float compareValue, float level);
     /// Like `SampleCmp`, at the given mip level.
-    float SampleCmpLevel(__Location location, float compareValue, float level, __Offset offset);
+    float SampleCmpLevel(__Location location, float compareValue, float level, constexpr __Offset offset);
     /// Like `SampleCmp`, at the given mip level.
-    float SampleCmpLevel(__Location location, float compareValue, float level, __Offset offset, out uint status);
+    float SampleCmpLevel(__Location location, float compareValue, float level, constexpr __Offset offset, out uint status);
     /// Like `SampleCmp`, with a bias added to the mip level.
     float SampleCmpBias(__Location location, float compareValue, float bias);
     /// Like `SampleCmp`, with a bias added to the mip level.
-    float SampleCmpBias(__Location location, float compareValue, float bias, __Offset offset);
+    float SampleCmpBias(__Location location, float compareValue, float bias, constexpr __Offset offset);
     /// Like `SampleCmp`, with a bias added to the mip level.
-    float SampleCmpBias(__Location location, float compareValue, float bias, __Offset offset, out uint status);
+    float SampleCmpBias(__Location location, float compareValue, float bias, constexpr __Offset offset, out uint status);
     /// Like `SampleCmp`, at the mip level that the given derivatives choose.
     float SampleCmpGrad(__Location location, float compareValue, TextureCoord gradX, TextureCoord gradY);
     /// Like `SampleCmp`, at the mip level that the given derivatives choose.
-    float SampleCmpGrad(__Location location, float compareValue, TextureCoord gradX, TextureCoord gradY, __Offset offset);
+    float SampleCmpGrad(__Location location, float compareValue, TextureCoord gradX, TextureCoord gradY, constexpr __Offset offset);
     /// Like `SampleCmp`, at the mip level that the given derivatives choose.
-    float SampleCmpGrad(__Location location, float compareValue, TextureCoord gradX, TextureCoord gradY, __Offset offset, out uint status);
+    float SampleCmpGrad(__Location location, float compareValue, TextureCoord gradX, TextureCoord gradY, constexpr __Offset offset, out uint status);
     /// The filtered value at a location, from mip level zero.
     T SampleLevelZero(__Location location);
     /// The filtered value at a location, from mip level zero.
-    T SampleLevelZero(__Location location, __Offset offset);
+    T SampleLevelZero(__Location location, constexpr __Offset offset);
     /// The filtered value at a location, from mip level zero.
-    T SampleLevelZero(__Location location, __Offset offset, out uint status);
+    T SampleLevelZero(__Location location, constexpr __Offset offset, out uint status);
     /// The mip level that `Sample` would use.
     float CalculateLevelOfDetail(TextureCoord location);
     /// The mip level that `Sample` would use, before it is limited to those that exist.
