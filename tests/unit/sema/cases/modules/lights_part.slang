@@ -1,0 +1,3 @@
+implementing lights;
+
+extension Light { public float dimmed() { helper(); return hidden; } }

@@ -1,0 +1,1 @@
+namespace units { static const float scale = 2; }
