@@ -1,17 +1,20 @@
 // Checks calls, and builds the typed call once overload resolution has chosen.
 #include "analysis/sema/checker.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace patois::sema {
 namespace {
 
 constexpr Message<TermId> notCallable{30016, "a value of type '{0}' cannot be called"};
 constexpr Message<int64_t> wrongCount{39999, "this function takes {0} arguments"};
-constexpr Message<Name> needsStorage{30047, "the parameter '{0}' is written to, so its argument must be a variable that can be assigned"};
-constexpr Message<TermId, TermId> concreteForInterface{30077, "a '{0}' cannot be passed where any '{1}' may be written back"};
+constexpr Message<Name> needsStorage{
+    30047, "the parameter '{0}' is written to, so its argument must be a variable that can be assigned"};
+constexpr Message<TermId, TermId> concreteForInterface{30077,
+                                                       "a '{0}' cannot be passed where any '{1}' may be written back"};
 constexpr Message<Name> needsConstant{40012, "the argument for '{0}' must be known at compile time"};
-constexpr Message<> backwardInDerivative{38037, "'bwd_diff' has no derivative, so a differentiable function can only call it under 'no_diff'"};
 constexpr Message<TermId, DeclId> untested{30403, "'{0}' need not conform to '{1}'; put this inside 'if ({0} is {1})'"};
-constexpr Message<DeclId> interpolatedInput{39027, "'{0}' must be 'nointerpolation' to be read at a vertex"};
+constexpr Message<Name> notConstexpr{40013, "'{0}' is 'constexpr', but this argument is known only at run time"};
 constexpr Message<Name> mutatesImmutable{30050, "'{0}' changes its object, which cannot be changed here"};
 constexpr Message<Name> needsObject{30100, "'{0}' is not static, so it needs an object"};
 constexpr Message<> tryWithoutThrow{30091, "'try' is for calls that can throw, and this one cannot"};
@@ -33,7 +36,12 @@ Exprs Checker::packElements(ExprId pack) {
   for (const TermId type : at(typeOf(pack)).args) {
     if (isPack(type))
       return {pack};
-    elements.push_back(add({.kind = ExprKind::Field, .isMutable = at(pack).isMutable, .type = type, .value = static_cast<int64_t>(elements.size()), .operands = {pack}}, {}));
+    elements.push_back(add({.kind = ExprKind::Field,
+                            .isMutable = at(pack).isMutable,
+                            .type = type,
+                            .value = static_cast<int64_t>(elements.size()),
+                            .operands = {pack}},
+                           {}));
   }
   return elements;
 }
@@ -73,7 +81,8 @@ ExprId Checker::callValue(NodeId node, ExprId callee, ArrayRef<ExprId> arguments
     return report(node, wrongCount, static_cast<int64_t>(type.args.size()) - 1);
   Exprs operands{callee};
   for (const auto& [index, argument] : llvm::enumerate(arguments))
-    operands.push_back(passArgument(argument, {.type = type.args[index + 1], .passing = static_cast<Passing>(type.value >> (3 * index) & 7)}));
+    operands.push_back(passArgument(
+        argument, {.type = type.args[index + 1], .passing = static_cast<Passing>(type.value >> (3 * index) & 7)}));
   return make(ExprKind::IndirectCall, type.args[0], node, operands);
 }
 
@@ -96,33 +105,51 @@ ExprId Checker::call(NodeId node, const Overloads& callee, ArrayRef<ExprId> argu
 bool Checker::variesAtRunTime(ExprId value) {
   const Expr& expr = at(value);
   if (expr.kind == ExprKind::Global)
-    return !at(at(expr.term).decl).has(Trait::Const) && !at(at(expr.term).decl).has(Trait::Static) && builtinOf(expr.type) != Builtin::Opaque;
+    return !at(at(expr.term).decl).has(Trait::Const) && !at(at(expr.term).decl).has(Trait::Static) &&
+           builtinOf(expr.type) != Builtin::Opaque;
   if (expr.kind == ExprKind::Local)
-    return at(expr.decl).kind == DeclKind::Parameter && (attributeOf(cx->owner, "shader") || attributeOf(cx->owner, "numthreads"));
+    return at(expr.decl).kind != DeclKind::Parameter
+               ? llvm::is_contained(cx->varyingLocals, expr.decl)
+               : (attributeOf(cx->owner, "shader") || attributeOf(cx->owner, "numthreads"));
+  if (recursionDepth > maxTermDepth)
+    return false;
+  const llvm::SaveAndRestore depth(recursionDepth, recursionDepth + 1);
   return llvm::any_of(expr.operands, [&](ExprId operand) { return variesAtRunTime(operand); });
 }
 
 ExprId Checker::passArgument(ExprId argument, const SignatureParameter& parameter) {
   const TermId type = parameter.type;
   if (parameter.decl && at(parameter.decl).has(Trait::Constexpr) && variesAtRunTime(argument))
-    report(argument, needsConstant, parameter.name);
+    report(argument, at(parameter.decl).module == libraryModule ? needsConstant : notConstexpr, parameter.name);
   if (at(type).hasOpened && eraseOpened(type) == eraseOpened(typeOf(argument))) {
     if (isInterface(typeOf(argument)))
-      argument = add({.kind = ExprKind::Open, .isMutable = at(argument).isMutable, .type = type, .place = at(argument).place, .operands = {argument}}, {});
+      argument = add({.kind = ExprKind::Open,
+                      .isMutable = at(argument).isMutable,
+                      .type = type,
+                      .place = at(argument).place,
+                      .operands = {argument}},
+                     {});
   } else if (parameter.passing == Passing::In || parameter.passing == Passing::ConstRef) {
     return convert(argument, type);
   }
-  if (parameter.passing == Passing::In || parameter.passing == Passing::ConstRef || at(typeOf(argument)).hasError || at(type).hasError)
+  if (parameter.passing == Passing::In || parameter.passing == Passing::ConstRef || at(typeOf(argument)).hasError ||
+      at(type).hasError)
     return argument;
   const Conversion::Kind how = at(type).hasOpened ? Conversion::Kind::Identity : classify(argument, type).kind;
   if (how == Conversion::Kind::Interface && at(argument).isMutable && !isInterface(eraseOpened(typeOf(argument))))
     return report(argument, concreteForInterface, typeOf(argument), type);
   const bool isWider = shapeOf(typeOf(argument)).scalar == Scalar::Double && shapeOf(type).scalar != Scalar::Double;
-  const bool convertsBack = how == Conversion::Kind::Numeric && (builtinOf(type) == Builtin::Array || (classifyTypes(type, typeOf(argument)) && (!isWider || cx->module == libraryModule || (parameter.decl && at(parameter.decl).module == libraryModule))));
+  const bool convertsBack =
+      how == Conversion::Kind::Numeric &&
+      (builtinOf(type) == Builtin::Array ||
+       (classifyTypes(type, typeOf(argument)) &&
+        (!isWider || cx->module == libraryModule || (parameter.decl && at(parameter.decl).module == libraryModule))));
   const bool isReference = at(type).decl && at(at(type).decl).has(Trait::Class) && parameter.passing == Passing::Ref;
-  if ((!at(argument).isMutable && !isReference) || (how != Conversion::Kind::Identity && how != Conversion::Kind::Upcast && !convertsBack))
+  if ((!at(argument).isMutable && !isReference) ||
+      (how != Conversion::Kind::Identity && how != Conversion::Kind::Upcast && !convertsBack))
     return report(argument, needsStorage, parameter.name);
-  if (const Expr& element = at(argument); element.kind == ExprKind::Element && at(element.operands[0]).kind == ExprKind::Swizzle &&
+  if (const Expr& element = at(argument);
+      element.kind == ExprKind::Element && at(element.operands[0]).kind == ExprKind::Swizzle &&
       builtinOf(typeOf(at(element.operands[0]).operands[0])) == Builtin::Matrix && variesAtRunTime(element.operands[1]))
     report(argument, needsConstant, parameter.name);
   if (how == Conversion::Kind::Identity)
@@ -139,7 +166,8 @@ ExprId Checker::thisArgument(NodeId node, const Overloads& callee, const Found& 
     while (at(user).parent && at(user).parent != found.throughThis && user != found.throughThis)
       user = at(user).parent;
     const bool inLambda = at(enclosingType(cx->owner)).has(Trait::Lambda);
-    if ((isInstanceMember(user) || at(user).kind == DeclKind::Constructor) && (enclosingType(cx->owner) == found.throughThis || inLambda))
+    if ((isInstanceMember(user) || at(user).kind == DeclKind::Constructor) &&
+        (enclosingType(cx->owner) == found.throughThis || inLambda))
       base = thisExpr(node);
   }
   if (!base || at(base).kind == ExprKind::Type)
@@ -156,9 +184,6 @@ ExprId Checker::buildCall(NodeId node, const Overloads& callee, const Candidate&
     record(callee.derivativeNode, chosen.callee);
     if (!checkDifferentiable(callee, chosen))
       return absorb();
-    if (callee.derivatives.back() == TermKind::Backward && !cx->isUnderNoDiff && at(cx->owner).isFunction() &&
-        (attributeOf(cx->owner, "Differentiable") || attributeOf(cx->owner, "BackwardDifferentiable")) && !attributeOf(cx->owner, "BackwardDerivative"))
-      report(callee.derivativeNode, backwardInDerivative);
   } else if (at(decl).has(Trait::Memberwise)) {
     return buildMemberwise(node, chosen, arguments);
   }
@@ -177,7 +202,8 @@ ExprId Checker::buildCall(NodeId node, const Overloads& callee, const Candidate&
     const bool isReference = at(self.type).decl && at(at(self.type).decl).has(Trait::Class);
     if (primalType != self.type)
       object = call(node, lookup(Name("diffPair"), true), {object});
-    else if (isWritten && !attributeOf(decl, "__ref") && !at(object).isMutable && !isReference && at(decl).kind != DeclKind::Subscript && !at(typeOf(object)).hasError)
+    else if (isWritten && !attributeOf(decl, "__ref") && !at(object).isMutable && !isReference &&
+             at(decl).kind != DeclKind::Subscript && !at(typeOf(object)).hasError)
       object = report(callee.node ? callee.node : node, mutatesImmutable, at(decl).name);
     else if (self.passing == Passing::InOut)
       checkReadable(object);
@@ -187,7 +213,8 @@ ExprId Checker::buildCall(NodeId node, const Overloads& callee, const Candidate&
     if (at(parameter.type).kind == TermKind::Pack) {
       Exprs elements;
       for (const TermId element : at(parameter.type).args) {
-        elements.push_back(passArgument(arguments.front(), {.name = parameter.name, .type = element, .passing = parameter.passing}));
+        elements.push_back(
+            passArgument(arguments.front(), {.name = parameter.name, .type = element, .passing = parameter.passing}));
         arguments = arguments.drop_front();
       }
       operands.push_back(make(ExprKind::Pack, parameter.type, node, elements));
@@ -199,21 +226,23 @@ ExprId Checker::buildCall(NodeId node, const Overloads& callee, const Candidate&
       arguments = arguments.drop_front();
     }
   }
-  if (at(decl).module == libraryModule && at(decl).name == "GetAttributeAtVertex" && at(operands[0]).kind == ExprKind::Field) {
-    const DeclId field = at(at(operands[0]).term).decl;
-    const Expr& whole = at(at(operands[0]).operands[0]);
-    const auto isFlat = [&](DeclId input) { return attributeOf(input, "nointerpolation") || attributeOf(input, "pervertex"); };
-    if (whole.kind == ExprKind::Local && field && !isFlat(field) && !isFlat(whole.decl))
-      report(node, interpolatedInput, field);
-  }
   if (at(decl).kind == DeclKind::Subscript)
     return storageExpr(node, chosen.callee, signature.result, operands);
-  if (const Name how = at(decl).module == libraryModule && callee.derivatives.empty() ? attributeWord(decl, "__inline") : Name())
+  if (const Name how =
+          at(decl).module == libraryModule && callee.derivatives.empty() ? attributeWord(decl, "__inline") : Name())
     return inlineCall(node, how, signature.result, operands);
   checkThrowing(node, signature.error);
   if (builtinOf(signature.result) == Builtin::Opaque && at(at(signature.result).decl).name == "Ref")
-    return add({.kind = ExprKind::Unsupported, .isMutable = true, .type = at(signature.result).args[0], .name = Name("a 'Ref' result")}, node);
-  return add({.kind = ExprKind::Call, .type = signature.result, .term = chosen.callee, .operands = {operands.begin(), operands.end()}}, node);
+    return add({.kind = ExprKind::Unsupported,
+                .isMutable = true,
+                .type = at(signature.result).args[0],
+                .name = Name("a 'Ref' result")},
+               node);
+  return add({.kind = ExprKind::Call,
+              .type = signature.result,
+              .term = chosen.callee,
+              .operands = {operands.begin(), operands.end()}},
+             node);
 }
 
 // The library marks with `[__inline(How)]` the functions that are one of the typed body's own forms.
@@ -221,7 +250,8 @@ ExprId Checker::inlineCall(NodeId node, Name how, TermId type, ArrayRef<ExprId> 
   if (how == "Zero")
     return make(ExprKind::Zero, type, node);
   if (how == "Aggregate")
-    return make(ExprKind::Aggregate, type, node, at(arguments[0]).kind == ExprKind::Pack ? ArrayRef(at(arguments[0]).operands) : arguments);
+    return make(ExprKind::Aggregate, type, node,
+                at(arguments[0]).kind == ExprKind::Pack ? ArrayRef(at(arguments[0]).operands) : arguments);
   if (how == "Convert")
     return builtinOf(type) == Builtin::Optional ? convert(arguments[0], type) : numericCast(arguments[0], type);
   const ExprId select = make(ExprKind::Conditional, type, node, arguments);

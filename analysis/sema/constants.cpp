@@ -9,6 +9,7 @@ namespace patois::sema {
 namespace {
 
 constexpr Message<> notConstant{39999, "this must be an integer that is known at compile time"};
+constexpr Message<DeclId> realSpecialization{38041, "'{0}' is not an integer, so no size can be made from it"};
 constexpr Message<> dividesByZero{30002, "this constant expression divides by zero"};
 constexpr Message<DeclId> selfDefined{39999, "the value of '{0}' depends on itself"};
 
@@ -57,7 +58,8 @@ TermId Checker::evaluate(ExprId id) {
     return value && (integerOf(value) || narrows) ? operation(TermOp::Cast, {expr.type, value}) : value;
   }
   case ExprKind::Call:
-    if (at(expr.term).kind == TermKind::Named && at(at(expr.term).decl).module == libraryModule && !expr.operands.empty()) {
+    if (at(expr.term).kind == TermKind::Named && at(at(expr.term).decl).module == libraryModule &&
+        !expr.operands.empty()) {
       const Name name = at(at(expr.term).decl).name;
       const TermId first = typeOf(expr.operands[0]);
       if (name == "getCount" && (builtinOf(first) == Builtin::Array || builtinOf(first) == Builtin::Vector))
@@ -92,8 +94,10 @@ TermId Checker::evaluateOperator(const Expr& expr) {
     result = operation(TermOp::BitXor, {operands[0], terms.integer(-1)});
   else if ((expr.op == Operator::Divide || expr.op == Operator::Remainder) && integerOf(operands[1]) == 0)
     return report(expr.place, dividesByZero), errorTerm;
-  else if (typeOf(expr.operands[0]) == scalarType(Scalar::UInt64) && integerOf(operands[0]) < 0 && integerOf(operands[0]) && expr.op == Operator::ShiftRight && integerOf(operands[1]))
-    result = terms.integer(static_cast<int64_t>(static_cast<uint64_t>(at(operands[0]).value) >> (at(operands[1]).value & 63)));
+  else if (typeOf(expr.operands[0]) == scalarType(Scalar::UInt64) && integerOf(operands[0]) < 0 &&
+           integerOf(operands[0]) && expr.op == Operator::ShiftRight && integerOf(operands[1]))
+    result = terms.integer(
+        static_cast<int64_t>(static_cast<uint64_t>(at(operands[0]).value) >> (at(operands[1]).value & 63)));
   else
     result = operation(termOpOf(expr.op), operands);
   return integerOf(result) ? operation(TermOp::Cast, {expr.type, result}) : result;
@@ -111,12 +115,16 @@ std::optional<double> Checker::evaluateReal(ExprId id, int depth) {
     return llvm::bit_cast<double>(expr.value);
   if (expr.kind == ExprKind::Convert)
     return evaluateReal(expr.operands[0], depth + 1);
-  if (expr.kind == ExprKind::Global && at(at(expr.term).decl).has(Trait::Const) && !at(at(expr.term).decl).has(Trait::Extern)) {
+  if (expr.kind == ExprKind::Global && at(at(expr.term).decl).has(Trait::Const) &&
+      !at(at(expr.term).decl).has(Trait::Extern)) {
     const DeclId decl = at(expr.term).decl;
+    if (!at(decl).has(Trait::Static) && !at(decl).has(Trait::Constexpr))
+      return std::nullopt;
     const Enter enter(*this, decl);
     const NodeId initializer = slotOf(decl, syntax::Body);
     ExprId value;
-    return initializer && succeeds([&] { value = checkValue(initializer); }) ? evaluateReal(value, depth + 1) : std::nullopt;
+    return initializer && succeeds([&] { value = checkValue(initializer); }) ? evaluateReal(value, depth + 1)
+                                                                             : std::nullopt;
   }
   if (expr.kind != ExprKind::Operator)
     return std::nullopt;
@@ -139,8 +147,14 @@ TermId Checker::checkConstant(NodeId node) {
   if (shapeOf(typeOf(value)).category == Shape::Category::Real)
     value = convert(value, intType());
   if (const TermId term = builtinOf(typeOf(value)) == Builtin::Array ? TermId() : evaluate(value))
- return term;
-  report(node, notConstant);
+    return term;
+  while (at(value).kind == ExprKind::Convert || at(value).kind == ExprKind::Operator)
+    value = at(value).operands[0];
+  if (const DeclId used = at(value).kind == ExprKind::Global ? at(at(value).term).decl : DeclId();
+      used && attributeOf(used, "SpecializationConstant"))
+    report(used, realSpecialization, used);
+  else
+    report(node, notConstant);
   return errorTerm;
 }
 
@@ -154,7 +168,8 @@ TermId Checker::constantOf(TermId reference) {
     return isLinking && isKind(resolved, DeclKind::Global) ? TermId() : resolved;
   }
   if (d.has(Trait::Const) && !d.has(Trait::Static) && at(d.parent).kind == DeclKind::Namespace &&
-      (attributeOf(decl, "vk_constant_id") || attributeOf(decl, "SpecializationConstant") || attributeOf(decl, "vk_specialization_constant")))
+      (attributeOf(decl, "vk_constant_id") || attributeOf(decl, "SpecializationConstant") ||
+       attributeOf(decl, "vk_specialization_constant")))
     return isLinking ? constantOf(decl) : reference;
   if (recursionDepth > maxTermDepth) {
     constexpr Message<DeclId> endless{39998, "evaluating '{0}' recurses too deeply"};

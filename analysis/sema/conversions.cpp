@@ -35,19 +35,25 @@ using Rank = Shape::Rank;
 using How = Conversion::Kind;
 
 constexpr Message<TermId, TermId> mismatch{30019, "expected '{1}', but this is '{0}'"};
-constexpr Message<TermId, TermId> losesInformation{30081, "converting '{0}' to '{1}' may lose information; cast it to say that this is meant", Severity::Warning};
+constexpr Message<TermId, TermId> losesInformation{
+    30081, "converting '{0}' to '{1}' may lose information; cast it to say that this is meant", Severity::Warning};
 
 uint32_t scalarCost(Scalar from, Scalar to) {
   if (from == to)
     return 0;
   if (from == Scalar::Bool)
-    return to == Scalar::Int32 ? cost::boolToInt : isReal(to) ? cost::toReal + cost::promotion : to == Scalar::UInt32 ? cost::toUnsigned : cost::toSigned;
+    return to == Scalar::Int32    ? cost::boolToInt
+           : isReal(to)           ? cost::toReal + cost::promotion
+           : to == Scalar::UInt32 ? cost::toUnsigned
+                                  : cost::toSigned;
   if (to == Scalar::Bool)
     return isReal(from) ? cost::lossy : cost::toHalf + cost::promotion;
   if (isReal(from))
     return to > from ? cost::promotion : cost::lossy;
   if (isReal(to))
-    return to == Scalar::Half ? cost::toHalf : to == Scalar::Double && bitWidth(from) <= 32 ? cost::toReal + 1 : cost::toReal;
+    return to == Scalar::Half                             ? cost::toHalf
+           : to == Scalar::Double && bitWidth(from) <= 32 ? cost::toReal + 1
+                                                          : cost::toReal;
   if (bitWidth(to) < bitWidth(from))
     return cost::lossy;
   if (isSigned(from) == isSigned(to))
@@ -56,7 +62,8 @@ uint32_t scalarCost(Scalar from, Scalar to) {
 }
 
 bool fits(int64_t value, Scalar scalar) {
-  return isSigned(scalar) ? llvm::isIntN(bitWidth(scalar), value) : value >= 0 && llvm::isUIntN(bitWidth(scalar), value);
+  return isSigned(scalar) ? llvm::isIntN(bitWidth(scalar), value)
+                          : value >= 0 && llvm::isUIntN(bitWidth(scalar), value);
 }
 
 } // namespace
@@ -65,7 +72,9 @@ Conversion Checker::classifyNumeric(const Shape& from, const Shape& to, ExprId v
   uint32_t total = 0;
   const bool isSingle = from.rank == Rank::Vector && integerOf(from.columns) == 1;
   if (from.rank == Rank::Scalar || (isSingle && to.rank != Rank::Matrix && to.columns != from.columns))
-    total = (isSingle ? cost::fromSingle : 0) + (to.rank == Rank::Matrix ? cost::splatMatrix : to.rank == Rank::Scalar ? 0 : cost::splatVector);
+    total = (isSingle ? cost::fromSingle : 0) + (to.rank == Rank::Matrix   ? cost::splatMatrix
+                                                 : to.rank == Rank::Scalar ? 0
+                                                                           : cost::splatVector);
   else if (from.rank != to.rank || from.rank == Rank::Unknown || from.rows != to.rows || from.columns != to.columns)
     return {};
   else if (from.element == to.element)
@@ -76,10 +85,13 @@ Conversion Checker::classifyNumeric(const Shape& from, const Shape& to, ExprId v
   const ExprKind kind = value ? at(value).kind : ExprKind::Error;
   if (!from.scalar || !to.scalar) {
     const bool isLiteral = kind == ExprKind::Integer || kind == ExprKind::Real;
-    const bool isAllowed = isLiteral || cx->module == libraryModule || (from.scalar && to.category == Shape::Category::Real);
-    return isAllowed && to.category != Shape::Category::Other ? Conversion{How::Numeric, total + cost::toHalf} : Conversion{};
+    const bool isAllowed =
+        isLiteral || cx->module == libraryModule || (from.scalar && to.category == Shape::Category::Real);
+    return isAllowed && to.category != Shape::Category::Other ? Conversion{How::Numeric, total + cost::toHalf}
+                                                              : Conversion{};
   }
-  if (kind == ExprKind::Integer && isInteger(*from.scalar) && isInteger(*to.scalar) && fits(at(value).value, *to.scalar)) {
+  if (kind == ExprKind::Integer && isInteger(*from.scalar) && isInteger(*to.scalar) &&
+      fits(at(value).value, *to.scalar)) {
     const bool sameSign = isSigned(*from.scalar) == isSigned(*to.scalar);
     total += sameSign ? cost::literal : isSigned(*from.scalar) ? cost::literalToUnsigned : cost::literalToSigned;
     // Among equals, a literal keeps its width.
@@ -103,7 +115,9 @@ Conversion Checker::classifyTypes(TermId from, TermId to, ExprId value) {
     return {How::Identity, 0};
   const Builtin fromKind = builtinOf(from);
   const Builtin toKind = builtinOf(to);
-  const auto plus = [](Conversion inner, How how, uint32_t extra) { return inner ? Conversion{how, inner.cost + extra} : Conversion{}; };
+  const auto plus = [](Conversion inner, How how, uint32_t extra) {
+    return inner ? Conversion{how, inner.cost + extra} : Conversion{};
+  };
 
   if (const Shape toShape = shapeOf(to)) {
     if (const Shape fromShape = shapeOf(from))
@@ -117,30 +131,43 @@ Conversion Checker::classifyTypes(TermId from, TermId to, ExprId value) {
     if (fromKind == Builtin::Pointer && to == boolType())
       return {How::Numeric, cost::toReal};
   }
-  if (source.kind == TermKind::FunctionType && value && at(value).kind == ExprKind::FunctionValue && target.kind != TermKind::FunctionType)
+  if (source.kind == TermKind::FunctionType && value && at(value).kind == ExprKind::FunctionValue &&
+      target.kind != TermKind::FunctionType)
     return plus(classifyTypes(functionObjectOf(at(value).term), to), How::Function, 1);
-  if (target.kind == TermKind::FunctionType && source.decl && at(source.decl).has(Trait::Lambda))
+  if (target.kind == TermKind::FunctionType && source.decl && state(source.decl).names.contains(Name("()")))
     return fieldsOf(from).empty() && functionOfLambda(from, to) ? Conversion{How::Lambda, 1} : Conversion{};
   if (target.decl && at(target.decl).name == "Ref" && toKind == Builtin::Opaque && target.args[0] == from)
     return {How::Retype, cost::dereference};
   if (isInterface(to))
-    return conforms(from, to) ? Conversion{How::Interface, eraseOpened(from) == to ? 0 : cost::toBase + static_cast<uint32_t>(target.decl ? findConformance(from, to) - facetsOf(from).data() : 0) % cost::toBase}
-                              : fromKind == Builtin::Block ? plus(classifyTypes(source.args[0], to), How::Dereference, cost::dereference) : Conversion{};
+    return conforms(from, to)
+               ? Conversion{How::Interface,
+                            eraseOpened(from) == to
+                                ? 0
+                                : cost::toBase +
+                                      static_cast<uint32_t>(
+                                          target.decl ? findConformance(from, to) - facetsOf(from).data() : 0) %
+                                          cost::toBase}
+           : fromKind == Builtin::Block ? plus(classifyTypes(source.args[0], to), How::Dereference, cost::dereference)
+                                        : Conversion{};
   if (source.hasOpened && eraseOpened(from) == to)
     return {How::Identity, 1};
-  if ((fromKind == Builtin::NoneLiteral && toKind == Builtin::Optional) || (fromKind == Builtin::NullPointer && toKind == Builtin::Pointer))
+  if ((fromKind == Builtin::NoneLiteral && toKind == Builtin::Optional) ||
+      (fromKind == Builtin::NullPointer && toKind == Builtin::Pointer))
     return {How::Zero, cost::promotion};
   if (fromKind == toKind && toKind == Builtin::String)
     return {How::Identity, 0};
   if (fromKind == toKind && toKind == Builtin::Pointer) {
     const bool keepsAccess = source.args[1] == target.args[1] || integerOf(target.args[1]) == 1;
-    if (keepsAccess && source.args[2] == target.args[2] && (source.args[0] == target.args[0] || target.args[0] == voidType()))
+    if (keepsAccess && source.args[2] == target.args[2] &&
+        (source.args[0] == target.args[0] || target.args[0] == voidType()))
       return {How::Numeric, source.args[0] == target.args[0] ? cost::toReadOnly : cost::promotion};
   }
   if (fromKind == toKind && toKind == Builtin::Array) {
     const bool sameElements = source.args[0] == target.args[0];
-    const bool differsInLayout = builtinOf(source.args[0]) == Builtin::Matrix && classifyTypes(source.args[0], target.args[0]).cost == cost::matrixLayout;
-    if ((sameElements && integerOf(target.args[1]) == unsizedLength) || (differsInLayout && source.args[1] == target.args[1]))
+    const bool differsInLayout = builtinOf(source.args[0]) == Builtin::Matrix &&
+                                 classifyTypes(source.args[0], target.args[0]).cost == cost::matrixLayout;
+    if ((sameElements && integerOf(target.args[1]) == unsizedLength) ||
+        (differsInLayout && source.args[1] == target.args[1]))
       return {How::Numeric, cost::toUnsized};
   }
   if (fromKind == Builtin::Block)
@@ -148,7 +175,9 @@ Conversion Checker::classifyTypes(TermId from, TermId to, ExprId value) {
       return inner;
   if (toKind == Builtin::Optional) {
     const bool rewraps = fromKind == Builtin::Optional && builtinOf(target.args[0]) != Builtin::Optional;
-    if (const Conversion inner = plus(classifyTypes(rewraps ? source.args[0] : from, target.args[0], rewraps ? ExprId() : value), How::Optional, cost::promotion))
+    if (const Conversion inner =
+            plus(classifyTypes(rewraps ? source.args[0] : from, target.args[0], rewraps ? ExprId() : value),
+                 How::Optional, cost::promotion))
       return inner;
   }
   if (isKind(to, DeclKind::Struct) && toKind == Builtin::None && findConformance(from, to))
@@ -156,7 +185,8 @@ Conversion Checker::classifyTypes(TermId from, TermId to, ExprId value) {
   if (source.hasParameters) {
     bool isPromised = false;
     forEachClause(from, [&](const Clause& clause) {
-      const bool converts = clause.kind == Clause::Kind::ConvertsImplicitly || (clause.kind == Clause::Kind::Equals && clause.isOptional);
+      const bool converts =
+          clause.kind == Clause::Kind::ConvertsImplicitly || (clause.kind == Clause::Kind::Equals && clause.isOptional);
       isPromised |= converts && clause.subject == from && clause.bound == to;
     });
     if (isPromised)
@@ -168,7 +198,10 @@ Conversion Checker::classifyTypes(TermId from, TermId to, ExprId value) {
     const bool isUntyped = !lookupMember(from, Name("__anyTarget")).items.empty();
     const TermId wanted = target.decl && at(target.decl).name == "DescriptorHandle" ? target.args[0] : to;
     const bool wantsSampler = at(wanted).decl && at(at(wanted).decl).name.text().starts_with("Sampler");
-    if (isUntyped ? conforms(wanted, "IOpaqueDescriptor") && (wantsSampler == (integerOf(source.args[0]) == 1) || isAbstract(wanted)) : !resource.items.empty() && signatureOf(terms.named(resource.items[0].decl, resource.items[0].outer)).result == to)
+    if (isUntyped ? conforms(wanted, "IOpaqueDescriptor") &&
+                        (wantsSampler == (integerOf(source.args[0]) == 1) || isAbstract(wanted))
+                  : !resource.items.empty() &&
+                        signatureOf(terms.named(resource.items[0].decl, resource.items[0].outer)).result == to)
       return {How::Target, cost::dereference};
   }
   return classifyConstructor(from, to);
@@ -179,7 +212,9 @@ Conversion Checker::classifyConstructor(TermId from, TermId to, Candidate* chose
   if (isInConstructorConversion || (!isKind(to, DeclKind::Struct) && !isAbstract(to)))
     return {};
   Overloads constructors = lookupMember(to, Name("$init"));
-  const auto markOf = [&](DeclId decl) { return attributeOf(decl, at(decl).module == libraryModule ? "__implicit" : "__implicit_conversion"); };
+  const auto markOf = [&](DeclId decl) {
+    return attributeOf(decl, at(decl).module == libraryModule ? "__implicit" : "__implicit_conversion");
+  };
   llvm::erase_if(constructors.items, [&](const Found& found) { return !markOf(found.decl); });
   if (constructors.items.empty())
     return {};
@@ -193,7 +228,8 @@ Conversion Checker::classifyConstructor(TermId from, TermId to, Candidate* chose
   const syntax::Tree& tree = treeOf(mark);
   const ArrayRef<NodeId> arguments = tree.children(mark.node);
   const bool statesCost = !arguments.empty() && tree[arguments.back()].kind == Kind::IntLiteral;
-  return {How::Constructor, best[0].cost + (statesCost ? static_cast<uint32_t>(tree[arguments.back()].value) : cost::byConstructor)};
+  return {How::Constructor,
+          best[0].cost + (statesCost ? static_cast<uint32_t>(tree[arguments.back()].value) : cost::byConstructor)};
 }
 
 ExprId Checker::convert(ExprId value, TermId to) {
@@ -214,18 +250,24 @@ ExprId Checker::convert(ExprId value, TermId to) {
 }
 
 ExprId Checker::apply(Conversion conversion, ExprId value, TermId to) {
-  const NodeId node = at(value).place.tree == cx->treeNumber && at(value).place.unit == cx->unit ? at(value).place.node : NodeId();
+  const NodeId node =
+      at(value).place.tree == cx->treeNumber && at(value).place.unit == cx->unit ? at(value).place.node : NodeId();
   const TermId from = typeOf(value);
   switch (conversion.kind) {
   case How::None: return absorb();
   case How::Identity: return at(to).hasError ? absorb() : value;
   case How::Numeric: return numericCast(value, to);
-  case How::Retype: return add({.kind = ExprKind::Unsupported, .type = to, .name = at(value).name ? at(value).name : Name("a 'Ref' result")}, node);
+  case How::Retype:
+    return add(
+        {.kind = ExprKind::Unsupported, .type = to, .name = at(value).name ? at(value).name : Name("a 'Ref' result")},
+        node);
   case How::Lambda: return add({.kind = ExprKind::FunctionValue, .type = to, .term = functionOfLambda(from, to)}, node);
   case How::Zero: return make(ExprKind::Zero, to, node);
   case How::List: return convertList(value, to);
   case How::Upcast: return upcast(value, to);
-  case How::Interface: return at(value).kind == ExprKind::Open && eraseOpened(from) == to ? at(value).operands[0] : make(ExprKind::ToInterface, to, node, {value});
+  case How::Interface:
+    return at(value).kind == ExprKind::Open && eraseOpened(from) == to ? at(value).operands[0]
+                                                                       : make(ExprKind::ToInterface, to, node, {value});
   case How::Dereference: return convert(dereference(node, value), to);
   case How::Target: {
     Overloads target = lookupMember(from, Name("__anyTarget"));
@@ -247,7 +289,8 @@ ExprId Checker::apply(Conversion conversion, ExprId value, TermId to) {
   const DeclId held = synthesize(DeclKind::Local, Name("$held"), cx->owner, cx->owner);
   state(held).type = from;
   const auto part = [&](size_t index) { return fieldExpr(node, localExpr(held, node), fieldsOf(from)[index]); };
-  const ExprId result = make(ExprKind::Conditional, to, node, {part(0), convert(part(1), to), make(ExprKind::Zero, to, node)});
+  const ExprId result =
+      make(ExprKind::Conditional, to, node, {part(0), convert(part(1), to), make(ExprKind::Zero, to, node)});
   return add({.kind = ExprKind::Let, .type = to, .decl = held, .operands = {value, result}}, node);
 }
 
@@ -257,8 +300,12 @@ ExprId Checker::numericCast(ExprId value, TermId to) {
     return value;
   Expr cast{.kind = ExprKind::Convert, .type = to, .place = expr.place, .operands = {value}};
   // A literal is retyped, not rounded twice.
-  if (builtinOf(to) == Builtin::Scalar && isReal(at(at(to).decl).scalar) && expr.kind == ExprKind::Integer && expr.value >= 0)
-    cast = {.kind = ExprKind::Real, .type = to, .value = llvm::bit_cast<int64_t>(static_cast<double>(expr.value)), .place = expr.place};
+  if (builtinOf(to) == Builtin::Scalar && isReal(at(at(to).decl).scalar) && expr.kind == ExprKind::Integer &&
+      expr.value >= 0)
+    cast = {.kind = ExprKind::Real,
+            .type = to,
+            .value = llvm::bit_cast<int64_t>(static_cast<double>(expr.value)),
+            .place = expr.place};
   return cx->body->exprs.add(std::move(cast));
 }
 
@@ -271,7 +318,11 @@ ExprId Checker::upcast(ExprId value, TermId to) {
   }
   if (typeOf(value) == to || !isAbstract(typeOf(value)) || !isKind(to, DeclKind::Struct))
     return value;
-  return add({.kind = ExprKind::Unsupported, .isMutable = at(value).isMutable, .type = to, .name = Name("a struct as a generic bound")}, {});
+  return add({.kind = ExprKind::Unsupported,
+              .isMutable = at(value).isMutable,
+              .type = to,
+              .name = Name("a struct as a generic bound")},
+             {});
 }
 
 ExprId Checker::openValue(ExprId value) {
@@ -281,7 +332,8 @@ ExprId Checker::openValue(ExprId value) {
   // Every use of one variable opens to one type, so what one call returns another accepts.
   const int64_t identity = expr.kind == ExprKind::Local ? -static_cast<int64_t>(expr.decl.index) - 1 : openingCount++;
   const TermId opened = terms.compound(TermKind::Opened, {expr.type}, identity);
-  return cx->body->exprs.add({.kind = ExprKind::Open, .isMutable = expr.isMutable, .type = opened, .place = expr.place, .operands = {value}});
+  return cx->body->exprs.add(
+      {.kind = ExprKind::Open, .isMutable = expr.isMutable, .type = opened, .place = expr.place, .operands = {value}});
 }
 
 TermId Checker::eraseOpened(TermId type) {

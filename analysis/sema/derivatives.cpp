@@ -8,14 +8,22 @@ namespace {
 
 constexpr Message<> notFunction{33070, "only a function can be differentiated"};
 constexpr Message<> ofBackward{38037, "the result of 'bwd_diff' cannot be differentiated again"};
-constexpr Message<DeclId, StringRef> notDifferentiable{30097, "'{0}' has no {1} derivative; mark it '[Differentiable]' or give it a custom one"};
+constexpr Message<DeclId, StringRef> notDifferentiable{
+    30097, "'{0}' has no {1} derivative; mark it '[Differentiable]' or give it a custom one"};
 constexpr Message<StringRef, DeclId> wrongDerivative{31149, "this cannot be the {0} of '{1}'"};
 constexpr Message<StringRef, DeclId> derivativeTypes{30019, "this function's parameters do not fit the {0} of '{1}'"};
-constexpr Message<StringRef, DeclId> derivativeGenerics{39999, "this function's generic arguments cannot be inferred for the {0} of '{1}'"};
-constexpr Message<DeclId> hiddenDerivative{31162, "'{0}' comes from an import that this module does not export; use '__exported import'"};
+constexpr Message<StringRef, DeclId> derivativeGenerics{
+    39999, "this function's generic arguments cannot be inferred for the {0} of '{1}'"};
+constexpr Message<DeclId> hiddenDerivative{
+    31162, "'{0}' comes from an import that this module does not export; use '__exported import'"};
+constexpr Message<> ignoredExtension{
+    90200, "patois supports only 'fwd_diff' and 'bwd_diff' here, so its derivatives do not use this function",
+    Severity::Warning};
 constexpr Message<> noPrimal{31147, "this names no function that could have this derivative"};
-constexpr Message<DeclId> ofRequirement{31152, "'{0}' is an interface's requirement, so it cannot be given a derivative"};
-constexpr Message<DeclId, DeclId> weakSubstitute{31158, "'{0}' must be at least as differentiable as '{1}', which it stands in for"};
+constexpr Message<DeclId> ofRequirement{31152,
+                                        "'{0}' is an interface's requirement, so it cannot be given a derivative"};
+constexpr Message<DeclId, DeclId> weakSubstitute{
+    31158, "'{0}' must be at least as differentiable as '{1}', which it stands in for"};
 
 struct Role {
   const char* attribute;
@@ -36,7 +44,8 @@ constexpr int substituteRole = 2;
 
 Differentiability Checker::declaredDifferentiability(DeclId decl) {
   const auto has = [&](StringRef name) { return static_cast<bool>(attributeOf(decl, name)); };
-  if (has("Differentiable") || has("BackwardDifferentiable") || has("TreatAsDifferentiable") || has("BackwardDerivative") || has("MaybeDifferentiable"))
+  if (has("Differentiable") || has("BackwardDifferentiable") || has("TreatAsDifferentiable") ||
+      has("BackwardDerivative") || has("MaybeDifferentiable"))
     return Differentiability::Backward;
   if (has("ForwardDifferentiable") || has("ForwardDerivative") || has("HasTrivialForwardDerivative"))
     return Differentiability::Forward;
@@ -56,23 +65,29 @@ void Checker::computeDifferentiability(DeclId decl) {
   const Decl& d = at(decl);
   const DeclId storage = d.kind == DeclKind::Accessor ? d.parent : decl;
   for (SignatureParameter& parameter : signature.parameters) {
-    const bool isExcluded = parameter.decl ? at(parameter.decl).has(Trait::NoDiff) : attributeOf(decl, "NoDiffThis") || attributeOf(storage, "NoDiffThis");
+    const bool isExcluded = parameter.decl ? at(parameter.decl).has(Trait::NoDiff)
+                                           : attributeOf(decl, "NoDiffThis") || attributeOf(storage, "NoDiffThis");
     parameter.differentiable = !isExcluded && differentialOf(parameter.type);
   }
-  signature.resultDifferentiable = !d.has(Trait::NoDiff) && !at(storage).has(Trait::NoDiff) && differentialOf(signature.result);
+  signature.resultDifferentiable =
+      !d.has(Trait::NoDiff) && !at(storage).has(Trait::NoDiff) && differentialOf(signature.result);
   // An initializer, and a lambda in differentiable code, are differentiated with what they are part of.
   const bool followsContext = d.isVariable() || d.has(Trait::Memberwise);
-  signature.differentiability = std::max(signature.differentiability, followsContext ? Differentiability::Backward : declaredDifferentiability(decl));
+  signature.differentiability = std::max(signature.differentiability, followsContext ? Differentiability::Backward
+                                                                                     : declaredDifferentiability(decl));
   if (d.isFunction() && !d.has(Trait::Synthesized)) {
     for (const DeclId other : state(d.parent).names.lookup(d.name))
-      if (other != decl && at(other).isFunction() && at(other).has(Trait::Defined) != d.has(Trait::Defined) && definitionOf(other) == definitionOf(decl))
+      if (other != decl && at(other).isFunction() && at(other).has(Trait::Defined) != d.has(Trait::Defined) &&
+          definitionOf(other) == definitionOf(decl))
         signature.differentiability = std::max(signature.differentiability, declaredDifferentiability(other));
     if (derivativesByPrimalName.contains(at(storage).name) || attributeOf(decl, "PrimalSubstitute")) {
       const CustomDerivatives& custom = customDerivativesOf(decl);
       if (custom.backward || custom.forward)
-        signature.differentiability = std::max(signature.differentiability, custom.backward ? Differentiability::Backward : Differentiability::Forward);
+        signature.differentiability = std::max(
+            signature.differentiability, custom.backward ? Differentiability::Backward : Differentiability::Forward);
       if (custom.primalSubstitute)
-        signature.differentiability = std::max(signature.differentiability, signatureOf(custom.primalSubstitute, true).differentiability);
+        signature.differentiability =
+            std::max(signature.differentiability, signatureOf(custom.primalSubstitute, true).differentiability);
     }
   }
   s.flagsStep = Progress::Done;
@@ -87,7 +102,8 @@ Signature Checker::derivativeSignature(TermKind mode, const Signature& primal) {
     return found ? found : errorTerm;
   };
   for (SignatureParameter parameter : primal.parameters) {
-    const bool isPointer = parameter.differentiable && !isPack(parameter.type) && !conforms(parameter.type, "IDifferentiable");
+    const bool isPointer =
+        parameter.differentiable && !isPack(parameter.type) && !conforms(parameter.type, "IDifferentiable");
     parameter.hasDefault &= !parameter.differentiable && isForward;
     if (!isForward && parameter.passing == Passing::Out) {
       if (!parameter.differentiable || isPointer)
@@ -107,7 +123,8 @@ Signature Checker::derivativeSignature(TermKind mode, const Signature& primal) {
     derivative.result = pairOf(primal.result);
     derivative.resultDifferentiable = true;
   } else if (primal.resultDifferentiable && conforms(primal.result, "IDifferentiable")) {
-    derivative.parameters.push_back({.name = Name("resultGradient"), .type = differential(primal.result), .differentiable = true});
+    derivative.parameters.push_back(
+        {.name = Name("resultGradient"), .type = differential(primal.result), .differentiable = true});
   }
   return derivative;
 }
@@ -132,9 +149,11 @@ bool Checker::checkDifferentiable(const Overloads& callee, const Candidate& chos
   const DeclId decl = chosen.found.decl;
   computeDifferentiability(decl);
   const bool needsBackward = callee.derivatives.back() == TermKind::Backward;
-  if (declaredSignature(decl).differentiability >= (needsBackward ? Differentiability::Backward : Differentiability::Forward))
+  if (declaredSignature(decl).differentiability >=
+      (needsBackward ? Differentiability::Backward : Differentiability::Forward))
     return true;
-  report(callee.node ? callee.node : callee.derivativeNode, notDifferentiable, decl, needsBackward ? "backward" : "forward");
+  report(callee.node ? callee.node : callee.derivativeNode, notDifferentiable, decl,
+         needsBackward ? "backward" : "forward");
   note(at(decl).place, "declared here");
   return false;
 }
@@ -162,7 +181,10 @@ llvm::SmallVector<DeclId, 2> Checker::primalsNamedBy(DeclId decl, int role) {
 /// A function with exactly the signature that the role has for `primal`, which calls `callee`; none if that cannot be.
 TermId Checker::bindDerivative(DeclId primal, int role, Overloads callee, Failure* why) {
   const Signature& original = declaredSignature(primal);
-  const Signature wanted = role == substituteRole ? original : derivativeSignature(role == forwardRole ? TermKind::Forward : TermKind::Backward, original);
+  const Signature wanted =
+      role == substituteRole
+          ? original
+          : derivativeSignature(role == forwardRole ? TermKind::Forward : TermKind::Backward, original);
   const DeclId parent = at(primal).kind == DeclKind::Accessor ? at(at(primal).parent).parent : at(primal).parent;
   const DeclId adapter = cloneCallable(parent, selfTerm(primal), wanted);
   at(adapter).kind = DeclKind::Function;
@@ -197,9 +219,14 @@ TermId Checker::bindDerivative(DeclId primal, int role, Overloads callee, Failur
         const auto passesAlike = [&] {
           const auto given = best[0].signature.explicitParameters();
           const auto expected = ArrayRef(wanted.parameters).drop_front(dropsObject ? 1 : 0);
-          return llvm::all_of(llvm::zip(given, expected), [&](auto pair) { return std::get<0>(pair).passing == std::get<1>(pair).passing || builtinOf(std::get<1>(pair).type) != Builtin::Pair || std::get<1>(pair).passing == Passing::In || role == substituteRole || dropsObject || original.hasThis; });
+          return llvm::all_of(llvm::zip(given, expected), [&](auto pair) {
+            return std::get<0>(pair).passing == std::get<1>(pair).passing ||
+                   builtinOf(std::get<1>(pair).type) != Builtin::Pair || std::get<1>(pair).passing == Passing::In ||
+                   role == substituteRole || dropsObject || original.hasThis;
+          });
         };
-        if (best.size() == 1 && best[0].failure == Failure::None && passesAlike() && succeeds([&] { result = buildCall({}, attempt, best[0], arguments); })) {
+        if (best.size() == 1 && best[0].failure == Failure::None && passesAlike() &&
+            succeeds([&] { result = buildCall({}, attempt, best[0], arguments); })) {
           target = best[0].callee;
           return result;
         }
@@ -232,10 +259,19 @@ const CustomDerivatives& Checker::customDerivativesOf(DeclId decl) {
       if (at(named).kind == ExprKind::Overloads)
         slot = bindDerivative(decl, role, overloadSets[at(named).value], &why);
       if (at(named).kind == ExprKind::Overloads)
-        record(overloadSets[at(named).value].node, slot && !at(at(slot).decl).has(Trait::Synthesized) ? slot : selfTerm(overloadSets[at(named).value].items[0].decl));
+        record(overloadSets[at(named).value].node, slot && !at(at(slot).decl).has(Trait::Synthesized)
+                                                       ? slot
+                                                       : selfTerm(overloadSets[at(named).value].items[0].decl));
       if (!slot && at(named).kind != ExprKind::Error) {
-        report(target, why == Failure::Type ? derivativeTypes : why == Failure::Inference ? derivativeGenerics : wrongDerivative, roles[role].description, decl);
-        const TermId expected = role == substituteRole ? selfTerm(decl) : terms.compound(role == forwardRole ? TermKind::Forward : TermKind::Backward, {selfTerm(decl)});
+        report(target,
+               why == Failure::Type        ? derivativeTypes
+               : why == Failure::Inference ? derivativeGenerics
+                                           : wrongDerivative,
+               roles[role].description, decl);
+        const TermId expected =
+            role == substituteRole
+                ? selfTerm(decl)
+                : terms.compound(role == forwardRole ? TermKind::Forward : TermKind::Backward, {selfTerm(decl)});
         note({}, "it needs the signature '" + printDeclaration(expected) + "'");
       }
     }
@@ -259,17 +295,23 @@ const CustomDerivatives& Checker::customDerivativesOf(DeclId decl) {
 }
 
 void Checker::checkDerivativeAttributes(DeclId decl) {
+  for (const NodeId target : children(slotOf(decl, syntax::Bases)))
+    if (at(target).kind != Kind::ForwardDiff && at(target).kind != Kind::BackwardDiff)
+      report(target, ignoredExtension);
   for (int role = 0; role <= substituteRole; ++role) {
-    if (const Place attribute = attributeOf(decl, roles[role].attribute); attribute && isRequirement(decl) && !at(decl).has(Trait::Defined)) {
+    if (const Place attribute = attributeOf(decl, roles[role].attribute);
+        attribute && isRequirement(decl) && !at(decl).has(Trait::Defined)) {
       report(attribute, ofRequirement, decl);
     } else if (attribute) {
       const TermId custom = customDerivativesOf(decl).*roles[role].slot;
       const ModuleId from = custom && at(custom).decl ? at(at(custom).decl).module : cx->module;
       const ModuleState& module = modules[cx->module];
-      if (at(decl).visibility == Visibility::Public && module.defaultVisibility != Visibility::Public && llvm::is_contained(module.imports, from) && !llvm::is_contained(module.exports, from))
+      if (at(decl).visibility == Visibility::Public && module.defaultVisibility != Visibility::Public &&
+          llvm::is_contained(module.imports, from) && !llvm::is_contained(module.exports, from))
         report(attribute, hiddenDerivative, at(custom).decl);
       const TermId substitute = customDerivativesOf(decl).primalSubstitute;
-      if (role == substituteRole && substitute && signatureOf(substitute, true).differentiability < declaredDifferentiability(decl))
+      if (role == substituteRole && substitute &&
+          signatureOf(substitute, true).differentiability < declaredDifferentiability(decl))
         report(attributeOf(decl, roles[role].attribute), weakSubstitute, at(substitute).decl, decl);
     }
     const auto primals = primalsNamedBy(decl, role);
@@ -278,7 +320,8 @@ void Checker::checkDerivativeAttributes(DeclId decl) {
     for (const DeclId primal : primals)
       if (at(primal).isFunction() && !isRequirement(primal))
         customDerivativesOf(primal);
-    if (role == substituteRole && usedDerivatives.contains(decl) && primals.size() == 1 && signatureOf(selfTerm(decl), true).differentiability < declaredDifferentiability(primals[0]))
+    if (role == substituteRole && usedDerivatives.contains(decl) && primals.size() == 1 &&
+        signatureOf(selfTerm(decl), true).differentiability < declaredDifferentiability(primals[0]))
       report(where, weakSubstitute, decl, primals[0]);
     if (primals.empty() || usedDerivatives.contains(decl) || at(primals[0]).module == libraryModule)
       continue;
@@ -287,7 +330,12 @@ void Checker::checkDerivativeAttributes(DeclId decl) {
     } else if (at(primals[0]).isFunction()) {
       report(where, wrongDerivative, roles[role].description, primals[0]);
       const TermId primal = selfTerm(primals[0]);
-      note({}, "it needs the signature '" + printDeclaration(role == substituteRole ? primal : terms.compound(role == forwardRole ? TermKind::Forward : TermKind::Backward, {primal})) + "'");
+      note({}, "it needs the signature '" +
+                   printDeclaration(
+                       role == substituteRole
+                           ? primal
+                           : terms.compound(role == forwardRole ? TermKind::Forward : TermKind::Backward, {primal})) +
+                   "'");
     }
   }
 }

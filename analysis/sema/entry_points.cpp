@@ -8,7 +8,11 @@ namespace {
 
 Name stageNamed(StringRef text) {
   const std::string lower = text.lower();
-  return Name(llvm::StringSwitch<StringRef>(lower).Case("pixel", "fragment").Case("task", "amplification").Default(lower));
+  return Name(llvm::StringSwitch<StringRef>(lower)
+                  .Case("pixel", "fragment")
+                  .Case("raygen", "raygeneration")
+                  .Case("task", "amplification")
+                  .Default(lower));
 }
 
 } // namespace
@@ -18,19 +22,18 @@ std::vector<EntryPoint> Checker::entryPointsOf(ModuleId module) {
   for (const DeclId decl : modules[module].declarations) {
     if (at(decl).kind != DeclKind::Function || !at(decl).has(Trait::Defined))
       continue;
-    const auto request = llvm::find_if(options.entryPoints, [&](const EntryPointRequest& r) { return at(decl).name == r.name; });
+    const auto request =
+        llvm::find_if(options.entryPoints, [&](const EntryPointRequest& r) { return at(decl).name == r.name; });
     const bool isRequested = request != options.entryPoints.end();
     Name stage = attributeWord(decl, attributeOf(decl, "Shader") ? "Shader" : "shader");
     if (!stage && isRequested)
       stage = Name(request->stage);
-    if (!stage && (attributeOf(decl, "numthreads") || attributeOf(decl, "NumThreads")) )
+    if (!stage && (attributeOf(decl, "numthreads") || attributeOf(decl, "NumThreads")))
       stage = Name(attributeOf(decl, "outputtopology") ? "mesh" : "compute");
     if (stage || isRequested)
       found.push_back({decl, stageNamed(stage.text())});
   }
   return found;
 }
-
-
 
 } // namespace patois::sema

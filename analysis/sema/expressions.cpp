@@ -13,7 +13,8 @@ constexpr Message<Name> ambiguousName{39999, "'{0}' is overloaded or generic, an
 constexpr Message<> noThis{38101, "'this' is only available in a member of a type"};
 constexpr Message<> staticThis{30120, "a static member has no 'this'"};
 constexpr Message<> tryWithoutCall{30090, "'try' must stand directly before a call"};
-constexpr Message<> noDiffWithoutCall{38031, "'no_diff' applies to a call or a subscript; use 'detach' for other values"};
+constexpr Message<> noDiffWithoutCall{38031,
+                                      "'no_diff' applies to a call or a subscript; use 'detach' for other values"};
 constexpr Message<TermId> newWithoutClass{30065, "'new' makes objects of a class, and '{0}' is not one"};
 constexpr Message<TermId, TermId> unrelatedTest{30304, "a '{0}' is never a '{1}'"};
 constexpr Message<TermId> testsInterface{30301, "'is' tests for a concrete type, and '{0}' is an interface"};
@@ -42,7 +43,8 @@ ExprId Checker::integer(TermId type, int64_t value, NodeId node) {
 ExprId Checker::constantExpr(TermId term, TermId type, NodeId node) {
   if (at(term).hasError)
     return absorb();
-  return integerOf(term) ? integer(type, at(term).value, node) : add({.kind = ExprKind::Constant, .type = type, .term = term}, node);
+  return integerOf(term) ? integer(type, at(term).value, node)
+                         : add({.kind = ExprKind::Constant, .type = type, .term = term}, node);
 }
 
 ExprId Checker::localExpr(DeclId decl, NodeId node) {
@@ -65,7 +67,8 @@ ExprId Checker::thisExpr(NodeId node) {
   const Decl& d = at(user);
   const bool mutates = d.kind == DeclKind::Constructor || d.has(Trait::Mutating) ||
                        (d.kind == DeclKind::Accessor && d.name != "get" && !d.has(Trait::Nonmutating));
-  return add({.kind = ExprKind::This, .isMutable = mutates || at(type).has(Trait::Class), .type = selfType(type)}, node);
+  return add({.kind = ExprKind::This, .isMutable = mutates || at(type).has(Trait::Class), .type = selfType(type)},
+             node);
 }
 
 ExprId Checker::checkExpr(NodeId node) {
@@ -112,7 +115,8 @@ ExprId Checker::checkOtherExpr(NodeId node) {
     if (at(target).kind != ExprKind::Type && at(target).kind != ExprKind::Error && at(node).has(syntax::Guessed))
       cx->wrongGuess = node;
     const ExprId operand = checkValue(child(node, 1));
-    const bool isFunction = at(target).kind == ExprKind::Overloads && at(overloadSets[at(target).value].items[0].decl).isFunction();
+    const bool isFunction =
+        at(target).kind == ExprKind::Overloads && at(overloadSets[at(target).value].items[0].decl).isFunction();
     return isFunction ? callValue(node, target, {operand}) : explicitCast(operand, toType(target));
   }
   case Kind::Try: {
@@ -123,7 +127,7 @@ ExprId Checker::checkOtherExpr(NodeId node) {
     return make(ExprKind::Try, typeOf(call), node, {call});
   }
   case Kind::NoDiff: {
-    const llvm::SaveAndRestore under(cx->isUnderNoDiff, true);
+
     const ExprId operand = checkExpr(first);
     NodeId inner = first;
     while (at(inner).kind == Kind::Paren && child(inner, 0))
@@ -138,7 +142,8 @@ ExprId Checker::checkOtherExpr(NodeId node) {
   case Kind::New: {
     const ExprId object = at(first).kind == Kind::Call ? checkValue(first) : construct(node, checkType(first), {});
     const TermId type = typeOf(object);
-    return isKind(type, DeclKind::Struct) && at(at(type).decl).has(Trait::Class) ? object : report(node, newWithoutClass, type);
+    return isKind(type, DeclKind::Struct) && at(at(type).decl).has(Trait::Class) ? object
+                                                                                 : report(node, newWithoutClass, type);
   }
   case Kind::SpirvAsm:
     for (const NodeId operand : children(node))
@@ -165,7 +170,10 @@ ExprId Checker::toValue(ExprId id) {
   });
   const Found& found = items.empty() ? set.items[0] : items[0];
   Solver solver = startSolving(found.decl, found.outer, set.genericArguments);
-  const bool isOne = llvm::all_of(items, [&](const Found& other) { return other.decl == found.decl || other.distance > found.distance || definitionOf(other.decl) == definitionOf(found.decl); });
+  const bool isOne = llvm::all_of(items, [&](const Found& other) {
+    return other.decl == found.decl || other.distance > found.distance ||
+           definitionOf(other.decl) == definitionOf(found.decl);
+  });
   if (!isOne || !at(found.decl).isFunction() || !finishSolving(solver))
     return report(id, ambiguousName, set.name);
   TermId function = terms.named(found.decl, solver.arguments);
@@ -181,7 +189,11 @@ ExprId Checker::toValue(ExprId id) {
     passing |= parts.size() <= 20 ? static_cast<int64_t>(parameter.passing) << (3 * (parts.size() - 1)) : 0;
     parts.push_back(parameter.type);
   }
-  return add({.kind = ExprKind::FunctionValue, .type = terms.compound(TermKind::FunctionType, parts, passing), .term = function, .place = expr.place}, {});
+  return add({.kind = ExprKind::FunctionValue,
+              .type = terms.compound(TermKind::FunctionType, parts, passing),
+              .term = function,
+              .place = expr.place},
+             {});
 }
 
 ExprId Checker::checkLiteral(NodeId node) {
@@ -244,7 +256,10 @@ ExprId Checker::checkTypeTest(NodeId node) {
     const bool isKnown = !at(type).hasParameters && !at(tested).hasParameters && !at(at(type).decl).has(Trait::Extern);
     if (isKnown && !isOfType && type != tested && !conforms(type, tested))
       return report(node, unrelatedTest, type, tested);
-    return constantExpr(isKnown || !at(at(type).decl ? at(type).decl : globalScope).has(Trait::Extern) ? operation(TermOp::Is, {type, tested}) : terms.compound(TermKind::Operation, {type, tested}, static_cast<int64_t>(TermOp::Is)), result, node);
+    return constantExpr(isKnown || !at(at(type).decl ? at(type).decl : globalScope).has(Trait::Extern)
+                            ? operation(TermOp::Is, {type, tested})
+                            : terms.compound(TermKind::Operation, {type, tested}, static_cast<int64_t>(TermOp::Is)),
+                        result, node);
   }
   if (!isTest && classify(value, tested) && (type == tested || !at(type).hasParameters) && !shapeOf(type))
     return convert(convert(value, tested), result);
@@ -257,16 +272,21 @@ ExprId Checker::checkExpand(NodeId node) {
   TermId pack;
   const llvm::SaveAndRestore expansion(cx->expansion, &pack);
   const llvm::SaveAndRestore index(cx->expansionIndex, -1);
-  const auto isKnown = [&] { return pack && at(pack).kind == TermKind::Pack && llvm::none_of(at(pack).args, [&](TermId e) { return isPack(e); }); };
+  const auto isKnown = [&] {
+    return pack && at(pack).kind == TermKind::Pack && llvm::none_of(at(pack).args, [&](TermId e) { return isPack(e); });
+  };
   succeeds([&] { checkExpr(child(node, 0)); });
   if (isKnown()) {
     Exprs elements;
     Terms types;
     for (cx->expansionIndex = 0; cx->expansionIndex < static_cast<int>(at(pack).args.size()); ++cx->expansionIndex) {
       elements.push_back(checkExpr(child(node, 0)));
-      types.push_back(at(elements.back()).kind == ExprKind::Type ? at(elements.back()).term : typeOf(toValue(elements.back())));
+      types.push_back(at(elements.back()).kind == ExprKind::Type ? at(elements.back()).term
+                                                                 : typeOf(toValue(elements.back())));
     }
-    return !elements.empty() && at(elements[0]).kind == ExprKind::Type ? typeExpr(packOf(types), node) : make(ExprKind::Pack, packOf(types), node, elements);
+    return !elements.empty() && at(elements[0]).kind == ExprKind::Type
+               ? typeExpr(packOf(types), node)
+               : make(ExprKind::Pack, packOf(types), node, elements);
   }
   const ExprId pattern = checkExpr(child(node, 0));
   if (!pack)
@@ -299,7 +319,12 @@ ExprId Checker::checkEach(NodeId node) {
     return typeExpr(isIndexed ? element : elementOf(pack), node);
   if (at(value).kind == ExprKind::Constant && !isIndexed)
     return constantExpr(elementOf(at(value).term), element, node);
-  return add({.kind = isIndexed ? ExprKind::Field : ExprKind::Each, .isMutable = at(value).isMutable, .type = element, .value = cx->expansionIndex, .operands = {value}}, node);
+  return add({.kind = isIndexed ? ExprKind::Field : ExprKind::Each,
+              .isMutable = at(value).isMutable,
+              .type = element,
+              .value = cx->expansionIndex,
+              .operands = {value}},
+             node);
 }
 
 } // namespace patois::sema

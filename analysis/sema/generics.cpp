@@ -34,12 +34,17 @@ Solver Checker::startSolving(DeclId decl, ArrayRef<TermId> outer, ArrayRef<TermI
       const size_t shared = given.size() - std::min(given.size(), rest.size() - packs);
       taken = shared / packs;
       if (shared % packs != 0) {
- solver.failure = Failure::GenericArity; solver.culprit = rest[0]; }
+        solver.failure = Failure::GenericArity;
+        solver.culprit = rest[0];
+      }
     }
     solver.arguments.push_back(at(rest[0]).has(Trait::Pack) ? packOf(given.take_front(taken)) : given[0]);
     const bool wantsValue = at(rest[0]).kind == DeclKind::ValueParameter;
-    if (taken > 0 && !at(given[0]).hasError && !isPack(given[0]) && wantsValue != static_cast<bool>(typeOfConstant(given[0]))) {
- solver.failure = Failure::GenericArity; solver.culprit = wantsValue ? DeclId() : rest[0]; }
+    if (taken > 0 && !at(given[0]).hasError && !isPack(given[0]) &&
+        wantsValue != static_cast<bool>(typeOfConstant(given[0]))) {
+      solver.failure = Failure::GenericArity;
+      solver.culprit = wantsValue ? DeclId() : rest[0];
+    }
     given = given.drop_front(taken);
   }
   if (!given.empty())
@@ -91,10 +96,13 @@ void Checker::unify(Solver& solver, TermId pattern, TermId actual, bool isArgume
   } else if (a.kind == TermKind::Error) {
     for (const TermId argument : p.args)
       unify(solver, argument, actual, false);
-  } else if (p.kind == TermKind::FunctionType && a.decl && at(a.decl).has(Trait::Lambda)) {
-    const TermId callable = basesOf(a.decl)[0];
-    unify(solver, p.args[0], at(callable).args[0], true);
-    unifyPacks(solver, terms.compound(TermKind::Pack, p.args.drop_front()), at(callable).args[1]);
+  } else if (p.kind == TermKind::FunctionType && a.decl) {
+    for (const Facet& facet : facetsOf(actual)) {
+      if (const Term& callable = at(facet.reference); callable.decl == libraryDecl("IFunc")) {
+        unify(solver, p.args[0], callable.args[0], true);
+        unifyPacks(solver, terms.compound(TermKind::Pack, p.args.drop_front()), callable.args[1]);
+      }
+    }
   } else if (p.kind == TermKind::Pack || p.kind == TermKind::Expand) {
     unifyPacks(solver, pattern, actual);
   } else if (p.kind == TermKind::Operation && a.kind == TermKind::Integer && p.args.size() == 2) {
@@ -110,7 +118,8 @@ void Checker::unify(Solver& solver, TermId pattern, TermId actual, bool isArgume
         unify(solver, left, right, false);
   } else if (isArgument && p.kind == TermKind::Named && !isAbstract(pattern)) {
     const Builtin builtin = builtinOf(pattern);
-    const bool takesScalar = (builtin == Builtin::Vector || builtin == Builtin::Matrix) && shapeOf(actual).rank == Shape::Rank::Scalar;
+    const bool takesScalar =
+        (builtin == Builtin::Vector || builtin == Builtin::Matrix) && shapeOf(actual).rank == Shape::Rank::Scalar;
     if (takesScalar && builtin == Builtin::Vector)
       solver.singles.push_back(p.args[1]);
     if (takesScalar || (builtin == Builtin::Optional && builtinOf(actual) != Builtin::NoneLiteral))
@@ -147,7 +156,8 @@ void Checker::unifyPacks(Solver& solver, TermId pattern, TermId actual) {
     Terms found;
     for (const TermId element : elements) {
       Solver single{.decl = solver.decl, .arguments = Terms(solver.arguments.size())};
-      unify(single, substitute(p.args[0], Substitution{.from = each, .to = pack}), isPack(element) ? elementOf(element) : element, false);
+      unify(single, substitute(p.args[0], Substitution{.from = each, .to = pack}),
+            isPack(element) ? elementOf(element) : element, false);
       const TermId value = single.arguments[index];
       if (!value || at(value).kind != TermKind::Pack || at(value).args.size() != 1)
         break;
@@ -199,7 +209,9 @@ bool Checker::finishSolving(Solver& solver) {
     if (solver.arguments[index])
       continue;
     const DeclId parameter = at(solver.decl).generics[index];
-    const TermId fallback = at(parameter).has(Trait::Pack) ? packOf({}) : llvm::is_contained(solver.singles, selfTerm(parameter)) ? terms.integer(1) : defaultArgument(parameter);
+    const TermId fallback = at(parameter).has(Trait::Pack)                            ? packOf({})
+                            : llvm::is_contained(solver.singles, selfTerm(parameter)) ? terms.integer(1)
+                                                                                      : defaultArgument(parameter);
     if (!fallback) {
       solver.failure = Failure::Inference;
       solver.culprit = parameter;
@@ -217,20 +229,25 @@ bool Checker::holds(const Clause& clause) {
   const auto isPromised = [&](TermId about) {
     bool found = false;
     forEachClause(about, [&](const Clause& given) {
-      found |= given.kind == clause.kind && given.subject == about && (clause.kind == Clause::Kind::NonEmpty || given.bound == clause.bound);
+      found |= given.kind == clause.kind && given.subject == about &&
+               (clause.kind == Clause::Kind::NonEmpty || given.bound == clause.bound);
     });
     return found;
   };
   switch (clause.kind) {
   case Clause::Kind::Conforms:
-    return conforms(clause.subject, clause.bound) && (clause.isOptional || subject.kind != TermKind::Parameter || !isKind(clause.bound, DeclKind::Interface) || at(cx->owner).isAggregate() || !cx->body->decl || !isUntested(witnessOf(clause.bound, clause.subject)));
+    return conforms(clause.subject, clause.bound) &&
+           (clause.isOptional || subject.kind != TermKind::Parameter || !isKind(clause.bound, DeclKind::Interface) ||
+            at(cx->owner).isAggregate() || !cx->body->decl || !isUntested(witnessOf(clause.bound, clause.subject)));
   case Clause::Kind::Equals:
     if (subject.kind == TermKind::Each && at(subject.args[0]).kind == TermKind::Pack)
       return llvm::all_of(at(subject.args[0]).args, [&](TermId element) {
         return holds({clause.kind, false, isPack(element) ? elementOf(element) : element, clause.bound});
       });
-    return clause.subject == clause.bound || applyEqualities(clause.subject) == clause.bound || isPromised(clause.subject);
-  case Clause::Kind::ConvertsImplicitly: return classifyTypes(clause.subject, clause.bound) || isPromised(clause.subject);
+    return clause.subject == clause.bound || applyEqualities(clause.subject) == clause.bound ||
+           isPromised(clause.subject);
+  case Clause::Kind::ConvertsImplicitly:
+    return classifyTypes(clause.subject, clause.bound) || isPromised(clause.subject);
   case Clause::Kind::Converts:
     return succeeds([&] { construct({}, clause.bound, {make(ExprKind::Zero, clause.subject, {})}); });
   case Clause::Kind::NonEmpty:
@@ -238,7 +255,8 @@ bool Checker::holds(const Clause& clause) {
       return llvm::any_of(subject.args, [&](TermId element) { return !isPack(element) || isPromised(element); });
     return isPromised(subject.kind == TermKind::Expand ? subject.args[1] : clause.subject);
   case Clause::Kind::HasDifferential: return subject.hasParameters || differentialOf(clause.subject);
-  case Clause::Kind::Count: return packQuery(TermOp::CountOf, clause.subject) == clause.bound || isPromised(clause.subject);
+  case Clause::Kind::Count:
+    return packQuery(TermOp::CountOf, clause.subject) == clause.bound || isPromised(clause.subject);
   }
   return false;
 }
@@ -255,7 +273,8 @@ bool Checker::promoteToBound(Solver& solver, const Clause& clause) {
     return false;
   for (const Scalar scalar : {Scalar::Int32, Scalar::Float}) {
     const TermId promoted = withElement(inferred, scalarType(scalar));
-    if (shapeOf(inferred).scalar < Scalar::Half && conforms(promoted, substitute(clause.bound, solver.decl, solver.arguments))) {
+    if (shapeOf(inferred).scalar < Scalar::Half &&
+        conforms(promoted, substitute(clause.bound, solver.decl, solver.arguments))) {
       solver.arguments[index] = promoted;
       return true;
     }
@@ -265,11 +284,13 @@ bool Checker::promoteToBound(Solver& solver, const Clause& clause) {
 
 /// A call may rely only on the conformances of modules that the caller imports.
 bool Checker::isConformanceVisible(const Solver& solver, const Clause& clause) {
-  if (clause.kind != Clause::Kind::Conforms || !at(solver.decl).isFunction() || !cx->body->decl || !isKind(clause.subject, DeclKind::Struct))
+  if (clause.kind != Clause::Kind::Conforms || !at(solver.decl).isFunction() || !cx->body->decl ||
+      !isKind(clause.subject, DeclKind::Struct))
     return true;
   const Facet* facet = at(clause.bound).decl ? findConformance(clause.subject, clause.bound) : nullptr;
   const ModuleId origin = facet && facet->origin ? at(at(facet->origin).decl).module : cx->module;
-  return modules[cx->module].visible.test(origin.index) || origin == at(at(clause.subject).decl).module || origin == at(at(clause.bound).decl).module;
+  return modules[cx->module].visible.test(origin.index) || origin == at(at(clause.subject).decl).module ||
+         origin == at(at(clause.bound).decl).module;
 }
 
 bool Checker::checkClauses(Solver& solver) {
@@ -306,7 +327,8 @@ TermId Checker::applyExtension(DeclId extension, TermId type) {
   if (!finishSolving(solver) || substitute(target, extension, solver.arguments) != type)
     return {};
   solver.fixed = solver.arguments.size();
-  const bool isBroken = llvm::any_of(clausesOf(extension), [&](const Clause& clause) { return at(clause.bound).hasError; });
+  const bool isBroken =
+      llvm::any_of(clausesOf(extension), [&](const Clause& clause) { return at(clause.bound).hasError; });
   return !isBroken && checkClauses(solver) ? terms.named(extension, solver.arguments) : TermId();
 }
 
@@ -320,7 +342,8 @@ ExprId Checker::reportSolverFailure(NodeId node, const Solver& solver, bool isEx
   if (solver.failure != Failure::Constraint)
     return report(node, solver.failure == Failure::Inference ? notInferred : conflicting, solver.decl, solver.culprit);
   ExprId error;
-  if (!isExplicit && clause.kind != Clause::Kind::Conforms && solver.fixed < solver.arguments.size() && clause.kind != Clause::Kind::Count && clause.kind != Clause::Kind::Equals)
+  if (!isExplicit && clause.kind != Clause::Kind::Conforms && solver.fixed < solver.arguments.size() &&
+      clause.kind != Clause::Kind::Count && clause.kind != Clause::Kind::Equals)
     return error = report(node, unmet, solver.decl), note(d.place, "its constraints are here"), error;
   switch (clause.kind) {
   case Clause::Kind::Conforms: error = report(node, notConforming, clause.subject, clause.bound); break;

@@ -8,7 +8,8 @@ namespace {
 
 constexpr Message<TermId> tooMany{30523, "this list has more values than '{0}' holds"};
 constexpr Message<TermId> takesNoList{30513, "'{0}' cannot be initialized from this list"};
-constexpr Message<DeclId, TermId> fieldNeedsValue{39999, "the field '{0}' has no default value, so '{}' cannot make a '{1}'"};
+constexpr Message<DeclId, TermId> fieldNeedsValue{39999,
+                                                  "the field '{0}' has no default value, so '{}' cannot make a '{1}'"};
 constexpr Message<TermId> unknownLength{30517, "a list cannot initialize '{0}', because its size is not known here"};
 constexpr Message<TermId> interfaceDefault{30524, "the interface '{0}' has no default value"};
 
@@ -28,15 +29,27 @@ ExprId Checker::convertList(ExprId initList, TermId type) {
   if (elements.empty()) {
     if (isInterface(type) && version() >= LanguageVersion::V2026)
       return report(node, interfaceDefault, type);
-    const auto isResource = [&](TermId t) { return builtinOf(t) == Builtin::Opaque && conforms(t, "IOpaqueDescriptor"); };
-    if (isResource(type))
+    const auto isResource = [&](TermId t) {
+      return builtinOf(t) == Builtin::Opaque && conforms(t, "IOpaqueDescriptor");
+    };
+    const bool hidesConstructor = isKind(type, DeclKind::Struct) && !hasUserConstructor(at(type).decl, false) &&
+                                  llvm::any_of(basesOf(at(type).decl), [&](TermId base) {
+                                    return isKind(base, DeclKind::Struct) && hasUserConstructor(at(base).decl, false) &&
+                                           !hasUserConstructor(at(base).decl, true);
+                                  });
+    if (isResource(type) || hidesConstructor)
       return report(node, takesNoList, type);
-    if (const auto fields = isPlainStruct(type) && !hasUserConstructor(at(type).decl, false) ? fieldsOf(type) : decltype(fieldsOf(type))(); !fields.empty()) {
+    if (const auto fields = isPlainStruct(type) && !hasUserConstructor(at(type).decl, false)
+                                ? fieldsOf(type)
+                                : decltype(fieldsOf(type))();
+        !fields.empty()) {
       const auto lacksDefault = [&](TermId field) {
         TermId held = typeOf(field);
         while (builtinOf(held) == Builtin::Array)
           held = at(held).args[0];
-        return !at(at(field).decl).has(Trait::Defined) && (isResource(held) || isInterface(held) || builtinOf(held) == Builtin::Pair) && !isAbstract(typeOf(at(field).decl));
+        return !at(at(field).decl).has(Trait::Defined) &&
+               (isResource(held) || isInterface(held) || builtinOf(held) == Builtin::Pair) &&
+               !isAbstract(typeOf(at(field).decl));
       };
       if (const auto* field = llvm::find_if(fields, lacksDefault); field != fields.end())
         return report(node, fieldNeedsValue, at(*field).decl, type);
@@ -58,11 +71,13 @@ ExprId Checker::convertList(ExprId initList, TermId type) {
     if (elements.size() == 1 && at(elements[0]).kind != ExprKind::InitList && !isPlainStruct(type) &&
         classify(elements[0], type))
       return convert(elements[0], type);
-    const bool hidesFields = llvm::any_of(fieldsOf(type), [&](TermId field) { return at(at(field).decl).visibility < at(at(type).decl).visibility; });
+    const bool hidesFields = llvm::any_of(
+        fieldsOf(type), [&](TermId field) { return at(at(field).decl).visibility < at(at(type).decl).visibility; });
     if ((!isPlainStruct(type) && !isOwn) || hidesFields)
       return best.empty() ? report(node, takesNoList, type) : reportCallFailure(node, constructors, best, elements);
   }
-  if (builtin == Builtin::Vector && elements.size() == 2 && version() >= LanguageVersion::V2026 && integerOf(at(type).args[1]) == 4)
+  if (builtin == Builtin::Vector && elements.size() == 2 && version() >= LanguageVersion::V2026 &&
+      integerOf(at(type).args[1]) == 4)
     return construct(node, type, elements);
   if (elements.size() == 1 && typeOf(elements[0]) == type)
     return elements[0];

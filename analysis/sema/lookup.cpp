@@ -22,7 +22,9 @@ bool Checker::isAccessible(DeclId decl) {
     return true;
   if (d.visibility == Visibility::Internal || d.module != cx->module)
     return d.module == cx->module;
-  const auto headOf = [&](DeclId scope) { return at(scope).kind == DeclKind::Extension ? at(typeOf(scope)).decl : scope; };
+  const auto headOf = [&](DeclId scope) {
+    return at(scope).kind == DeclKind::Extension ? at(typeOf(scope)).decl : scope;
+  };
   for (DeclId scope = cx->owner; scope; scope = at(scope).parent)
     if (scope == d.parent || headOf(scope) == headOf(d.parent))
       return true;
@@ -65,11 +67,15 @@ void Checker::findInNamespace(DeclId space, Overloads& result, uint32_t distance
         addFound(result, {decl, {}, distance + rank});
     }
   }
+  if (space == globalScope && modules[cx->module].seesGlsl)
+    findInNamespace(libraryDecl("__glsl"), result, distance + 4, depth + 1);
   // Namespaces may use one another in a circle.
   constexpr int maxUsingDepth = 4;
   for (size_t i = 0; i < state(space).usings.size() && depth < maxUsingDepth; ++i) {
     const DeclId directive = state(space).usings[i];
-    if (at(directive).module == cx->module && state(directive).typeStep != Progress::Running)
+    // A `using` at the top of a file is its module's own; one in a namespace is part of that namespace.
+    if ((space == globalScope ? at(directive).module == cx->module : isVisible(at(directive))) &&
+        state(directive).typeStep != Progress::Running)
       if (const DeclId used = at(typeOf(directive)).decl; used && used != space)
         findInNamespace(used, result, distance + 4, depth + 1);
   }
@@ -92,9 +98,11 @@ void Checker::findInScope(DeclId scope, Overloads& result, uint32_t distance) {
   };
   // While an aggregate's own header is being resolved, its inherited members are not known yet.
   const DeclState& s = state(scope);
-  const bool inHeader = llvm::is_contained(d.ownGenerics(), cx->owner) || s.typeStep == Progress::Running || s.basesStep == Progress::Running ||
+  const bool inHeader = llvm::is_contained(d.ownGenerics(), cx->owner) || s.typeStep == Progress::Running ||
+                        s.basesStep == Progress::Running ||
                         (s.clausesStep == Progress::Running && d.kind != DeclKind::Interface);
-  if (result.items.empty() && (!d.isAggregate() || inHeader || s.clausesStep == Progress::Running || !s.names.contains(result.name)))
+  if (result.items.empty() &&
+      (!d.isAggregate() || inHeader || s.clausesStep == Progress::Running || !s.names.contains(result.name)))
     findGeneric();
   if (!d.isAggregate() || !result.items.empty())
     return;
@@ -130,6 +138,13 @@ Overloads Checker::lookup(Name name, bool onlyGlobal) {
     distance += scopeStep;
     return isFirst && !llvm::all_of(result.items, overloads);
   };
+  // Among namespaces that a body uses, the outermost wins.
+  const auto nestingOf = [&](DeclId space) {
+    uint32_t depth = 0;
+    for (; space; space = at(space).parent)
+      depth += 8;
+    return depth;
+  };
   DeclId local = onlyGlobal ? DeclId() : cx->lastLocal;
   for (DeclId scope = onlyGlobal ? globalScope : cx->owner; scope; scope = at(scope).parent) {
     for (; local; local = at(local).previousLocal) {
@@ -141,7 +156,7 @@ Overloads Checker::lookup(Name name, bool onlyGlobal) {
       if (d.name == name)
         found.items.push_back({local, outer, distance});
       else if (d.kind == DeclKind::Using && state(local).typeStep == Progress::Done && at(typeOf(local)).decl)
-        findInNamespace(at(typeOf(local)).decl, found, distance - distance % (scopeStep * scopeStep));
+        findInNamespace(at(typeOf(local)).decl, found, nestingOf(at(typeOf(local)).decl));
       else if (d.kind == DeclKind::Enum && (attributeOf(local, "UnscopedEnum") || options.unscopedEnums))
         findInType(selfTerm(local), found, distance, {});
       if (take(std::move(found)))
@@ -167,7 +182,8 @@ std::vector<TermId> Checker::visibleNames(TermId baseType, DeclId space) {
   std::vector<TermId> names;
   const auto addDecl = [&](DeclId decl, ArrayRef<TermId> outer) {
     const Decl& d = at(decl);
-    const bool isSeen = d.kind == DeclKind::Namespace || at(d.parent).kind != DeclKind::Namespace || modules[cx->module].visible.test(d.module.index);
+    const bool isSeen = d.kind == DeclKind::Namespace || at(d.parent).kind != DeclKind::Namespace ||
+                        modules[cx->module].visible.test(d.module.index);
     if (!d.name || d.name.text().contains('$') || d.name.text().contains(' ') || !isSeen || !isAccessible(decl))
       return;
     Terms arguments(at(selfTerm(decl)).args);
@@ -202,7 +218,8 @@ std::vector<TermId> Checker::visibleNames(TermId baseType, DeclId space) {
     else if (at(scope).isAggregate() && state(scope).typeStep != Progress::Running)
       addType(selfType(scope));
     for (const DeclId directive : state(scope).usings)
-      if (at(directive).module == cx->module && state(directive).typeStep != Progress::Running && at(typeOf(directive)).decl)
+      if (at(directive).module == cx->module && state(directive).typeStep != Progress::Running &&
+          at(typeOf(directive)).decl)
         addMembers(at(typeOf(directive)).decl, {});
   }
   return names;
@@ -244,7 +261,8 @@ ExprId Checker::reportUnknown(const Overloads& result, TermId baseType) {
     if (!baseType)
       llvm::for_each(stdlib::names(), consider);
   }
-  const ExprId error = baseType ? report(result.node, unknownMember, baseType, result.name) : report(result.node, unknownName, result.name);
+  const ExprId error = baseType ? report(result.node, unknownMember, baseType, result.name)
+                                : report(result.node, unknownName, result.name);
   if (!best.empty() && best != wanted)
     note({}, "did you mean '" + best.str() + "'?");
   return error;

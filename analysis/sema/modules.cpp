@@ -116,6 +116,7 @@ ModuleId Checker::loadModule(std::shared_ptr<const syntax::Unit> unit) {
 void Checker::loadUnit(UnitId id) {
   UnitState& unit = units[id];
   modules[unit.module].units.push_back(id);
+  modules[unit.module].seesGlsl |= unit.module != libraryModule && (options.allowGlsl || unit.syntax->isGlsl());
   const Enter enter(*this, globalScope);
   cx->module = unit.module;
   cx->unit = id;
@@ -153,6 +154,10 @@ void Checker::followLink(NodeId node) {
   ModuleState& module = modules[cx->module];
   if (!link.name) {
     module.hasMissingImport = true;
+    return;
+  }
+  if (link.kind == Kind::Import && link.name == "glsl") {
+    module.seesGlsl = true;
     return;
   }
   if (link.kind == Kind::Implementing) {

@@ -8,7 +8,8 @@ namespace {
 
 constexpr Message<Name> ambiguous{39999, "'{0}' could mean several declarations"};
 constexpr Message<> noThisType{38103, "'This' is only available inside a type"};
-constexpr Message<> noReturnValue{38104, "'__return_val' is only available in a function that returns a non-copyable type"};
+constexpr Message<> noReturnValue{38104,
+                                  "'__return_val' is only available in a function that returns a non-copyable type"};
 constexpr Message<DeclId, Name> notInNamespace{30027, "the namespace '{0}' has no '{1}'"};
 constexpr Message<Name> needsObject{30100, "'{0}' is not static, so it needs an object"};
 constexpr Message<Name> outerLocal{30015, "'{0}' belongs to the enclosing function and cannot be used here"};
@@ -35,7 +36,8 @@ Components matrixComponents(StringRef letters) {
   Components result;
   while (letters.consume_front("_")) {
     const char origin = letters.consume_front("m") ? '0' : '1';
-    if (letters.size() < 2 || letters[0] < origin || letters[0] > origin + 3 || letters[1] < origin || letters[1] > origin + 3)
+    if (letters.size() < 2 || letters[0] < origin || letters[0] > origin + 3 || letters[1] < origin ||
+        letters[1] > origin + 3)
       return {};
     result.push_back((letters[0] - origin) * 4 + letters[1] - origin);
     letters = letters.drop_front(2);
@@ -73,7 +75,8 @@ ExprId Checker::checkName(NodeId node) {
   if (name == "none" || name == "nullptr")
     return make(ExprKind::Zero, libraryType(name == "none" ? "__none_t" : "NullPtr"), node);
   if (name == "__return_val")
-    return cx->result ? add({.kind = ExprKind::Unsupported, .isMutable = true, .type = cx->result, .name = name}, node) : report(node, noReturnValue);
+    return cx->result ? add({.kind = ExprKind::Unsupported, .isMutable = true, .type = cx->result, .name = name}, node)
+                      : report(node, noReturnValue);
   // A statement that did not parse may have declared it.
   if (cx->treeNumber != 0 && hasErrors(units[cx->unit].syntax->diagnostics(cx->treeNumber)))
     return absorb();
@@ -83,7 +86,8 @@ ExprId Checker::checkName(NodeId node) {
 ExprId Checker::overloadsExpr(Overloads result) {
   const NodeId node = result.node;
   overloadSets.push_back(std::move(result));
-  return add({.kind = ExprKind::Overloads, .type = voidType(), .value = static_cast<int64_t>(overloadSets.size()) - 1}, node);
+  return add({.kind = ExprKind::Overloads, .type = voidType(), .value = static_cast<int64_t>(overloadSets.size()) - 1},
+             node);
 }
 
 /// The one that hides the others; null when two are equally near.
@@ -91,13 +95,21 @@ const Found* Checker::nearest(const Overloads& result) {
   const Found* best = result.items.data();
   bool isTied = false;
   for (const Found& other : llvm::drop_begin(result.items)) {
-    const auto key = [&](const Found& f) { return std::tuple(at(f.decl).has(Trait::Extern), f.distance, !at(f.decl).has(Trait::Defined)); };
-    int order = isRequirement(other.decl) && isRequirement(best->decl) && at(other.decl).isType() ? 0 : compareMembers(other, *best);
-    if (order == 0)
+    const auto key = [&](const Found& f) {
+      return std::tuple(at(f.decl).has(Trait::Extern), f.distance, !at(f.decl).has(Trait::Defined));
+    };
+    int order = isRequirement(other.decl) && isRequirement(best->decl) && at(other.decl).isType()
+                    ? 0
+                    : compareMembers(other, *best);
+    const auto isUsersStatic = [&](const Decl& d) {
+      return d.kind == DeclKind::Global && d.has(Trait::Static) && !d.has(Trait::Const) && d.parent == globalScope;
+    };
+    if (order == 0 && !(isUsersStatic(at(other.decl)) && isUsersStatic(at(best->decl))))
       order = key(other) < key(*best) ? -1 : key(*best) < key(other) ? 1 : 0;
     const bool areAliases = at(other.decl).kind == DeclKind::TypeAlias && at(best->decl).kind == DeclKind::TypeAlias;
     if (order <= 0)
-      isTied = order == 0 && at(other.decl).module != at(best->decl).module && !at(other.decl).has(Trait::Extern) && !(areAliases && typeOf(other.decl) == typeOf(best->decl));
+      isTied = order == 0 && at(other.decl).module != at(best->decl).module && !at(other.decl).has(Trait::Extern) &&
+               !(areAliases && typeOf(other.decl) == typeOf(best->decl));
     if (order < 0)
       best = &other;
   }
@@ -139,8 +151,11 @@ ExprId Checker::useDeclaration(const Overloads& result, const Found& found, Arra
     return add({.kind = ExprKind::Namespace, .type = voidType(), .decl = decl}, node);
   }
   if (d.isType()) {
-    const bool isAlias = d.kind == DeclKind::TypeAlias || (d.kind == DeclKind::Struct && !d.has(Trait::Extern) && slotOf(decl, syntax::Type));
-    const TermId type = isGenericParameter ? applyEqualities(reference) : isAlias ? typeOf(reference) : named(decl, arguments);
+    const bool isAlias = d.kind == DeclKind::TypeAlias ||
+                         (d.kind == DeclKind::Struct && !d.has(Trait::Extern) && slotOf(decl, syntax::Type));
+    const TermId type = isGenericParameter ? applyEqualities(reference)
+                        : isAlias          ? typeOf(reference)
+                                           : named(decl, arguments);
     record(node, reference, type);
     return typeExpr(type, node);
   }
@@ -148,19 +163,25 @@ ExprId Checker::useDeclaration(const Overloads& result, const Found& found, Arra
   const TermId type = isLocal || isGenericParameter ? typeOf(decl) : typeOf(reference);
   record(node, reference, type);
   switch (d.kind) {
-  case DeclKind::ValueParameter: return constantExpr(applyEqualities(reference), d.has(Trait::Pack) ? expansionOf(type, reference) : type, node);
+  case DeclKind::ValueParameter:
+    return constantExpr(applyEqualities(reference), d.has(Trait::Pack) ? expansionOf(type, reference) : type, node);
   case DeclKind::EnumCase: return constantExpr(constantOf(reference), type, node);
   case DeclKind::Global: {
-    const bool isUniform = at(d.parent).kind == DeclKind::Namespace && !d.has(Trait::Static) && !d.has(Trait::GroupShared) &&
-                           d.passing == Passing::In && builtinOf(type) != Builtin::Opaque && !attributeOf(decl, "__global") &&
-                           !attributeOf(decl, "__vulkanRayPayload") && !attributeOf(decl, "__vulkanHitAttributes") &&
-                           !attributeOf(decl, "__vulkanCallablePayload") && !attributeOf(decl, "__vulkanHitObjectAttributes");
-    const bool isMutable = !d.has(Trait::Const) && (!isUniform || builtinOf(type) == Builtin::Array) && (!isUniform || holdsType(type, [&](TermId t) { return builtinOf(t) == Builtin::Opaque; }));
+    const bool isUniform =
+        at(d.parent).kind == DeclKind::Namespace && !d.has(Trait::Static) && !d.has(Trait::GroupShared) &&
+        d.passing == Passing::In && builtinOf(type) != Builtin::Opaque && !attributeOf(decl, "__global") &&
+        !attributeOf(decl, "__vulkanRayPayload") && !attributeOf(decl, "__vulkanHitAttributes") &&
+        !attributeOf(decl, "__vulkanCallablePayload") && !attributeOf(decl, "__vulkanHitObjectAttributes");
+    const bool isMutable = !d.has(Trait::Const) && (!isUniform || builtinOf(type) == Builtin::Array) &&
+                           (!isUniform || holdsType(type, [&](TermId t) { return builtinOf(t) == Builtin::Opaque; }));
     return add({.kind = ExprKind::Global, .isMutable = isMutable, .type = type, .term = reference}, node);
   }
   case DeclKind::Field: {
     if (const DeclId block = state(decl).transparentOwner; block && !result.base)
-      return fieldExpr(node, dereference(node, add({.kind = ExprKind::Global, .type = typeOf(block), .term = selfTerm(block)}, node)), reference);
+      return fieldExpr(
+          node,
+          dereference(node, add({.kind = ExprKind::Global, .type = typeOf(block), .term = selfTerm(block)}, node)),
+          reference);
     return fieldExpr(node, thisArgument(node, result, found, substitute(selfType(d.parent), reference)), reference);
   }
   case DeclKind::Property: {
@@ -192,33 +213,49 @@ ExprId Checker::fieldExpr(NodeId node, ExprId base, TermId field) {
   int64_t index = 0;
   if (!d.has(Trait::BaseField)) {
     const bool hasBase = !basesOf(d.parent).empty() && isKind(basesOf(d.parent)[0], DeclKind::Struct);
-    index = std::count_if(members.begin(), end, [&](DeclId m) { return at(m).kind == DeclKind::Field; }) + (hasBase ? 1 : 0);
+    index = std::count_if(members.begin(), end, [&](DeclId m) { return at(m).kind == DeclKind::Field; }) +
+            (hasBase ? 1 : 0);
   }
   const bool isBeingBuilt = at(cx->owner).kind == DeclKind::Constructor && at(base).kind == ExprKind::This;
-  const bool isMutable = (at(base).isMutable || at(d.parent).has(Trait::Class)) && (!d.has(Trait::Const) || isBeingBuilt);
-  return add({.kind = ExprKind::Field, .isMutable = isMutable, .type = typeOf(field), .term = field, .value = index, .operands = {base}}, node);
+  const bool isMutable =
+      (at(base).isMutable || at(d.parent).has(Trait::Class)) && (!d.has(Trait::Const) || isBeingBuilt);
+  return add({.kind = ExprKind::Field,
+              .isMutable = isMutable,
+              .type = typeOf(field),
+              .term = field,
+              .value = index,
+              .operands = {base}},
+             node);
 }
 
 ExprId Checker::storageExpr(NodeId node, TermId storage, TermId type, ArrayRef<ExprId> operands) {
   const DeclId decl = at(storage).decl;
-  const bool objectIsMutable = !isInstanceMember(decl) || at(operands[0]).isMutable || at(at(decl).parent).has(Trait::Class);
+  const bool objectIsMutable =
+      !isInstanceMember(decl) || at(operands[0]).isMutable || at(at(decl).parent).has(Trait::Class);
   const bool isMutable = llvm::any_of(at(decl).members, [&](DeclId accessor) {
     const Decl& d = at(accessor);
     return d.name != "get" && !d.has(Trait::ReadOnly) && (objectIsMutable || d.has(Trait::Nonmutating));
   });
-  return add({.kind = ExprKind::Accessor, .isMutable = isMutable, .type = type, .term = storage, .operands = {operands.begin(), operands.end()}}, node);
+  return add({.kind = ExprKind::Accessor,
+              .isMutable = isMutable,
+              .type = type,
+              .term = storage,
+              .operands = {operands.begin(), operands.end()}},
+             node);
 }
 
 ExprId Checker::dereference(NodeId node, ExprId pointer) {
   const TermId type = typeOf(pointer);
   const bool isMutable = builtinOf(type) == Builtin::Pointer && integerOf(at(type).args[1]).value_or(0) == 0;
-  return add({.kind = ExprKind::Dereference, .isMutable = isMutable, .type = at(type).args[0], .operands = {pointer}}, node);
+  return add({.kind = ExprKind::Dereference, .isMutable = isMutable, .type = at(type).args[0], .operands = {pointer}},
+             node);
 }
 
 ExprId Checker::checkMember(NodeId node) {
   const ExprId base = checkExpr(child(node, 0));
-  if (at(node).has(syntax::Arrow) && at(base).kind < ExprKind::Type && builtinOf(typeOf(base)) != Builtin::Pointer && builtinOf(typeOf(base)) != Builtin::Opaque)
- return report(node, notPointer, typeOf(base));
+  if (at(node).has(syntax::Arrow) && at(base).kind < ExprKind::Type && builtinOf(typeOf(base)) != Builtin::Pointer &&
+      builtinOf(typeOf(base)) != Builtin::Opaque)
+    return report(node, notPointer, typeOf(base));
   const Name name = at(node).name;
   return !name ? absorb() : member(node, base, name == "__init" ? Name("$init") : name);
 }
@@ -231,7 +268,8 @@ ExprId Checker::member(NodeId node, ExprId base, Name name) {
       return completions = {.candidates = visibleNames({}, at(base).decl)}, absorb();
     findInNamespace(at(base).decl, result, 0);
     if (result.items.empty())
-      return result.hidden || modules[cx->module].hasMissingImport ? reportUnknown(result, {}) : report(node, notInNamespace, at(base).decl, name);
+      return result.hidden || modules[cx->module].hasMissingImport ? reportUnknown(result, {})
+                                                                   : report(node, notInNamespace, at(base).decl, name);
     return fromLookup(std::move(result));
   }
   if (at(base).kind == ExprKind::Overloads && at(overloadSets[at(base).value].items[0].decl).isType())
@@ -270,19 +308,28 @@ ExprId Checker::swizzle(NodeId node, ExprId base, StringRef letters) {
   const bool isMatrix = shape.rank == Shape::Rank::Matrix;
   if (!isTuple && (!shape || shape.rank == Shape::Rank::Unknown))
     return {};
-  const Components components = isTuple ? tupleComponents(letters) : isMatrix ? matrixComponents(letters) : vectorComponents(letters);
+  const Components components = isTuple    ? tupleComponents(letters)
+                                : isMatrix ? matrixComponents(letters)
+                                           : vectorComponents(letters);
   if (components.empty() || (!isTuple && components.size() > 4))
     return {};
   const ArrayRef<TermId> elements = isTuple ? at(at(type).args[0]).args : ArrayRef<TermId>();
-  const int64_t columns = isTuple ? static_cast<int64_t>(elements.size()) : shape.columns ? integerOf(shape.columns).value_or(4) : 1;
+  const int64_t columns = isTuple         ? static_cast<int64_t>(elements.size())
+                          : shape.columns ? integerOf(shape.columns).value_or(4)
+                                          : 1;
   const int64_t rows = isMatrix ? integerOf(shape.rows).value_or(4) : 1;
   if (llvm::any_of(components, [&](uint8_t c) { return isMatrix ? c % 4 >= columns || c / 4 >= rows : c >= columns; }))
     return isTuple || isMatrix ? report(node, badSwizzle, letters, type) : ExprId();
 
   const bool repeats = llvm::any_of(components, [&](uint8_t c) { return llvm::count(components, c) > 1; });
-  Expr result{.kind = ExprKind::Swizzle, .isMutable = at(base).isMutable && !repeats, .operands = {base}, .indices = components};
+  Expr result{.kind = ExprKind::Swizzle,
+              .isMutable = at(base).isMutable && !repeats,
+              .operands = {base},
+              .indices = components};
   if (!isTuple) {
-    result.type = components.size() == 1 ? shape.element : vectorType(shape.element, terms.integer(static_cast<int64_t>(components.size())));
+    result.type = components.size() == 1
+                      ? shape.element
+                      : vectorType(shape.element, terms.integer(static_cast<int64_t>(components.size())));
   } else if (components.size() == 1) {
     result.kind = ExprKind::Field;
     result.value = components[0];
@@ -298,7 +345,8 @@ ExprId Checker::swizzle(NodeId node, ExprId base, StringRef letters) {
 
 ExprId Checker::checkIndex(NodeId node) {
   ExprId base = checkExpr(child(node, 0));
-  if (at(base).kind == ExprKind::Type || (at(base).kind == ExprKind::Overloads && at(overloadSets[at(base).value].items[0].decl).isType()))
+  if (at(base).kind == ExprKind::Type ||
+      (at(base).kind == ExprKind::Overloads && at(overloadSets[at(base).value].items[0].decl).isType()))
     return checkArrayType(node, toType(base));
   base = toValue(base);
   return subscript(node, base, checkArguments(children(node).drop_front()));
@@ -319,16 +367,22 @@ ExprId Checker::subscript(NodeId node, ExprId base, ArrayRef<ExprId> indices) {
     const TermId indexType = typeOf(indices[0]);
     const Shape shape = shapeOf(indexType);
     const bool isInteger = shape.rank == Shape::Rank::Scalar && shape.category == Shape::Category::Integer;
-    const bool isOverloaded = llvm::any_of(subscripts.items, [&](const Found& found) { return !isRequirement(found.decl); });
+    const bool isOverloaded =
+        llvm::any_of(subscripts.items, [&](const Found& found) { return !isRequirement(found.decl); });
     if (isInteger || !isOverloaded || classifyTypes(indexType, intType())) {
       const ExprId index = isInteger ? indices[0] : convert(indices[0], intType());
       if (builtin == Builtin::Pointer)
-        return at(index).kind == ExprKind::Error ? index : dereference(node, pointerBinary(node, Operator::Add, base, index));
+        return at(index).kind == ExprKind::Error ? index
+                                                 : dereference(node, pointerBinary(node, Operator::Add, base, index));
       const auto length = integerOf(at(type).args[1]);
-      if (at(index).kind == ExprKind::Integer && length > 0 && builtin == Builtin::Array && (at(index).value < 0 || at(index).value >= length))
+      if (at(index).kind == ExprKind::Integer && length > 0 && builtin == Builtin::Array &&
+          (at(index).value < 0 || at(index).value >= length))
         report(indices[0], outOfBounds, at(index).value, type);
-      const TermId element = builtin == Builtin::Matrix ? vectorType(at(type).args[0], at(type).args[2]) : at(type).args[0];
-      return add({.kind = ExprKind::Element, .isMutable = at(base).isMutable, .type = element, .operands = {base, index}}, node);
+      const TermId element =
+          builtin == Builtin::Matrix ? vectorType(at(type).args[0], at(type).args[2]) : at(type).args[0];
+      return add(
+          {.kind = ExprKind::Element, .isMutable = at(base).isMutable, .type = element, .operands = {base, index}},
+          node);
     }
   }
   if (!subscripts.items.empty())

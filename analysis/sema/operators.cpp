@@ -14,7 +14,8 @@ constexpr Message<StringRef, TermId> needsIntegers{39999, "the operator '{0}' ta
 constexpr Message<> readsMeshOutput{54005, "a mesh shader's outputs can be written but not read"};
 constexpr Message<> notAssignable{30011, "this cannot be assigned to"};
 constexpr Message<TermId, TermId> branchesDiffer{39999, "the two sides of '?:' have unrelated types, '{0}' and '{1}'"};
-constexpr Message<> vectorConditionInDerivative{30055, "'?:' with a vector condition is not allowed in a differentiable function; use 'select'"};
+constexpr Message<> vectorConditionInDerivative{
+    30055, "'?:' with a vector condition is not allowed in a differentiable function; use 'select'"};
 constexpr Message<TermId> notPointer{30101, "'{0}' is not a pointer"};
 
 bool isComparison(Operator op) { return op >= Operator::Less && op <= Operator::NotEqual; }
@@ -28,8 +29,9 @@ TermId Checker::commonType(ExprId a, ExprId b) {
   const auto adapts = [&](ExprId literal, ExprId other) {
     const Shape shape = shapeOf(typeOf(other));
     constexpr uint32_t promotionCost = 100;
-    return at(literal).kind == ExprKind::Integer && at(other).kind != ExprKind::Integer && shape.category == Category::Integer &&
-           typeOf(literal) == intType() && classify(literal, shape.element).cost < promotionCost;
+    return at(literal).kind == ExprKind::Integer && at(other).kind != ExprKind::Integer &&
+           shape.category == Category::Integer && typeOf(literal) == intType() &&
+           classify(literal, shape.element).cost < promotionCost;
   };
   if (adapts(a, b) || adapts(b, a))
     return commonNumericType(typeOf(adapts(a, b) ? b : a), typeOf(adapts(a, b) ? b : a));
@@ -40,9 +42,14 @@ ExprId Checker::pointerBinary(NodeId node, Operator op, ExprId left, ExprId righ
   const bool leftIsPointer = builtinOf(typeOf(left)) == Builtin::Pointer;
   const TermId pointer = typeOf(leftIsPointer ? left : right);
   if (isComparison(op) && classify(left, pointer) && classify(right, pointer))
-    return add({.kind = ExprKind::Operator, .op = op, .type = boolType(), .operands = {convert(left, pointer), convert(right, pointer)}}, node);
+    return add({.kind = ExprKind::Operator,
+                .op = op,
+                .type = boolType(),
+                .operands = {convert(left, pointer), convert(right, pointer)}},
+               node);
   const Shape offset = shapeOf(typeOf(right));
-  if (!leftIsPointer || (op != Operator::Add && op != Operator::Subtract) || offset.rank != Rank::Scalar || offset.category != Category::Integer)
+  if (!leftIsPointer || (op != Operator::Add && op != Operator::Subtract) || offset.rank != Rank::Scalar ||
+      offset.category != Category::Integer)
     return {};
   ExprId count = numericCast(right, scalarType(Scalar::Int64));
   if (op == Operator::Subtract)
@@ -59,7 +66,11 @@ ExprId Checker::builtinBinary(NodeId node, Operator op, ExprId left, ExprId righ
   const TermId leftType = typeOf(left);
   const bool isEnum = isKind(leftType, DeclKind::Enum) || (isAbstract(leftType) && conforms(leftType, "__EnumType"));
   if (isEnum && leftType == typeOf(right) && (isComparison(op) || isBitwise(op)))
-    return add({.kind = ExprKind::Operator, .op = op, .type = isComparison(op) ? boolType() : leftType, .operands = {left, right}}, node);
+    return add({.kind = ExprKind::Operator,
+                .op = op,
+                .type = isComparison(op) ? boolType() : leftType,
+                .operands = {left, right}},
+               node);
   for (ExprId* operand : {&left, &right})
     if (isKind(typeOf(*operand), DeclKind::Enum) || isPointer(*operand))
       *operand = numericCast(*operand, isPointer(*operand) ? boolType() : typeOf(typeOf(*operand)));
@@ -80,7 +91,8 @@ ExprId Checker::builtinBinary(NodeId node, Operator op, ExprId left, ExprId righ
     type = withElement(type, intType());
   const ExprKind kind = isLogical && shape.rank == Rank::Scalar ? ExprKind::ShortCircuit : ExprKind::Operator;
   const TermId result = isComparison(op) ? withElement(type, boolType()) : type;
-  return add({.kind = kind, .op = op, .type = result, .operands = {numericCast(left, type), numericCast(right, type)}}, node);
+  return add({.kind = kind, .op = op, .type = result, .operands = {numericCast(left, type), numericCast(right, type)}},
+             node);
 }
 
 ExprId Checker::builtinUnary(NodeId node, Operator op, ExprId operand) {
@@ -106,7 +118,9 @@ ExprId Checker::builtinUnary(NodeId node, Operator op, ExprId operand) {
   if (op == Operator::Negate && value.kind == ExprKind::Integer && shape.scalar && isSigned(*shape.scalar))
     return integer(type, static_cast<int64_t>(0 - static_cast<uint64_t>(value.value)), node);
   if (op == Operator::Negate && value.kind == ExprKind::Real)
-    return add({.kind = ExprKind::Real, .type = type, .value = llvm::bit_cast<int64_t>(-llvm::bit_cast<double>(value.value))}, node);
+    return add(
+        {.kind = ExprKind::Real, .type = type, .value = llvm::bit_cast<int64_t>(-llvm::bit_cast<double>(value.value))},
+        node);
   return add({.kind = ExprKind::Operator, .op = op, .type = type, .operands = {operand}}, node);
 }
 
@@ -121,7 +135,8 @@ ExprId Checker::overloadedOperator(NodeId node, StringRef name, ArrayRef<ExprId>
   const bool isPostfix = node && at(node).op >= Operator::PostIncrement;
   llvm::erase_if(set.items, [&](const Found& found) {
     const Decl& d = at(found.decl);
-    return isInstanceMember(found.decl) || (!isRequired && d.module == libraryModule) || d.has(isPostfix ? Trait::Prefix : Trait::Postfix);
+    return isInstanceMember(found.decl) || (!isRequired && d.module == libraryModule) ||
+           d.has(isPostfix ? Trait::Prefix : Trait::Postfix);
   });
   set.node = node;
   const auto best = bestCandidates(set, operands);
@@ -156,12 +171,21 @@ ExprId Checker::binary(NodeId node, Operator op, ExprId left, ExprId right) {
     left = convertList(left, typeOf(right));
   if (at(right).kind == ExprKind::InitList && shapeOf(typeOf(left)))
     right = convertList(right, typeOf(left));
-  if (const ExprId result = builtinBinary(node, op, left, right))
-    return result;
+  // In GLSL, `*` multiplies matrices and `==` compares whole vectors.
+  const bool isGlsl = modules[cx->module].seesGlsl;
+  if (isGlsl && op == Operator::Multiply && builtinOf(typeOf(left)) == Builtin::Matrix &&
+      builtinOf(typeOf(right)) == Builtin::Matrix)
+    return overloadedOperator(node, name, {left, right}, true);
+  if (const ExprId result = builtinBinary(node, op, left, right)) {
+    const bool reduces =
+        isGlsl && (op == Operator::Equal || op == Operator::NotEqual) && builtinOf(typeOf(result)) == Builtin::Vector;
+    return reduces ? call(node, lookup(Name(op == Operator::Equal ? "all" : "any"), true), {result}) : result;
+  }
   // A struct that converts implicitly to a number takes part in that number's operators.
   for (ExprId* operand : {&left, &right}) {
     const TermId other = typeOf(operand == &left ? right : left);
-    if (shapeOf(other) && !shapeOf(typeOf(*operand)) && classify(*operand, other) && !succeeds([&] { overloadedOperator(node, name, {left, right}, true); })) {
+    if (shapeOf(other) && !shapeOf(typeOf(*operand)) && classify(*operand, other) &&
+        !succeeds([&] { overloadedOperator(node, name, {left, right}, true); })) {
       *operand = convert(*operand, other);
       return binary(node, op, left, right);
     }
@@ -184,11 +208,13 @@ ExprId Checker::checkBinary(NodeId node) {
       left = typeExpr(terms.compound(TermKind::Conjunction, parts), link);
       continue;
     }
-    if ((at(left).kind == ExprKind::Type || at(left).kind == ExprKind::Overloads) && op == Operator::Less && at(link).has(syntax::Guessed))
+    if ((at(left).kind == ExprKind::Type || at(left).kind == ExprKind::Overloads) && op == Operator::Less &&
+        at(link).has(syntax::Guessed))
       cx->wrongGuess = link;
     left = toValue(left);
     const ExprId right = checkValue(child(link, 1));
-    left = op == Operator::Comma ? make(ExprKind::Sequence, typeOf(right), link, {left, right}) : binary(link, op, left, right);
+    left = op == Operator::Comma ? make(ExprKind::Sequence, typeOf(right), link, {left, right})
+                                 : binary(link, op, left, right);
   }
   return left;
 }
@@ -221,10 +247,15 @@ ExprId Checker::increment(NodeId node, ExprId target) {
   if (!at(target).isMutable)
     return report(target, needsVariable, syntax::spelling(op));
   const bool adds = op == Operator::PreIncrement || op == Operator::PostIncrement;
-  const ExprId value = builtinBinary(node, adds ? Operator::Add : Operator::Subtract, make(ExprKind::Current, type, node), integer(intType(), 1, node));
+  const ExprId value = builtinBinary(node, adds ? Operator::Add : Operator::Subtract,
+                                     make(ExprKind::Current, type, node), integer(intType(), 1, node));
   if (!value)
     return {};
-  return add({.kind = ExprKind::Modify, .type = type, .value = op >= Operator::PostIncrement, .operands = {target, numericCast(value, type)}}, node);
+  return add({.kind = ExprKind::Modify,
+              .type = type,
+              .value = op >= Operator::PostIncrement,
+              .operands = {target, numericCast(value, type)}},
+             node);
 }
 
 bool Checker::requireMutable(ExprId target) {
@@ -240,7 +271,8 @@ bool Checker::requireMutable(ExprId target) {
 }
 
 void Checker::checkReadable(ExprId storage) {
-  while (at(storage).kind == ExprKind::Field || at(storage).kind == ExprKind::Element || at(storage).kind == ExprKind::Swizzle)
+  while (at(storage).kind == ExprKind::Field || at(storage).kind == ExprKind::Element ||
+         at(storage).kind == ExprKind::Swizzle)
     storage = at(storage).operands[0];
   if (at(storage).kind == ExprKind::Accessor && attributeOf(at(at(storage).term).decl, "__writeonly"))
     report(storage, readsMeshOutput);
@@ -252,7 +284,10 @@ ExprId Checker::assign(NodeId node, ExprId target, ExprId value) {
     return callMember({}, target, "store", {value});
   if (!requireMutable(target))
     return absorb();
-  const ExprId converted = at(type).hasOpened && eraseOpened(type) == eraseOpened(typeOf(value)) ? value : convert(value, type);
+  if (at(target).kind == ExprKind::Local && cx->isUnderVaryingCondition && builtinOf(type) == Builtin::Scalar)
+    cx->varyingLocals.push_back(at(target).decl);
+  const ExprId converted =
+      at(type).hasOpened && eraseOpened(type) == eraseOpened(typeOf(value)) ? value : convert(value, type);
   return make(ExprKind::Assign, type, node, {target, converted});
 }
 
@@ -277,7 +312,8 @@ ExprId Checker::checkAssignment(NodeId node) {
     return convert(value, type);
   const ExprId result = binary(node, op, make(ExprKind::Current, type, node), value);
   const Conversion conversion = classify(result, type);
-  return make(ExprKind::Modify, type, node, {target, conversion ? apply(conversion, result, type) : convert(value, type)});
+  return make(ExprKind::Modify, type, node,
+              {target, conversion ? apply(conversion, result, type) : convert(value, type)});
 }
 
 ExprId Checker::checkConditional(NodeId node) {
@@ -300,7 +336,8 @@ ExprId Checker::checkConditional(NodeId node) {
   if (shape.rank > Rank::Scalar && shapeOf(type)) {
     conditionType = withElement(typeOf(condition), boolType());
     type = withElement(typeOf(condition), shapeOf(type).element);
-    if (at(cx->owner).isFunction() && cx->module != libraryModule && declaredDifferentiability(cx->owner) != Differentiability::None)
+    if (at(cx->owner).isFunction() && cx->module != libraryModule &&
+        declaredDifferentiability(cx->owner) != Differentiability::None)
       report(node, vectorConditionInDerivative);
   }
   const ExprId test = shape ? numericCast(condition, conditionType) : convert(condition, conditionType);

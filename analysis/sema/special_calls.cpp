@@ -53,7 +53,10 @@ ExprId Checker::checkSpecialCall(NodeId node, Name name) {
 
   const ExprId operand = checkValue(child(node, 1));
   if (name == "__getAddress")
-    return at(operand).kind == ExprKind::Call || (at(operand).kind == ExprKind::Accessor && builtinOf(typeOf(at(operand).operands[0])) == Builtin::Opaque) ? report(operand, noAddress) : addressOf(node, operand);
+    return at(operand).kind == ExprKind::Call || (at(operand).kind == ExprKind::Accessor &&
+                                                  builtinOf(typeOf(at(operand).operands[0])) == Builtin::Opaque)
+               ? report(operand, noAddress)
+               : addressOf(node, operand);
   const auto value = evaluateReal(operand);
   const auto scalar = shapeOf(typeOf(operand)).scalar;
   if (!value || scalar < Scalar::Half)
@@ -79,7 +82,8 @@ ExprId Checker::checkSizeQuery(NodeId node, TermOp op) {
     Terms operands{type};
     if (child(node, 2) && checkType(child(node, 2)) != libraryType("ScalarDataLayout"))
       return add({.kind = ExprKind::Unsupported, .type = intType(), .name = Name("a size under a named layout")}, node);
-    return hasSize || isInterface(type) ? constantExpr(operation(op, operands), intType(), node) : report(child(node, 1), hasNoSize, type);
+    return hasSize || isInterface(type) ? constantExpr(operation(op, operands), intType(), node)
+                                        : report(child(node, 1), hasNoSize, type);
   }
   if (builtinOf(type) == Builtin::Array)
     return constantExpr(at(type).args[1], intType(), node);
@@ -110,7 +114,12 @@ ExprId Checker::checkPackQuery(NodeId node, TermOp op) {
     result = at(pack).args[0];
   if (trims && isTuple)
     result = libraryType("Tuple", {result});
-  return isType ? typeExpr(result, node) : add({.kind = ExprKind::PackQuery, .type = result, .value = static_cast<int64_t>(op), .operands = {operand}}, node);
+  return isType ? typeExpr(result, node)
+                : add({.kind = ExprKind::PackQuery,
+                       .type = result,
+                       .value = static_cast<int64_t>(op),
+                       .operands = {operand}},
+                      node);
 }
 
 ExprId Checker::addressOf(NodeId node, ExprId storage) {
@@ -120,12 +129,14 @@ ExprId Checker::addressOf(NodeId node, ExprId storage) {
   const Expr& base = at(root);
   if (at(typeOf(storage)).hasError)
     return absorb();
-  if (!at(storage).isMutable && base.kind != ExprKind::Dereference && base.kind != ExprKind::Accessor && base.kind != ExprKind::Global)
+  if (!at(storage).isMutable && base.kind != ExprKind::Dereference && base.kind != ExprKind::Accessor &&
+      base.kind != ExprKind::Global)
     return report(storage, temporaryAddress);
   Terms arguments(at(pointerType(typeOf(storage))).args);
   if (base.kind == ExprKind::Dereference && builtinOf(typeOf(base.operands[0])) == Builtin::Pointer)
     std::ranges::copy(at(typeOf(base.operands[0])).args.drop_front(), arguments.begin() + 1);
-  else if ((base.kind == ExprKind::Global || base.kind == ExprKind::Local) && at(base.decl ? base.decl : at(base.term).decl).has(Trait::GroupShared))
+  else if ((base.kind == ExprKind::Global || base.kind == ExprKind::Local) &&
+           at(base.decl ? base.decl : at(base.term).decl).has(Trait::GroupShared) && at(node).kind == Kind::Call)
     arguments[2] = terms.integer(1);
   return make(ExprKind::AddressOf, libraryType("Ptr", arguments), node, {storage});
 }

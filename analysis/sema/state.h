@@ -87,6 +87,7 @@ struct ModuleState : Module {
   Visibility defaultVisibility = Visibility::Public;
   bool isLoading = false;
   bool isInCycle = false;
+  bool seesGlsl = false;
   bool entryPointsAreValidated = false;
   /// An import is missing, so an unknown name may be one of its names.
   bool hasMissingImport = false;
@@ -177,7 +178,22 @@ constexpr uint32_t impossible = UINT32_MAX;
 } // namespace cost
 
 struct Conversion {
-  enum class Kind : uint8_t { None, Identity, Retype, Numeric, Zero, List, Upcast, Interface, Optional, Dereference, Constructor, Target, Function, Lambda };
+  enum class Kind : uint8_t {
+    None,
+    Identity,
+    Retype,
+    Numeric,
+    Zero,
+    List,
+    Upcast,
+    Interface,
+    Optional,
+    Dereference,
+    Constructor,
+    Target,
+    Function,
+    Lambda
+  };
   Kind kind = Kind::None;
   uint32_t cost = cost::impossible;
   explicit operator bool() const { return kind != Kind::None; }
@@ -228,7 +244,9 @@ struct Context {
   /// For a lambda: where it is written, and what it takes from there.
   Context* enclosing = nullptr;
   llvm::SmallVector<std::pair<DeclId, DeclId>, 0> captures;
-  bool isUnderNoDiff = false;
+  /// Locals that take a value known only at run time, and whether we are under a condition that is.
+  llvm::SmallVector<DeclId, 0> varyingLocals;
+  bool isUnderVaryingCondition = false;
   /// Inside `if (T is I)`: the optional conformances that are known to hold.
   llvm::SmallVector<TermId, 0> tested;
   /// The call directly under `try`.

@@ -65,7 +65,9 @@ void Checker::checkLocal(NodeId node, llvm::SmallVectorImpl<StmtId>& statements)
   const NodeId initializer = child(node, syntax::Body);
   TermId type = typeNode ? applyLayoutModifiers(decl, checkType(typeNode)) : TermId();
   ExprId value = initializer ? checkValue(initializer) : ExprId();
-  const auto isUnsized = [&] { return builtinOf(type) == Builtin::Array && integerOf(at(type).args[1]) == unsizedLength; };
+  const auto isUnsized = [&] {
+    return builtinOf(type) == Builtin::Array && integerOf(at(type).args[1]) == unsizedLength;
+  };
   if (!type) {
     constexpr Message<DeclId> listWithoutType{30019, "'{0}' needs a type for this list to initialize"};
     if (!value || at(value).kind == ExprKind::InitList)
@@ -74,7 +76,8 @@ void Checker::checkLocal(NodeId node, llvm::SmallVectorImpl<StmtId>& statements)
     type = keepsOpened ? typeOf(value) : eraseOpened(typeOf(value));
   }
   if (value && isUnsized() && at(value).kind == ExprKind::InitList)
-    value = at(value).operands.empty() ? make(ExprKind::Zero, arrayType(at(type).args[0], terms.integer(0)), node) : convertList(value, type);
+    value = at(value).operands.empty() ? make(ExprKind::Zero, arrayType(at(type).args[0], terms.integer(0)), node)
+                                       : convertList(value, type);
   if (value && isUnsized() && builtinOf(typeOf(value)) == Builtin::Array)
     type = arrayType(at(type).args[0], at(typeOf(value)).args[1]);
   if (value) {
@@ -84,7 +87,9 @@ void Checker::checkLocal(NodeId node, llvm::SmallVectorImpl<StmtId>& statements)
   } else if (isKind(type, DeclKind::Struct) || options.zeroInitialize) {
     // A struct's own constructor and initializers run even without `= {}`.
     const ExprId initial = defaultValue(node, type);
-    value = (at(initial).kind != ExprKind::Zero && builtinOf(type) == Builtin::None) || options.zeroInitialize ? initial : ExprId();
+    value = (at(initial).kind != ExprKind::Zero && builtinOf(type) == Builtin::None) || options.zeroInitialize
+                ? initial
+                : ExprId();
   }
   if (type == voidType() && typeNode)
     report(decl, voidLocal, decl);
@@ -103,7 +108,8 @@ StmtId Checker::checkBlock(NodeId node, ArrayRef<NodeId> statements) {
   const llvm::SaveAndRestore start(cx->blockStart, cx->lastLocal);
   Stmt block;
   for (NodeId statement : statements) {
-    if (statement && at(statement).kind == Kind::Attributed && child(statement, 1) && at(child(statement, 1)).kind == Kind::Declarations)
+    if (statement && at(statement).kind == Kind::Attributed && child(statement, 1) &&
+        at(child(statement, 1)).kind == Kind::Declarations)
       statement = child(statement, 1);
     if (statement && at(statement).kind == Kind::Declarations)
       for (const NodeId declaration : children(statement))
@@ -123,9 +129,11 @@ StmtId Checker::checkStatement(NodeId node) {
   case Kind::Declarations: return checkBlock(node, {node});
   case Kind::ExpressionStatement: {
     const ExprId value = checkValue(first);
-    if (at(value).kind == ExprKind::Call && at(at(value).term).decl && attributeOf(at(at(value).term).decl, "NoDiscard"))
+    if (at(value).kind == ExprKind::Call && at(at(value).term).decl &&
+        attributeOf(at(at(value).term).decl, "NoDiscard"))
       report(value, discarded, at(at(value).term).decl);
-    return at(value).kind == ExprKind::InitList ? add(Stmt{}, node) : add(Stmt{.kind = StmtKind::Expression, .value = value}, node);
+    return at(value).kind == ExprKind::InitList ? add(Stmt{}, node)
+                                                : add(Stmt{.kind = StmtKind::Expression, .value = value}, node);
   }
   case Kind::If: return checkIf(node);
   case Kind::Case:
@@ -148,11 +156,16 @@ StmtId Checker::checkStatement(NodeId node) {
   case Kind::DoCatch: return checkCatch(node);
   case Kind::TargetSwitch: {
     Stmt cases{.kind = StmtKind::TargetSwitch};
+    const StmtId exit = add(Stmt{.name = Name("$targets")}, node);
+    cx->targets.push_back({exit, {}});
     for (const NodeId targetCase : children(node)) {
       cases.children.push_back(checkBlock(targetCase, children(targetCase)));
       at(cases.children.back()).name = at(targetCase).name;
     }
-    return add(std::move(cases), node);
+    cx->targets.pop_back();
+    const StmtId choice = add(std::move(cases), node);
+    at(exit).children = {choice};
+    return exit;
   }
   case Kind::IntrinsicAsm:
     for (const NodeId argument : children(node))
@@ -215,6 +228,8 @@ StmtId Checker::checkIf(NodeId node) {
   } else {
     const llvm::SaveAndRestore known(cx->tested, cx->tested);
     branch.value = checkCondition(condition);
+    const llvm::SaveAndRestore varying(cx->isUnderVaryingCondition,
+                                       cx->isUnderVaryingCondition || variesAtRunTime(branch.value));
     branch.children.push_back(checkStatement(child(node, 1)));
   }
   if (child(node, 2))
@@ -234,9 +249,12 @@ StmtId Checker::checkLoop(NodeId node, ArrayRef<NodeId> attributes, Name label) 
     const TermId from = child(node, 0) ? checkConstant(child(node, 0)) : terms.integer(0);
     const DeclId counter = synthesize(DeclKind::Local, at(node).name, cx->owner, cx->owner);
     state(counter).type = intType();
-    block.children.push_back(add(Stmt{.kind = StmtKind::Declare, .value = constantExpr(from, intType(), node), .decl = counter}, node));
-    loop.value = binary(node, Operator::Less, localExpr(counter, node), constantExpr(checkConstant(child(node, 1)), intType(), node));
-    loop.step = assign(node, localExpr(counter, node), binary(node, Operator::Add, localExpr(counter, node), integer(intType(), 1, node)));
+    block.children.push_back(
+        add(Stmt{.kind = StmtKind::Declare, .value = constantExpr(from, intType(), node), .decl = counter}, node));
+    loop.value = binary(node, Operator::Less, localExpr(counter, node),
+                        constantExpr(checkConstant(child(node, 1)), intType(), node));
+    loop.step = assign(node, localExpr(counter, node),
+                       binary(node, Operator::Add, localExpr(counter, node), integer(intType(), 1, node)));
     bringIntoScope(counter);
   } else if (kind == Kind::For) {
     if (const NodeId first = child(node, 0); first && at(first).kind == Kind::Declarations)
@@ -268,12 +286,14 @@ StmtId Checker::checkSwitch(NodeId node, Name label) {
   const Shape shape = shapeOf(typeOf(selector));
   if (shape.scalar == Scalar::Bool && shape.rank == Shape::Rank::Scalar)
     selector = numericCast(selector, intType());
-  else if ((shape.rank != Shape::Rank::Scalar || shape.category != Shape::Category::Integer) && !conforms(typeOf(selector), "__EnumType"))
+  else if ((shape.rank != Shape::Rank::Scalar || shape.category != Shape::Category::Integer) &&
+           !conforms(typeOf(selector), "__EnumType"))
     selector = report(selector, badSelector, typeOf(selector));
   const StmtId id = add(Stmt{.kind = StmtKind::Switch, .value = selector}, node);
   cx->targets.push_back({id, label});
   const NodeId content = child(node, 1);
-  const StmtId block = content && at(content).kind == Kind::Block ? checkStatement(content) : checkBlock(node, {content});
+  const StmtId block =
+      content && at(content).kind == Kind::Block ? checkStatement(content) : checkBlock(node, {content});
   cx->targets.pop_back();
   // Cases may stand inside inner braces; they belong to the switch all the same.
   const auto flatten = [&](auto& self, StmtId from) -> void {
@@ -306,7 +326,9 @@ StmtId Checker::checkJump(NodeId node) {
     const StmtKind kind = at(target.statement).kind;
     if (kind == StmtKind::Defer)
       return report(node, isBreak ? breakLeavesDefer : continueLeavesDefer), add(Stmt{}, node);
-    if (label ? target.label == label : kind == StmtKind::Loop || (isBreak && kind == StmtKind::Switch))
+    if (label ? target.label == label
+              : kind == StmtKind::Loop ||
+                    (isBreak && (kind == StmtKind::Switch || at(target.statement).name == "$targets")))
       return add(Stmt{.kind = isBreak ? StmtKind::Break : StmtKind::Continue, .target = target.statement}, node);
   }
   if (label)

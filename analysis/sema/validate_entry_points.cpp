@@ -82,13 +82,15 @@ constexpr SystemValue systemValues[] = {
 
 /// Zero for the ray tracing stages, whose parameters are not varyings.
 char letterOf(Name stage) {
-  constexpr const char* stages[] = {"vertex", "hull", "domain", "geometry", "fragment", "compute", "mesh", "amplification", "node"};
+  constexpr const char* stages[] = {"vertex",  "hull", "domain",        "geometry", "fragment",
+                                    "compute", "mesh", "amplification", "node"};
   return llvm::is_contained(stages, stage.text()) ? stage.text()[0] : '\0';
 }
 
 } // namespace
 
-void Checker::validateSemantic(const EntryPoint& entryPoint, DeclId decl, TermId type, bool isOutput, int& depthOutputs) {
+void Checker::validateSemantic(const EntryPoint& entryPoint, DeclId decl, TermId type, bool isOutput,
+                               int& depthOutputs) {
   const syntax::Tree& tree = treeOf(at(decl).place);
   for (const NodeId node : tree.children(slotOf(decl, syntax::Modifiers))) {
     const Name name = tree[node].name;
@@ -105,8 +107,11 @@ void Checker::validateSemantic(const EntryPoint& entryPoint, DeclId decl, TermId
     while (builtinOf(type) == Builtin::Array)
       type = at(type).args[0];
     const Shape shape = shapeOf(isKind(type, DeclKind::Enum) ? typeOf(type) : type);
-    const char element = shape.category == Shape::Category::Real ? 'f' : shape.category == Shape::Category::Bool ? 'b' : 'i';
-    const bool fits = !shape || value->element == '*' || element == value->element || (value->element == 'b' && element == 'i');
+    const char element = shape.category == Shape::Category::Real   ? 'f'
+                         : shape.category == Shape::Category::Bool ? 'b'
+                                                                   : 'i';
+    const bool fits =
+        !shape || value->element == '*' || element == value->element || (value->element == 'b' && element == 'i');
     if (stages != "*" && !stages.contains(letterOf(entryPoint.stage)))
       report(where, wrongDirection, name, isOutput ? "an output" : "an input", entryPoint.stage);
     else if (!fits && key == "dispatchthreadid")
@@ -118,15 +123,18 @@ void Checker::validateSemantic(const EntryPoint& entryPoint, DeclId decl, TermId
   }
 }
 
-void Checker::validateVarying(const EntryPoint& entryPoint, DeclId decl, TermId type, bool isOutput, int& depthOutputs) {
+void Checker::validateVarying(const EntryPoint& entryPoint, DeclId decl, TermId type, bool isOutput,
+                              int& depthOutputs) {
   validateSemantic(entryPoint, decl, type, isOutput, depthOutputs);
   const StringRef name = at(type).decl && builtinOf(type) == Builtin::Opaque ? at(at(type).decl).name.text() : "";
   const char stage = letterOf(entryPoint.stage);
   const Shape shape = shapeOf(type);
   const auto exceeds = [&](TermId size) { return integerOf(size) > 4; };
   const Shape indices = name == "OutputIndices" ? shapeOf(at(type).args[0]) : Shape{};
-  const bool isInvalid = builtinOf(type) == Builtin::Pair || (shape.rank == Shape::Rank::Matrix && (exceeds(shape.rows) || exceeds(shape.columns))) ||
-                         (name.ends_with("Stream") && stage != 'g') || (name.starts_with("Output") && name != "OutputPatch" && stage != 'm') ||
+  const bool isInvalid = builtinOf(type) == Builtin::Pair ||
+                         (shape.rank == Shape::Rank::Matrix && (exceeds(shape.rows) || exceeds(shape.columns))) ||
+                         (name.ends_with("Stream") && stage != 'g') ||
+                         (name.starts_with("Output") && name != "OutputPatch" && stage != 'm') ||
                          (indices && (indices.scalar != Scalar::UInt32 || integerOf(indices.columns) > 3));
   if (isInvalid)
     report(at(decl).kind == DeclKind::Field ? entryPoint.function : decl, badVarying, type);
@@ -167,7 +175,8 @@ void Checker::validateStageNeeds(const EntryPoint& entryPoint) {
     report(function, needsMeshOutputs);
   if (builtinOf(signature.result) == Builtin::Array)
     report(function, returnsArray, signature.result);
-  else if (holdsType(signature.result, [&](TermId t) { return builtinOf(t) == Builtin::Opaque && conforms(t, "IOpaqueDescriptor"); }))
+  else if (holdsType(signature.result,
+                     [&](TermId t) { return builtinOf(t) == Builtin::Opaque && conforms(t, "IOpaqueDescriptor"); }))
     report(function, returnsResource, signature.result);
 }
 
@@ -176,7 +185,8 @@ void Checker::validateEntryPoints(ModuleId module) {
     return;
   for (const EntryPoint& entryPoint : entryPointsOf(module)) {
     // Without `[shader]`, the stage is only a guess.
-    const bool isStated = attributeOf(entryPoint.function, "shader") || !options.entryPoints.empty() || entryPoint.stage == "compute" || entryPoint.stage == "mesh";
+    const bool isStated = attributeOf(entryPoint.function, "shader") || !options.entryPoints.empty() ||
+                          entryPoint.stage == "compute" || entryPoint.stage == "mesh";
     if (!isStated || letterOf(entryPoint.stage) == '\0')
       continue;
     const Enter enter(*this, entryPoint.function);
@@ -186,9 +196,10 @@ void Checker::validateEntryPoints(ModuleId module) {
     for (const SignatureParameter& p : signature.parameters) {
       if (at(p.decl).has(Trait::Uniform) || attributeOf(p.decl, "payload"))
         continue;
-      if (p.passing != Passing::Out)
+      const bool isMeshOutput = entryPoint.stage == "mesh" && builtinOf(p.type) == Builtin::Opaque;
+      if (p.passing != Passing::Out && !isMeshOutput)
         validateVarying(entryPoint, p.decl, p.type, false, depthOutputs);
-      if (p.passing == Passing::Out || p.passing == Passing::InOut)
+      if (p.passing == Passing::Out || p.passing == Passing::InOut || isMeshOutput)
         validateVarying(entryPoint, p.decl, p.type, true, depthOutputs);
     }
     validateVarying(entryPoint, entryPoint.function, signature.result, true, depthOutputs);

@@ -14,7 +14,8 @@ constexpr Message<Name, Name> clash{31202, "'{0}' cannot stand together with '{1
 constexpr Message<Name> notAllowed{31201, "'{0}' is not allowed on this declaration"};
 constexpr Message<> coherentPointer{30078, "a pointer cannot be coherent; use 'loadCoherent' and 'storeCoherent'"};
 constexpr Message<> noDiscardOnVoid{30069, "'[NoDiscard]' needs a function that returns something"};
-constexpr Message<> treatsRequirement{30313, "a requirement cannot be '[TreatAsDifferentiable]'; mark its implementations"};
+constexpr Message<> treatsRequirement{30313,
+                                      "a requirement cannot be '[TreatAsDifferentiable]'; mark its implementations"};
 constexpr Message<> maybeOutsideInterface{30314, "'[MaybeDifferentiable]' is only for an interface's requirements"};
 constexpr Message<int64_t> badGroupSize{31102, "a group needs at least one thread along each axis, not {0}"};
 constexpr Message<int64_t> badWaveSize{31103, "a wave has 4, 8, 16, 32, 64 or 128 lanes, not {0}"};
@@ -22,7 +23,8 @@ constexpr Message<int64_t> valueTooLarge{31121, "an interface value cannot hold 
 constexpr Message<int64_t> badVersion{31209, "{0} is not a language version"};
 constexpr Message<Name> unknownStage{36105, "there is no stage '{0}'"};
 constexpr Message<> kernelResult{31213, "a CUDA kernel must return 'void'"};
-constexpr Message<TermId> noDerivative{38100, "'{0}' does not conform to 'IDifferentiable', so this field has no derivative"};
+constexpr Message<TermId> noDerivative{38100,
+                                       "'{0}' does not conform to 'IDifferentiable', so this field has no derivative"};
 constexpr Message<> badGuid{31123, "this is not a GUID: it needs 32 hexadecimal digits"};
 constexpr Message<> needsString{31008, "this argument must be a string literal"};
 
@@ -51,9 +53,11 @@ void Checker::validateModifiers(DeclId decl) {
         report(node, clash, name, at(earlier).name);
     if (name == "UnscopedEnum" && at(d.place.node).has(syntax::Scoped))
       report(node, clash, name, Name("enum class"));
-    const bool isMisplaced = at(node).kind == Kind::Modifier &&
-                             ((name == "groupshared" && ((d.kind == DeclKind::Local && builtinOf(typeOf(decl)) != Builtin::Pointer) || d.kind == DeclKind::Field)) ||
-                              (name == "dyn" && d.isFunction()) || (name == "__ref" && d.kind == DeclKind::Field));
+    const bool isMisplaced =
+        at(node).kind == Kind::Modifier &&
+        ((name == "groupshared" &&
+          ((d.kind == DeclKind::Local && builtinOf(typeOf(decl)) != Builtin::Pointer) || d.kind == DeclKind::Field)) ||
+         (name == "dyn" && d.isFunction()) || (name == "__ref" && d.kind == DeclKind::Field));
     if (isMisplaced)
       report(node, notAllowed, name);
     if (name == "globallycoherent" && d.isVariable() && builtinOf(typeOf(decl)) == Builtin::Pointer)
@@ -78,13 +82,16 @@ void Checker::validateAttribute(NodeId node, DeclId decl) {
       checkExpr(nameNode);
     const bool exists = succeeds([&] {
       Overloads found = isQualified ? Overloads{} : lookup(typeName);
-      type = isQualified ? member({}, checkExpr(child(nameNode, 0)), typeName) : found.items.empty() ? absorb() : fromLookup(std::move(found));
+      type = isQualified           ? member({}, checkExpr(child(nameNode, 0)), typeName)
+             : found.items.empty() ? absorb()
+                                   : fromLookup(std::move(found));
     });
     if (exists && at(type).kind == ExprKind::Type) {
       record(node, at(type).term, at(type).term);
       const auto fields = fieldsOf(at(type).term);
       for (const auto& [argument, field] : llvm::zip(arguments, fields))
-        convert(checkValue(argument), builtinOf(typeOf(field)) == Builtin::String ? libraryType("String") : typeOf(field));
+        convert(checkValue(argument),
+                builtinOf(typeOf(field)) == Builtin::String ? libraryType("String") : typeOf(field));
     } else if (cx->module != libraryModule && !name.text().contains(completionPlaceholder)) {
       report(node, unknownAttribute, name);
     }
@@ -93,12 +100,14 @@ void Checker::validateAttribute(NodeId node, DeclId decl) {
   record(node, selfTerm(builtins[0]));
   const ArrayRef<SignatureParameter> parameters = declaredSignature(builtins[0]).parameters;
   const bool isOpenEnded = name == "require";
-  if (!isOpenEnded && (arguments.size() > parameters.size() || (arguments.size() < parameters.size() && !parameters[arguments.size()].hasDefault))) {
+  if (!isOpenEnded && (arguments.size() > parameters.size() ||
+                       (arguments.size() < parameters.size() && !parameters[arguments.size()].hasDefault))) {
     report(node, wrongArgumentCount, name);
     return;
   }
   for (const auto& [argument, parameter] : llvm::zip(arguments, parameters)) {
-    if (builtinOf(parameter.type) == Builtin::String && at(argument).kind != Kind::StringLiteral && at(argument).kind != Kind::Error)
+    if (builtinOf(parameter.type) == Builtin::String && at(argument).kind != Kind::StringLiteral &&
+        at(argument).kind != Kind::Error)
       report(argument, needsString);
     else if (parameter.type != voidType())
       convert(checkValue(argument), parameter.type);
@@ -129,8 +138,10 @@ void Checker::validateAttributeValues(NodeId node, DeclId decl) {
     if (const auto since = valueOf(arguments[0]); since && (*since < -1 || *since > 9999))
       report(node, badVersion, *since);
   } else if (name.equals_insensitive("shader")) {
-    constexpr const char* stages[] = {"vertex", "hull", "domain", "geometry", "fragment", "pixel", "compute", "raygeneration", "intersection",
-                                      "anyhit", "closesthit", "miss", "callable", "mesh", "amplification", "task", "dispatch", "node"};
+    constexpr const char* stages[] = {"vertex",        "hull",       "domain",        "geometry", "fragment",
+                                      "pixel",         "compute",    "raygeneration", "raygen",   "intersection",
+                                      "anyhit",        "closesthit", "miss",          "callable", "mesh",
+                                      "amplification", "task",       "dispatch",      "node"};
     if (const Name stage = at(arguments[0]).name; stage && !llvm::is_contained(stages, stage.text().lower()))
       report(node, unknownStage, stage);
   } else if (name == "COM") {
@@ -138,7 +149,8 @@ void Checker::validateAttributeValues(NodeId node, DeclId decl) {
       report(node, badGuid);
   } else if (name == "DerivativeMember") {
     const ExprId owner = at(arguments[0]).kind == Kind::Member ? checkExpr(child(arguments[0], 0)) : absorb();
-    if (Overloads field = lookupMember(typeOf(owner), at(arguments[0]).name); field.items.empty() && at(owner).kind == ExprKind::Type) {
+    if (Overloads field = lookupMember(typeOf(owner), at(arguments[0]).name);
+        field.items.empty() && at(owner).kind == ExprKind::Type) {
       field.node = arguments[0];
       reportUnknown(field, typeOf(owner));
     } else if (at(decl).isVariable() && !differentialOf(typeOf(decl)) && !at(typeOf(decl)).hasParameters) {

@@ -308,7 +308,7 @@ attribute_syntax [TorchEntryPoint] : Builtin;
 attribute_syntax [PyExport(name : String)] : Builtin;
 
 /// Finds the function in a shared library.
-attribute_syntax [DllImport(path : String)] : Builtin;
+attribute_syntax [DllImport(path : String, name : String = "")] : Builtin;
 
 /// Exports the function from a shared library.
 attribute_syntax [DllExport] : Builtin;

@@ -79,46 +79,56 @@ extension<T : __BuiltinFloatingPointType, let N : int> CoopVec<T, N> : IDifferen
 /// Every element times a scalar.
 __generic<T : __BuiltinArithmeticType, let N : int> CoopVec<T, N> operator*(CoopVec<T, N> a, T b) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = a[i] * b; return r; }
 /// Every element times a scalar.
+[Differentiable] __generic<T : __BuiltinFloatingPointType, let N : int> CoopVec<T, N> operator*(CoopVec<T, N> a, T b) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = a[i] * b; return r; }
+/// Every element times a scalar.
 __generic<T : __BuiltinArithmeticType, let N : int> CoopVec<T, N> operator*(T a, CoopVec<T, N> b) { return b * a; }
+/// Every element times a scalar.
+[Differentiable] __generic<T : __BuiltinFloatingPointType, let N : int> CoopVec<T, N> operator*(T a, CoopVec<T, N> b) { return b * a; }
 
 /// `min` of each element.
 CoopVec<T, N> min<T : __BuiltinArithmeticType, let N : int>(CoopVec<T, N> a, CoopVec<T, N> b) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = min(a[i], b[i]); return r; }
+/// `min` of each element.
+[Differentiable] CoopVec<T, N> min<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a, CoopVec<T, N> b) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = min(a[i], b[i]); return r; }
 
 /// `max` of each element.
 CoopVec<T, N> max<T : __BuiltinArithmeticType, let N : int>(CoopVec<T, N> a, CoopVec<T, N> b) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = max(a[i], b[i]); return r; }
+/// `max` of each element.
+[Differentiable] CoopVec<T, N> max<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a, CoopVec<T, N> b) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = max(a[i], b[i]); return r; }
 
 /// `clamp` of each element.
 CoopVec<T, N> clamp<T : __BuiltinArithmeticType, let N : int>(CoopVec<T, N> a, CoopVec<T, N> b, CoopVec<T, N> c) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = clamp(a[i], b[i], c[i]); return r; }
+/// `clamp` of each element.
+[Differentiable] CoopVec<T, N> clamp<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a, CoopVec<T, N> b, CoopVec<T, N> c) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = clamp(a[i], b[i], c[i]); return r; }
 
 /// `step` of each element.
-CoopVec<T, N> step<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a, CoopVec<T, N> b) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = step(a[i], b[i]); return r; }
+[Differentiable] CoopVec<T, N> step<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a, CoopVec<T, N> b) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = step(a[i], b[i]); return r; }
 
 /// `fma` of each element.
-CoopVec<T, N> fma<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a, CoopVec<T, N> b, CoopVec<T, N> c) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = fma(a[i], b[i], c[i]); return r; }
+[Differentiable] CoopVec<T, N> fma<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a, CoopVec<T, N> b, CoopVec<T, N> c) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = fma(a[i], b[i], c[i]); return r; }
 
 /// `sin` of each element.
-CoopVec<T, N> sin<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = sin(a[i]); return r; }
+[Differentiable] CoopVec<T, N> sin<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = sin(a[i]); return r; }
 
 /// `cos` of each element.
-CoopVec<T, N> cos<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = cos(a[i]); return r; }
+[Differentiable] CoopVec<T, N> cos<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = cos(a[i]); return r; }
 
 /// `exp` of each element.
-CoopVec<T, N> exp<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = exp(a[i]); return r; }
+[Differentiable] CoopVec<T, N> exp<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = exp(a[i]); return r; }
 
 /// `exp2` of each element.
-CoopVec<T, N> exp2<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = exp2(a[i]); return r; }
+[Differentiable] CoopVec<T, N> exp2<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = exp2(a[i]); return r; }
 
 /// `log` of each element.
-CoopVec<T, N> log<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = log(a[i]); return r; }
+[Differentiable] CoopVec<T, N> log<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = log(a[i]); return r; }
 
 /// `log2` of each element.
-CoopVec<T, N> log2<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = log2(a[i]); return r; }
+[Differentiable] CoopVec<T, N> log2<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = log2(a[i]); return r; }
 
 /// `tanh` of each element.
-CoopVec<T, N> tanh<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = tanh(a[i]); return r; }
+[Differentiable] CoopVec<T, N> tanh<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = tanh(a[i]); return r; }
 
 /// `atan` of each element.
-CoopVec<T, N> atan<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = atan(a[i]); return r; }
+[Differentiable] CoopVec<T, N> atan<T : __BuiltinFloatingPointType, let N : int>(CoopVec<T, N> a) { CoopVec<T, N> r; [MaxIters(N)] for (int i = 0; i < N; i++) r.__data[i] = atan(a[i]); return r; }
 
 /// Reads a cooperative vector from memory.
 CoopVec<T, N> coopVecLoad<let N : int, T : __BuiltinArithmeticType>(ByteAddressBuffer buffer, int byteOffset = 0) { return CoopVec<T, N>.load(buffer, byteOffset); }
