@@ -157,7 +157,8 @@ private:
   }
 
   bool hasDefault(DeclId requirement) {
-    const bool hasAccessors = program[requirement].kind == DeclKind::Property || program[requirement].kind == DeclKind::Subscript;
+    const bool hasAccessors =
+        program[requirement].kind == DeclKind::Property || program[requirement].kind == DeclKind::Subscript;
     const TermId getter = hasAccessors ? program.accessorOf(program.selfTerm(requirement), "get") : TermId();
     return program[getter ? program[getter].decl : requirement].has(Trait::Defined);
   }

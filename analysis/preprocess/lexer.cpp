@@ -1,8 +1,8 @@
 #include "analysis/preprocess/lexer.h"
 
-#include <llvm/ADT/Twine.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/Twine.h>
 
 namespace patois::preprocess {
 namespace {

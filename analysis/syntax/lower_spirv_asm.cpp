@@ -25,11 +25,16 @@ struct Operand {
 using Instruction = llvm::SmallVector<Operand, 8>;
 
 bool hasUntypedResult(Text opcode) {
-  return opcode.starts_with("OpType") || llvm::is_contained({"OpLabel", "OpString", "OpExtInstImport", "OpDecorationGroup"}, opcode);
+  return opcode.starts_with("OpType") ||
+         llvm::is_contained({"OpLabel", "OpString", "OpExtInstImport", "OpDecorationGroup"}, opcode);
 }
 
 bool takesNoOperands(Text opcode) {
-  return llvm::is_contained({"OpNop", "OpNoLine", "OpReturn", "OpKill", "OpUnreachable", "OpFunctionEnd", "OpEmitVertex", "OpEndPrimitive", "OpTerminateInvocation", "OpDemoteToHelperInvocation", "OpIgnoreIntersectionKHR", "OpTerminateRayKHR", "OpBeginInvocationInterlockEXT", "OpEndInvocationInterlockEXT"}, opcode);
+  return llvm::is_contained({"OpNop", "OpNoLine", "OpReturn", "OpKill", "OpUnreachable", "OpFunctionEnd",
+                             "OpEmitVertex", "OpEndPrimitive", "OpTerminateInvocation", "OpDemoteToHelperInvocation",
+                             "OpIgnoreIntersectionKHR", "OpTerminateRayKHR", "OpBeginInvocationInterlockEXT",
+                             "OpEndInvocationInterlockEXT"},
+                            opcode);
 }
 
 std::vector<Instruction> instructionsOf(Concrete block) {
@@ -59,7 +64,8 @@ void Lowering::checkSpirvAsm(Concrete block) {
       if (result.isId)
         defined.insert(result.node.text());
     const auto* opcode = assigns ? equals + 1 : operands.begin();
-    const Text name = opcode != operands.end() && opcode->node.is(Rule::identifier) && !opcode->isId ? opcode->node.text() : "";
+    const Text name =
+        opcode != operands.end() && opcode->node.is(Rule::identifier) && !opcode->isId ? opcode->node.text() : "";
     if (!name.empty() && !name.starts_with("Op") && !name.starts_with("__"))
       report(opcode->node, unknownOpcode, name);
     else if (assigns && operands[1].is(":") && hasUntypedResult(name))

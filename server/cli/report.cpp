@@ -38,8 +38,9 @@ Remark remarkAt(FileRange range, const std::string& message, llvm::ArrayRef<prep
     return LineColumn{static_cast<uint32_t>(line + shift), static_cast<uint32_t>(characters + 1)};
   };
   static const std::string current = normalPath(".");
-  return {(project::isInside(path, current) ? path.drop_front(current.size()).ltrim("/\\") : path).str(), placeOf(range.begin),
-          placeOf(range.end), range.file->lineText(range.file->lineColumn(range.begin).line).str(), message};
+  return {(project::isInside(path, current) ? path.drop_front(current.size()).ltrim("/\\") : path).str(),
+          placeOf(range.begin), placeOf(range.end),
+          range.file->lineText(range.file->lineColumn(range.begin).line).str(), message};
 }
 
 /// Tabs become spaces, so that the caret lines up, and nothing in a file can drive the terminal.
@@ -96,7 +97,8 @@ nlohmann::ordered_json toJson(const Remark& remark) {
 std::vector<Report> locate(llvm::ArrayRef<Diagnostic> diagnostics, llvm::ArrayRef<preprocess::LineMark> marks) {
   std::vector<Report> reports;
   for (const Diagnostic& diagnostic : diagnostics) {
-    reports.push_back({remarkAt(diagnostic.range, diagnostic.message, marks), diagnostic.severity, diagnostic.codeText()});
+    reports.push_back(
+        {remarkAt(diagnostic.range, diagnostic.message, marks), diagnostic.severity, diagnostic.codeText()});
     for (const Note& note : diagnostic.notes)
       reports.back().notes.push_back(remarkAt(note.range, note.message, marks));
   }
