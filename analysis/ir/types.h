@@ -25,7 +25,8 @@ enum class TypeKind : uint8_t {
   Vector,   // scalar, element, count
   Matrix,   // scalar, element: the row's vector type, count: rows. In values a matrix is always its rows.
   Array,    // element, count (0: unsized)
-  Struct,   // fields. Also tuples, `Optional`, `DifferentialPair`, lambdas, tapes.
+  Struct,   // fields. Also tuples, `Optional`, `DifferentialPair`, lambdas, tapes. A `DescriptorHandle` has an
+            // element, its resource.
   Union,    // fields: the cases. Interface values and their associated types. Tag 0 is "zero"; case i has tag i + 1.
   Pointer,  // element, space
   Resource, // resource, element
@@ -95,6 +96,7 @@ public:
   TypeId declare(TypeKind kind, std::string name) { return types.add({.kind = kind, .name = std::move(name)}); }
   /// The least room for a union's payload in buffers, from `[anyValueSize]`.
   void setPayloadBytes(TypeId id, uint32_t bytes) { types[id].count = bytes; }
+  void setElement(TypeId id, TypeId element) { types[id].element = element; }
   void setFields(TypeId id, llvm::SmallVector<Field, 0> fields) { types[id].fields = std::move(fields); }
 
   TypeId voidType() { return intern({}); }

@@ -69,7 +69,7 @@ ValueId Lowerer::compute(const Expr& expr, ExprId id) {
     return out.intrinsic(type, Intrinsic::Convert, {constant(widest, expr.value)});
   }
   case ExprKind::String: return out.emit(type, {.op = ir::Op::Constant, .text = expr.name});
-  case ExprKind::Constant: return out.emit(type, {.op = ir::Op::Constant, .term = expr.term});
+  case ExprKind::Constant: openLocals(expr.term); return out.emit(type, {.op = ir::Op::Constant, .term = expr.term});
   case ExprKind::Zero: return out.zero(type);
   case ExprKind::Default: return wrap(Intrinsic::Default);
   case ExprKind::FunctionValue: return wrap(Intrinsic::FunctionValue);
@@ -141,7 +141,10 @@ ValueId Lowerer::compute(const Expr& expr, ExprId id) {
     const ValueId result = operand(0);
     return result ? out.intrinsic(type, Intrinsic::Detach, {result}) : result;
   }
-  case ExprKind::Unsupported: return generic(type, Intrinsic::Unsupported, {}, {}, expr.name);
+  case ExprKind::Unsupported:
+    if (expr.name == returnValueName)
+      return read(access(id));
+    return generic(type, Intrinsic::Unsupported, {}, {}, expr.name);
   default: return generic(type, Intrinsic::Unsupported, {}, {}, Name("this expression"));
   }
 }
@@ -165,6 +168,18 @@ ValueId Lowerer::convert(ValueId value, TermId type) {
   if (converted && program[type].hasParameters && !program.differentialOf(type, body.decl))
     return out.intrinsic(typeOf(type), Intrinsic::Detach, {converted});
   return converted;
+}
+
+/// A static member reached through a variable has no operand that would tell what the variable holds.
+void Lowerer::openLocals(TermId term) {
+  const Term& known = program[term];
+  if (!known.hasOpened)
+    return;
+  llvm::for_each(known.args, [&](TermId argument) { openLocals(argument); });
+  if (known.kind != TermKind::Opened || known.value >= 0)
+    return;
+  if (const AccessId local = locals.lookup(DeclId(-known.value - 1)))
+    generic(typeOf(term), Intrinsic::Open, {read(local)});
 }
 
 ValueId Lowerer::expand(const Expr& expr, llvm::function_ref<ValueId()> pattern, bool hasResult) {
@@ -233,6 +248,8 @@ ValueId Lowerer::invoke(TermId callee, const Signature& signature, llvm::Mutable
            });
   };
 
+  if (callee && !signature.hasThis)
+    openLocals(callee);
   ir::Inst inst{.op = ir::Op::Call, .flags = static_cast<uint8_t>(isUnderNoDiff ? ir::NoDiff : 0), .term = callee};
   if (pointer)
     inst.operands.push_back(pointer);

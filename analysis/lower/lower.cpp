@@ -106,6 +106,9 @@ ir::Function Lowerer::run() {
 void Lowerer::findVariables() {
   for (uint32_t i = 0; i < body.exprs.size(); ++i) {
     const Expr& expr = body[ExprId(i)];
+    if (expr.kind == ExprKind::Unsupported && expr.name == returnValueName && !locals.contains(body.decl))
+      locals[body.decl] =
+          accesses.add({.kind = Access::Pointer, .type = expr.type, .values = {variable(expr.type, expr.name)}});
     if (expr.operands.empty())
       continue;
     if (expr.kind == ExprKind::Assign || expr.kind == ExprKind::Modify || expr.kind == ExprKind::AddressOf ||

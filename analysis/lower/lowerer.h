@@ -36,6 +36,9 @@ struct Access {
   llvm::SmallVector<AccessId, 1> bases;
 };
 
+/// The variable that a function returns if it ends without a `return`. The checker gives it no declaration.
+constexpr llvm::StringLiteral returnValueName = "__return_val";
+
 enum class Use : uint8_t { Read, Write, WritePart };
 
 class Lowerer {
@@ -97,6 +100,7 @@ private:
   llvm::SmallVector<ValueId, 4> values(llvm::ArrayRef<ExprId> operands);
   ValueId operation(const Expr& expr);
   ValueId convert(ValueId value, TermId type);
+  void openLocals(TermId term);
   ValueId expand(const Expr& expr, llvm::function_ref<ValueId()> pattern, bool hasResult);
   ValueId call(const Expr& expr);
   ValueId invoke(TermId callee, const Signature& signature, llvm::MutableArrayRef<Argument> arguments,
@@ -121,7 +125,8 @@ private:
   ir::Function function;
   ir::Builder out;
 
-  /// Locals that need an address; the others are plain values. `this` is under none.
+  /// Locals that need an address; the others are plain values. `this` is under none, and the returned variable
+  /// under the function.
   llvm::DenseSet<DeclId> variables;
   llvm::DenseMap<DeclId, AccessId> locals;
   Store<AccessId, Access> accesses;

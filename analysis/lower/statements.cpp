@@ -92,6 +92,8 @@ void Lowerer::returnValue(ValueId value) {
     return;
   if (program[body.decl].kind == DeclKind::Constructor && !value)
     value = read(locals[{}]);
+  if (const AccessId returned = locals.lookup(body.decl); returned && !value)
+    value = read(returned);
   ir::Inst inst{.op = ir::Op::Return};
   if (value && types[function.result].kind != ir::TypeKind::Void)
     inst.operands = {value};

@@ -1,5 +1,6 @@
 // Reads and writes storage: through its address where it has one, and by reading and writing the whole otherwise.
 #include "analysis/lower/lowerer.h"
+#include "analysis/sema/bit_fields.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -30,12 +31,21 @@ AccessId Lowerer::access(ExprId id) {
       return local;
     return as(Access::Value,
               generic(typeOf(expr.type), Intrinsic::Unsupported, {}, {}, Name("using another function's variable")));
+  case ExprKind::Unsupported:
+    if (expr.name == returnValueName)
+      return locals[body.decl];
+    break;
   case ExprKind::Global:
+    openLocals(expr.term);
     return as(Access::Pointer, out.emit(pointerTo(expr.type), {.op = Op::GlobalAddress, .term = expr.term}));
   case ExprKind::Field:
   case ExprKind::Element: return over(Access::Part);
   case ExprKind::Swizzle: return over(Access::Swizzle);
-  case ExprKind::Convert: return over(Access::Converted);
+  case ExprKind::Convert:
+    // An unsized array is whichever array is passed for it.
+    if (program.builtinOf(expr.type) == Builtin::Array && program[program[expr.type].args[1]].value == unsizedLength)
+      return access(expr.operands[0]);
+    return over(Access::Converted);
   case ExprKind::Expand: return as(Access::Expansion);
   case ExprKind::NoDiff: {
     const llvm::SaveAndRestore underNoDiff(isUnderNoDiff, true);
@@ -99,6 +109,9 @@ ValueId Lowerer::addressOf(AccessId id, Use use) {
   switch (storage.kind) {
   case Access::Pointer: return storage.values[0];
   case Access::Part: {
+    const Decl* field = storage.expr->term ? &program[program[storage.expr->term].decl] : nullptr;
+    if (field && field->place && sema::declaredWidth(*field, program.unit(field->place.unit)))
+      return {};
     const ValueId whole = addressOf(storage.bases[0], ofWhole);
     if (!whole)
       return {};

@@ -1,4 +1,5 @@
 // Folds operations on integer and pack terms, and keeps symbolic ones in a normal form.
+#include "analysis/sema/bit_fields.h"
 #include "analysis/sema/checker.h"
 
 #include <llvm/Support/MathExtras.h>
@@ -39,7 +40,8 @@ int64_t wrap(int64_t value, Scalar scalar) {
   if (scalar == Scalar::Bool)
     return value != 0;
   const unsigned width = bitWidth(scalar);
-  return isSigned(scalar) ? llvm::SignExtend64(value, width) : static_cast<int64_t>(value & llvm::maskTrailingOnes<uint64_t>(width));
+  return isSigned(scalar) ? llvm::SignExtend64(value, width)
+                          : static_cast<int64_t>(value & llvm::maskTrailingOnes<uint64_t>(width));
 }
 
 /// Coefficients by sorted product of symbols.
@@ -160,8 +162,9 @@ TermId Checker::typeOfConstant(TermId term) {
   case TermKind::Parameter: return at(t.decl).kind == DeclKind::ValueParameter ? typeOf(t.decl) : TermId();
   case TermKind::Named: return at(t.decl).kind == DeclKind::Global ? typeOf(term) : TermId();
   case TermKind::Operation:
- if (static_cast<TermOp>(t.value) == TermOp::Select) return typeOfConstant(t.args[1]);
- return static_cast<TermOp>(t.value) >= TermOp::First ? typeOfConstant(t.args[0]) : intType();
+    if (static_cast<TermOp>(t.value) == TermOp::Select)
+      return typeOfConstant(t.args[1]);
+    return static_cast<TermOp>(t.value) >= TermOp::First ? typeOfConstant(t.args[0]) : intType();
   case TermKind::Pack:
   case TermKind::Expand:
   case TermKind::Each: return t.args.empty() ? TermId() : typeOfConstant(t.args[0]);
@@ -169,19 +172,22 @@ TermId Checker::typeOfConstant(TermId term) {
   }
 }
 
-// The size and alignment that `sizeof` and `alignof` give: everything aligned as its scalars are.
+// The size and alignment that `sizeof` and `alignof` give: everything aligned as its scalars are, and no padding at the
+// end.
 std::optional<std::pair<int64_t, int64_t>> Checker::naturalLayout(TermId type) {
   const Term& t = at(type);
   const auto repeat = [&](TermId count, std::optional<std::pair<int64_t, int64_t>> element) -> decltype(element) {
     const auto length = integerOf(count);
     if (!element || !length || length == unsizedLength)
       return std::nullopt;
-    return std::pair(*length * static_cast<int64_t>(llvm::alignTo(element->first, element->second)), element->second);
+    const auto stride = static_cast<int64_t>(llvm::alignTo(element->first, element->second));
+    return std::pair(*length == 0 ? 0 : (*length - 1) * stride + element->first, element->second);
   };
   Terms parts;
   switch (builtinOf(type)) {
   case Builtin::Void: return std::pair(0, 1);
   case Builtin::Scalar: return std::pair(bitWidth(at(t.decl).scalar) / 8, bitWidth(at(t.decl).scalar) / 8);
+  case Builtin::NullPointer:
   case Builtin::Pointer: return std::pair(8, 8);
   case Builtin::Vector:
   case Builtin::Array: return repeat(t.args[1], naturalLayout(t.args[0]));
@@ -191,7 +197,7 @@ std::optional<std::pair<int64_t, int64_t>> Checker::naturalLayout(TermId type) {
       return std::nullopt;
     llvm::append_range(parts, at(t.args[0]).args);
     break;
-  case Builtin::Opaque:
+  case Builtin::Opaque: return fieldsOf(type).size() == 1 ? naturalLayout(typeOf(fieldsOf(type)[0])) : std::nullopt;
   case Builtin::Block:
   case Builtin::String: return std::nullopt;
   default:
@@ -199,21 +205,32 @@ std::optional<std::pair<int64_t, int64_t>> Checker::naturalLayout(TermId type) {
       return naturalLayout(typeOf(type));
     if (!isKind(type, DeclKind::Struct) || at(t.decl).has(Trait::Extern) || recursionDepth > maxTermDepth)
       return std::nullopt;
-    for (const TermId field : fieldsOf(type))
+    llvm::SmallVector<std::optional<BitField>, 8> bitFields;
+    for (const TermId field : fieldsOf(type)) {
+      const Decl& decl = at(at(field).decl);
       parts.push_back(typeOf(field));
+      const auto width = decl.place ? declaredWidth(decl, *units[decl.place.unit].syntax) : std::nullopt;
+      const auto layout = width ? naturalLayout(parts.back()) : std::nullopt;
+      bitFields.push_back(width && layout ? std::optional(BitField{*width, static_cast<unsigned>(8 * layout->first)})
+                                          : std::nullopt);
+    }
+    packBitFields(bitFields);
+    for (const auto [index, field] : llvm::enumerate(bitFields))
+      if (field)
+        parts[index] = field->width != 0 && field->holder == index ? scalarType(field->storage) : libraryType("void");
   }
   std::optional<std::pair<int64_t, int64_t>> whole = std::pair(0, 1);
   ++recursionDepth;
   for (const TermId part : parts) {
     const auto layout = whole ? naturalLayout(part) : std::nullopt;
     if (whole && layout)
-      whole = std::pair(llvm::alignTo(whole->first, layout->second) + layout->first, std::max(whole->second, layout->second));
+      whole = std::pair(llvm::alignTo(whole->first, layout->second) + layout->first,
+                        std::max(whole->second, layout->second));
     else
       whole.reset();
   }
   --recursionDepth;
-  if (whole)
-    whole->first = static_cast<int64_t>(llvm::alignTo(whole->first, whole->second));
+
   return whole;
 }
 

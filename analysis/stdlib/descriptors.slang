@@ -22,20 +22,24 @@ interface IOpaqueDescriptor
 /// Plain data that stands for a resource, and has its members.
 [__builtin(Opaque)] struct DescriptorHandle<T : IOpaqueDescriptor> : IComparable
 {
-    __init(uint2 handleValue);
-    __init(uint64_t handleValue);
-    bool equals(This other);
-    bool lessThan(This other);
-    bool lessThanOrEquals(This other);
+    uint64_t __bits;
+    __init(uint2 handleValue) { __bits = bit_cast<uint64_t>(handleValue); }
+    __init(uint64_t handleValue) { __bits = handleValue; }
+    bool equals(This other) { return __bits == other.__bits; }
+    bool lessThan(This other) { return __bits < other.__bits; }
+    bool lessThanOrEquals(This other) { return __bits <= other.__bits; }
     /// The resource.
-    T __target();
+    T __target() { return *bit_cast<Ptr<T>>(__bits); }
 }
 
 /// The resource that a handle stands for.
-__generic<T : IOpaqueDescriptor> __prefix T operator*(DescriptorHandle<T> handle);
+__generic<T : IOpaqueDescriptor> __prefix T operator*(DescriptorHandle<T> handle) { return handle.__target(); }
 
-extension<let N : int> vector<uint, N> { __init<T : IOpaqueDescriptor>(DescriptorHandle<T> handle); }
-extension uint64_t { __init<T : IOpaqueDescriptor>(DescriptorHandle<T> handle); }
+extension<let N : int> vector<uint, N>
+{
+    __init<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) { this = __convert<This>(bit_cast<uint2>(handle.__bits)); }
+}
+extension uint64_t { __init<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) { this = handle.__bits; } }
 
 /// The same handle, marked as one that may differ between threads.
 DescriptorHandle<T> nonuniform<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) { return handle; }
@@ -44,7 +48,10 @@ DescriptorHandle<T> nonuniform<T : IOpaqueDescriptor>(DescriptorHandle<T> handle
 enum BindlessDescriptorOptions { None, VkMutable }
 
 /// The resource that a handle stands for, found as the target does by default.
-T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> handle, BindlessDescriptorOptions options = BindlessDescriptorOptions.VkMutable);
+T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> handle, BindlessDescriptorOptions options = BindlessDescriptorOptions.VkMutable)
+{
+    return handle.__target();
+}
 
 /// The resource that a handle stands for. A program may export its own.
 extern T getDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> handle);

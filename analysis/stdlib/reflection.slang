@@ -1,10 +1,7 @@
 // Questions about types, and other things that are settled while compiling.
 
 /// Makes it an error to compile this point with a false condition.
-void static_assert(constexpr bool condition, NativeString message);
-
-/// A hash of a string literal that is the same on every target.
-int getStringHash(String string);
+[__intrinsic(StaticAssert)] void static_assert(constexpr bool condition, NativeString message);
 
 /// Marks a variable as used.
 void unused<T>(inout T value) {}

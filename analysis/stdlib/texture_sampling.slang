@@ -4,35 +4,81 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     _Texture<T, Shape, isArray, 0, sampleCount, 0, isShadow, 0, format>
 {
     /// The filtered value at a location, from the mip level that its screen-space derivatives choose.
-    T Sample(SamplerState s, __Location location);
+    T Sample(SamplerState s, __Location location) { return __sample(__isPoint(s), location, 0, int4(0)); }
     /// The filtered value at a location, from the mip level that its screen-space derivatives choose.
-    T Sample(SamplerState s, __Location location, constexpr __Offset offset);
+    T Sample(SamplerState s, __Location location, constexpr __Offset offset)
+    {
+        return __sample(__isPoint(s), location, 0, __texelOf(offset));
+    }
     /// The filtered value at a location, from the mip level that its screen-space derivatives choose.
-    T Sample(SamplerState s, __Location location, constexpr __Offset offset, float clamp);
+    T Sample(SamplerState s, __Location location, constexpr __Offset offset, float clamp)
+    {
+        return __sample(__isPoint(s), location, max(0, clamp), __texelOf(offset));
+    }
     /// The filtered value at a location, from the mip level that its screen-space derivatives choose.
-    T Sample(SamplerState s, __Location location, constexpr __Offset offset, float clamp, out uint status);
+    T Sample(SamplerState s, __Location location, constexpr __Offset offset, float clamp, out uint status)
+    {
+        status = 1;
+        return __sample(__isPoint(s), location, max(0, clamp), __texelOf(offset));
+    }
     /// Like `Sample`, with a bias added to the mip level.
-    T SampleBias(SamplerState s, __Location location, float bias);
+    T SampleBias(SamplerState s, __Location location, float bias)
+    {
+        return __sample(__isPoint(s), location, bias, int4(0));
+    }
     /// Like `Sample`, with a bias added to the mip level.
-    T SampleBias(SamplerState s, __Location location, float bias, constexpr __Offset offset);
+    T SampleBias(SamplerState s, __Location location, float bias, constexpr __Offset offset)
+    {
+        return __sample(__isPoint(s), location, bias, __texelOf(offset));
+    }
     /// Like `Sample`, with a bias added to the mip level.
-    T SampleBias(SamplerState s, __Location location, float bias, constexpr __Offset offset, float clamp);
+    T SampleBias(SamplerState s, __Location location, float bias, constexpr __Offset offset, float clamp)
+    {
+        return __sample(__isPoint(s), location, max(bias, clamp), __texelOf(offset));
+    }
     /// Like `Sample`, with a bias added to the mip level.
-    T SampleBias(SamplerState s, __Location location, float bias, constexpr __Offset offset, float clamp, out uint status);
+    T SampleBias(SamplerState s, __Location location, float bias, constexpr __Offset offset, float clamp, out uint status)
+    {
+        status = 1;
+        return __sample(__isPoint(s), location, max(bias, clamp), __texelOf(offset));
+    }
     /// The filtered value at a location, from the given mip level.
-    T SampleLevel(SamplerState s, __Location location, float level);
+    T SampleLevel(SamplerState s, __Location location, float level)
+    {
+        return __sample(__isPoint(s), location, level, int4(0));
+    }
     /// The filtered value at a location, from the given mip level.
-    T SampleLevel(SamplerState s, __Location location, float level, constexpr __Offset offset);
+    T SampleLevel(SamplerState s, __Location location, float level, constexpr __Offset offset)
+    {
+        return __sample(__isPoint(s), location, level, __texelOf(offset));
+    }
     /// The filtered value at a location, from the given mip level.
-    T SampleLevel(SamplerState s, __Location location, float level, constexpr __Offset offset, out uint status);
+    T SampleLevel(SamplerState s, __Location location, float level, constexpr __Offset offset, out uint status)
+    {
+        status = 1;
+        return __sample(__isPoint(s), location, level, __texelOf(offset));
+    }
     /// The filtered value at a location, from the mip level that the given derivatives choose.
-    T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY);
+    T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY)
+    {
+        return __sample(__isPoint(s), location, __levelFor(gradX, gradY), int4(0));
+    }
     /// The filtered value at a location, from the mip level that the given derivatives choose.
-    T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset);
+    T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset)
+    {
+        return __sample(__isPoint(s), location, __levelFor(gradX, gradY), __texelOf(offset));
+    }
     /// The filtered value at a location, from the mip level that the given derivatives choose.
-    T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset, float clamp);
+    T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset, float clamp)
+    {
+        return __sample(__isPoint(s), location, max(__levelFor(gradX, gradY), clamp), __texelOf(offset));
+    }
     /// The filtered value at a location, from the mip level that the given derivatives choose.
-    T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset, float clamp, out uint status);
+    T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset, float clamp, out uint status)
+    {
+        status = 1;
+        return __sample(__isPoint(s), location, max(__levelFor(gradX, gradY), clamp), __texelOf(offset));
+    }
     /// The share of the texels around a location that pass the comparison.
     float SampleCmp(SamplerComparisonState s, __Location location, float compareValue);
     /// The share of the texels around a location that pass the comparison.
@@ -199,35 +245,75 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     _Texture<T, Shape, isArray, 0, sampleCount, 0, isShadow, 1, format>
 {
     /// The filtered value at a location, from the mip level that its screen-space derivatives choose.
-    T Sample(__Location location);
+    T Sample(__Location location) { return __sample(__header().isPoint, location, 0, int4(0)); }
     /// The filtered value at a location, from the mip level that its screen-space derivatives choose.
-    T Sample(__Location location, constexpr __Offset offset);
+    T Sample(__Location location, constexpr __Offset offset)
+    {
+        return __sample(__header().isPoint, location, 0, __texelOf(offset));
+    }
     /// The filtered value at a location, from the mip level that its screen-space derivatives choose.
-    T Sample(__Location location, constexpr __Offset offset, float clamp);
+    T Sample(__Location location, constexpr __Offset offset, float clamp)
+    {
+        return __sample(__header().isPoint, location, max(0, clamp), __texelOf(offset));
+    }
     /// The filtered value at a location, from the mip level that its screen-space derivatives choose.
-    T Sample(__Location location, constexpr __Offset offset, float clamp, out uint status);
+    T Sample(__Location location, constexpr __Offset offset, float clamp, out uint status)
+    {
+        status = 1;
+        return __sample(__header().isPoint, location, max(0, clamp), __texelOf(offset));
+    }
     /// Like `Sample`, with a bias added to the mip level.
-    T SampleBias(__Location location, float bias);
+    T SampleBias(__Location location, float bias) { return __sample(__header().isPoint, location, bias, int4(0)); }
     /// Like `Sample`, with a bias added to the mip level.
-    T SampleBias(__Location location, float bias, constexpr __Offset offset);
+    T SampleBias(__Location location, float bias, constexpr __Offset offset)
+    {
+        return __sample(__header().isPoint, location, bias, __texelOf(offset));
+    }
     /// Like `Sample`, with a bias added to the mip level.
-    T SampleBias(__Location location, float bias, constexpr __Offset offset, float clamp);
+    T SampleBias(__Location location, float bias, constexpr __Offset offset, float clamp)
+    {
+        return __sample(__header().isPoint, location, max(bias, clamp), __texelOf(offset));
+    }
     /// Like `Sample`, with a bias added to the mip level.
-    T SampleBias(__Location location, float bias, constexpr __Offset offset, float clamp, out uint status);
+    T SampleBias(__Location location, float bias, constexpr __Offset offset, float clamp, out uint status)
+    {
+        status = 1;
+        return __sample(__header().isPoint, location, max(bias, clamp), __texelOf(offset));
+    }
     /// The filtered value at a location, from the given mip level.
-    T SampleLevel(__Location location, float level);
+    T SampleLevel(__Location location, float level) { return __sample(__header().isPoint, location, level, int4(0)); }
     /// The filtered value at a location, from the given mip level.
-    T SampleLevel(__Location location, float level, constexpr __Offset offset);
+    T SampleLevel(__Location location, float level, constexpr __Offset offset)
+    {
+        return __sample(__header().isPoint, location, level, __texelOf(offset));
+    }
     /// The filtered value at a location, from the given mip level.
-    T SampleLevel(__Location location, float level, constexpr __Offset offset, out uint status);
+    T SampleLevel(__Location location, float level, constexpr __Offset offset, out uint status)
+    {
+        status = 1;
+        return __sample(__header().isPoint, location, level, __texelOf(offset));
+    }
     /// The filtered value at a location, from the mip level that the given derivatives choose.
-    T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY);
+    T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY)
+    {
+        return __sample(__header().isPoint, location, __levelFor(gradX, gradY), int4(0));
+    }
     /// The filtered value at a location, from the mip level that the given derivatives choose.
-    T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset);
+    T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset)
+    {
+        return __sample(__header().isPoint, location, __levelFor(gradX, gradY), __texelOf(offset));
+    }
     /// The filtered value at a location, from the mip level that the given derivatives choose.
-    T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset, float clamp);
+    T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset, float clamp)
+    {
+        return __sample(__header().isPoint, location, max(__levelFor(gradX, gradY), clamp), __texelOf(offset));
+    }
     /// The filtered value at a location, from the mip level that the given derivatives choose.
-    T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset, float clamp, out uint status);
+    T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset, float clamp, out uint status)
+    {
+        status = 1;
+        return __sample(__header().isPoint, location, max(__levelFor(gradX, gradY), clamp), __texelOf(offset));
+    }
     /// The share of the texels around a location that pass the comparison.
     float SampleCmp(__Location location, float compareValue);
     /// The share of the texels around a location that pass the comparison.
@@ -261,11 +347,18 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// Like `SampleCmp`, at the mip level that the given derivatives choose.
     float SampleCmpGrad(__Location location, float compareValue, TextureCoord gradX, TextureCoord gradY, constexpr __Offset offset, out uint status);
     /// The filtered value at a location, from mip level zero.
-    T SampleLevelZero(__Location location);
+    T SampleLevelZero(__Location location) { return __sample(__header().isPoint, location, 0, int4(0)); }
     /// The filtered value at a location, from mip level zero.
-    T SampleLevelZero(__Location location, constexpr __Offset offset);
+    T SampleLevelZero(__Location location, constexpr __Offset offset)
+    {
+        return __sample(__header().isPoint, location, 0, __texelOf(offset));
+    }
     /// The filtered value at a location, from mip level zero.
-    T SampleLevelZero(__Location location, constexpr __Offset offset, out uint status);
+    T SampleLevelZero(__Location location, constexpr __Offset offset, out uint status)
+    {
+        status = 1;
+        return __sample(__header().isPoint, location, 0, __texelOf(offset));
+    }
     /// The mip level that `Sample` would use.
     float CalculateLevelOfDetail(TextureCoord location);
     /// The mip level that `Sample` would use, before it is limited to those that exist.

@@ -109,13 +109,26 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     _Texture<T, Shape, isArray, 0, sampleCount, 0, isShadow, isCombined, format>
 {
     /// The value of one texel, unfiltered. The last coordinate is the mip level.
-    T Load(vector<int, Shape.dimensions + isArray + 1> location);
+    T Load(vector<int, Shape.dimensions + isArray + 1> location)
+    {
+        return __load(__texelOf(location), location[Shape.dimensions + isArray]);
+    }
     /// The value of one texel, unfiltered. The last coordinate is the mip level.
-    T Load(vector<int, Shape.dimensions + isArray + 1> location, __Offset offset);
+    T Load(vector<int, Shape.dimensions + isArray + 1> location, __Offset offset)
+    {
+        return __load(__texelOf(location) + __texelOf(offset), location[Shape.dimensions + isArray]);
+    }
     /// The value of one texel, unfiltered. The last coordinate is the mip level.
-    T Load(vector<int, Shape.dimensions + isArray + 1> location, __Offset offset, out uint status);
+    T Load(vector<int, Shape.dimensions + isArray + 1> location, __Offset offset, out uint status)
+    {
+        status = 1;
+        return __load(__texelOf(location) + __texelOf(offset), location[Shape.dimensions + isArray]);
+    }
     /// The value of one texel of mip level zero.
-    __subscript(__Index location) -> T { get; }
+    __subscript(__Index location) -> T
+    {
+        get { return __load(__texelOf(location), 0); }
+    }
 }
 
 extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int access, int isShadow, int isCombined, int format>
@@ -146,15 +159,24 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     _Texture<T, Shape, isArray, 0, sampleCount, 1, isShadow, isCombined, format>
 {
     /// The value of one texel, unfiltered.
-    T Load(__Texel location);
+    T Load(__Texel location) { return __load(__texelOf(location), 0); }
     /// The value of one texel, unfiltered.
-    T Load(__Texel location, __Texel offset);
+    T Load(__Texel location, __Texel offset) { return __load(__texelOf(location) + __texelOf(offset), 0); }
     /// The value of one texel, unfiltered.
-    T Load(__Texel location, __Texel offset, out uint status);
+    T Load(__Texel location, __Texel offset, out uint status)
+    {
+        status = 1;
+        return __load(__texelOf(location) + __texelOf(offset), 0);
+    }
     /// Writes one texel.
-    void Store(__Index location, T newValue);
+    void Store(__Index location, T newValue) { __store(__texelOf(location), newValue); }
     /// One texel, to read or write.
-    __subscript(__Index location) -> T { get; [nonmutating] set; [nonmutating] ref; }
+    __subscript(__Index location) -> T
+    {
+        get { return __load(__texelOf(location), 0); }
+        [nonmutating] set { __store(__texelOf(location), newValue); }
+        [nonmutating] ref { return *__address(__texelOf(location), 0); }
+    }
 }
 
 extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined, int format>
@@ -168,15 +190,24 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     _Texture<T, Shape, isArray, 0, sampleCount, 3, isShadow, isCombined, format>
 {
     /// The value of one texel, unfiltered.
-    T Load(__Texel location);
+    T Load(__Texel location) { return __load(__texelOf(location), 0); }
     /// The value of one texel, unfiltered.
-    T Load(__Texel location, __Texel offset);
+    T Load(__Texel location, __Texel offset) { return __load(__texelOf(location) + __texelOf(offset), 0); }
     /// The value of one texel, unfiltered.
-    T Load(__Texel location, __Texel offset, out uint status);
+    T Load(__Texel location, __Texel offset, out uint status)
+    {
+        status = 1;
+        return __load(__texelOf(location) + __texelOf(offset), 0);
+    }
     /// Writes one texel.
-    void Store(__Index location, T newValue);
+    void Store(__Index location, T newValue) { __store(__texelOf(location), newValue); }
     /// One texel, to read or write.
-    __subscript(__Index location) -> T { get; [nonmutating] set; [nonmutating] ref; }
+    __subscript(__Index location) -> T
+    {
+        get { return __load(__texelOf(location), 0); }
+        [nonmutating] set { __store(__texelOf(location), newValue); }
+        [nonmutating] ref { return *__address(__texelOf(location), 0); }
+    }
 }
 
 extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined, int format>
@@ -190,78 +221,165 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     _Texture<T, Shape, isArray, 0, sampleCount, 2, isShadow, isCombined, format>
 {
     /// Writes one texel.
-    void Store(__Index location, T newValue);
+    void Store(__Index location, T newValue) { __store(__texelOf(location), newValue); }
     /// One texel, to write.
-    __subscript(__Index location) -> T { [nonmutating] set; }
+    __subscript(__Index location) -> T
+    {
+        [nonmutating] set { __store(__texelOf(location), newValue); }
+    }
 }
 
 extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCombined, int format>
     _Texture<T, __ShapeBuffer, 0, 0, sampleCount, access, isShadow, isCombined, format>
 {
     /// The value of one element.
-    T Load(int location);
+    T Load(int location) { return __load(int4(location, 0, 0, 0), 0); }
     /// The value of one element.
-    T Load(int location, out uint status);
+    T Load(int location, out uint status) { status = 1; return __load(int4(location, 0, 0, 0), 0); }
 }
 
 extension<Shape : __ITextureShape, int isArray, int isMS, int sampleCount, int isShadow, int isCombined, int format>
     _Texture<float, Shape, isArray, isMS, sampleCount, 1, isShadow, isCombined, format>
 {
     /// Atomically adds to a texel, and gives what it held.
-    void InterlockedAddF32(__Index coord, float value, out float originalValue);
+    void InterlockedAddF32(__Index coord, float value, out float originalValue)
+    {
+        originalValue = __atomicAdd(*__address(__texelOf(coord), 0), value);
+    }
     /// Atomically adds to a texel, and gives what it held.
-    float InterlockedAddF32(__Index coord, float value);
+    float InterlockedAddF32(__Index coord, float value) { return __atomicAdd(*__address(__texelOf(coord), 0), value); }
 }
 
 extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCombined, int format>
     _Texture<T, __Shape1D, 0, 0, sampleCount, access, isShadow, isCombined, format>
 {
     /// The size of the texture.
-    void GetDimensions(out uint width);
+    void GetDimensions(out uint width) { let size = __size(0); width = uint(size.x); }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out uint width, out uint levels);
+    void GetDimensions(uint mipLevel, out uint width, out uint levels)
+    {
+        let size = __size(mipLevel);
+        width = uint(size.x);
+        levels = uint(__header().levels);
+    }
     /// The size of the texture.
-    void GetDimensions(out int width);
+    void GetDimensions(out int width) { let size = __size(0); width = int(size.x); }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out int width, out int levels);
+    void GetDimensions(uint mipLevel, out int width, out int levels)
+    {
+        let size = __size(mipLevel);
+        width = int(size.x);
+        levels = int(__header().levels);
+    }
     /// The size of the texture.
-    void GetDimensions(out float width);
+    void GetDimensions(out float width) { let size = __size(0); width = float(size.x); }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out float width, out float levels);
+    void GetDimensions(uint mipLevel, out float width, out float levels)
+    {
+        let size = __size(mipLevel);
+        width = float(size.x);
+        levels = float(__header().levels);
+    }
 }
 
 extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCombined, int format>
     _Texture<T, __Shape1D, 1, 0, sampleCount, access, isShadow, isCombined, format>
 {
     /// The size of the texture.
-    void GetDimensions(out uint width, out uint elements);
+    void GetDimensions(out uint width, out uint elements)
+    {
+        let size = __size(0);
+        width = uint(size.x);
+        elements = uint(__header().layers);
+    }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out uint width, out uint elements, out uint levels);
+    void GetDimensions(uint mipLevel, out uint width, out uint elements, out uint levels)
+    {
+        let size = __size(mipLevel);
+        width = uint(size.x);
+        elements = uint(__header().layers);
+        levels = uint(__header().levels);
+    }
     /// The size of the texture.
-    void GetDimensions(out int width, out int elements);
+    void GetDimensions(out int width, out int elements)
+    {
+        let size = __size(0);
+        width = int(size.x);
+        elements = int(__header().layers);
+    }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out int width, out int elements, out int levels);
+    void GetDimensions(uint mipLevel, out int width, out int elements, out int levels)
+    {
+        let size = __size(mipLevel);
+        width = int(size.x);
+        elements = int(__header().layers);
+        levels = int(__header().levels);
+    }
     /// The size of the texture.
-    void GetDimensions(out float width, out float elements);
+    void GetDimensions(out float width, out float elements)
+    {
+        let size = __size(0);
+        width = float(size.x);
+        elements = float(__header().layers);
+    }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out float width, out float elements, out float levels);
+    void GetDimensions(uint mipLevel, out float width, out float elements, out float levels)
+    {
+        let size = __size(mipLevel);
+        width = float(size.x);
+        elements = float(__header().layers);
+        levels = float(__header().levels);
+    }
 }
 
 extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCombined, int format>
     _Texture<T, __Shape2D, 0, 0, sampleCount, access, isShadow, isCombined, format>
 {
     /// The size of the texture.
-    void GetDimensions(out uint width, out uint height);
+    void GetDimensions(out uint width, out uint height)
+    {
+        let size = __size(0);
+        width = uint(size.x);
+        height = uint(size.y);
+    }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out uint width, out uint height, out uint levels);
+    void GetDimensions(uint mipLevel, out uint width, out uint height, out uint levels)
+    {
+        let size = __size(mipLevel);
+        width = uint(size.x);
+        height = uint(size.y);
+        levels = uint(__header().levels);
+    }
     /// The size of the texture.
-    void GetDimensions(out int width, out int height);
+    void GetDimensions(out int width, out int height)
+    {
+        let size = __size(0);
+        width = int(size.x);
+        height = int(size.y);
+    }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out int width, out int height, out int levels);
+    void GetDimensions(uint mipLevel, out int width, out int height, out int levels)
+    {
+        let size = __size(mipLevel);
+        width = int(size.x);
+        height = int(size.y);
+        levels = int(__header().levels);
+    }
     /// The size of the texture.
-    void GetDimensions(out float width, out float height);
+    void GetDimensions(out float width, out float height)
+    {
+        let size = __size(0);
+        width = float(size.x);
+        height = float(size.y);
+    }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out float width, out float height, out float levels);
+    void GetDimensions(uint mipLevel, out float width, out float height, out float levels)
+    {
+        let size = __size(mipLevel);
+        width = float(size.x);
+        height = float(size.y);
+        levels = float(__header().levels);
+    }
 }
 
 extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCombined, int format>
@@ -285,17 +403,56 @@ extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCo
     _Texture<T, __Shape2D, 1, 0, sampleCount, access, isShadow, isCombined, format>
 {
     /// The size of the texture.
-    void GetDimensions(out uint width, out uint height, out uint elements);
+    void GetDimensions(out uint width, out uint height, out uint elements)
+    {
+        let size = __size(0);
+        width = uint(size.x);
+        height = uint(size.y);
+        elements = uint(__header().layers);
+    }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out uint width, out uint height, out uint elements, out uint levels);
+    void GetDimensions(uint mipLevel, out uint width, out uint height, out uint elements, out uint levels)
+    {
+        let size = __size(mipLevel);
+        width = uint(size.x);
+        height = uint(size.y);
+        elements = uint(__header().layers);
+        levels = uint(__header().levels);
+    }
     /// The size of the texture.
-    void GetDimensions(out int width, out int height, out int elements);
+    void GetDimensions(out int width, out int height, out int elements)
+    {
+        let size = __size(0);
+        width = int(size.x);
+        height = int(size.y);
+        elements = int(__header().layers);
+    }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out int width, out int height, out int elements, out int levels);
+    void GetDimensions(uint mipLevel, out int width, out int height, out int elements, out int levels)
+    {
+        let size = __size(mipLevel);
+        width = int(size.x);
+        height = int(size.y);
+        elements = int(__header().layers);
+        levels = int(__header().levels);
+    }
     /// The size of the texture.
-    void GetDimensions(out float width, out float height, out float elements);
+    void GetDimensions(out float width, out float height, out float elements)
+    {
+        let size = __size(0);
+        width = float(size.x);
+        height = float(size.y);
+        elements = float(__header().layers);
+    }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out float width, out float height, out float elements, out float levels);
+    void GetDimensions(uint mipLevel, out float width, out float height, out float elements, out float levels)
+    {
+        let size = __size(mipLevel);
+        width = float(size.x);
+        height = float(size.y);
+        elements = float(__header().layers);
+        levels = float(__header().levels);
+    }
 }
 
 extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCombined, int format>
@@ -319,60 +476,171 @@ extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCo
     _Texture<T, __Shape3D, 0, 0, sampleCount, access, isShadow, isCombined, format>
 {
     /// The size of the texture.
-    void GetDimensions(out uint width, out uint height, out uint depth);
+    void GetDimensions(out uint width, out uint height, out uint depth)
+    {
+        let size = __size(0);
+        width = uint(size.x);
+        height = uint(size.y);
+        depth = uint(size.z);
+    }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out uint width, out uint height, out uint depth, out uint levels);
+    void GetDimensions(uint mipLevel, out uint width, out uint height, out uint depth, out uint levels)
+    {
+        let size = __size(mipLevel);
+        width = uint(size.x);
+        height = uint(size.y);
+        depth = uint(size.z);
+        levels = uint(__header().levels);
+    }
     /// The size of the texture.
-    void GetDimensions(out int width, out int height, out int depth);
+    void GetDimensions(out int width, out int height, out int depth)
+    {
+        let size = __size(0);
+        width = int(size.x);
+        height = int(size.y);
+        depth = int(size.z);
+    }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out int width, out int height, out int depth, out int levels);
+    void GetDimensions(uint mipLevel, out int width, out int height, out int depth, out int levels)
+    {
+        let size = __size(mipLevel);
+        width = int(size.x);
+        height = int(size.y);
+        depth = int(size.z);
+        levels = int(__header().levels);
+    }
     /// The size of the texture.
-    void GetDimensions(out float width, out float height, out float depth);
+    void GetDimensions(out float width, out float height, out float depth)
+    {
+        let size = __size(0);
+        width = float(size.x);
+        height = float(size.y);
+        depth = float(size.z);
+    }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out float width, out float height, out float depth, out float levels);
+    void GetDimensions(uint mipLevel, out float width, out float height, out float depth, out float levels)
+    {
+        let size = __size(mipLevel);
+        width = float(size.x);
+        height = float(size.y);
+        depth = float(size.z);
+        levels = float(__header().levels);
+    }
 }
 
 extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCombined, int format>
     _Texture<T, __ShapeCube, 0, 0, sampleCount, access, isShadow, isCombined, format>
 {
     /// The size of the texture.
-    void GetDimensions(out uint width, out uint height);
+    void GetDimensions(out uint width, out uint height)
+    {
+        let size = __size(0);
+        width = uint(size.x);
+        height = uint(size.y);
+    }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out uint width, out uint height, out uint levels);
+    void GetDimensions(uint mipLevel, out uint width, out uint height, out uint levels)
+    {
+        let size = __size(mipLevel);
+        width = uint(size.x);
+        height = uint(size.y);
+        levels = uint(__header().levels);
+    }
     /// The size of the texture.
-    void GetDimensions(out int width, out int height);
+    void GetDimensions(out int width, out int height)
+    {
+        let size = __size(0);
+        width = int(size.x);
+        height = int(size.y);
+    }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out int width, out int height, out int levels);
+    void GetDimensions(uint mipLevel, out int width, out int height, out int levels)
+    {
+        let size = __size(mipLevel);
+        width = int(size.x);
+        height = int(size.y);
+        levels = int(__header().levels);
+    }
     /// The size of the texture.
-    void GetDimensions(out float width, out float height);
+    void GetDimensions(out float width, out float height)
+    {
+        let size = __size(0);
+        width = float(size.x);
+        height = float(size.y);
+    }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out float width, out float height, out float levels);
+    void GetDimensions(uint mipLevel, out float width, out float height, out float levels)
+    {
+        let size = __size(mipLevel);
+        width = float(size.x);
+        height = float(size.y);
+        levels = float(__header().levels);
+    }
 }
 
 extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCombined, int format>
     _Texture<T, __ShapeCube, 1, 0, sampleCount, access, isShadow, isCombined, format>
 {
     /// The size of the texture.
-    void GetDimensions(out uint width, out uint height, out uint elements);
+    void GetDimensions(out uint width, out uint height, out uint elements)
+    {
+        let size = __size(0);
+        width = uint(size.x);
+        height = uint(size.y);
+        elements = uint(__header().layers);
+    }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out uint width, out uint height, out uint elements, out uint levels);
+    void GetDimensions(uint mipLevel, out uint width, out uint height, out uint elements, out uint levels)
+    {
+        let size = __size(mipLevel);
+        width = uint(size.x);
+        height = uint(size.y);
+        elements = uint(__header().layers);
+        levels = uint(__header().levels);
+    }
     /// The size of the texture.
-    void GetDimensions(out int width, out int height, out int elements);
+    void GetDimensions(out int width, out int height, out int elements)
+    {
+        let size = __size(0);
+        width = int(size.x);
+        height = int(size.y);
+        elements = int(__header().layers);
+    }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out int width, out int height, out int elements, out int levels);
+    void GetDimensions(uint mipLevel, out int width, out int height, out int elements, out int levels)
+    {
+        let size = __size(mipLevel);
+        width = int(size.x);
+        height = int(size.y);
+        elements = int(__header().layers);
+        levels = int(__header().levels);
+    }
     /// The size of the texture.
-    void GetDimensions(out float width, out float height, out float elements);
+    void GetDimensions(out float width, out float height, out float elements)
+    {
+        let size = __size(0);
+        width = float(size.x);
+        height = float(size.y);
+        elements = float(__header().layers);
+    }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out float width, out float height, out float elements, out float levels);
+    void GetDimensions(uint mipLevel, out float width, out float height, out float elements, out float levels)
+    {
+        let size = __size(mipLevel);
+        width = float(size.x);
+        height = float(size.y);
+        elements = float(__header().layers);
+        levels = float(__header().levels);
+    }
 }
 
 extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCombined, int format>
     _Texture<T, __ShapeBuffer, 0, 0, sampleCount, access, isShadow, isCombined, format>
 {
     /// The size of the texture.
-    void GetDimensions(out uint width);
+    void GetDimensions(out uint width) { let size = __size(0); width = uint(size.x); }
     /// The size of the texture.
-    void GetDimensions(out int width);
+    void GetDimensions(out int width) { let size = __size(0); width = int(size.x); }
     /// The size of the texture.
-    void GetDimensions(out float width);
+    void GetDimensions(out float width) { let size = __size(0); width = float(size.x); }
 }

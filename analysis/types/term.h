@@ -34,7 +34,8 @@ enum class TermKind : uint8_t {
   Conjunction,
   /// args: the result, then the parameters. `value` holds each one's Passing in three bits.
   FunctionType,
-  /// The unknown type inside one value of the interface type args[0]. `value` tells openings apart.
+  /// The unknown type inside one value of the interface type args[0]. `value` tells openings apart; that of a
+  /// local variable is -1 minus its DeclId.
   Opened,
   /// `fwd_diff` and `bwd_diff` of the callee args[0].
   Forward,
@@ -42,13 +43,34 @@ enum class TermKind : uint8_t {
 };
 
 enum class TermOp : uint8_t {
-  Add, Subtract, Multiply, Divide, Remainder, ShiftLeft, ShiftRight, BitAnd, BitOr, BitXor,
-  Less, Greater, LessEqual, GreaterEqual, Equal, NotEqual, And, Or,
+  Add,
+  Subtract,
+  Multiply,
+  Divide,
+  Remainder,
+  ShiftLeft,
+  ShiftRight,
+  BitAnd,
+  BitOr,
+  BitXor,
+  Less,
+  Greater,
+  LessEqual,
+  GreaterEqual,
+  Equal,
+  NotEqual,
+  And,
+  Or,
   Select, // (condition, then, else)
   Cast,   // (type, value)
-  SizeOf, AlignOf, CountOf,
+  SizeOf,
+  AlignOf,
+  CountOf,
   Is, // (type, type or interface)
-  First, Last, TrimFirst, TrimLast,
+  First,
+  Last,
+  TrimFirst,
+  TrimLast,
 };
 
 struct Term {

@@ -31,13 +31,15 @@ Extent Layout::compute(TypeId id, AddressSpace space) {
     // Saturates well below overflow, so that callers can refuse an absurd size by comparing it.
     constexpr uint64_t largest = uint64_t(1) << 48;
     const Extent element = extentOf(type.element, space);
-    return {std::min(llvm::SaturatingMultiply<uint64_t>(element.size, type.count), largest), element.alignment};
+    const uint64_t stride = strideOf(type.element, space);
+    const uint64_t size = std::min(llvm::SaturatingMultiply<uint64_t>(stride, type.count), largest);
+    return {size == 0 ? 0 : size - (stride - element.size), element.alignment};
   }
   case TypeKind::Struct: {
     uint32_t alignment = 1;
     for (const ir::Field& field : type.fields)
       alignment = std::max(alignment, extentOf(field.type, space).alignment);
-    return {llvm::alignTo(offsetOf(id, type.fields.size(), space), alignment), alignment};
+    return {llvm::alignTo(offsetOf(id, type.fields.size(), space), isPacked ? 1 : alignment), alignment};
   }
   case TypeKind::Union: {
     const uint64_t reserved = space == AddressSpace::Device ? llvm::alignTo(type.count, 4) : 0;
@@ -45,6 +47,19 @@ Extent Layout::compute(TypeId id, AddressSpace space) {
   }
   }
   llvm_unreachable("unknown kind of type");
+}
+
+uint64_t Layout::strideOf(TypeId element, AddressSpace space) {
+  const Extent extent = extentOf(element, space);
+  return llvm::alignTo(extent.size, extent.alignment);
+}
+
+Layout& Layout::packed() {
+  if (!isPacked && !packedLayout) {
+    packedLayout = std::make_unique<Layout>(types, rowMajorMatrices);
+    packedLayout->isPacked = true;
+  }
+  return isPacked ? *this : *packedLayout;
 }
 
 uint64_t Layout::offsetOf(TypeId structure, size_t field, AddressSpace space) {
@@ -72,7 +87,7 @@ MatrixStrides Layout::stridesOf(TypeId matrix, AddressSpace space) const {
 uint64_t Layout::payloadWords(TypeId unionType) {
   uint64_t bytes = 0;
   for (const ir::Field& field : types[unionType].fields)
-    bytes = std::max(bytes, sizeOf(field.type, AddressSpace::Device));
+    bytes = std::max(bytes, packed().sizeOf(field.type, AddressSpace::Device));
   return llvm::divideCeil(bytes, 4);
 }
 

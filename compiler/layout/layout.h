@@ -5,10 +5,12 @@
 
 #include <llvm/ADT/DenseMap.h>
 
+#include <memory>
+
 namespace patois::layout {
 
 struct Extent {
-  /// A multiple of the alignment, so also the distance between the elements of an array.
+  /// Unless the layout is packed, a multiple of the alignment.
   uint64_t size = 0;
   uint32_t alignment = 1;
 };
@@ -40,11 +42,16 @@ public:
   uint64_t sizeOf(ir::TypeId type, ir::AddressSpace space = ir::AddressSpace::Thread) {
     return extentOf(type, space).size;
   }
+  /// From one element of an array to the next.
+  uint64_t strideOf(ir::TypeId element, ir::AddressSpace space);
   /// With the number of fields for `field`, the end of the last one.
   uint64_t offsetOf(ir::TypeId structure, size_t field, ir::AddressSpace space);
   MatrixStrides stridesOf(ir::TypeId matrix, ir::AddressSpace space) const;
 
-  /// A union's payload holds the value of its case, laid out as in device memory.
+  /// The same, but that a field may lie in the padding at the end of the one before. The bits that `bit_cast` sees.
+  Layout& packed();
+
+  /// A union's payload holds the value of its case, packed as in device memory.
   static uint32_t payloadOffset(ir::AddressSpace space) { return space == ir::AddressSpace::Device ? 16 : 4; }
   uint64_t payloadWords(ir::TypeId unionType);
 
@@ -54,6 +61,8 @@ private:
   Extent compute(ir::TypeId id, ir::AddressSpace space);
 
   bool rowMajorMatrices;
+  bool isPacked = false;
+  std::unique_ptr<Layout> packedLayout;
   llvm::DenseMap<std::pair<ir::TypeId, unsigned>, Extent> extents;
 };
 

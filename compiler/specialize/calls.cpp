@@ -133,11 +133,16 @@ ValueId Instantiator::findTag(ValueId value, TermId root) {
   return out.emit(types.scalar(Scalar::UInt32), Op::Tag, {value});
 }
 
+ValueId Instantiator::tagOf(TermId subject) const {
+  for (const auto& [opened, tag] : llvm::reverse(tags))
+    if (opened == subject)
+      return tag;
+  return {};
+}
+
 /// A value that holds nothing gives zero. Without a tag, that of the subject's opening is used.
 ValueId Instantiator::split(TermId subject, ValueId tag, TypeId result, llvm::function_ref<ValueId(const Case&)> each) {
-  for (const auto& [opened, known] : llvm::reverse(tags))
-    if (!tag && opened == subject)
-      tag = known;
+  tag = tag ? tag : tagOf(subject);
   const TermId root = map.rootOf(subject);
   const Union* described = map.unionOf(map.of(root));
   if (!tag || !described)
@@ -168,16 +173,29 @@ ValueId Instantiator::dispatch(TermId callee, TermId subject, const Values& argu
   if (decl.kind == DeclKind::Accessor && decl.name == "ref")
     return refuse("a 'ref' accessor of an interface value", result);
 
+  // An argument knows its own case, even if the variable that it came from has changed since. But a differential may
+  // be the zero that belongs to no case, and then the next argument or the opening decides.
   ValueId tag;
-  if (llvm::none_of(tags, [&](const auto& known) { return known.first == subject; })) {
-    // Of two differentials, one may be the zero that belongs to no case.
-    for (const auto [argument, parameter] : llvm::zip(arguments, signature.parameters))
-      if (const ValueId found =
-              parameter.passing == Passing::Out || (tag && decl.name != "dadd") ? ValueId() : findTag(argument, root))
-        tag = tag ? out.intrinsic(typeOf(tag), Intrinsic::Max, {tag, found}) : found;
-    if (!tag && decl.name == "dzero")
-      return out.zero(result);
+  const auto consider = [&](ValueId found) {
+    if (!tag || !found)
+      return tag = tag ? tag : found;
+    const ValueId isZero = out.intrinsic(types.scalar(Scalar::Bool), Intrinsic::Equal, {tag, out.zero(typeOf(tag))});
+    return tag = out.intrinsic(typeOf(tag), Intrinsic::Select, {isZero, found, tag});
+  };
+  for (const auto [argument, parameter] : llvm::zip(arguments, signature.parameters)) {
+    if (parameter.passing == Passing::Out || !program.terms().contains(parameter.type, subject))
+      continue;
+    consider(findTag(argument, root));
+    if (parameter.type == subject)
+      break;
   }
+  const bool hasValue = llvm::any_of(signature.parameters, [&](const SignatureParameter& parameter) {
+    return parameter.type == subject && parameter.passing != Passing::Out;
+  });
+  if (!hasValue)
+    consider(tagOf(subject));
+  if (!tag && decl.name == "dzero")
+    return out.zero(result);
 
   return split(subject, tag, result, [&](const Case& within) {
     const TermId actual = program.replace(callee, {subject}, {within.type});

@@ -15,6 +15,8 @@ using ir::TypeKind;
 
 namespace {
 
+constexpr Message<std::string> assertionFails{41400, "a static assertion fails: {0}"};
+
 bool isNumeric(const ir::Type& type) { return type.kind >= TypeKind::Scalar && type.kind <= TypeKind::Matrix; }
 
 int64_t wrapTo(Scalar scalar, int64_t value) {
@@ -44,6 +46,10 @@ ValueId Instantiator::part(ValueId aggregate, size_t index) {
 ValueId Instantiator::intrinsic(Intrinsic which, Values operands, TypeId result) {
   if (which == Intrinsic::Convert)
     return convert(operands[0], result);
+  if (which == Intrinsic::StaticAssert) {
+    staticAssert(operands[0], operands[1]);
+    return {};
+  }
   const bool onPointers =
       llvm::any_of(operands, [&](ValueId operand) { return shapeOf(operand).kind == TypeKind::Pointer; });
   if (ir::infoOf(which).effect != ir::Effect::Elementwise || (onPointers && which == Intrinsic::Select))
@@ -67,6 +73,24 @@ ValueId Instantiator::intrinsic(Intrinsic which, Values operands, TypeId result)
   if (const ValueId folded = fold(which, operands, result))
     return folded;
   return out.intrinsic(result, which, operands);
+}
+
+/// A condition that only later passes could decide is checked when the kernel runs.
+void Instantiator::staticAssert(ValueId condition, ValueId message) {
+  const ir::Inst* literal = ir::definedBy(out.function, message, Op::Constant);
+  const std::string text = fillMessage(assertionFails.format, {literal ? literal->text.str() : ""});
+  if (const auto known = ir::constantOf(out.function, condition)) {
+    if (*known == 0)
+      parent.diagnostics.push_back({.code = assertionFails.code, .place = parent.origin, .message = text});
+    return;
+  }
+  const ir::BlockId outer = out.block;
+  const ir::InstId choice = out.control(Op::If, {condition}, 2);
+  out.block = out.function.insts[choice].blocks[0];
+  out.exit(choice);
+  out.block = out.function.insts[choice].blocks[1];
+  out.append({.op = Op::Trap, .text = Name(text)});
+  out.block = outer;
 }
 
 /// Enough to decide conditions on generic arguments, whose other side must not be specialised.
@@ -176,6 +200,39 @@ ValueId Instantiator::coerce(ValueId value, TypeId to, const Case* within) {
   return out.emit(to, Op::Construct, parts);
 }
 
+ValueId Instantiator::readBits(ValueId structure, const sema::BitField& field, TypeId type) {
+  if (field.width == 0)
+    return out.zero(type);
+  // Up to the top and down again, which extends the sign if there is one.
+  const Scalar wide = isSigned(types[type].scalar) ? Scalar::Int64 : Scalar::UInt64;
+  ValueId bits = convertScalar(part(structure, field.holder), wide);
+  bits = out.intrinsic(typeOf(bits), Intrinsic::ShiftLeft, {bits, out.integer(wide, 64 - field.offset - field.width)});
+  return convert(out.intrinsic(typeOf(bits), Intrinsic::ShiftRight, {bits, out.integer(wide, 64 - field.width)}), type);
+}
+
+ValueId Instantiator::writeBits(ValueId shared, const sema::BitField& field, ValueId value) {
+  const auto with = [&](ValueId left, Intrinsic which, uint64_t right) {
+    return out.intrinsic(typeOf(shared), which,
+                         {left, out.integer(field.storage, wrapTo(field.storage, static_cast<int64_t>(right)))});
+  };
+  const uint64_t mask = llvm::maskTrailingOnes<uint64_t>(field.width) << field.offset;
+  const ValueId moved = with(convertScalar(value, field.storage), Intrinsic::ShiftLeft, field.offset);
+  return out.intrinsic(typeOf(shared), Intrinsic::BitOr,
+                       {with(shared, Intrinsic::BitAnd, ~mask), with(moved, Intrinsic::BitAnd, mask)});
+}
+
+ValueId Instantiator::insert(ValueId aggregate, size_t index, ValueId element) {
+  if (const sema::BitField* field = map.bitFieldOf(typeOf(aggregate), index)) {
+    if (field->width == 0)
+      return aggregate;
+    index = field->holder;
+    element = writeBits(part(aggregate, index), *field, element);
+  }
+  const auto number = static_cast<int64_t>(index);
+  return out.emit(typeOf(aggregate), Op::Insert,
+                  {aggregate, coerce(element, ir::elementType(shapeOf(aggregate), number))}, {number});
+}
+
 ValueId Instantiator::construct(const Values& operands, TypeId id) {
   const ir::Type& type = types[id];
   if (type.kind == TypeKind::Void || operands.empty())
@@ -212,6 +269,12 @@ ValueId Instantiator::construct(const Values& operands, TypeId id) {
   parts.resize(ir::elementCount(type));
   for (const auto [index, element] : llvm::enumerate(parts)) {
     const TypeId expected = ir::elementType(type, static_cast<int64_t>(index));
+    if (const sema::BitField* field = map.bitFieldOf(id, index)) {
+      const ValueId given = std::exchange(element, out.zero(expected));
+      if (given && field->width != 0)
+        parts[field->holder] = writeBits(parts[field->holder], *field, given);
+      continue;
+    }
     element = element ? coerce(element, expected) : out.zero(expected);
   }
   return out.emit(id, Op::Construct, parts);

@@ -250,11 +250,10 @@ Values Instantiator::value(const ir::Inst& inst) {
   case Op::FieldAddress:
     if (isPack(termOf(inst.operands[0])))
       return {operands[inst.immediates[0]]};
+    if (const sema::BitField* field = map.bitFieldOf(typeOf(operands[0]), inst.immediates[0]))
+      return {readBits(operands[0], *field, type())};
     return unpacked(part(operands[0], inst.immediates[0]));
-  case Op::Insert:
-    return {out.emit(typeOf(operands[0]), Op::Insert,
-                     {operands[0], coerce(operands[1], ir::elementType(shapeOf(operands[0]), inst.immediates[0]))},
-                     inst.immediates)};
+  case Op::Insert: return {insert(operands[0], inst.immediates[0], operands[1])};
   case Op::InsertAt: return {out.emit(typeOf(operands[0]), Op::InsertAt, operands)};
   case Op::ExtractAt: {
     const ir::Type& whole = shapeOf(operands[0]);
@@ -305,7 +304,7 @@ Values Instantiator::constant(TermId term, TermId type) {
 Values Instantiator::global(TermId term, TermId type) {
   const TypeId stored = map.of(type);
   ValueId value;
-  if (program[term].kind == TermKind::Integer) {
+  if (program[term].kind != TermKind::Named) {
     value = constant(term, type)[0];
   } else if (const TermId subject = subjectOf(term)) {
     value = split(subject, {}, stored, [&](const Case& each) {

@@ -65,6 +65,7 @@ private:
   std::optional<ir::Intrinsic> intrinsicOf(TermId callee);
   /// The Opened type or the interface on which the meaning of a reference depends, or none.
   TermId subjectOf(TermId reference);
+  ValueId tagOf(TermId subject) const;
   ValueId findTag(ValueId value, TermId root);
   ValueId split(TermId subject, ValueId tag, ir::TypeId result, llvm::function_ref<ValueId(const Case&)> each);
   /// Applies `use` to the value as its own type, which for an interface value differs from case to case.
@@ -75,12 +76,17 @@ private:
 
   // conversions.cpp
   ValueId intrinsic(ir::Intrinsic which, Values operands, ir::TypeId result);
+  void staticAssert(ValueId condition, ValueId message);
   ValueId fold(ir::Intrinsic which, const Values& operands, ir::TypeId result);
   ValueId convert(ValueId value, ir::TypeId to);
   ValueId convertScalar(ValueId value, Scalar to);
   /// Between types of one structure, where either may have a union in the place of the other's case.
   ValueId coerce(ValueId value, ir::TypeId to, const Case* within = nullptr);
   ValueId construct(const Values& operands, ir::TypeId type);
+  ValueId readBits(ValueId structure, const sema::BitField& field, ir::TypeId type);
+  /// Gives the shared integer with the field changed.
+  ValueId writeBits(ValueId shared, const sema::BitField& field, ValueId value);
+  ValueId insert(ValueId aggregate, size_t index, ValueId element);
   void appendScalars(ValueId value, Values& scalars);
   ValueId part(ValueId aggregate, size_t index);
   ir::TypeId typeOf(ValueId value) const { return out.function.typeOf(value); }

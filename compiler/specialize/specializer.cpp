@@ -25,7 +25,8 @@ constexpr Message<std::string> noDefinition{45001, "'{0}' is declared, but nothi
 constexpr Message<std::string> endless{92003, "specialising '{0}' never ends: each instance asks for a new one"};
 
 constexpr size_t mostInstances = 50000;
-constexpr unsigned deepestInstance = 128;
+/// Short of the depth at which the checker gives a term up.
+constexpr unsigned deepestInstance = 96;
 constexpr unsigned mostAttempts = 100;
 
 Diagnostic diagnosticOf(const Message<std::string>& message, Place place, const std::string& argument) {

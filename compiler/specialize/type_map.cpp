@@ -20,11 +20,10 @@ ir::ResourceKind resourceKind(llvm::StringRef name) {
     return ir::ResourceKind::StructuredBuffer;
   if (name.contains("ByteAddressBuffer"))
     return ir::ResourceKind::ByteAddressBuffer;
-  if (name.ends_with("Buffer"))
-    return ir::ResourceKind::TexelBuffer;
+
   if (name.starts_with("Sampler") && name.ends_with("State"))
     return ir::ResourceKind::Sampler;
-  return name.contains("Texture") || name.starts_with("Sampler") ? ir::ResourceKind::Texture : ir::ResourceKind::Other;
+  return name == "_Texture" ? ir::ResourceKind::Texture : ir::ResourceKind::Other;
 }
 
 } // namespace
@@ -126,7 +125,7 @@ TypeId TypeMap::builtin(TermId term, Builtin which) {
   case Builtin::Tuple: return of(arguments[0]);
   case Builtin::String: return types.intern({.kind = TypeKind::String});
   case Builtin::Block:
-  case Builtin::Opaque: return resource(term);
+  case Builtin::Opaque: return program.fieldsOf(term).empty() ? resource(term) : structure(term);
   case Builtin::Pair: {
     const auto fields = program.fieldsOf(term);
     return pair(of(fieldType(fields[0])), of(fieldType(fields[1])));
@@ -145,19 +144,40 @@ TypeId TypeMap::resource(TermId term) {
   const bool hasElement =
       type.resource != ir::ResourceKind::Other && !arguments.empty() && program[arguments[0]].kind != TermKind::Integer;
   type.element = hasElement ? of(arguments[0]) : types.scalar(Scalar::UInt32);
-  for (const llvm::StringRef prefix : {"RW", "RasterizerOrdered", "Append", "Consume", "WTexture"})
+  for (const llvm::StringRef prefix : {"RW", "RasterizerOrdered", "Append", "Consume"})
     type.flavor |= name.starts_with(prefix) ? 1 : 0;
+  if (name == "_Texture") {
+    constexpr size_t shape = 1;
+    constexpr size_t access = 5;
+    type.flavor = program[arguments[access]].value != 0 ? 1 : 0;
+    if (program[program[arguments[shape]].decl].name == "__ShapeBuffer")
+      type.resource = ir::ResourceKind::TexelBuffer;
+  }
   return types.intern(type);
 }
 
 TypeId TypeMap::structure(TermId term) {
   const TypeId type = known[term] = types.declare(TypeKind::Struct, program.print(term));
   llvm::SmallVector<ir::Field, 0> fields;
+  llvm::SmallVector<std::optional<sema::BitField>, 8> packed;
   for (const TermId field : program.fieldsOf(term)) {
     const TypeId stored = of(fieldType(field));
+    const Decl& declared = program[program[field].decl];
+    const auto width = declared.place ? sema::declaredWidth(declared, program.unit(declared.place.unit)) : std::nullopt;
+    packed.push_back(width ? std::optional(sema::BitField{*width, bitWidth(types[stored].scalar)}) : std::nullopt);
     fields.push_back({program[program[field].decl].name, types[stored].kind == TypeKind::Void ? tuple({}) : stored});
   }
+  sema::packBitFields(packed);
+  for (const auto [index, field] : llvm::enumerate(packed)) {
+    if (!field)
+      continue;
+    bitFields[{type, index}] = *field;
+    fields[index].type = field->width != 0 && field->holder == index ? types.scalar(field->storage) : tuple({});
+  }
   setFields(type, std::move(fields));
+  const Decl& decl = program[program[term].decl];
+  if (decl.name == "DescriptorHandle" && program.isInLibrary(decl.place))
+    types.setElement(type, of(program[term].args[0]));
   return type;
 }
 
@@ -197,6 +217,11 @@ TypeId TypeMap::internUnion(Union described, const std::string& name) {
       for (const TermId bytes : program.integerArguments(interface, attribute))
         types.setPayloadBytes(type, countOf(bytes));
   return type;
+}
+
+const sema::BitField* TypeMap::bitFieldOf(TypeId structure, size_t field) const {
+  const auto entry = bitFields.find({structure, field});
+  return entry == bitFields.end() ? nullptr : &entry->second;
 }
 
 const Union* TypeMap::unionOf(TypeId type) const {

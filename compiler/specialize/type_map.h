@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/ir/types.h"
+#include "analysis/sema/bit_fields.h"
 #include "analysis/sema/program.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -50,6 +51,9 @@ public:
   ir::TypeId closure(TermId function);
   TermId functionOf(ir::TypeId closure) const { return closureFunctions.lookup(closure); }
 
+  /// Null for any other field. In the IR the holder has the shared integer's type, and the rest are empty.
+  const sema::BitField* bitFieldOf(ir::TypeId structure, size_t field) const;
+
   bool isInterface(TermId term) const;
   /// The interface that decides what the type is: for an interface itself, and for its associated types. Else none.
   TermId rootOf(TermId term);
@@ -92,6 +96,7 @@ private:
   llvm::DenseMap<TermId, ir::TypeId> closures;
   llvm::DenseMap<ir::TypeId, TermId> closureFunctions;
   llvm::DenseSet<TermId> exposed;
+  std::map<std::pair<ir::TypeId, size_t>, sema::BitField> bitFields;
 };
 
 } // namespace patois::specialize

@@ -98,11 +98,12 @@ std::optional<Binder::Cursor> Binder::partOf(const Cursor& whole, size_t index) 
   const ir::Type& type = types[whole.type];
   if (type.kind < TypeKind::Vector || type.kind > TypeKind::Struct || index >= ir::elementCount(type))
     return std::nullopt;
+  layout::Layout& rules = whole.isPacked ? layout.packed() : layout;
   if (type.kind == TypeKind::Struct)
-    return Cursor{type.fields[index].type, whole.offset + layout.offsetOf(whole.type, index, AddressSpace::Device),
-                  whole.path + "." + type.fields[index].name.str()};
+    return Cursor{type.fields[index].type, whole.offset + rules.offsetOf(whole.type, index, AddressSpace::Device),
+                  whole.path + "." + type.fields[index].name.str(), 0, whole.isPacked};
   Cursor part{type.element, whole.offset + index * (whole.stride != 0 ? whole.stride : sizeOf(type.element)),
-              whole.path + "[" + std::to_string(index) + "]"};
+              whole.path + "[" + std::to_string(index) + "]", 0, whole.isPacked};
   if (type.kind == TypeKind::Matrix) {
     const layout::MatrixStrides strides = layout.stridesOf(whole.type, AddressSpace::Device);
     part.offset = whole.offset + index * strides.row;
@@ -171,6 +172,8 @@ Error Binder::mismatch(const Cursor& cursor, const llvm::Twine& given) const {
 Error Binder::assign(const Cursor& outer, const Input& input) {
   const Cursor cursor = contentsOf(outer);
   const ir::Type& type = types[cursor.type];
+  if (input.kind >= Input::Buffer && type.kind == TypeKind::Struct && type.element)
+    return assignHandle(cursor, input);
   switch (input.kind) {
   case Input::Words: return assignWords(cursor, input);
   case Input::Number: return assignNumber(cursor, input);
@@ -267,7 +270,9 @@ Error Binder::assignItems(const Cursor& cursor, llvm::ArrayRef<Input> items) {
       items = items.drop_front();
       continue;
     }
-    const std::optional<Cursor> part = partOf(cursor, index);
+    std::optional<Cursor> part = partOf(cursor, index);
+    while (part && sizeOf(part->type) == 0 && items[0].kind >= Input::Buffer)
+      part = partOf(cursor, ++index);
     if (!part)
       return mismatch(cursor, "that many values");
     const size_t taken = isFlat ? std::min<size_t>(scalarCount(part->type), items.size()) : 1;
@@ -310,7 +315,7 @@ Error Binder::assignBuffer(const Cursor& cursor, const Input& input) {
   }
   buffers[cursor.path] = *start;
 
-  const Output output{cursor.path, element, *start, bytes};
+  const Output output{cursor.path, element, *start, bytes, type.resource == ir::ResourceKind::ByteAddressBuffer};
   const auto earlier = llvm::find_if(image.outputs, [&](const Output& other) { return other.name == cursor.path; });
   if (earlier != image.outputs.end())
     *earlier = output;
@@ -336,7 +341,8 @@ Error Binder::assignObject(const Cursor& cursor, const Input& input) {
   for (const ir::Field& field : type.fields) {
     if (withoutSpaces(field.name.text()) != input.type)
       continue;
-    const Cursor payload{field.type, cursor.offset + layout::Layout::payloadOffset(AddressSpace::Device), cursor.path};
+    const Cursor payload{field.type, cursor.offset + layout::Layout::payloadOffset(AddressSpace::Device), cursor.path,
+                         0, true};
     image.write(cursor.offset + layout::conformanceIdOffset, field.id);
     prepare(payload);
     return assign(payload, contents);
@@ -344,9 +350,15 @@ Error Binder::assignObject(const Cursor& cursor, const Input& input) {
   return mismatch(cursor, "a value of type '" + input.type + "'");
 }
 
-Error Binder::assignTexture(const Cursor& cursor, const Input& input) {
-  return createStringError("'" + cursor.path + "' is given a " + input.type +
-                           ", and textures are not supported on this device");
+/// A `DescriptorHandle` holds the address of its resource.
+Error Binder::assignHandle(const Cursor& cursor, const Input& input) {
+  const ir::TypeId resource = types[cursor.type].element;
+  llvm::Expected<uint64_t> descriptor = allocate(sizeOf(resource));
+  if (!descriptor)
+    return descriptor.takeError();
+  link(cursor.offset, *descriptor);
+  prepare({resource, *descriptor, cursor.path});
+  return assign({resource, *descriptor, cursor.path}, input);
 }
 
 } // namespace patois::data

@@ -29,6 +29,8 @@ private:
     std::string path;
     /// Of a row of a column-major matrix.
     uint32_t stride = 0;
+    /// Inside an interface value.
+    bool isPacked = false;
   };
 
   uint64_t sizeOf(ir::TypeId type) { return layout.sizeOf(type, ir::AddressSpace::Device); }
@@ -49,6 +51,7 @@ private:
   llvm::Error assignBuffer(const Cursor& cursor, const Input& input);
   llvm::Error assignObject(const Cursor& cursor, const Input& input);
   llvm::Error assignTexture(const Cursor& cursor, const Input& input);
+  llvm::Error assignHandle(const Cursor& cursor, const Input& input);
   llvm::Error mismatch(const Cursor& cursor, const llvm::Twine& given) const;
 
   const ir::TypeTable& types;

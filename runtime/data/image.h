@@ -16,6 +16,8 @@ struct Output {
   ir::TypeId element;
   uint64_t offset = 0;
   uint64_t bytes = 0;
+  /// A byte address buffer, whose words have no type.
+  bool isRaw = false;
 };
 
 struct Image {

@@ -152,7 +152,7 @@ std::string printOutputs(const Image& image, layout::Layout& layout, Format form
   nlohmann::ordered_json outputs = nlohmann::ordered_json::object();
   for (const Output& output : image.outputs) {
     if (format == Format::Typed || format == Format::Hex) {
-      printRaw(out, image, layout.types[output.element], output, format);
+      printRaw(out, image, layout.types[output.element], output, output.isRaw ? Format::Hex : format);
       continue;
     }
     std::vector<Column> columns;

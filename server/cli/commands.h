@@ -21,6 +21,9 @@ struct CheckArguments {
 
 int check(const CheckArguments& arguments, const SourceArguments& source);
 
+/// Runs the `//TEST` lines of the files, and of those in the folders.
+int test(llvm::ArrayRef<std::string> paths, const SourceArguments& source);
+
 /// Fills in the request's language options from the project, and has the worker serve it. The result goes to `output`,
 /// or to standard output when that is empty.
 int delegate(worker::Request request, const SourceArguments& source, const std::string& output);

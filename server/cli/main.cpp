@@ -18,6 +18,7 @@ struct Arguments {
   CheckArguments check;
   worker::Request request;
   std::vector<std::string> bindings;
+  std::vector<std::string> tests;
   std::string output;
 };
 
@@ -55,7 +56,8 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
       ->allow_extra_args(false);
   report->add_option("--format", request.format, "Default: text")->check(CLI::IsMember({"text", "json"}));
 
-  CLI::App* run = addWorkerCommand(app, arguments, worker::Command::Run, "run", "Compile and run a compute kernel");
+  CLI::App* run = addWorkerCommand(app, arguments, worker::Command::Run, "run",
+                                   "Compile and run a compute kernel, or a job file of several");
   run->add_option("--device", request.device, "cpu (the default) or cuda");
   run->add_option("--groups", request.groups, "Thread groups to launch; default: 1,1,1")
       ->delimiter(',')
@@ -67,7 +69,14 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
   run->add_option("--repeat", request.repeat, "Launch this many times, and report the median time")
       ->check(CLI::Range(1, 1'000'000));
   run->add_option("--lanes", request.lanes, "Threads in one SIMD vector on the CPU; 1 runs them one at a time");
+  run->add_option("--backend", request.backend,
+                  "For a job file: issue tasks as they come (the default), or replay a graph")
+      ->check(CLI::IsMember({"stream", "graph"}));
   run->add_flag("--strict", request.strict, "Fail on an index out of bounds");
+
+  addSourceCommand(app, arguments, "test", "Run the //TEST lines of Slang test files")
+      ->add_option("PATH", arguments.tests, "Files or folders")
+      ->required();
 
   CLI::App* compile = addWorkerCommand(app, arguments, worker::Command::Compile, "compile", "Write code for a target");
   compile->add_option("--target", request.format, "cuda, ptx, llvm or ir; also spelled -target")->required();
@@ -102,6 +111,8 @@ int runCommand(std::vector<std::string> words) {
   }
   if (app.got_subcommand("lsp"))
     return lsp::serve(std::move(arguments.source.flags));
+  if (app.got_subcommand("test"))
+    return test(arguments.tests, arguments.source);
   if (app.got_subcommand("check"))
     return check(arguments.check, arguments.source);
   worker::Request& request = arguments.request;

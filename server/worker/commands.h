@@ -4,6 +4,7 @@
 #include "analysis/base/disk_files.h"
 #include "analysis/syntax/unit_cache.h"
 #include "compiler/pipeline/compilation.h"
+#include "runtime/devices/device.h"
 #include "server/worker/protocol.h"
 
 namespace patois::worker {
@@ -32,7 +33,10 @@ private:
   std::optional<pipeline::Compilation> compilation;
 };
 
+llvm::Expected<std::unique_ptr<devices::Device>> openDevice(const Request& request);
+
 void run(Job& job);
+void test(Job& job);
 void compile(Job& job);
 void checkpoints(Job& job);
 

@@ -36,7 +36,7 @@ void Job::fail(int status, llvm::Error error) {
 
 const Reply& Job::finish() {
   if (compilation)
-    llvm::append_range(reply.diagnostics, compilation->program.finish(std::move(compilation->diagnostics)));
+    llvm::append_range(reply.diagnostics, compilation->program.finish(std::exchange(compilation->diagnostics, {})));
   if (reply.status == 0 && hasErrors(reply.diagnostics))
     reply.status = 1;
   return reply;

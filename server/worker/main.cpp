@@ -23,7 +23,7 @@ void send(const std::string& line) {
   case Command::Run: run(job); break;
   case Command::Checkpoints: checkpoints(job); break;
   case Command::Compile: compile(job); break;
-  default: job.fail(2, llvm::createStringError("this command is not supported yet"));
+  case Command::Test: test(job); break;
   }
   send(encode(job.finish()));
   // Taking the compilation apart would only keep the user waiting.

@@ -23,7 +23,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LanguageOptions, includeFolders, defines, ver
 namespace patois::worker {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, command, file, language, unsaved, format, device, groups, bindings, repeat,
-                                   strict, lanes, functions, checkpoints)
+                                   strict, lanes, backend, checkPrefix, expectedFile, functions, checkpoints)
 
 namespace {
 

@@ -42,6 +42,13 @@ struct Request {
   /// On the CPU: 1 runs a thread at a time, and 0 as many side by side as suit the host.
   uint32_t lanes = 0;
 
+  /// For a job file: stream or graph.
+  std::string backend = "stream";
+
+  // Test: a run whose output is held against the file's FileCheck lines of this prefix, or else against another file.
+  std::string checkPrefix;
+  std::string expectedFile;
+
   // Checkpoints.
   std::vector<std::string> functions;
 };
@@ -50,6 +57,9 @@ struct Progress {
   /// "compiling" or "running".
   std::string phase;
 };
+
+/// The status of a test whose device is absent.
+constexpr int skippedStatus = 77;
 
 struct Reply {
   /// The command's exit status.

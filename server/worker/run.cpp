@@ -16,14 +16,6 @@ namespace {
 
 constexpr Message<std::string> crashed{92023, "{0}"};
 
-llvm::Expected<std::unique_ptr<devices::Device>> openDevice(const Request& request) {
-  if (request.device == "cpu")
-    return devices::openCpu(request.lanes);
-  if (request.device == "cuda")
-    return devices::openCuda();
-  return llvm::createStringError("the device '" + request.device + "' is not supported yet: use cpu or cuda");
-}
-
 llvm::Error bindingError(llvm::StringRef name, llvm::Error error) {
   return llvm::createStringError("--bind " + name + ": " + llvm::toString(std::move(error)));
 }
@@ -45,6 +37,14 @@ bool bindInputs(Job& job, data::Binder& binder, llvm::ArrayRef<data::Input> writ
 }
 
 } // namespace
+
+llvm::Expected<std::unique_ptr<devices::Device>> openDevice(const Request& request) {
+  if (request.device == "cpu")
+    return devices::openCpu(request.lanes);
+  if (request.device == "cuda")
+    return devices::openCuda();
+  return llvm::createStringError("the device '" + request.device + "' is not supported yet: use cpu or cuda");
+}
 
 void run(Job& job) {
   const Request& request = job.request;

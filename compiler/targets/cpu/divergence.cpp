@@ -100,13 +100,15 @@ private:
     Construct& target = variant.constructs[inst.target];
     // Whether different lanes may come by here in different iterations.
     bool repeats = false;
+    bool isPartial = false;
     for (const InstId id : llvm::reverse(enclosing)) {
       Construct& crossed = variant.constructs[id];
       const bool leavesLoop = id && function.insts[id].op == Op::Loop && (id != inst.target || inst.op == Op::Exit);
-      repeats |= leavesLoop && crossed.gathers;
+      isPartial |= crossed.gathers;
+      repeats |= leavesLoop && isPartial;
       if (id == inst.target)
         break;
-      raise(crossed.leaks, true);
+      raise(crossed.leaks, isPartial);
       raise(target.gathers, crossed.gathers);
     }
     for (const auto [merge, value] : llvm::zip(inst.op == Op::Next ? target.nexts : target.exits, inst.operands)) {

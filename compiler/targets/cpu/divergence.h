@@ -21,7 +21,7 @@ struct Merge {
 struct Construct {
   /// Lanes that leave it wait at its end for the others. Otherwise all leave together, by a jump.
   bool gathers = false;
-  /// Some lanes may leave for a construct further out.
+  /// Some lanes may leave for a construct further out while others go on.
   bool leaks = false;
   llvm::SmallVector<Merge, 2> exits;
   llvm::SmallVector<Merge, 2> nexts;

@@ -215,8 +215,8 @@ void FunctionEmitter::enter(InstId id, llvm::ArrayRef<Type> results) {
     if (merge.blends)
       code.set(entered.results.back(), LLVMGetUndef(code.typeOf(type, true)));
   }
-  if (entered.construct->gathers) {
-    entered.resume = entered.end;
+  entered.resume = entered.end;
+  if (entered.construct->gathers || entered.construct->leaks) {
     entered.exited = code.slot(LLVMTypeOf(mask));
     code.set(entered.exited, LLVMConstNull(LLVMTypeOf(mask)));
   }
@@ -239,10 +239,10 @@ void FunctionEmitter::control(InstId id) {
   open.pop_back();
   code.moveTo(closed.end);
   mask = before;
-  if (closed.construct->gathers && closed.construct->leaks) {
+  if (closed.construct->leaks)
     mask = code.get(closed.exited);
+  if (closed.construct->leaks && closed.construct->gathers)
     code.continueIf(code.any(mask), nearestResume(0));
-  }
   for (const auto [result, slot] : llvm::zip(inst.results, closed.results))
     values[result.index] = code.get(slot);
 }
@@ -295,7 +295,7 @@ void FunctionEmitter::loop(const Inst& inst) {
     code.set(entered.carried.back(), valueOf(initial));
   }
   entered.top = code.newBlock();
-  if (entered.construct->gathers) {
+  if (entered.exited) {
     entered.continued = code.slot(LLVMTypeOf(mask));
     code.set(entered.continued, mask);
   }
@@ -305,7 +305,7 @@ void FunctionEmitter::loop(const Inst& inst) {
     LLVMBuildCondBr(code.builder, code.any(code.get(entered.continued)), entered.top, entered.end);
   }
   code.moveTo(entered.top);
-  if (entered.construct->gathers) {
+  if (entered.continued) {
     mask = code.get(entered.continued);
     code.set(entered.continued, LLVMConstNull(LLVMTypeOf(mask)));
   }
@@ -327,13 +327,12 @@ void FunctionEmitter::leave(const Inst& inst) {
   const auto& merges = isNext ? target->construct->nexts : target->construct->exits;
   for (const auto [slot, merge, value] : llvm::zip(isNext ? target->carried : target->results, merges, inst.operands))
     code.set(slot, merge.blends ? code.select(mask, valueOf(value), code.get(slot)) : valueOf(value));
-  if (!target->construct->gathers) {
+  if (Ref waiting = isNext ? target->continued : target->exited)
+    code.set(waiting, code.binary(LLVMOr, code.get(waiting), mask));
+  if (target->construct->gathers)
+    code.jump(nearestResume(target - open.begin()));
+  else
     code.jump(isNext ? target->top : target->end);
-    return;
-  }
-  Ref waiting = isNext ? target->continued : target->exited;
-  code.set(waiting, code.binary(LLVMOr, code.get(waiting), mask));
-  code.jump(nearestResume(target - open.begin()));
 }
 
 } // namespace patois::cpu

@@ -43,7 +43,7 @@ private:
     const Construct* construct = nullptr;
     llvm::SmallVector<Ref, 4> results;
     llvm::SmallVector<Ref, 4> carried;
-    /// Of one that gathers: slots for the lanes that wait at its end, and for its next iteration.
+    /// Of one that gathers or leaks: slots for the lanes that reach its end, and its next iteration.
     Ref exited = nullptr;
     Ref continued = nullptr;
     LLVMBasicBlockRef top = nullptr;

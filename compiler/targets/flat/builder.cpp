@@ -77,6 +77,8 @@ ValueId Builder::compute(Type type, Intrinsic which, llvm::ArrayRef<ValueId> ope
   case Intrinsic::Remainder: return divide(type, which, operands[0], operands[1]);
   case Intrinsic::ShiftLeft:
   case Intrinsic::ShiftRight:
+    if (bytesOf(type) < 4)
+      return convert(type, compute(Type::Int32, which, {convert(Type::Int32, operands[0]), operands[1]}));
     return intrinsic(type, which,
                      {operands[0], with(convert(type, operands[1]), Intrinsic::BitAnd, 8 * bytesOf(type) - 1)});
   case Intrinsic::And:

@@ -39,8 +39,8 @@ Item FunctionFlattener::intrinsic(const ir::Inst& inst) {
     if (types[type].kind == TypeKind::Resource && types[typeOf(first)].kind == TypeKind::Resource &&
         cells.size() == parent.cells.of(type).size())
       return {cells};
-    const uint64_t words = llvm::divideCeil(layout.sizeOf(typeOf(first), AddressSpace::Device), 4);
-    return {storage.fromWords(type, storage.toWords(typeOf(first), cells, words))};
+
+    return {storage.fromWords(type, storage.toWords(typeOf(first), cells, storage.wordsIn(typeOf(first))))};
   }
   case Intrinsic::Any: {
     const Values cells = plain(first);
@@ -152,7 +152,7 @@ Item FunctionFlattener::buffer(const ir::Inst& inst) {
   ValueId index = cellsOf(inst.operands[1])[0];
   if (isRaw) {
     // Devices ignore the low bits of an address that is not aligned. The whole value must fit.
-    const layout::Extent extent = layout.extentOf(types[type].element, AddressSpace::Device);
+    const layout::Extent extent = layout.packed().extentOf(types[type].element, AddressSpace::Device);
     const auto beyond = static_cast<int64_t>(std::max<uint64_t>(extent.size, 1)) - 1;
     index = out.with(index, Intrinsic::BitAnd, -static_cast<int64_t>(std::min(extent.alignment, 4U)));
     count = out.with(out.with(count, Intrinsic::Max, beyond), Intrinsic::Subtract, beyond);
@@ -185,7 +185,7 @@ Values FunctionFlattener::atomic(const ir::Inst& inst) {
 }
 
 Values FunctionFlattener::readLane(ir::TypeId type, const Values& cells, ValueId lane) {
-  Values words = storage.toWords(type, cells, llvm::divideCeil(layout.sizeOf(type, AddressSpace::Device), 4));
+  Values words = storage.toWords(type, cells, storage.wordsIn(type));
   for (ValueId& word : words)
     word = out.intrinsic(Type::UInt32, Intrinsic::WaveReadLane, {word, out.convert(Type::UInt32, lane)});
   return storage.fromWords(type, words);

@@ -11,7 +11,8 @@ namespace patois::flat {
 class KernelFlattener {
 public:
   KernelFlattener(const ir::Module& module, layout::Layout& layout, const Options& options, Diagnostics& diagnostics)
-      : module(module), layout(layout), options(options), cells(layout), diagnostics(diagnostics) {}
+      : module(module), layout(layout), options(options), cells(layout), packedCells(layout.packed()),
+        diagnostics(diagnostics) {}
 
   Kernel run(const ir::EntryPoint& entry);
 
@@ -27,6 +28,7 @@ public:
   layout::Layout& layout;
   const Options& options;
   Cells cells;
+  Cells packedCells;
   Kernel kernel;
   /// Of each static or group-shared global, in the storage of its kind.
   std::vector<uint64_t> globalOffsets;
@@ -54,7 +56,8 @@ struct Item {
 class FunctionFlattener {
 public:
   FunctionFlattener(KernelFlattener& parent, Function& function)
-      : parent(parent), types(parent.module.types), layout(parent.layout), out(function), storage(parent.cells, out) {}
+      : parent(parent), types(parent.module.types), layout(parent.layout), out(function),
+        storage(parent.cells, parent.packedCells, out) {}
 
   void writeEntry(const ir::EntryPoint& entry);
   void writeFunction(ir::FunctionId id);

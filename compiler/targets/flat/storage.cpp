@@ -11,6 +11,9 @@ using ir::TypeKind;
 
 namespace {
 
+/// The id of an interface value that holds nothing.
+constexpr int64_t noConformance = 0xFFFFFFFF;
+
 Type memoryType(const Cell& cell) { return cell.type == Type::Bool ? Type::UInt32 : cell.type; }
 
 uint64_t offsetIn(const Location& location, const Cell& cell, size_t index) {
@@ -89,7 +92,7 @@ bool Cells::isPortable(TypeId type) {
 ValueId Storage::toMemory(const Cell& cell, ValueId value) {
   if (!cell.tagOf)
     return out.convert(memoryType(cell), value);
-  ValueId id = out.constant(Type::UInt32, -1);
+  ValueId id = out.constant(Type::UInt32, noConformance);
   for (const auto [index, field] : llvm::enumerate(layout.types[cell.tagOf].fields))
     id = out.select(out.with(value, Intrinsic::Equal, static_cast<int64_t>(index) + 1),
                     out.constant(Type::UInt32, field.id), id);
@@ -99,7 +102,10 @@ ValueId Storage::toMemory(const Cell& cell, ValueId value) {
 ValueId Storage::fromMemory(const Cell& cell, ValueId value) {
   if (!cell.tagOf)
     return out.convert(cell.type, value);
-  ValueId tag = out.constant(Type::UInt32, 0);
+  // An id that no conformance has is taken for the last one's, which hosts with only one rely on.
+  const auto last = static_cast<int64_t>(layout.types[cell.tagOf].fields.size());
+  ValueId tag = out.select(out.with(value, Intrinsic::Equal, noConformance), out.constant(Type::UInt32, 0),
+                           out.constant(Type::UInt32, last));
   for (const auto [index, field] : llvm::enumerate(layout.types[cell.tagOf].fields))
     tag = out.select(out.with(value, Intrinsic::Equal, field.id),
                      out.constant(Type::UInt32, static_cast<int64_t>(index) + 1), tag);
@@ -205,7 +211,7 @@ void Storage::copyArray(TypeId array, const Location& to, const Location& from) 
 }
 
 Values Storage::toWords(TypeId type, llvm::ArrayRef<ValueId> values, size_t count) {
-  Values words(std::max<size_t>(count, llvm::divideCeil(layout.sizeOf(type, AddressSpace::Device), 4)));
+  Values words(std::max<size_t>(count, wordsIn(type)));
   pack(type, values, 0, words);
   words.resize(count);
   for (ValueId& word : words)
@@ -215,13 +221,13 @@ Values Storage::toWords(TypeId type, llvm::ArrayRef<ValueId> values, size_t coun
 }
 
 void Storage::pack(TypeId type, llvm::ArrayRef<ValueId> values, uint64_t offset, Values& words) {
-  for (const auto [cell, value] : llvm::zip(cells.of(type, AddressSpace::Device), values)) {
+  for (const auto [cell, value] : llvm::zip(packed.of(type, AddressSpace::Device), values)) {
     const uint64_t at = offset + cell.offset;
     if (cell.array) {
       const TypeId element = layout.types[cell.array].element;
       for (uint64_t i = 0; i < layout.types[cell.array].count; ++i)
         pack(element, borrow(element, {out.offset(value, static_cast<int64_t>(i * layout.sizeOf(element)))}),
-             at + i * layout.sizeOf(element, AddressSpace::Device), words);
+             at + i * packed.layout.strideOf(element, AddressSpace::Device), words);
       continue;
     }
     const ValueId bits = out.bitCast(unsignedType(bytesOf(cell.type)), toMemory(cell, value));
@@ -238,13 +244,13 @@ void Storage::pack(TypeId type, llvm::ArrayRef<ValueId> values, uint64_t offset,
 Values Storage::fromWords(TypeId type, llvm::ArrayRef<ValueId> words, uint64_t offset) {
   const auto word = [&](uint64_t index) { return index < words.size() ? words[index] : out.constant(Type::UInt32, 0); };
   Values values;
-  for (const Cell& cell : cells.of(type, AddressSpace::Device)) {
+  for (const Cell& cell : packed.of(type, AddressSpace::Device)) {
     const uint64_t at = offset + cell.offset;
     if (cell.array) {
       const TypeId element = layout.types[cell.array].element;
       const ValueId array = values.emplace_back(allocate(cell.array));
       for (uint64_t i = 0; i < layout.types[cell.array].count; ++i) {
-        const Values item = fromWords(element, words, at + i * layout.sizeOf(element, AddressSpace::Device));
+        const Values item = fromWords(element, words, at + i * packed.layout.strideOf(element, AddressSpace::Device));
         store(element, {out.offset(array, static_cast<int64_t>(i * layout.sizeOf(element)))}, item);
       }
       continue;

@@ -48,7 +48,7 @@ struct Location {
 
 class Storage {
 public:
-  Storage(Cells& cells, Builder& out) : cells(cells), layout(cells.layout), out(out) {}
+  Storage(Cells& cells, Cells& packed, Builder& out) : cells(cells), packed(packed), layout(cells.layout), out(out) {}
 
   ValueId allocate(ir::TypeId type) { return out.variable(layout.sizeOf(type)); }
   Values zero(ir::TypeId type);
@@ -59,7 +59,8 @@ public:
   void clear(ir::TypeId type, ValueId address);
   void copyArray(ir::TypeId array, const Location& to, const Location& from);
 
-  /// The value as it would lie in device memory, padded with zeros.
+  size_t wordsIn(ir::TypeId type) { return (packed.layout.sizeOf(type, ir::AddressSpace::Device) + 3) / 4; }
+  /// The value as it would lie packed in device memory, padded with zeros.
   Values toWords(ir::TypeId type, llvm::ArrayRef<ValueId> values, size_t count);
   Values fromWords(ir::TypeId type, llvm::ArrayRef<ValueId> words, uint64_t offset = 0);
 
@@ -70,6 +71,7 @@ private:
   ValueId fromMemory(const Cell& cell, ValueId value);
 
   Cells& cells;
+  Cells& packed;
   layout::Layout& layout;
   Builder& out;
 };

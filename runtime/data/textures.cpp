@@ -1,0 +1,118 @@
+// Textures and samplers, laid out as the library's `texture_memory.slang` reads them.
+#include "runtime/data/binder.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <cmath>
+
+namespace patois::data {
+
+using llvm::createStringError;
+using llvm::Error;
+
+namespace {
+
+constexpr uint32_t largestSide = 16384;
+
+struct TextureHeader {
+  std::array<uint32_t, 3> size{1, 1, 1};
+  uint32_t layers = 1;
+  uint32_t levels = 1;
+  uint32_t isPoint = 0;
+  std::array<uint32_t, 2> unused{};
+};
+
+std::array<uint32_t, 3> sizeAt(const TextureHeader& header, uint32_t level) {
+  return {std::max(header.size[0] >> level, 1U), std::max(header.size[1] >> level, 1U),
+          std::max(header.size[2] >> level, 1U)};
+}
+
+/// From 0 to 1. The patterns are opaque, and their colours have 8 bits.
+double channelOf(llvm::StringRef content, std::array<uint32_t, 3> at, std::array<uint32_t, 3> size, size_t channel) {
+  constexpr uint32_t brightest = 255;
+  if (content == "zero" || content == "one" || channel == 3)
+    return content == "zero" ? 0 : 1;
+  if (content == "gradient")
+    return size[channel] == 1 ? 0
+                              : static_cast<uint8_t>(at[channel] * brightest / (size[channel] - 1)) / double{brightest};
+  bool isBright = false;
+  for (size_t axis = 0; axis < at.size(); ++axis)
+    isBright ^= at[axis] < size[0] / 2;
+  return isBright ? 1 : 128 / double{brightest};
+}
+
+llvm::Expected<TextureHeader> headerOf(const Input& input) {
+  uint32_t side = 4;
+  uint32_t levels = 0;
+  TextureHeader header;
+  for (const auto& [name, value] : input.options) {
+    uint32_t* number = name == "size"          ? &side
+                       : name == "arrayLength" ? &header.layers
+                       : name == "mipMaps"     ? &levels
+                                               : nullptr;
+    if (number && (!llvm::to_integer(value, *number) || *number > largestSide))
+      return createStringError("'" + name + "' must be a number up to " + llvm::Twine(largestSide));
+    if (!number && !llvm::is_contained({"content", "format", "depth", "depthCompare", "filteringMode"}, name))
+      return createStringError("the option '" + name + "' is not supported on this device");
+    if (name == "content" && !llvm::is_contained({"zero", "one", "gradient", "chessboard"}, value))
+      return createStringError("'content' must be zero, one, gradient or chessboard");
+    header.isPoint |= name == "filteringMode" && value == "point" ? 1 : 0;
+  }
+  const llvm::StringRef kind = input.type;
+  std::fill_n(header.size.begin(), kind.contains("1D") ? 1 : kind.contains("3D") ? 3 : 2, std::max(side, 1U));
+  header.layers = std::max(header.layers, 1U);
+  header.levels = std::min(levels == 0 ? UINT32_MAX : levels, llvm::Log2_32(header.size[0]) + 1);
+  return header;
+}
+
+} // namespace
+
+/// A texel is held as the type that the kernel reads, whatever the input's `format`.
+Error Binder::assignTexture(const Cursor& cursor, const Input& input) {
+  const ir::Type& type = types[cursor.type];
+  const bool isSampler = input.kind == Input::Sampler;
+  if (type.resource != (isSampler ? ir::ResourceKind::Sampler : ir::ResourceKind::Texture))
+    return mismatch(cursor, "a " + input.type);
+  llvm::Expected<TextureHeader> header = headerOf(input);
+  if (!header)
+    return header.takeError();
+
+  const uint64_t layers = uint64_t{header->layers} * (llvm::StringRef(input.type).contains("Cube") ? 6 : 1);
+  uint64_t texels = 0;
+  for (uint32_t level = 0; level < header->levels && !isSampler; ++level)
+    texels += layers * sizeAt(*header, level)[0] * sizeAt(*header, level)[1] * sizeAt(*header, level)[2];
+  const uint64_t bytes = sizeof(TextureHeader) + texels * sizeOf(type.element);
+  llvm::Expected<uint64_t> start = allocate(bytes);
+  if (!start)
+    return start.takeError();
+  link(cursor.offset, *start);
+  image.write(cursor.offset + layout::addressBytes, bytes);
+  if (isSampler) {
+    image.write(*start, header->isPoint);
+    return Error::success();
+  }
+  image.write(*start, *header);
+
+  const auto content = input.options.find("content");
+  const ir::Type& texel = types[type.element];
+  Cursor channel{texel.element ? texel.element : type.element, *start + sizeof(TextureHeader), cursor.path};
+  for (uint32_t level = 0; level < header->levels; ++level) {
+    const std::array<uint32_t, 3> size = sizeAt(*header, level);
+    for (uint64_t i = 0; i < layers * size[0] * size[1] * size[2]; ++i) {
+      const std::array at{static_cast<uint32_t>(i % size[0]), static_cast<uint32_t>(i / size[0] % size[1]),
+                          static_cast<uint32_t>(i / size[0] / size[1] % size[2])};
+      for (size_t component = 0; component < std::max(texel.count, 1U); ++component) {
+        const double value =
+            channelOf(content == input.options.end() ? "one" : content->second, at, size, component % 4);
+        if (Error error = assignNumber(
+                channel, {.kind = Input::Number, .real = isReal(texel.scalar) ? value : std::trunc(value)}))
+          return error;
+        channel.offset += sizeOf(channel.type);
+      }
+    }
+  }
+  return Error::success();
+}
+
+} // namespace patois::data

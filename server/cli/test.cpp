@@ -1,0 +1,188 @@
+// `patois test`: runs the `//TEST` lines of Slang test files, each in a worker of its own.
+#include "analysis/base/disk_files.h"
+#include "server/cli/commands.h"
+#include "server/cli/report.h"
+#include "server/process/worker_process.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Regex.h>
+#include <llvm/Support/Threading.h>
+
+#include <deque>
+
+namespace patois::cli {
+namespace {
+
+constexpr uint64_t secondsForEach = 60;
+
+struct TestLine {
+  std::string place;
+  worker::Request request{.command = worker::Command::Test, .format = "hex", .device = ""};
+  /// Once it has run, or cannot.
+  std::optional<worker::Reply> reply;
+  process::WorkerProcess* process = nullptr;
+  uv_timer_t timer{};
+};
+
+worker::Reply skip(const llvm::Twine& reason) { return {.status = worker::skippedStatus, .failure = reason.str()}; }
+
+/// Takes the options of the reference's test runner, and leaves the compiler's.
+std::vector<std::string> takeRunnerOptions(llvm::StringRef text, worker::Request& request) {
+  llvm::SmallVector<llvm::StringRef> words;
+  llvm::SplitString(text, words);
+  std::vector<std::string> rest = {"-matrix-layout-row-major"};
+  for (size_t i = 0; i < words.size(); ++i) {
+    const llvm::StringRef word = words[i];
+    const bool hasValue = i + 1 < words.size();
+    if (word == "-cpu" || word == "-cuda") {
+      request.device = word.drop_front();
+    } else if (word == "-output-using-type") {
+      request.format = "typed";
+    } else if (word == "-compute-dispatch" && hasValue) {
+      llvm::SmallVector<llvm::StringRef, 3> numbers;
+      words[++i].split(numbers, ',');
+      for (const auto [count, number] : llvm::zip(request.groups, numbers))
+        llvm::to_integer(number, count);
+    } else if (word == "-render-features" || word == "-render-feature") {
+      ++i;
+    } else if (!llvm::is_contained({"-compute", "-shaderobj", "-slang", "-xslang", "-Xslang", "-compile-arg"}, word) &&
+               !llvm::Regex("^-[Og][0-3]?$").match(word)) {
+      rest.push_back(word.str());
+    }
+  }
+  return rest;
+}
+
+class Tester {
+public:
+  explicit Tester(const SourceArguments& source) : source(source) {}
+
+  llvm::Error add(const std::string& path) {
+    const auto file = files.read(path);
+    if (!file)
+      return llvm::createStringError("cannot read '" + path + "': " + file.getError().message());
+    const llvm::Regex directive(
+        "^[ \t]*//[ \t]*(DISABLED?_)?(DIAGNOSTIC_)?TEST(\\([^)]*\\))?[ \t]*:[ \t]*([A-Z_]+)(\\([^)]*\\))?[ \t]*:?(.*)");
+    unsigned index = 0;
+    for (uint32_t number = 1; number <= (*file)->lineCount(); ++number) {
+      llvm::SmallVector<llvm::StringRef> parts;
+      const llvm::StringRef text = (*file)->lineText(number);
+      if (!text.contains("TEST") || !directive.match(text, &parts))
+        continue;
+      const unsigned own = index++;
+      if (!parts[1].empty())
+        continue;
+      TestLine& line = lines.emplace_back();
+      const uint32_t start = (*file)->lineStart(number);
+      line.place = locate({{.range = {file->get(), start, start}}})[0].file + ":" + std::to_string(number);
+      line.request.file = path;
+      line.reply = prepare(line.request, parts[4], parts[5], parts[6], own);
+    }
+    return llvm::Error::success();
+  }
+
+  int run() {
+    for (unsigned i = 0; i < llvm::hardware_concurrency().compute_thread_count(); ++i)
+      startNext();
+    uv_run(uv_default_loop(), UV_RUN_DEFAULT);
+    printFinished();
+    llvm::outs() << passed << " passed, " << failed << " failed, " << skipped << " skipped\n";
+    return failed == 0 ? Success : Failed;
+  }
+
+private:
+  /// Gives a reply for a line that cannot run.
+  std::optional<worker::Reply> prepare(worker::Request& request, llvm::StringRef command, llvm::StringRef settings,
+                                       llvm::StringRef options, unsigned index) {
+    if (command != "COMPARE_COMPUTE" && command != "COMPARE_COMPUTE_EX")
+      return skip("only COMPARE_COMPUTE lines run, and this is " + command);
+    std::vector<std::string> words = takeRunnerOptions(options, request);
+    if (request.device.empty())
+      return skip("it is for neither -cpu nor -cuda");
+    request.checkPrefix =
+        settings.split("filecheck-buffer=").second.take_until([](char c) { return c == ',' || c == ')'; }).trim();
+    for (const std::string& stem : {request.file, request.file + "." + std::to_string(index)})
+      if (llvm::sys::fs::exists(stem + ".expected.txt"))
+        request.expectedFile = stem + ".expected.txt";
+    if (request.checkPrefix.empty() && request.expectedFile.empty())
+      return skip("it has no expected result");
+
+    auto flags = project::takeCompilerFlags(words);
+    if (!flags || !words.empty())
+      return skip(flags ? "the option '" + words[0] + "' is not supported" : llvm::toString(flags.takeError()));
+    SourceArguments own{std::move(*flags), source.configuration};
+    llvm::append_range(own.flags, source.flags);
+    const auto project = openProject(projectRootOf(request.file), files, own);
+    if (!project)
+      return worker::Reply{.status = BadUsage, .failure = "the project's settings are wrong"};
+    if (llvm::Error error = project->prepare(request, own.configuration))
+      return skip(llvm::toString(std::move(error)));
+    return std::nullopt;
+  }
+
+  void startNext() {
+    while (started < lines.size() && lines[started].reply)
+      ++started;
+    if (started == lines.size())
+      return;
+    TestLine& line = lines[started++];
+    uv_timer_init(uv_default_loop(), &line.timer);
+    line.timer.data = &line;
+    uv_timer_start(
+        &line.timer, [](uv_timer_t* timer) { static_cast<TestLine*>(timer->data)->process->cancel(); },
+        1000 * secondsForEach, 0);
+    const auto done = [this, &line](worker::Reply reply) {
+      uv_close(reinterpret_cast<uv_handle_t*>(&line.timer), nullptr);
+      if (reply.failure == process::cancelledFailure)
+        reply = {.status = Failed, .failure = "it did not end in " + std::to_string(secondsForEach) + " seconds"};
+      line.reply = std::move(reply);
+      printFinished();
+      startNext();
+    };
+    line.process = &process::WorkerProcess::start(*uv_default_loop(), line.request, {.done = done});
+  }
+
+  /// In the order of the files, whichever ends first.
+  void printFinished() {
+    for (; printed < lines.size() && lines[printed].reply; ++printed) {
+      const worker::Reply& reply = *lines[printed].reply;
+      const bool isSkipped = reply.status == worker::skippedStatus;
+      ++(reply.status == Success ? passed : isSkipped ? skipped : failed);
+      llvm::outs() << lines[printed].place
+                   << (reply.status == Success ? ": passed"
+                       : isSkipped             ? ": skipped"
+                                               : ": FAILED")
+                   << (reply.failure.empty() ? "" : ": ") << llvm::StringRef(reply.failure).rtrim() << "\n";
+      if (reply.status != Success)
+        printText(locate(reply.diagnostics), llvm::outs());
+      llvm::outs().flush();
+    }
+  }
+
+  const SourceArguments& source;
+  DiskFiles files;
+  std::deque<TestLine> lines;
+  size_t started = 0;
+  size_t printed = 0;
+  size_t passed = 0;
+  size_t failed = 0;
+  size_t skipped = 0;
+};
+
+} // namespace
+
+int test(llvm::ArrayRef<std::string> paths, const SourceArguments& source) {
+  Tester tester(source);
+  for (const std::string& given : paths) {
+    const std::string path = normalPath(given);
+    for (const std::string& file :
+         llvm::sys::fs::is_directory(path) ? project::listShaderFiles(path) : std::vector{path})
+      if (llvm::Error error = tester.add(file))
+        return fail(llvm::toString(std::move(error)));
+  }
+  return tester.run();
+}
+
+} // namespace patois::cli
