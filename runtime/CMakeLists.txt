@@ -5,3 +5,4 @@ find_library(SLEEF_LIBRARY sleef REQUIRED)
 # Only kernels call SLEEF, by name, so the linker must keep it although nothing in the executable does.
 patois_library(patois_devices FOLDERS devices LINKS patois_data patois_cpu patois_cuda ${jit}
                "-Wl,--push-state,--no-as-needed,${SLEEF_LIBRARY},--pop-state")
+patois_library(patois_tasks FOLDERS tasks LINKS patois_devices patois_pipeline)

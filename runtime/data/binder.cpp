@@ -142,7 +142,8 @@ llvm::Expected<Binder::Cursor> Binder::follow(std::optional<Cursor> start, llvm:
     }
     std::vector<std::string> names;
     for (const Cursor& parameter : parameters) {
-      names.push_back(parameter.path);
+      if (!parameter.path.starts_with('$'))
+        names.push_back(parameter.path);
       if (parameter.path == name)
         start = parameter;
       else if (!start && layout::isBlock(types[parameter.type]))
@@ -162,6 +163,13 @@ Error Binder::bind(const Input& input, size_t index, bool shows) {
                              llvm::Twine(index + 1));
   llvm::Expected<Cursor> cursor = input.name.empty() ? parameters[index] : follow(std::nullopt, input.name);
   return cursor ? assign(*cursor, input) : cursor.takeError();
+}
+
+llvm::Expected<std::pair<ir::TypeId, uint64_t>> Binder::locate(llvm::StringRef path) {
+  llvm::Expected<Cursor> cursor = follow(std::nullopt, path.empty() ? "." : path);
+  if (!cursor)
+    return cursor.takeError();
+  return std::pair(cursor->type, cursor->offset);
 }
 
 Error Binder::mismatch(const Cursor& cursor, const llvm::Twine& given) const {

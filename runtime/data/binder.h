@@ -20,6 +20,9 @@ public:
   /// With `showsWritable`, every buffer that it binds and the kernel may write is an output.
   llvm::Error bind(const Input& input, size_t index, bool showsWritable);
 
+  /// The type of the part of a parameter that a path names, and where it is in the image.
+  llvm::Expected<std::pair<ir::TypeId, uint64_t>> locate(llvm::StringRef path);
+
   Image image;
 
 private:

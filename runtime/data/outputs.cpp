@@ -146,6 +146,10 @@ nlohmann::ordered_json flatten(const Image& image, const Output& output, llvm::A
 
 } // namespace
 
+Format formatNamed(llvm::StringRef name) {
+  return name == "typed" ? Format::Typed : name == "hex" ? Format::Hex : name == "json" ? Format::Json : Format::Table;
+}
+
 std::string printOutputs(const Image& image, layout::Layout& layout, Format format, const Timing& timing) {
   std::string text;
   llvm::raw_string_ostream out(text);

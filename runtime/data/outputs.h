@@ -14,6 +14,9 @@ struct Timing {
 
 enum class Format : uint8_t { Table, Typed, Hex, Json };
 
+/// A table, unless the name is typed, hex or json.
+Format formatNamed(llvm::StringRef name);
+
 std::string printOutputs(const Image& image, layout::Layout& layout, Format format, const Timing& timing);
 
 } // namespace patois::data

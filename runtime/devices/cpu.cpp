@@ -12,6 +12,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <deque>
 
 namespace patois::devices {
 
@@ -22,7 +23,7 @@ constexpr uint64_t smallFrame = 128 << 10;
 constexpr uint64_t stackSlack = 64 << 20;
 
 /// The state of one launch, shared by the threads of the pool.
-struct Launch {
+struct Progress {
   const void* block = nullptr;
   Groups groups{};
   uint64_t count = 0;
@@ -34,18 +35,18 @@ struct Launch {
   std::optional<Groups> crashed;
 };
 
-class Cpu final : public Device {
+/// One kernel as machine code.
+class Program {
 public:
-  explicit Cpu(unsigned lanes) : lanes(lanes) {}
-  ~Cpu() override {
+  explicit Program(unsigned lanes) : lanes(lanes) {}
+  ~Program() {
     if (jit)
       llvm::consumeError(llvm::unwrap(LLVMOrcDisposeLLJIT(jit)));
   }
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
 
-  flat::Options flatOptions() const override { return cpu::flatOptions; }
-  std::vector<std::string> targets() const override { return cpu::targetNames(); }
-
-  llvm::Error load(const flat::Kernel& loaded) override {
+  llvm::Error load(const flat::Kernel& loaded) {
     kernel = &loaded;
     lanes = lanes == 1 ? 1 : cpu::chooseLanes(loaded);
     llvm::Expected<std::string> object = cpu::compile(loaded, lanes, cpu::Output::Object);
@@ -61,30 +62,9 @@ public:
     return loaded.hasBarriers ? lookUp(cpu::resumeSymbol, resume) : llvm::Error::success();
   }
 
-  llvm::Expected<std::vector<double>> run(data::Image& image, Groups groups, uint32_t launches) override {
-    constexpr uint64_t batchesPerThread = 64;
-    image.relocate(reinterpret_cast<uintptr_t>(image.bytes.data()));
-    llvm::CrashRecoveryContext::Enable();
-    llvm::DefaultThreadPool pool;
-    std::vector<double> times;
-    for (uint32_t i = 0; i < launches; ++i) {
-      Launch launch{
-          .block = image.bytes.data(), .groups = groups, .count = uint64_t{groups[0]} * groups[1] * groups[2]};
-      const uint64_t threads = std::min<uint64_t>(pool.getMaxConcurrency(), launch.count);
-      launch.batch = 1 + launch.count / (batchesPerThread * pool.getMaxConcurrency());
-      const auto before = std::chrono::steady_clock::now();
-      for (uint64_t thread = 0; thread < threads; ++thread)
-        pool.async([&] { onLargeEnoughStack([&] { work(launch); }); });
-      pool.wait();
-      times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - before).count());
-      if (const auto& group = launch.crashed)
-        return llvm::createStringError(
-            llvm::formatv("the kernel crashed in group ({0}, {1}, {2}): it may have followed a null or stray pointer",
-                          (*group)[0], (*group)[1], (*group)[2]));
-      if (launch.hasEnded)
-        break;
-    }
-    return times;
+  /// Runs groups of the launch until none is left.
+  void help(Progress& launch) const {
+    onLargeEnoughStack([&] { work(launch); });
   }
 
 private:
@@ -104,7 +84,7 @@ private:
       llvm::thread(std::optional<unsigned>(2 * frame + stackSlack), task).join();
   }
 
-  void work(Launch& launch) const {
+  void work(Progress& launch) const {
     llvm::BumpPtrAllocator frames;
     std::vector<uint64_t> shared(kernel->sharedBytes / sizeof(uint64_t) + 1);
     std::vector<cpu::Gang> gangs;
@@ -165,6 +145,77 @@ private:
   LLVMOrcLLJITRef jit = nullptr;
   cpu::Start start = nullptr;
   cpu::Resume resume = nullptr;
+};
+
+class Cpu final : public Device {
+public:
+  explicit Cpu(unsigned lanes) : lanes(lanes) { llvm::CrashRecoveryContext::Enable(); }
+
+  flat::Options flatOptions() const override { return cpu::flatOptions; }
+  std::vector<std::string> targets() const override { return cpu::targetNames(); }
+  size_t kernelCount() const override { return programs.size(); }
+  llvm::Error load(const flat::Kernel& kernel) override { return programs.emplace_back(lanes).load(kernel); }
+  llvm::Error download(uint64_t, uint64_t) override { return llvm::Error::success(); }
+
+  llvm::Error upload(data::Image& image) override {
+    memory = image.bytes.data();
+    image.relocate(reinterpret_cast<uintptr_t>(memory));
+    return llvm::Error::success();
+  }
+
+  /// Each launch is in the first round that follows all that it waits for.
+  llvm::Expected<double> execute(llvm::ArrayRef<Launch> launches, uint32_t repeats, Backend) override {
+    std::vector<std::vector<const Launch*>> rounds;
+    std::vector<size_t> roundOf;
+    for (const Launch& launch : launches) {
+      size_t round = 0;
+      for (const uint32_t earlier : launch.after)
+        round = std::max(round, roundOf[earlier] + 1);
+      rounds.resize(std::max(rounds.size(), round + 1));
+      rounds[roundOf.emplace_back(round)].push_back(&launch);
+    }
+    const auto before = std::chrono::steady_clock::now();
+    bool hasEnded = false;
+    for (uint64_t i = 0; i < uint64_t{repeats} * rounds.size() && !hasEnded; ++i)
+      if (llvm::Error error = runTogether(rounds[i % rounds.size()], hasEnded))
+        return error;
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - before).count();
+  }
+
+private:
+  llvm::Error runTogether(llvm::ArrayRef<const Launch*> launches, bool& hasEnded) {
+    constexpr uint64_t batchesPerThread = 64;
+    std::deque<Progress> all;
+    for (const Launch* launch : launches) {
+      Progress& progress = all.emplace_back();
+      progress.block = memory + launch->block;
+      progress.groups = launch->groups;
+      progress.count = uint64_t{launch->groups[0]} * launch->groups[1] * launch->groups[2];
+      progress.batch = 1 + progress.count / (batchesPerThread * pool.getMaxConcurrency());
+      const auto help = [&program = programs[launch->kernel], &progress] { program.help(progress); };
+      // This thread takes a share of the last, so a single group needs no other.
+      const bool isLast = launch == launches.back();
+      for (uint64_t thread = isLast ? 1 : 0; thread < std::min<uint64_t>(pool.getMaxConcurrency(), progress.count);
+           ++thread)
+        pool.async(help);
+      if (isLast)
+        help();
+    }
+    pool.wait();
+    for (const Progress& progress : all) {
+      hasEnded |= progress.hasEnded;
+      if (const auto& group = progress.crashed)
+        return llvm::createStringError(
+            llvm::formatv("the kernel crashed in group ({0}, {1}, {2}): it may have followed a null or stray pointer",
+                          (*group)[0], (*group)[1], (*group)[2]));
+    }
+    return llvm::Error::success();
+  }
+
+  unsigned lanes;
+  std::deque<Program> programs;
+  const uint8_t* memory = nullptr;
+  llvm::DefaultThreadPool pool;
 };
 
 } // namespace

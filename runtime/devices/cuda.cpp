@@ -4,12 +4,19 @@
 #include "runtime/devices/library.h"
 #include "runtime/devices/nvrtc.h"
 
+#include <llvm/ADT/STLExtras.h>
+
+#include <map>
+
 namespace patois::devices {
 
 namespace {
 
 constexpr int capabilityMajor = 75;
 constexpr int capabilityMinor = 76;
+constexpr unsigned nonBlocking = 1;
+constexpr unsigned withoutTiming = 2;
+constexpr size_t streamCount = 8;
 
 class Cuda final : public Device {
 public:
@@ -26,6 +33,10 @@ public:
     call("cuDeviceGetAttribute", &minor, capabilityMinor, device);
     call("cuDevicePrimaryCtxRetain", &context, device);
     call("cuCtxSetCurrent", context);
+    for (void*& stream : streams)
+      call("cuStreamCreate", &stream, nonBlocking);
+    call("cuEventCreate", &begin, 0U);
+    call("cuEventCreate", &end, 0U);
     capability = 10 * major + minor;
     return outcome("there is no usable CUDA device");
   }
@@ -33,50 +44,112 @@ public:
   flat::Options flatOptions() const override { return cuda::flatOptions; }
   std::vector<std::string> targets() const override { return cuda::targetNames(); }
 
-  llvm::Error load(const flat::Kernel& loaded) override {
-    kernel = &loaded;
-    llvm::Expected<std::string> code = compileCuda(cuda::print(loaded), capability);
+  size_t kernelCount() const override { return kernels.size(); }
+
+  llvm::Error load(const flat::Kernel& kernel) override {
+    llvm::Expected<std::string> code = compileCuda(cuda::print(kernel), capability);
     if (!code)
       return code.takeError();
     void* module = nullptr;
     call("cuModuleLoadData", &module, code->data());
-    call("cuModuleGetFunction", &function, module, cuda::entrySymbol);
+    call("cuModuleGetFunction", &kernels.emplace_back(&kernel, nullptr).second, module, cuda::entrySymbol);
     return outcome("the GPU cannot load the kernel");
   }
 
-  llvm::Expected<std::vector<double>> run(data::Image& image, Groups groups, uint32_t launches) override {
-    uint64_t memory = 0;
-    void* begin = nullptr;
-    void* end = nullptr;
-    void* const stream = nullptr;
-    call("cuMemAlloc_v2", &memory, image.bytes.size());
-    image.relocate(memory);
-    call("cuMemcpyHtoD_v2", memory, image.bytes.data(), image.bytes.size());
-    call("cuEventCreate", &begin, 0U);
-    call("cuEventCreate", &end, 0U);
-    if (llvm::Error error = outcome("the GPU cannot hold the kernel's inputs"))
-      return error;
+  llvm::Error upload(data::Image& given) override {
+    image = &given;
+    graphs.clear();
+    if (memory != 0)
+      call("cuMemFree_v2", memory);
+    call("cuMemAlloc_v2", &memory, image->bytes.size());
+    image->relocate(memory);
+    call("cuMemcpyHtoD_v2", memory, image->bytes.data(), image->bytes.size());
+    call("cuCtxSynchronize");
+    return outcome("the GPU cannot hold the inputs");
+  }
 
-    std::vector<double> times;
-    std::array<void*, 1> arguments{&memory};
-    for (uint32_t i = 0; i < launches && status == 0; ++i) {
-      float milliseconds = 0;
-      call("cuEventRecord", begin, stream);
-      call("cuLaunchKernel", function, groups[0], groups[1], groups[2], kernel->threadsInGroup(), 1U, 1U,
-           static_cast<unsigned>(kernel->sharedBytes), stream, arguments.data(), static_cast<void**>(nullptr));
-      call("cuEventRecord", end, stream);
-      call("cuEventSynchronize", end);
-      call("cuEventElapsedTime", &milliseconds, begin, end);
-      times.push_back(milliseconds);
+  llvm::Error download(uint64_t offset, uint64_t bytes) override {
+    if (bytes != 0)
+      call("cuMemcpyDtoH_v2", &image->bytes[offset], memory + offset, static_cast<size_t>(bytes));
+    return outcome("the results cannot be read from the GPU");
+  }
+
+  llvm::Expected<double> execute(llvm::ArrayRef<Launch> launches, uint32_t repeats, Backend backend) override {
+    const Schedule schedule = scheduleOf(launches);
+    void*& graph = graphs[launches.data()];
+    if (backend == Backend::Graph && !graph) {
+      void* captured = nullptr;
+      call("cuStreamBeginCapture_v2", streams[0], 0);
+      issue(launches, schedule);
+      call("cuStreamEndCapture", streams[0], &captured);
+      call("cuGraphInstantiateWithFlags", &graph, captured, 0ULL);
+      call("cuGraphDestroy", captured);
     }
-    call("cuMemcpyDtoH_v2", image.bytes.data(), memory, image.bytes.size());
-    call("cuMemFree_v2", memory);
+    float milliseconds = 0;
+    call("cuEventRecord", begin, streams[0]);
+    for (uint32_t i = 0; i < repeats && status == 0; ++i)
+      backend == Backend::Graph ? call("cuGraphLaunch", graph, streams[0]) : issue(launches, schedule);
+    call("cuEventRecord", end, streams[0]);
+    call("cuEventSynchronize", end);
+    call("cuEventElapsedTime", &milliseconds, begin, end);
     if (llvm::Error error = outcome("the kernel failed on the GPU"))
       return error;
-    return times;
+    return milliseconds;
   }
 
 private:
+  struct Schedule {
+    std::vector<size_t> stream;
+    /// Whether a launch on another stream waits for it.
+    std::vector<bool> isAwaited;
+    size_t streamsUsed = 1;
+  };
+
+  /// A launch follows one that it waits for on its stream, if nothing has yet, and else takes the next stream in turn.
+  Schedule scheduleOf(llvm::ArrayRef<Launch> launches) {
+    Schedule schedule{.isAwaited = std::vector<bool>(launches.size())};
+    std::array<size_t, streamCount> latest{};
+    size_t turn = 0;
+    for (const auto [index, launch] : llvm::enumerate(launches)) {
+      const auto followed =
+          llvm::find_if(launch.after, [&](uint32_t earlier) { return latest.at(schedule.stream[earlier]) == earlier; });
+      const size_t own = followed != launch.after.end() ? schedule.stream[*followed] : turn++ % streamCount;
+      schedule.stream.push_back(own);
+      schedule.streamsUsed = std::max(schedule.streamsUsed, own + 1);
+      latest.at(own) = index;
+      for (const uint32_t earlier : launch.after)
+        schedule.isAwaited[earlier] = schedule.isAwaited[earlier] || schedule.stream[earlier] != own;
+    }
+    while (events.size() <= launches.size())
+      call("cuEventCreate", &events.emplace_back(), withoutTiming);
+    return schedule;
+  }
+
+  /// The other streams branch off the first, and join it again.
+  void issue(llvm::ArrayRef<Launch> launches, const Schedule& schedule) {
+    const auto order = [&](void* first, void* second) {
+      call("cuEventRecord", events.back(), first);
+      call("cuStreamWaitEvent", second, events.back(), 0U);
+    };
+    for (size_t i = 1; i < schedule.streamsUsed; ++i)
+      order(streams[0], streams.at(i));
+    for (const auto [index, launch] : llvm::enumerate(launches)) {
+      void* stream = streams.at(schedule.stream[index]);
+      for (const uint32_t earlier : launch.after)
+        if (schedule.stream[earlier] != schedule.stream[index])
+          call("cuStreamWaitEvent", stream, events[earlier], 0U);
+      const auto [kernel, function] = kernels[launch.kernel];
+      uint64_t block = memory + launch.block;
+      std::array<void*, 1> arguments{&block};
+      call("cuLaunchKernel", function, launch.groups[0], launch.groups[1], launch.groups[2], kernel->threadsInGroup(),
+           1U, 1U, static_cast<unsigned>(kernel->sharedBytes), stream, arguments.data(), static_cast<void**>(nullptr));
+      if (schedule.isAwaited[index])
+        call("cuEventRecord", events[index], stream);
+    }
+    for (size_t i = 1; i < schedule.streamsUsed; ++i)
+      order(streams.at(i), streams[0]);
+  }
+
   /// Does nothing once a call has failed.
   template <typename... Arguments>
   void call(const char* name, Arguments... arguments) {
@@ -95,8 +168,14 @@ private:
   Library driver{{"libcuda.so.1", "nvcuda.dll"}};
   int status = 0;
   int capability = 0;
-  const flat::Kernel* kernel = nullptr;
-  void* function = nullptr;
+  std::vector<std::pair<const flat::Kernel*, void*>> kernels;
+  data::Image* image = nullptr;
+  uint64_t memory = 0;
+  std::array<void*, streamCount> streams{};
+  std::vector<void*> events;
+  void* begin = nullptr;
+  void* end = nullptr;
+  std::map<const Launch*, void*> graphs;
 };
 
 } // namespace

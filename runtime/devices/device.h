@@ -12,6 +12,18 @@ namespace patois::devices {
 
 using Groups = std::array<uint32_t, 3>;
 
+struct Launch {
+  /// Kernels are numbered in the order that they were loaded.
+  size_t kernel = 0;
+  /// Where its launch block is in the image.
+  uint64_t block = 0;
+  Groups groups{};
+  /// The earlier launches of its list that it waits for, in ascending order.
+  std::vector<uint32_t> after;
+};
+
+enum class Backend : uint8_t { Stream, Graph };
+
 class Device {
 public:
   virtual ~Device() = default;
@@ -22,8 +34,17 @@ public:
 
   /// The kernel must outlive the launches.
   virtual llvm::Error load(const flat::Kernel& kernel) = 0;
-  /// Launches that many times over the same memory, and gives the milliseconds of each. An error is the kernel's crash.
-  virtual llvm::Expected<std::vector<double>> run(data::Image& image, Groups groups, uint32_t launches) = 0;
+  /// Makes the image the memory of later launches. It must outlive them, and keep its size.
+  virtual llvm::Error upload(data::Image& image) = 0;
+  /// Brings part of the image up to date.
+  virtual llvm::Error download(uint64_t offset, uint64_t bytes) = 0;
+  /// Runs the list that many times, and gives the milliseconds in all. An error is a kernel's crash. A graph is kept
+  /// for as long as the image, and found again by the list's address.
+  virtual llvm::Expected<double> execute(llvm::ArrayRef<Launch> launches, uint32_t repeats, Backend backend) = 0;
+  virtual size_t kernelCount() const = 0;
+
+  /// Launches the last kernel that many times over the same memory, and gives the milliseconds of each.
+  llvm::Expected<std::vector<double>> run(data::Image& image, Groups groups, uint32_t launches);
 };
 
 /// `lanes`: 1 for a thread at a time; 0 for as many as suit the host.

@@ -14,8 +14,8 @@ class Job {
 public:
   Job(const Request& request, std::function<void(const Progress&)> progress);
 
-  /// Loads and checks the request's file. Null if that failed, which the reply then says.
-  pipeline::Compilation* load(LanguageOptions options);
+  /// Loads and checks the request's file, or that one. Null if that failed, which the reply then says.
+  pipeline::Compilation* load(LanguageOptions options, llvm::StringRef path = {});
   /// The checkpoint plan that the request asks for, or else the one that suits the device.
   autodiff::PlanOptions plan(bool isGpu) const;
   /// Sets the reply's status and failure.
@@ -36,6 +36,7 @@ private:
 llvm::Expected<std::unique_ptr<devices::Device>> openDevice(const Request& request);
 
 void run(Job& job);
+void runJob(Job& job);
 void test(Job& job);
 void compile(Job& job);
 void checkpoints(Job& job);

@@ -10,10 +10,10 @@ Job::Job(const Request& request, std::function<void(const Progress&)> progress)
     files.setBuffer(path, text);
 }
 
-pipeline::Compilation* Job::load(LanguageOptions options) {
+pipeline::Compilation* Job::load(LanguageOptions options, llvm::StringRef path) {
   progress({"compiling"});
   compilation.emplace(units, std::move(options));
-  if (llvm::Error error = compilation->load(request.file)) {
+  if (llvm::Error error = compilation->load(path.empty() ? request.file : path)) {
     fail(2, std::move(error));
     return nullptr;
   }

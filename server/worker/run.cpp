@@ -6,7 +6,6 @@
 #include "server/worker/commands.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringSwitch.h>
 
 #include <chrono>
 
@@ -104,12 +103,7 @@ void run(Job& job) {
     return;
   llvm::sort(*times);
   timing.kernelMs = (*times)[times->size() / 2];
-  const auto format = llvm::StringSwitch<data::Format>(request.format)
-                          .Case("typed", data::Format::Typed)
-                          .Case("hex", data::Format::Hex)
-                          .Case("json", data::Format::Json)
-                          .Default(data::Format::Table);
-  job.reply.output = data::printOutputs(binder.image, layout, format, timing);
+  job.reply.output = data::printOutputs(binder.image, layout, data::formatNamed(request.format), timing);
 }
 
 } // namespace patois::worker

@@ -1,2 +1,2 @@
-patois_tool_test(running tests/running python3 -B -m unittest test_running test_lanes)
+patois_tool_test(running tests/running python3 -B -m unittest test_running test_lanes test_jobs)
 add_test(NAME run_cases COMMAND patois test ${PROJECT_SOURCE_DIR}/tests/cases/run)

@@ -1,0 +1,239 @@
+#include "runtime/tasks/job_file.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <nlohmann/json.hpp>
+
+#include <sstream>
+
+namespace patois::tasks {
+
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// Under this key each object remembers where it starts.
+constexpr const char* placeKey = "\n";
+constexpr int deepest = 64;
+
+Json withoutPlaces(Json value) {
+  if (value.is_object())
+    value.erase(placeKey);
+  if (value.is_structured())
+    for (Json& item : value)
+      item = withoutPlaces(std::move(item));
+  return value;
+}
+
+/// Lists within lists are spliced. An object stays whole, unless only numbers are wanted.
+void splice(const Json& value, Json& items, bool onlyNumbers) {
+  if (!value.is_array() && !(onlyNumbers && value.is_object()))
+    return items.push_back(value);
+  for (const Json& item : value)
+    splice(item, items, onlyNumbers);
+}
+
+class Reader {
+public:
+  explicit Reader(const SourceFile& file) : file(file) {}
+
+  JobDescription job() {
+    const Json root = parse();
+    enter(root, {"$schema", "version", "source", "data", "tasks", "outputs"});
+    require(root.value("version", Json(1)) == 1, "this release reads jobs of version 1 only");
+    JobDescription job{.source = path(root, "source"), .range = range};
+    for (const Json& name :
+         root.contains("outputs") ? get(root, "outputs", &Json::is_array, "a list of names") : none) {
+      require(name.is_string(), "'outputs' must be a list of names");
+      job.outputs.push_back(name);
+    }
+    for (const auto& item : (root.contains("data") ? get(root, "data", &Json::is_object, "an object") : none).items())
+      if (item.key() != placeKey)
+        job.data.push_back(data(item.key(), item.value()));
+    range = job.range;
+    job.tasks = tasks(root, "tasks");
+    return job;
+  }
+
+  /// What is being read.
+  FileRange range;
+
+private:
+  static void require(bool holds, const llvm::Twine& problem) {
+    if (!holds)
+      throw std::runtime_error(problem.str());
+  }
+
+  Json parse() {
+    std::istringstream in(file.text().str());
+    std::vector<uint32_t> starts;
+    const auto here = [&] {
+      return static_cast<uint32_t>(std::max<int64_t>(in.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in), 1)) - 1;
+    };
+    const auto note = [&](int depth, Json::parse_event_t event, Json& value) {
+      require(depth <= deepest, "the job is nested too deeply");
+      if (event == Json::parse_event_t::object_start)
+        starts.push_back(here());
+      if (event == Json::parse_event_t::object_end) {
+        value[placeKey] = starts.back();
+        starts.pop_back();
+      }
+      return true;
+    };
+    range = {&file, 0, 0};
+    try {
+      return Json::parse(in, note, true, true);
+    } catch (const Json::exception& error) {
+      range = {&file, here(), here()};
+      throw std::runtime_error("this is not JSON: " + llvm::StringRef(error.what()).rsplit(" - ").second.str());
+    }
+  }
+
+  void enter(const Json& object, std::initializer_list<llvm::StringRef> keys) {
+    require(object.is_object(), "expected an object");
+    const uint32_t start = object[placeKey];
+    range = {&file, start, start + 1};
+    for (const auto& item : object.items())
+      require(item.key() == placeKey || llvm::is_contained(keys, item.key()),
+              "unknown key '" + item.key() + "'; the keys here are " + llvm::join(keys, ", "));
+  }
+
+  static const Json& get(const Json& object, const char* key, bool (Json::*is)() const noexcept, const char* what) {
+    require(object.contains(key), llvm::Twine("'") + key + "' is missing");
+    require((object[key].*is)(), llvm::Twine("'") + key + "' must be " + what);
+    return object[key];
+  }
+  static std::string text(const Json& object, const char* key) {
+    return get(object, key, &Json::is_string, "a string");
+  }
+  static uint32_t count(const Json& value, const char* key) {
+    require(value.is_number_unsigned() && value <= INT32_MAX,
+            llvm::Twine("'") + key + "' takes whole numbers from 0 to 2147483647");
+    return value;
+  }
+  std::string path(const Json& object, const char* key) const {
+    llvm::SmallString<128> result(text(object, key));
+    llvm::sys::fs::make_absolute(llvm::sys::path::parent_path(file.path()), result);
+    return result.str().str();
+  }
+
+  /// Those of `value`, `values` or `rows`.
+  static std::optional<Json> contents(const Json& object, std::vector<uint64_t>& offsets, bool onlyNumbers) {
+    const size_t given = object.count("value") + object.count("values") + object.count("rows");
+    require(given <= 1, "give only one of 'value', 'values' and 'rows'");
+    if (given == 0)
+      return std::nullopt;
+    Json items = Json::array();
+    if (object.contains("rows")) {
+      offsets = {0};
+      for (const Json& row : get(object, "rows", &Json::is_array, "a list of lists")) {
+        require(row.is_array(), "'rows' must be a list of lists");
+        offsets.push_back(offsets.back() + row.size());
+      }
+    }
+    splice(withoutPlaces(object[object.contains("rows")    ? "rows"
+                                : object.contains("value") ? "value"
+                                                           : "values"]),
+           items, onlyNumbers);
+    return items;
+  }
+
+  DataDescription data(const std::string& name, const Json& object) {
+    enter(object, {"type", "value", "values", "rows", "shape", "like", "file"});
+    require(!object.contains("file"), "reading '" + name + "' from a file is not supported yet");
+    DataDescription data{.name = name, .range = range};
+    if (object.contains("like")) {
+      require(object.size() == 2, "'like' gives '" + name + "' its type and shape, and takes no other key");
+      data.like = text(object, "like");
+      return data;
+    }
+    data.type = text(object, "type");
+    if (const std::optional<Json> values = contents(object, data.offsets, false))
+      data.values = values->dump();
+    for (const Json& size : object.contains("shape") ? get(object, "shape", &Json::is_array, "a list of sizes") : none)
+      data.shape.push_back(count(size, "shape"));
+    require(data.shape.size() <= 3, "'" + name + "' has more than three dimensions");
+    return data;
+  }
+
+  std::vector<TaskDescription> tasks(const Json& object, const char* key) {
+    std::vector<TaskDescription> result;
+    for (const Json& item : get(object, key, &Json::is_array, "a list of tasks"))
+      result.push_back(task(item));
+    return result;
+  }
+
+  TaskDescription task(const Json& object) {
+    if (object.contains("set") || object.contains("repeat")) {
+      const bool isSet = object.contains("set");
+      isSet ? enter(object, {"set"}) : enter(object, {"repeat", "tasks"});
+      return {.kind = isSet ? TaskDescription::Set : TaskDescription::Repeat,
+              .range = range,
+              .repeats = isSet ? 1 : count(object["repeat"], "repeat"),
+              .tasks = tasks(object, isSet ? "set" : "tasks")};
+    }
+    if (object.contains("save")) {
+      enter(object, {"save", "file"});
+      require(text(object, "file").ends_with(".npy"), "only .npy files can be saved");
+      return {
+          .kind = TaskDescription::Save, .name = text(object, "save"), .range = range, .file = path(object, "file")};
+    }
+    return object.contains("expect") ? expectation(object) : launch(object);
+  }
+
+  TaskDescription expectation(const Json& object) {
+    enter(object, {"expect", "value", "values", "rows", "within", "relative"});
+    TaskDescription task{.kind = TaskDescription::Expect, .name = text(object, "expect"), .range = range};
+    const std::optional<Json> values = contents(object, task.expectedOffsets, true);
+    require(values.has_value(), "say what to expect, with 'value', 'values' or 'rows'");
+    for (const Json& value : values.value_or(none)) {
+      require(value.is_number() || value.is_boolean(), "only numbers can be expected");
+      task.expected.push_back(value.is_number() ? value.get<double>() : value == true ? 1 : 0);
+    }
+    task.within = object.contains("within") ? get(object, "within", &Json::is_number, "a number").get<double>() : 0;
+    task.relative =
+        object.contains("relative") ? get(object, "relative", &Json::is_number, "a number").get<double>() : 0;
+    return task;
+  }
+
+  TaskDescription launch(const Json& object) {
+    enter(object, {"kernel", "threads", "bind"});
+    TaskDescription task{.name = text(object, "kernel"), .range = range};
+    require(object.contains("threads"), "'threads' is missing");
+    const Json& threads = object["threads"];
+    require(threads.size() <= 3, "'threads' has more than three dimensions");
+    if (threads.is_string())
+      task.threadsLike = threads;
+    for (size_t axis = 0; !threads.is_string() && axis < threads.size(); ++axis)
+      task.threads.at(axis) = count(threads.is_array() ? threads[axis] : threads, "threads");
+    const Json bindings =
+        withoutPlaces(object.contains("bind") ? get(object, "bind", &Json::is_object, "an object") : none);
+    for (const auto& item : bindings.items()) {
+      if (item.value().is_string())
+        task.data.emplace_back(item.key(), item.value());
+      else
+        task.constants.emplace_back(item.key(), item.value().dump());
+    }
+    return task;
+  }
+
+  const SourceFile& file;
+  const Json none = Json::array();
+};
+
+} // namespace
+
+std::optional<JobDescription> readJob(const SourceFile& file, Diagnostics& diagnostics) {
+  Reader reader(file);
+  try {
+    return reader.job();
+  } catch (const std::exception& error) {
+    diagnostics.push_back({.code = badJob.code, .range = reader.range, .message = error.what()});
+    return std::nullopt;
+  }
+}
+
+} // namespace patois::tasks

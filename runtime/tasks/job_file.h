@@ -1,0 +1,62 @@
+// A job as its file describes it: named data, and tasks in program order.
+#pragma once
+
+#include "analysis/base/diagnostic.h"
+
+#include <array>
+#include <optional>
+
+namespace patois::tasks {
+
+struct DataDescription {
+  std::string name;
+  /// As Slang spells it; empty with `like`.
+  std::string type;
+  std::string like;
+  std::vector<uint64_t> shape;
+  /// A JSON list. None until a task writes the data.
+  std::optional<std::string> values;
+  /// Of ragged data: where each row starts, and the last ends. Otherwise empty.
+  std::vector<uint64_t> offsets;
+  FileRange range;
+};
+
+struct TaskDescription {
+  enum Kind : uint8_t { Launch, Expect, Save, Set, Repeat };
+  Kind kind = Launch;
+  /// The kernel, or the data.
+  std::string name;
+  FileRange range;
+
+  std::array<uint32_t, 3> threads{1, 1, 1};
+  std::string threadsLike;
+  /// Parameters to names of data, and to JSON.
+  std::vector<std::pair<std::string, std::string>> data;
+  std::vector<std::pair<std::string, std::string>> constants;
+
+  std::vector<double> expected;
+  std::vector<uint64_t> expectedOffsets;
+  double within = 0;
+  double relative = 0;
+  /// Absolute.
+  std::string file;
+
+  uint32_t repeats = 1;
+  std::vector<TaskDescription> tasks;
+};
+
+struct JobDescription {
+  /// Absolute.
+  std::string source;
+  std::vector<DataDescription> data;
+  std::vector<TaskDescription> tasks;
+  std::vector<std::string> outputs;
+  FileRange range;
+};
+
+constexpr Message<std::string> badJob{92030, "{0}"};
+
+/// Nothing if a diagnostic was added.
+std::optional<JobDescription> readJob(const SourceFile& file, Diagnostics& diagnostics);
+
+} // namespace patois::tasks

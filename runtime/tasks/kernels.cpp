@@ -1,0 +1,84 @@
+#include "runtime/tasks/kernels.h"
+
+#include "analysis/ir/builder.h"
+#include "analysis/ir/walk.h"
+#include "compiler/transforms/passes.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace patois::tasks {
+
+using ir::Intrinsic;
+using ir::Op;
+
+namespace {
+
+/// Of a parameter's part, or of its address. Empty if the value may come from elsewhere.
+std::string pathOf(const ir::Module& module, const ir::Function& function, ir::ValueId value) {
+  const ir::Inst* inst = ir::definitionOf(function, value);
+  if (inst && inst->op == Op::GlobalAddress) {
+    const ir::Global& global = module.globals[ir::GlobalId(inst->immediates[0])];
+    return global.kind == ir::GlobalKind::Parameter ? global.name : "";
+  }
+  if (inst && (inst->op == Op::Load || (inst->op == Op::Intrinsic && inst->intrinsic == Intrinsic::BlockContents)))
+    return pathOf(module, function, inst->operands[0]);
+  if (!inst || (inst->op != Op::FieldAddress && inst->op != Op::Extract))
+    return "";
+  const ir::Type& operand = module.types[function.typeOf(inst->operands[0])];
+  const ir::Type& whole = inst->op == Op::Extract ? operand : module.types[operand.element];
+  const std::string path = whole.kind == ir::TypeKind::Struct ? pathOf(module, function, inst->operands[0]) : "";
+  return path.empty() ? path : path + "." + whole.fields[inst->immediates[0]].name.str();
+}
+
+} // namespace
+
+BufferAccesses findAccesses(const ir::Module& module) {
+  BufferAccesses accesses;
+  for (const ir::FunctionId id : transforms::reachableFunctions(module)) {
+    const ir::Function& function = module.functions[id];
+    ir::forEachInst(function, function.body, [&](ir::InstId instId) {
+      const ir::Inst& inst = function.insts[instId];
+      if (inst.op == Op::FieldAddress || inst.op == Op::ElementAddress)
+        return;
+      for (const auto [index, operand] : llvm::enumerate(inst.operands)) {
+        const ir::Inst* source = ir::definedBy(function, ir::rootOf(function, operand), Intrinsic::BufferElement);
+        source = source ? source : ir::definedBy(function, operand, Intrinsic::BufferCounter);
+        if (!source)
+          continue;
+        const std::string path = pathOf(module, function, source->operands[0]);
+        const bool isWritable = (module.types[function.typeOf(source->operands[0])].flavor & 1) != 0;
+        if (inst.op != Op::Store || index != 0)
+          accesses.read.insert(path);
+        if (inst.op != Op::Load && isWritable)
+          accesses.written.insert(path);
+      }
+    });
+  }
+  return accesses;
+}
+
+void addThreadLimit(ir::Module& module) {
+  ir::Function& entry = module.functions[module.entryPoints[0].function];
+  const ir::TypeId triple = module.types.vector(Scalar::UInt32, 3);
+  const ir::GlobalId global = module.globals.add({threadLimitName, ir::GlobalKind::Parameter, triple, entry.place});
+  const std::vector<ir::InstId> rest = std::exchange(entry.blocks[entry.body].insts, {});
+  ir::Builder out(module.types, entry, entry.body);
+  out.place = entry.place;
+  entry.parameters.push_back({.type = triple, .semantic = Name("SV_DISPATCHTHREADID"), .place = entry.place});
+  const ir::ValueId id = out.addParameter(entry.body, triple);
+  const ir::ValueId limit =
+      out.load(out.emit(module.types.pointer(triple, ir::AddressSpace::Device), Op::GlobalAddress, {}, {global.index}));
+  for (int64_t axis = 0; axis < 3; ++axis) {
+    const ir::ValueId isInside = out.intrinsic(module.types.scalar(Scalar::Bool), Intrinsic::Less,
+                                               {out.extract(id, axis), out.extract(limit, axis)});
+    const ir::InstId choice = out.control(Op::If, {isInside}, 2);
+    out.block = entry.insts[choice].blocks[0];
+    out.exit(choice);
+    out.block = entry.insts[choice].blocks[1];
+    out.append({.op = Op::Return});
+    out.block = entry.body;
+  }
+  llvm::append_range(entry.blocks[entry.body].insts, rest);
+}
+
+} // namespace patois::tasks

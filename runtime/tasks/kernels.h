@@ -1,0 +1,26 @@
+// What a job needs of a kernel's IR: which buffers it reads and writes, and a limit on its threads.
+#pragma once
+
+#include "analysis/ir/ir.h"
+
+#include <llvm/ADT/StringSet.h>
+
+namespace patois::tasks {
+
+/// Buffers by their parameter's path. The empty path stands for one that could be any.
+struct BufferAccesses {
+  llvm::StringSet<> read;
+  llvm::StringSet<> written;
+
+  bool reads(llvm::StringRef path) const { return read.contains(path) || read.contains(""); }
+  bool writes(llvm::StringRef path) const { return written.contains(path) || written.contains(""); }
+};
+
+/// Of an optimised module.
+BufferAccesses findAccesses(const ir::Module& module);
+
+constexpr const char* threadLimitName = "$threads";
+/// Gives the entry point a `uint3` parameter of that name. A thread whose id is not below it does nothing.
+void addThreadLimit(ir::Module& module);
+
+} // namespace patois::tasks
