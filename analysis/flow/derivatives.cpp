@@ -14,7 +14,7 @@ constexpr Message<std::string, std::string> lostInCall{
     41022, "the derivative is lost in this call, because '{0}' is not {1}; mark it [Differentiable], or write "
            "'no_diff' before the call"};
 constexpr Message<std::string> lostInOutput{
-    0,
+    91001,
     "what '{0}' writes to its 'out' and 'inout' arguments has no derivative, because it is not differentiable; mark "
     "it [Differentiable], or write 'no_diff' before the call",
     Severity::Warning};

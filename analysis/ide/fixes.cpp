@@ -26,6 +26,7 @@ enum Code : uint32_t {
   MissingRequirement = 38100,
   RequirementNotDifferentiable = 38110,
   LostDerivative = 41022,
+  LostGradient = 91001,
 };
 
 constexpr size_t mostSuggestions = 3;
@@ -96,6 +97,7 @@ private:
           offer("Import '" + name.module + "'", {name.import});
       break;
     case LostDerivative: keepDerivative(place); break;
+    case LostGradient: keepGradient(diagnostic); break;
     case UnboundedLoop:
       offer("Bound the loop with [MaxIters]", {attributeBefore(extentOf(program, place), "[MaxIters(64)]")});
       break;
@@ -106,6 +108,24 @@ private:
     case MutatingCallOnConstant: allowMutation(place); break;
     default: break;
     }
+  }
+
+  /// The last note of a lost gradient is at the struct that drops it, if there is one.
+  void keepGradient(const Diagnostic& diagnostic) {
+    const Place culprit = diagnostic.notes.empty() ? Place() : diagnostic.notes.back().place;
+    if (culprit && nodeAt(program, culprit).kind == Kind::Struct) {
+      const syntax::Tree& tree = program.unit(culprit.unit).tree(culprit.tree);
+      const auto bases = tree.list(culprit.node, syntax::Bases);
+      const FileRange last =
+          bases.empty() ? program.rangeOf(culprit) : extentOf(program, {culprit.unit, culprit.tree, bases.back()});
+      if (!bases.empty() || tree.list(culprit.node, syntax::Generics).empty())
+        offer("Make '" + tree[culprit.node].name.text() + "' IDifferentiable",
+              {insertion(*last.file, last.end, bases.empty() ? " : IDifferentiable" : ", IDifferentiable")});
+    }
+    const FileRange value = extentOf(program, diagnostic.place);
+    if (!diagnostic.notes.empty())
+      offer("Drop the derivative with detach",
+            {insertion(view.file, value.begin, "detach("), insertion(view.file, value.end, ")")});
   }
 
   void keepDerivative(Place place) {

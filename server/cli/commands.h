@@ -23,6 +23,15 @@ int check(const CheckArguments& arguments, const SourceArguments& source);
 
 /// Runs the `//TEST` lines of the files, and of those in the folders.
 int test(llvm::ArrayRef<std::string> paths, const SourceArguments& source);
+struct FormatArguments {
+  std::vector<std::string> paths;
+  bool onlyChecks = false;
+};
+
+int formatFiles(const FormatArguments& arguments, const SourceArguments& source);
+
+/// Replaces a source file atomically, and keeps its encoding, its permissions and any link to it.
+llvm::Error replaceSource(const std::string& path, const std::string& text);
 
 /// Fills in the request's language options from the project, and has the worker serve it. The result goes to `output`,
 /// or to standard output when that is empty.

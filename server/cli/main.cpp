@@ -16,6 +16,7 @@ namespace {
 struct Arguments {
   SourceArguments source;
   CheckArguments check;
+  FormatArguments format;
   worker::Request request;
   std::vector<std::string> bindings;
   std::vector<std::string> tests;
@@ -49,6 +50,10 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
   CLI::App* check = addSourceCommand(app, arguments, "check", "Report errors and warnings");
   check->add_option("PATH", arguments.check.paths, "Files or folders; the project when none is given");
   check->add_option("--format", arguments.check.format, "Default: text")->check(CLI::IsMember({"text", "json"}));
+
+  CLI::App* format = addSourceCommand(app, arguments, "fmt", "Format files in place");
+  format->add_option("PATH", arguments.format.paths, "Files or folders; the project when none is given");
+  format->add_flag("--check", arguments.format.onlyChecks, "Change nothing; list what is not formatted, and fail");
 
   CLI::App* report = addWorkerCommand(app, arguments, worker::Command::Checkpoints, "checkpoints",
                                       "Report what each backward derivative stores");
@@ -115,6 +120,9 @@ int runCommand(std::vector<std::string> words) {
     return test(arguments.tests, arguments.source);
   if (app.got_subcommand("check"))
     return check(arguments.check, arguments.source);
+  if (app.got_subcommand("fmt"))
+    return formatFiles(arguments.format, arguments.source);
+
   worker::Request& request = arguments.request;
   for (const llvm::StringRef binding : arguments.bindings) {
     if (!binding.contains('='))

@@ -21,6 +21,7 @@ json Session::initialize(const json& params) {
       {"positionEncoding", translator.usesUtf8 ? "utf-8" : "utf-16"},
       {"textDocumentSync", {{"openClose", true}, {"change", 2}, {"save", true}}},
       {"completionProvider", {{"triggerCharacters", {".", ":", "[", "#", "\"", "/"}}}},
+      {"documentOnTypeFormattingProvider", {{"firstTriggerCharacter", "}"}, {"moreTriggerCharacter", {";"}}}},
       {"signatureHelpProvider", {{"triggerCharacters", {"(", ","}}}},
       {"renameProvider",
        clientHas("/textDocument/rename/prepareSupport") ? json{{"prepareProvider", true}} : json(true)},
@@ -33,7 +34,7 @@ json Session::initialize(const json& params) {
   for (const std::string feature :
        {"hover", "definition", "declaration", "typeDefinition", "implementation", "references", "documentHighlight",
         "documentSymbol", "workspaceSymbol", "callHierarchy", "typeHierarchy", "inlayHint", "foldingRange",
-        "selectionRange", "codeAction"})
+        "selectionRange", "codeAction", "documentFormatting", "documentRangeFormatting"})
     offered[feature + "Provider"] = true;
   // A client that both pulled and was pushed to would show everything twice.
   isPulled = !lookup(capabilities, "/textDocument/diagnostic").is_null() &&

@@ -101,6 +101,9 @@ std::optional<json> Session::answerAboutDocument(const std::string& method, cons
       {"textDocument/prepareRename", &Session::prepareRename},
       {"textDocument/rename", &Session::rename},
       {"textDocument/codeAction", &Session::codeActions},
+      {"textDocument/formatting", &Session::formatting},
+      {"textDocument/rangeFormatting", &Session::formatting},
+      {"textDocument/onTypeFormatting", &Session::formatting},
       {"textDocument/codeLens", &Session::codeLenses},
       {"textDocument/diagnostic", &Session::pullDiagnostics},
   };

@@ -120,6 +120,9 @@ private:
   json rename(const Question& question);
   json codeActions(const Question& question);
 
+  // formatting.cpp
+  json formatting(const Question& question);
+
   // jobs.cpp: what the worker does.
   void startJob(const json& id, worker::Command command, const json& params, const json& token, bool showsResult);
   void runWorker(const std::string& key, const worker::Request& request, const json& token,

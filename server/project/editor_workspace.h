@@ -30,6 +30,7 @@ public:
   /// Fills in the options and unsaved buffers for `request.file`.
   llvm::Error prepare(worker::Request& request);
   Diagnostics settingsProblems() const;
+  Project& projectOf(llvm::StringRef path);
   bool isListed(const std::string& path) { return std::ranges::binary_search(projectOf(path).shaderFiles(), path); }
   /// Indexes files until `shouldStop`. Returns how many are left.
   size_t indexSome(llvm::function_ref<bool()> shouldStop);
@@ -53,7 +54,6 @@ private:
     Analysis analysis;
   };
 
-  Project& projectOf(llvm::StringRef path);
   Project& projectAt(const std::string& root);
   std::string configurationOf(const Project& project) const;
   std::string contextOf(const SourceFile& file);

@@ -1,6 +1,7 @@
 #include "server/project/flags.h"
 
 #include "analysis/base/disk_files.h"
+#include "analysis/lint/lint.h"
 #include "analysis/preprocess/expanded.h"
 
 #include <llvm/ADT/SmallString.h>
@@ -30,7 +31,9 @@ bool appendValue(Text value, LanguageOptions& options) {
 bool setWarnings(Text list, std::optional<Severity> level, LanguageOptions& options) {
   for (Text item : llvm::split(list, ',')) {
     uint32_t code = 0;
-    if (item.ltrim("EW").getAsInteger(10, code))
+    if (const lint::Lint* named = lint::findLint(item))
+      code = named->code;
+    else if (item.ltrim("EW").getAsInteger(10, code))
       return false;
     options.warningLevels[code] = level;
   }
@@ -122,7 +125,7 @@ constexpr FlagSpec specs[] = {
     {"-unscoped-enum", "", setSwitch<&LanguageOptions::unscopedEnums>, "Put enum cases in the enclosing scope"},
     {"-experimental-feature", "", setSwitch<&LanguageOptions::experimentalFeatures>, "Allow experimental features"},
     {"-zero-initialize", "", setSwitch<&LanguageOptions::zeroInitialize>, "Start variables at zero"},
-    {"-W", "[no-]NUMBER", toggleWarning, "Turn a warning on or off"},
+    {"-W", "[no-]NUMBER|LINT", toggleWarning, "Turn a warning or a lint on or off"},
     {"-warnings-disable", "NUMBER[,...]", disableWarnings, "Turn warnings off"},
     {"-warnings-as-errors", "all|NUMBER[,...]", setWarningsAsErrors, "Make warnings errors"},
     {"-force-glsl-scalar-layout", "", acceptVulkanLayout, vulkanOnly},

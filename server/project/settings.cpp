@@ -16,9 +16,10 @@ using Text = llvm::StringRef;
 constexpr uint32_t settingsCode = 90100;
 constexpr int formatVersion = 1;
 
-constexpr Text optionKeys[] = {"includeFolders", "defines", "languageVersion", "conformances", "warnings", "options"};
-constexpr Text projectKeys[] = {"$schema",   "version",   "exclude",       "searchWorkspace",
-                                "instances", "overrides", "configurations"};
+constexpr Text optionKeys[] = {"includeFolders", "defines", "languageVersion", "conformances",
+                               "warnings",       "lints",   "options"};
+constexpr Text projectKeys[] = {"$schema",   "version", "exclude",   "searchWorkspace",
+                                "instances", "format",  "overrides", "configurations"};
 
 class Reader {
 public:
@@ -32,6 +33,8 @@ public:
     settings.exclude = patterns(root, "exclude");
     if (const json* search = member(root, "searchWorkspace", json::value_t::boolean))
       settings.searchWorkspace = search->get<bool>();
+    if (const json* style = member(root, "format", json::value_t::object))
+      settings.style = styleOf(*style);
     if (const json* instances = member(root, "instances", json::value_t::object))
       for (const auto& item : instances->items())
         settings.instances[item.key()] = strings(*instances, item.key());
@@ -93,6 +96,26 @@ private:
     return result;
   }
 
+  format::Style styleOf(const json& object) {
+    format::Style style;
+    for (const auto& item : object.items()) {
+      const json& value = item.value();
+      if (item.key() == "indentWidth" && value.is_number_unsigned() && value >= 1 && value <= 16)
+        style.indentWidth = value;
+      else if (item.key() == "useTabs" && value.is_boolean())
+        style.useTabs = value;
+      else if (item.key() == "braces" && (value == "keep" || value == "next-line" || value == "same-line"))
+        style.braces = value == "keep"        ? format::Braces::Keep
+                       : value == "next-line" ? format::Braces::NextLine
+                                              : format::Braces::SameLine;
+      else
+        report(
+            item.key(),
+            R"('format' takes "indentWidth" (1 to 16), "useTabs" (true or false) and "braces" ("keep", "next-line" or "same-line"))");
+    }
+    return style;
+  }
+
   void checkKeys(const json& object, llvm::ArrayRef<Text> extraKeys) {
     std::vector<Text> known(std::begin(optionKeys), std::end(optionKeys));
     llvm::append_range(known, extraKeys);
@@ -129,8 +152,9 @@ private:
       add("languageVersion", {"-std", *version});
     for (const std::string& conformance : strings(object, "conformances"))
       add(conformance, {"-conformance", conformance});
-    if (const json* warnings = member(object, "warnings", json::value_t::object))
-      for (const auto& item : warnings->items()) {
+    for (const char* key : {"warnings", "lints"})
+      for (const json none = json::object(), *levels = member(object, key, json::value_t::object);
+           const auto& item : (levels ? *levels : none).items()) {
         const json& level = item.value();
         if (level != "off" && level != "warning" && level != "error")
           report(item.key(), R"(a warning's level is "off", "warning" or "error")");

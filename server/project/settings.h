@@ -1,6 +1,7 @@
 // A project's `patois.json`, or the `slangdconfig.json` of an existing set-up.
 #pragma once
 
+#include "analysis/format/format.h"
 #include "server/project/flags.h"
 
 #include <nlohmann/json_fwd.hpp>
@@ -29,6 +30,7 @@ struct Settings {
   /// Generic instances for the checkpoint report, by the file that declares them.
   std::map<std::string, std::vector<std::string>> instances;
   std::optional<bool> searchWorkspace;
+  std::optional<format::Style> style;
   /// What is wrong with the file. The rest of it still holds.
   Diagnostics problems;
   std::shared_ptr<const SourceFile> file;

@@ -1,1 +1,1 @@
-patois_tool_test(cli tests/cli python3 -B -m unittest test_cli)
+patois_tool_test(cli tests/cli python3 -B -m unittest discover)

@@ -279,3 +279,31 @@ class Writing(ServerTest):
                     self.assertNotRegex("".join(self.texts.values()), rf"\b{old}\b")
                     self.assertEqual(self.errors(), [])
                 self.assertEqual(self.texts, original)
+
+
+class Formatting(ServerTest):
+    TEXT = "float f(float x){\nif(x>0)\nreturn x;\n§return 0.0;}\n"
+
+    def formatted(self, method, size, **extra):
+        self.start(self.TEXT)
+        edits = self.ask(method, options={"tabSize": size, "insertSpaces": True}, **extra)
+        self.apply({"changes": {self.document.uri: edits}})
+        return self.document.text
+
+    def test_follows_the_editors_indentation(self):
+        self.assertIn("\n  return 0.0;\n}", self.formatted("formatting", 2))
+        self.assertIn("\n        return 0.0;\n}", self.formatted("formatting", 8))
+
+    def test_a_range_changes_only_its_lines(self):
+        lines = {"start": {"line": 1, "character": 0}, "end": {"line": 2, "character": 0}}
+        self.assertEqual(self.formatted("rangeFormatting", 2, range=lines).splitlines()[:3], ["float f(float x){", "  if (x > 0)", "return x;"])
+
+
+class LostGradient(ServerTest):
+    def test_the_fix_keeps_the_derivative(self):
+        self.start("struct Span { float low; }\n[Differentiable] float f(float x) { Span s = { §x }; return s.low; }\n")
+        self.assertEqual([each["code"] for each in self.published()], ["lost-gradient"])
+        where = {"line": 1, "character": 0}
+        actions = self.ask("codeAction", range={"start": where, "end": where}, context={"diagnostics": []})
+        self.apply(next(action for action in actions if "IDifferentiable" in action["title"])["edit"])
+        self.assertIn("struct Span : IDifferentiable {", self.document.text)

@@ -1,0 +1,38 @@
+// A file as the formatter sees it: everything that is not white space, with what the parser knows about each piece.
+#pragma once
+
+#include "analysis/syntax/unit.h"
+
+namespace patois::format {
+
+enum class Role : uint8_t {
+  /// Any token that the parser says nothing about: in a macro's arguments, in an inactive branch, or plain.
+  Plain,
+  Comment,
+  /// A whole directive, with its continuation lines.
+  Directive,
+  BinaryOperator,
+  PrefixOperator,
+  /// The opening brace of an initializer list, an enum or a `spirv_asm`, whose layout is the author's.
+  ListBrace,
+};
+
+struct Piece {
+  llvm::StringRef text;
+  uint32_t begin = 0;
+  Role role = Role::Plain;
+  /// The white space before it must stay as it is.
+  bool isFrozen = false;
+  /// For a bracket: the index of its partner, or -1.
+  int partner = -1;
+
+  uint32_t end() const { return begin + static_cast<uint32_t>(text.size()); }
+  bool is(llvm::StringRef spelling) const { return text == spelling; }
+  bool isCode() const { return role != Role::Comment && role != Role::Directive; }
+  bool opens() const { return is("(") || is("[") || is("{"); }
+  bool closes() const { return is(")") || is("]") || is("}"); }
+};
+
+std::vector<Piece> piecesOf(const syntax::Unit& unit);
+
+} // namespace patois::format

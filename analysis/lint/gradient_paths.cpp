@@ -1,0 +1,162 @@
+#include "analysis/lint/gradient_paths.h"
+
+namespace patois::lint {
+namespace {
+
+bool isWritten(Passing passing) { return passing == Passing::Out || passing == Passing::InOut; }
+
+std::optional<Scalar> elementOf(sema::Program& program, TermId type) {
+  if (program.builtinOf(type) == Builtin::Vector || program.builtinOf(type) == Builtin::Matrix)
+    type = program[type].args[0];
+  return program.builtinOf(type) == Builtin::Scalar ? std::optional(program[program[type].decl].scalar) : std::nullopt;
+}
+
+} // namespace
+
+bool Dependence::merge(const Dependence& other) {
+  const auto before = std::pair(parameters, losses.size());
+  if (parameters == 0)
+    through = other.through;
+  parameters |= other.parameters;
+  for (const uint32_t loss : other.losses)
+    if (!llvm::is_contained(losses, loss))
+      losses.push_back(loss);
+  return before != std::pair(parameters, losses.size());
+}
+
+GradientPaths::GradientPaths(sema::Program& program, const Body& body) : program(program), body(body) {
+  const TermId self = program.selfTerm(body.decl);
+  signature = program.signatureOf(self);
+  if (signature.differentiability == Differentiability::None || program.attributeOf(body.decl, "TreatAsDifferentiable"))
+    return;
+  const sema::CustomDerivatives custom = program.customDerivativesOf(self);
+  applies = !custom.forward && !custom.backward && !custom.primalSubstitute;
+  if (!applies)
+    return;
+  for (const auto& [index, parameter] : llvm::enumerate(signature.parameters))
+    if (parameter.differentiable && parameter.passing != Passing::Out)
+      variables[parameter.decl].parameters = bitOf(index);
+  do {
+    changed = false;
+    forEachStmt(body, body.root, [&](const Stmt& statement) {
+      const Dependence value = visit(statement.value);
+      visit(statement.step);
+      if (statement.kind == StmtKind::Declare)
+        changed |= variables[statement.decl].merge(value);
+      else if (statement.kind == StmtKind::Return && signature.resultDifferentiable)
+        outputs.merge(value);
+    });
+  } while (changed);
+  for (const SignatureParameter& parameter : signature.parameters)
+    if (parameter.differentiable && isWritten(parameter.passing))
+      outputs.merge(variables.lookup(parameter.decl));
+  if (program[body.decl].kind == DeclKind::Constructor && signature.resultDifferentiable)
+    outputs.merge(variables.lookup({}));
+}
+
+Dependence GradientPaths::lose(Dependence value, Loss loss) {
+  if (value.parameters == 0)
+    return value;
+  loss.through = value.through;
+  auto known = llvm::find_if(losses, [&](const Loss& other) { return other.value == loss.value; });
+  if (known == losses.end())
+    known = losses.insert(known, loss);
+  value.parameters = 0;
+  value.merge({.losses = {static_cast<uint32_t>(known - losses.begin())}});
+  return value;
+}
+
+void GradientPaths::store(ExprId target, const Dependence& value) {
+  const Expr& root = rootOf(body, target);
+  if (root.kind == ExprKind::Local || root.kind == ExprKind::This)
+    changed |= variables[root.decl].merge(value);
+  else
+    passedOn |= value.parameters;
+}
+
+Dependence GradientPaths::visit(ExprId id) {
+  if (!id)
+    return {};
+  const Expr& expr = body[id];
+  if (expr.kind == ExprKind::Call)
+    return visitCall(expr);
+  if (expr.kind == ExprKind::Aggregate)
+    return visitAggregate(expr);
+  Dependence result;
+  if (expr.kind == ExprKind::Local || expr.kind == ExprKind::This) {
+    result = variables.lookup(expr.decl);
+    result.through = expr.decl;
+  }
+  for (const auto& [index, operand] : llvm::enumerate(expr.operands)) {
+    const Dependence part = visit(operand);
+    // An index or a condition chooses a value, and is not part of it.
+    const bool chooses = (expr.kind == ExprKind::Conditional && index == 0) ||
+                         (expr.kind == ExprKind::Assign && index == 0) ||
+                         ((expr.kind == ExprKind::Element || expr.kind == ExprKind::Accessor) && index > 0);
+    if (!chooses)
+      result.merge(part);
+    if (expr.kind == ExprKind::Let && index == 0)
+      changed |= variables[expr.decl].merge(part);
+  }
+  if (expr.kind == ExprKind::Assign || expr.kind == ExprKind::Modify)
+    store(expr.operands[0], result);
+  const auto element = elementOf(program, expr.type);
+  const bool isExcludedField =
+      expr.kind == ExprKind::Field && expr.term && program[program[expr.term].decl].has(Trait::NoDiff);
+  if (expr.kind == ExprKind::NoDiff || isExcludedField || element == Scalar::Bool)
+    return {};
+  if (expr.kind == ExprKind::Convert && element && isInteger(*element))
+    return lose(result, {Loss::Kind::InInteger, expr.operands[0], expr.type});
+  if (result.parameters != 0 && !isDifferentiable(expr.type))
+    result.parameters = 0;
+  return result;
+}
+
+Dependence GradientPaths::visitAggregate(const Expr& aggregate) {
+  const bool isStruct =
+      program.builtinOf(aggregate.type) == Builtin::None && !program[program[aggregate.type].decl].has(Trait::Lambda);
+  const auto fields = program.fieldsOf(aggregate.type);
+  Dependence result;
+  for (const auto& [index, operand] : llvm::enumerate(aggregate.operands)) {
+    Dependence part = visit(operand);
+    if (index < fields.size() && program[program[fields[index]].decl].has(Trait::NoDiff))
+      continue;
+    if (isStruct && !isDifferentiable(aggregate.type))
+      part = lose(part, {Loss::Kind::InStruct, operand, aggregate.type});
+    result.merge(part);
+  }
+  return result;
+}
+
+Dependence GradientPaths::visitCall(const Expr& call) {
+  const Signature callee = program.signatureOf(call.term);
+  const bool propagates = callee.differentiability != Differentiability::None;
+  Dependence result;
+  for (const auto& [operand, parameter] : llvm::zip(call.operands, callee.parameters)) {
+    Dependence argument = visit(operand);
+    if (parameter.passing == Passing::Out || (parameter.decl ? program[parameter.decl].has(Trait::NoDiff)
+                                                             : !parameter.differentiable && argument.parameters != 0))
+      continue;
+    // A function without a derivative that returns what could have one is an error already.
+    if (!propagates && callee.resultDifferentiable)
+      argument.parameters = 0;
+    else if (!parameter.differentiable)
+      argument = lose(argument, {Loss::Kind::InParameter, operand, call.term, parameter.decl});
+    else if (!propagates)
+      argument = lose(
+          argument, {elementOf(program, call.type) ? Loss::Kind::InInteger : Loss::Kind::InStruct, operand, call.type});
+    passedOn |= libraryCallee(program, call).empty() ? argument.parameters : 0;
+    result.merge(argument);
+  }
+  if (llvm::is_contained({"detach", "floor", "ceil", "round", "trunc", "sign", "step"}, libraryCallee(program, call)) ||
+      elementOf(program, call.type) == Scalar::Bool)
+    return {};
+  for (const auto& [operand, parameter] : llvm::zip(call.operands, callee.parameters))
+    if (isWritten(parameter.passing) && body[operand].kind != ExprKind::Pack)
+      store(operand, result);
+  if (!callee.resultDifferentiable)
+    result.parameters = 0;
+  return result;
+}
+
+} // namespace patois::lint

@@ -1,0 +1,72 @@
+#include "analysis/lint/subject.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace patois::lint {
+namespace {
+
+constexpr Lint lints[] = {
+    {"lost-gradient", 91001, true, lostGradient, nullptr},
+    {"zero-gradient", 91002, false, zeroGradient, nullptr},
+    {"max-iters-too-low", 91003, true, maxItersTooLow, nullptr},
+    {"recomputed-side-effect", 91004, true, recomputedSideEffect, nullptr},
+    {"unreachable-code", 91005, true, unreachableCode, nullptr},
+    {"divergent-barrier", 91006, true, divergentBarrier, nullptr},
+    {"vector-truncation", 91007, false, vectorTruncation, nullptr},
+    {"unused-variable", 91008, false, unusedVariable, nullptr},
+    {"unused-import", 91009, false, nullptr, unusedImport},
+    {"unused-function", 91010, false, nullptr, unusedFunction},
+};
+
+bool isOn(const Lint& lint, const LanguageOptions& options) {
+  const auto level = options.warningLevels.find(lint.code);
+  return level == options.warningLevels.end() ? lint.isOnByDefault : level->second.has_value();
+}
+
+bool ignores(llvm::StringRef line, llvm::StringRef name) {
+  const llvm::StringRef list = line.split("// patois-ignore ").second.split(':').first;
+  return llvm::any_of(llvm::split(list, ','), [&](llvm::StringRef item) { return item.trim() == name; });
+}
+
+} // namespace
+
+llvm::ArrayRef<Lint> allLints() { return lints; }
+
+const Lint* findLint(llvm::StringRef name) {
+  const auto* found = llvm::find_if(lints, [&](const Lint& lint) { return lint.name == name; });
+  return found == std::end(lints) ? nullptr : found;
+}
+
+Diagnostics lintModule(sema::Program& program, ModuleId module, const std::function<bool()>& cancelled) {
+  Diagnostics diagnostics;
+  bool hasErrors = false;
+  for (const DeclId definition : program.definitionsOf(module)) {
+    if (cancelled && cancelled())
+      return diagnostics;
+    const Body* body = program.bodyOf(definition);
+    hasErrors |= body && body->hasErrors;
+    for (const Lint& lint : lints)
+      if (body && !body->hasErrors && program[definition].isFunction() && lint.checkBody &&
+          isOn(lint, program.options()))
+        lint.checkBody({program, module, lint, diagnostics}, *body);
+  }
+  // Code that does not check may be the very use that seems to be missing.
+  for (const Lint& lint : lints)
+    if (!hasErrors && lint.checkModule && isOn(lint, program.options()))
+      lint.checkModule({program, module, lint, diagnostics});
+  return diagnostics;
+}
+
+void dropIgnored(Diagnostics& diagnostics) {
+  llvm::erase_if(diagnostics, [](const Diagnostic& diagnostic) {
+    const SourceFile* file = diagnostic.range.file;
+    if (diagnostic.lint.empty() || !file)
+      return false;
+    const uint32_t line = file->lineColumn(diagnostic.range.begin).line;
+    const llvm::StringRef before = line > 1 ? file->lineText(line - 1).ltrim() : "";
+    return ignores(file->lineText(line), diagnostic.lint) ||
+           (before.starts_with("//") && ignores(before, diagnostic.lint));
+  });
+}
+
+} // namespace patois::lint

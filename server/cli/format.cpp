@@ -1,0 +1,92 @@
+// `patois fmt`.
+#include "analysis/format/format.h"
+
+#include "analysis/base/disk_files.h"
+#include "server/cli/commands.h"
+
+#include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FileUtilities.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace patois::cli {
+namespace {
+
+/// The text in the encoding of the bytes that it replaces.
+std::string encodeLike(llvm::StringRef bytes, const std::string& text) {
+  if (!llvm::hasUTF16ByteOrderMark({bytes.data(), bytes.size()}))
+    return (bytes.starts_with("\xEF\xBB\xBF") ? "\xEF\xBB\xBF" : "") + text;
+  llvm::SmallVector<llvm::UTF16, 0> units;
+  llvm::convertUTF8ToUTF16String(text, units);
+  const bool isBigEndian = bytes[0] == '\xFE';
+  std::string encoded = bytes.take_front(2).str();
+  for (const llvm::UTF16 unit : units)
+    encoded += {static_cast<char>(isBigEndian ? unit >> 8 : unit), static_cast<char>(isBigEndian ? unit : unit >> 8)};
+  return encoded;
+}
+
+int formatFile(project::Project& project, const std::string& path, bool onlyChecks) {
+  const auto opened = project.open(path, "");
+  if (!opened)
+    return fail("cannot read '" + path + "': " + opened.getError().message());
+  const syntax::Unit& unit = opened->program->unit(opened->program->findUnit(path));
+  const auto edits = format::formatEdits(unit, project.settings().style.value_or(format::Style()));
+  if (edits.empty())
+    return Success;
+  if (onlyChecks) {
+    llvm::outs() << project.relativePath(path) << ":" << unit.file().lineColumn(edits[0].end).line
+                 << ": is not formatted\n";
+    return Failed;
+  }
+  if (llvm::Error error = replaceSource(path, format::applyEdits(unit.file().text(), edits)))
+    return fail("cannot write " + llvm::toString(std::move(error)));
+  return Success;
+}
+
+} // namespace
+
+llvm::Error replaceSource(const std::string& path, const std::string& text) {
+  // Writing through a link must not put a file in its place.
+  llvm::SmallString<256> target;
+  if (const std::error_code error = llvm::sys::fs::real_path(path, target))
+    return llvm::createFileError(path, error);
+  const auto bytes = llvm::MemoryBuffer::getFile(target);
+  if (!bytes)
+    return llvm::createFileError(path, bytes.getError());
+  auto permissions = llvm::FilePermissionsApplier::create(target);
+  if (!permissions)
+    return permissions.takeError();
+  const std::string encoded = encodeLike((*bytes)->getBuffer(), text);
+  if (llvm::Error error = llvm::writeToOutput(target, [&](llvm::raw_ostream& out) {
+        out << encoded;
+        return llvm::Error::success();
+      }))
+    return error;
+  return permissions->apply(target);
+}
+
+int formatFiles(const FormatArguments& arguments, const SourceArguments& source) {
+  DiskFiles files;
+  int status = Success;
+  for (const std::string& given :
+       arguments.paths.empty() ? std::vector{projectRootOf(normalPath("."))} : arguments.paths) {
+    const std::string path = normalPath(given);
+    const auto project = openProject(projectRootOf(path), files, source);
+    if (!project)
+      return BadUsage;
+    const bool isFolder = llvm::sys::fs::is_directory(path);
+    std::vector<std::string> paths = isFolder ? project::listShaderFiles(path) : std::vector{path};
+    llvm::erase_if(paths, [&](llvm::StringRef file) {
+      return isFolder && ((!file.ends_with(".slang") && !file.ends_with(".slangh")) ||
+                          project->settings().exclude.matches(project->relativePath(file)));
+    });
+    if (paths.empty())
+      return fail("there is no .slang file in '" + given + "'");
+    for (const std::string& file : paths)
+      status = std::max(status, formatFile(*project, file, arguments.onlyChecks));
+  }
+  return status;
+}
+
+} // namespace patois::cli

@@ -1,0 +1,89 @@
+"""Each lint on code that deserves it and on code that does not. A line ending in `// NAME` must get that lint."""
+
+import re
+
+from test_cli import CommandTest
+
+OPTIONAL = ["zero-gradient", "vector-truncation", "unused-variable", "unused-import", "unused-function"]
+
+
+class Lints(CommandTest):
+    def expect(self, text, *arguments):
+        self.write({"a.slang": text, "extra.slang": "float extra() { return 1; }\n"})
+        lines = enumerate(text.splitlines(), 1)
+        marked = [(number, mark[1]) for number, line in lines if (mark := re.search(r"// ([a-z-]+)$", line))]
+        found = self.check("a.slang", *arguments)
+        self.assertEqual([(d["line"], d["code"]) for d in found], marked, found)
+        return found
+
+    def test_lost_gradient(self):
+        found = self.expect("""struct Span { float low; }
+[Differentiable] T twice<T : IArithmetic>(T v) { return v + v; }
+[Differentiable] T kept<T : IFloat>(T v) { return v + v; }
+[Differentiable] float inStruct(float x)
+{
+    float y = 2 * x;
+    Span span = { y }; // lost-gradient
+    return span.low;
+}
+[Differentiable] float inGeneric(float x) { return x + twice(x); } // lost-gradient
+[Differentiable] float inInteger(float x) { return float(int(x * 8)) / 8; } // lost-gradient
+[Differentiable] float detached(float x) { Span span = { detach(x) }; return span.low + no_diff twice(x); }
+[Differentiable] float fraction(float x) { return x - int(x) + kept(x); }
+[Differentiable] float indexes(float x, no_diff float table[4]) { return table[int(x)]; }
+[Differentiable] float compares(float x) { Span span = { x }; return span.low > 0 ? x : 0; }
+""")
+        self.assertEqual([note["line"] for note in found[0]["notes"]], [4, 6, 1])
+
+    def test_the_other_default_lints(self):
+        self.expect("""RWStructuredBuffer<float> data;
+static const int steps = 9;
+[Differentiable] float loops(float x)
+{
+    [MaxIters(4)] for (int i = 0; i < steps; i += 2) x *= x; // max-iters-too-low
+    [MaxIters(5)] for (int i = 0; i < steps; i += 2) x *= x;
+    [MaxIters(4)] for (int i = 0; i < steps; i++) if ((x *= x) > 9) break;
+    return x;
+}
+[PreferRecompute] void logs(float x) { data[0] = x; } // recomputed-side-effect
+[PreferRecompute(SideEffectBehavior.Allow)] void allowed(float x) { data[0] = x; }
+int early(int n)
+{
+    switch (n) { case 0: return 1; break; default: break; }
+    return n;
+    n++; // unreachable-code
+}
+[numthreads(64, 1, 1)] void kernel(uint3 id : SV_DispatchThreadID, uint3 group : SV_GroupID)
+{
+    uint lane = id.x % 64;
+    if (lane < 32) GroupMemoryBarrierWithGroupSync(); // divergent-barrier
+    if (group.x == 0 || id.x / 64 == 1) GroupMemoryBarrierWithGroupSync();
+}
+""")
+
+    def test_optional_lints_are_off_until_asked_for(self):
+        text = """import extra; // unused-import
+struct S { private void idle() {} } // unused-function
+[Differentiable] float f(float used, float ignored) { return used * detach(ignored); } // zero-gradient
+float3 g(float4 v)
+{
+    int spare = 0; // unused-variable
+    int _meant = 0;
+    return float3(v); // vector-truncation
+}
+"""
+        self.expect(text, *(f"-W{name}" for name in OPTIONAL))
+        self.assertEqual(self.check("a.slang"), [])
+
+    def test_levels_and_comments(self):
+        body = "int f() { return 1;\n%s\n    return 2; %s\n}\n"
+        self.expect(body % ("// patois-ignore lost-gradient, unreachable-code: kept for later.", ""))
+        self.expect(body % ("", "// patois-ignore unreachable-code"))
+        self.write({"a.slang": body % ("// patois-ignore lost-gradient", "")})
+        self.assertEqual([d["severity"] for d in self.check("a.slang")], ["warning"])
+        self.write({"patois.json": {"lints": {"unreachable-code": "error"}}})
+        self.assertEqual([d["severity"] for d in self.check("a.slang", status=1)], ["error"])
+        self.write({"patois.json": {"lints": {"unreachable-code": "off"}}})
+        self.assertEqual(self.check("a.slang"), [])
+        self.write({"patois.json": {"lints": {"unreachable": "off"}}})
+        self.assertIn("unreachable", self.patois("check", "a.slang", status=2).stderr)
