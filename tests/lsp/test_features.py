@@ -282,7 +282,7 @@ class Writing(ServerTest):
 
 
 class Formatting(ServerTest):
-    TEXT = "float f(float x){\nif(x>0)\nreturn x;\n§return 0.0;}\n"
+    TEXT = "float f(float x){\nif(x>0)\nreturn x;\nreturn 0.0;}\n"
 
     def formatted(self, method, size, **extra):
         self.start(self.TEXT)
