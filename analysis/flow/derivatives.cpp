@@ -18,16 +18,6 @@ constexpr Message<std::string> lostInOutput{
     "what '{0}' writes to its 'out' and 'inout' arguments has no derivative, because it is not differentiable; mark "
     "it [Differentiable], or write 'no_diff' before the call",
     Severity::Warning};
-constexpr Message<std::string> lostInStruct{
-    0,
-    "a derivative ends here, because '{0}' is not differentiable; make it conform to IDifferentiable, or wrap the "
-    "value in 'detach' if that is meant",
-    Severity::Warning};
-constexpr Message<std::string, std::string> lostInGeneric{
-    0,
-    "a derivative ends here, because the parameter '{0}' of '{1}' has a generic type that is not known to be "
-    "differentiable; add the bound IDifferentiable, or wrap the argument in 'detach' if that is meant",
-    Severity::Warning};
 constexpr Message<> lostInStore{
     41031, "the derivative is lost in this assignment, because the destination cannot hold one; wrap the value in "
            "'detach' if that is meant"};
@@ -37,8 +27,7 @@ constexpr Message<> differentiatesBackward{
 class DerivativeCheck {
 public:
   DerivativeCheck(const Subject& subject, const Graph& graph, Differentiability level, Diagnostics& diagnostics)
-      : program(subject.program), types(subject.types), function(subject.function), graph(graph), level(level),
-        diagnostics(diagnostics) {
+      : program(subject.program), function(subject.function), graph(graph), level(level), diagnostics(diagnostics) {
     std::vector<Node> inputs = graph.derivativeInputs;
     std::vector<Node> outputs = graph.derivativeOutputs;
     for (const CallSite& site : graph.calls) {
@@ -50,7 +39,6 @@ public:
     }
     carries = graph.after(inputs, Link::Derivative);
     expected = graph.before(outputs, Link::Derivative);
-    matters = graph.before(graph.derivativeOutputs, Link::Data);
     unknown = graph.after(graph.unknown, Link::Data);
   }
 
@@ -58,15 +46,11 @@ public:
     for (const CallSite& site : graph.calls)
       if (site.inst->term && !site.propagates && !(site.inst->flags & ir::NoDiff))
         checkCall(site);
-      else if (site.propagates && matters[site.outputs])
-        checkGenericArguments(site);
     ir::forEachInst(function, function.body, [&](ir::InstId id) {
       const Inst& inst = function.insts[id];
       if (inst.op == Op::Store && carries[inst.operands[1].index] && !graph.holdsDerivative(inst.operands[0]) &&
           graph.isDifferentiable(inst.operands[1]))
         report(diagnostics, inst.place, lostInStore);
-      else if (inst.op == Op::Construct)
-        checkConstruction(inst);
     });
   }
 
@@ -80,36 +64,12 @@ private:
            llvm::none_of(program.signatureOf(callee).parameters, [](const auto& each) { return each.differentiable; });
   }
 
-  bool carriesDerivative(ir::ValueId value) const { return carries[value.index] && graph.isDifferentiable(value); }
-
-  void checkConstruction(const Inst& inst) {
-    if (inst.results.empty() || !matters[inst.results[0].index] || graph.isDifferentiable(inst.results[0]))
-      return;
-    const TermId type = types[function.typeOf(inst.results[0])].term;
-    const DeclId decl = type ? program[type].decl : DeclId();
-    if (decl && program[decl].kind == DeclKind::Struct && program[decl].builtin == Builtin::None &&
-        !program[decl].has(Trait::Lambda) &&
-        llvm::any_of(inst.operands, [&](ir::ValueId operand) { return carriesDerivative(operand); }))
-      report(diagnostics, inst.place, lostInStruct, program.print(type)).lint = "lost-gradient";
-  }
-
-  void checkGenericArguments(const CallSite& site) {
-    for (const auto [argument, parameter] : llvm::zip(site.inst->operands, site.signature.parameters))
-      if (!parameter.differentiable && parameter.decl && !program[parameter.decl].has(Trait::NoDiff) &&
-          carriesDerivative(argument) && program[program.typeOf(parameter.decl)].hasParameters &&
-          !program.isInLibrary(program[parameter.decl].place))
-        report(diagnostics, site.inst->place, lostInGeneric, parameter.name.str(), program.print(site.inst->term))
-            .lint = "lost-gradient";
-  }
-
   void checkCall(const CallSite& site) {
     const Inst& call = *site.inst;
     if (program[call.term].kind == TermKind::Backward) {
       report(diagnostics, call.place, differentiatesBackward);
       return;
     }
-    if (const DeclId decl = program[call.term].decl; decl && program[decl].kind == DeclKind::Constructor)
-      checkConstruction(call);
     if (!expected[site.outputs])
       return;
     const Decl& callee = program[program[lower::primalOf(program, call.term)].decl];
@@ -129,16 +89,13 @@ private:
   }
 
   sema::Program& program;
-  const ir::TypeTable& types;
   const ir::Function& function;
   const Graph& graph;
   Differentiability level;
   Diagnostics& diagnostics;
-  /// By node: it may have a derivative; its derivative is used; a differentiable output depends on it; it is not a
-  /// constant.
+  /// By node: it may have a derivative; its derivative is used; it is not a constant.
   llvm::BitVector carries;
   llvm::BitVector expected;
-  llvm::BitVector matters;
   llvm::BitVector unknown;
 };
 

@@ -219,7 +219,6 @@ void Graph::call(const Inst& inst, State& current) {
     if (subject.types[subject.function.typeOf(operand)].kind != ir::TypeKind::Pointer) {
       if (carries)
         link(operand.index, site.inputs, Link::Derivative);
-      link(operand.index, site.outputs, Link::Data);
       continue;
     }
     const Link kind = carries && holdsDerivative(operand) ? Link::Derivative : Link::Data;

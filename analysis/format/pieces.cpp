@@ -54,6 +54,9 @@ void pairBrackets(std::vector<Piece>& pieces) {
       open = beforeConditional.back();
     else if (directive.starts_with("endif") && !beforeConditional.empty())
       beforeConditional.pop_back();
+    // The parser says the same, but only of active code.
+    if (piece.is("{") && index > 0 && (pieces[index - 1].is("=") || pieces[index - 1].is("return")))
+      piece.role = Role::ListBrace;
     if (piece.opens()) {
       open.push_back(static_cast<int>(index));
     } else if (piece.closes() && !open.empty() &&

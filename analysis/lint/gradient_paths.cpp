@@ -131,18 +131,22 @@ Dependence GradientPaths::visitAggregate(const Expr& aggregate) {
 Dependence GradientPaths::visitCall(const Expr& call) {
   const Signature callee = program.signatureOf(call.term);
   const bool propagates = callee.differentiability != Differentiability::None;
+  if (program[call.term].kind == TermKind::Backward)
+    return {};
   Dependence result;
   for (const auto& [operand, parameter] : llvm::zip(call.operands, callee.parameters)) {
     Dependence argument = visit(operand);
     if (parameter.passing == Passing::Out || (parameter.decl ? program[parameter.decl].has(Trait::NoDiff)
                                                              : !parameter.differentiable && argument.parameters != 0))
       continue;
-    // A function without a derivative that returns what could have one is an error already.
-    if (!propagates && callee.resultDifferentiable)
+    // The flow checks report a function without a derivative whose result or `out` argument could have one.
+    if (!propagates && (callee.resultDifferentiable || program.builtinOf(call.type) == Builtin::Void))
       argument.parameters = 0;
     else if (!parameter.differentiable)
       argument = lose(argument, {Loss::Kind::InParameter, operand, call.term, parameter.decl});
-    else if (!propagates)
+    else if (!propagates ||
+             (!callee.resultDifferentiable &&
+              program[program[call.term].decl ? program[call.term].decl : body.decl].kind == DeclKind::Constructor))
       argument = lose(
           argument, {elementOf(program, call.type) ? Loss::Kind::InInteger : Loss::Kind::InStruct, operand, call.type});
     passedOn |= libraryCallee(program, call).empty() ? argument.parameters : 0;

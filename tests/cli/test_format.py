@@ -40,8 +40,8 @@ float f(float x, float y) {
         break;
     }
 #if FAST
-    float table[] = { 1, 2,
-                      30, 4 };
+    float table[] = { 1,   2,
+                      30,  4 };
 #endif
     return max(x,
                y);

@@ -296,7 +296,10 @@ class Formatting(ServerTest):
 
     def test_a_range_changes_only_its_lines(self):
         lines = {"start": {"line": 1, "character": 0}, "end": {"line": 2, "character": 0}}
-        self.assertEqual(self.formatted("rangeFormatting", 2, range=lines).splitlines()[:3], ["float f(float x){", "  if (x > 0)", "return x;"])
+        self.assertEqual(
+            self.formatted("rangeFormatting", 2, range=lines).splitlines()[:3],
+            ["float f(float x){", "  if (x > 0)", "return x;"],
+        )
 
 
 class LostGradient(ServerTest):
