@@ -9,11 +9,12 @@ namespace {
 using llvm::StringRef;
 
 constexpr size_t mostBlankLines = 2;
+constexpr size_t longestTableRow = 1000;
 
 bool isWord(const Piece& piece) { return llvm::isAlnum(piece.text[0]) || piece.text[0] == '_'; }
 
 /// The space between two pieces on one line. Where a token could be read two ways, the author's choice stays.
-StringRef spaceBetween(const Piece& left, const Piece& right, StringRef original, bool isInList) {
+StringRef spaceBetween(const Piece& left, const Piece& right, StringRef original, bool isInList, bool isTabular) {
   if (!left.isCode() || !right.isCode())
     return original;
   if (right.is(",") || right.is(")") || right.is("]") || (right.is(";") && !left.is(";")))
@@ -29,8 +30,7 @@ StringRef spaceBetween(const Piece& left, const Piece& right, StringRef original
                           (isBlockBrace(right) && !left.is("{")) || (isBlockBrace(left) && !right.is("}")) ||
                           (left.is(")") && right.is("where")) ||
                           (right.is("(") && llvm::is_contained({"if", "for", "while", "switch", "return"}, left.text));
-  // Columns of a table are lined up with spaces.
-  if (isInList && !original.empty())
+  if (isTabular && !original.empty())
     return original;
   return needsSpace || !original.empty() ? " " : "";
 }
@@ -58,10 +58,12 @@ public:
         std::string text;
         for (size_t i = 0; i < breaks; ++i)
           text += lineEnd;
-        text += !startsLine
-                    ? spaceBetween(pieces[index - 1], piece, breaksIn(gap) > 0 ? " " : gap, indenter.isInList()).str()
-                : keepsColumn(piece, indentation) ? indentation.str()
-                                                  : indent(column);
+        text += !startsLine ? spaceBetween(pieces[index - 1], piece, breaksIn(gap) > 0 ? " " : gap, indenter.isInList(),
+                                           isTabular(index))
+                                  .str()
+                : keepsColumn(piece, indentation) || (indentation.empty() && precedesDirective(index))
+                    ? indentation.str()
+                    : indent(column);
         replace(begin, piece.begin, std::move(text));
       }
       indenter.advance(index, column, startsLine);
@@ -79,6 +81,20 @@ private:
     return piece.role == Role::Directive ||
            (piece.role == Role::Comment && (breaksIn(piece.text) > 0 || (indentation.empty() && piece.text.size() > 2 &&
                                                                          llvm::isUpper(piece.text[2]))));
+  }
+
+  /// Whether spaces here may line up columns: in a list, or before a comment at the end of the line.
+  bool isTabular(size_t index) const {
+    const StringRef rest = file.text().substr(pieces[index].begin, longestTableRow).take_until([](char c) {
+      return c == '\n' || c == '\r';
+    });
+    return indenter.isInList() || rest.contains("//");
+  }
+
+  bool precedesDirective(size_t index) const {
+    while (index < pieces.size() && pieces[index].role == Role::Comment)
+      ++index;
+    return index < pieces.size() && pieces[index].role == Role::Directive;
   }
 
   /// Whether the piece is a brace of a block that spans several lines.

@@ -105,7 +105,13 @@ Conversion Checker::classify(ExprId value, TermId to) {
     return {How::Retype, 0};
   if (at(value).kind != ExprKind::InitList)
     return classifyTypes(typeOf(value), to, value);
-  return succeeds([&] { convertList(value, to); }) ? Conversion{How::List, 0} : Conversion{};
+  // The last trial is kept in the list: trying and then converting each level anew would double with every level.
+  if (at(value).term != to) {
+    ExprId converted;
+    at(value).value = succeeds([&] { converted = convertList(value, to); }) ? int64_t{converted.index} : -1;
+    at(value).term = to;
+  }
+  return at(value).value >= 0 ? Conversion{How::List, 0} : Conversion{};
 }
 
 Conversion Checker::classifyTypes(TermId from, TermId to, ExprId value) {

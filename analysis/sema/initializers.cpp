@@ -22,6 +22,8 @@ bool Checker::isPlainStruct(TermId type) {
 }
 
 ExprId Checker::convertList(ExprId initList, TermId type) {
+  if (at(initList).term == type && at(initList).value >= 0)
+    return ExprId(at(initList).value);
   const NodeId node = at(initList).place.node;
   const Exprs elements(ArrayRef(at(initList).operands));
   if (at(type).hasError)

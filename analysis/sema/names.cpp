@@ -372,8 +372,7 @@ ExprId Checker::subscript(NodeId node, ExprId base, ArrayRef<ExprId> indices) {
     if (isInteger || !isOverloaded || classifyTypes(indexType, intType())) {
       const ExprId index = isInteger ? indices[0] : convert(indices[0], intType());
       if (builtin == Builtin::Pointer)
-        return at(index).kind == ExprKind::Error ? index
-                                                 : dereference(node, pointerBinary(node, Operator::Add, base, index));
+        return at(typeOf(index)).hasError ? index : dereference(node, pointerBinary(node, Operator::Add, base, index));
       const auto length = integerOf(at(type).args[1]);
       if (at(index).kind == ExprKind::Integer && length > 0 && builtin == Builtin::Array &&
           (at(index).value < 0 || at(index).value >= length))

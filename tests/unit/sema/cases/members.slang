@@ -38,3 +38,5 @@ void uses(const Counter frozen, float3 v, float2x2 m)
     if (let value = some)
         viaLambda = value;
 }
+
+void unknownIndex(int* p) { p[nowhere + 1] = 1; } // E30015
