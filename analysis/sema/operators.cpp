@@ -221,6 +221,14 @@ ExprId Checker::checkBinary(NodeId node) {
 
 ExprId Checker::checkUnary(NodeId node) {
   const Operator op = at(node).op;
+  // The least `int` and `int64_t` are written with digits that are too large for those types without their sign.
+  if (const syntax::Node& digits = at(child(node, 0));
+      op == Operator::Negate && digits.kind == Kind::IntLiteral && !digits.name && !digits.has(syntax::NonDecimal)) {
+    if (digits.value == uint64_t{1} << 31)
+      return add({.kind = ExprKind::Integer, .type = scalarType(Scalar::Int32), .value = INT32_MIN}, node);
+    if (digits.value == uint64_t{1} << 63)
+      return add({.kind = ExprKind::Integer, .type = scalarType(Scalar::Int64), .value = INT64_MIN}, node);
+  }
   const ExprId operand = checkValue(child(node, 0));
   if (at(typeOf(operand)).hasError)
     return absorb();

@@ -84,31 +84,17 @@
 }
 
 /// A buffer that threads add elements to, in no set order.
-[__builtin(Opaque)] struct AppendStructuredBuffer<T, L : IBufferDataLayout = DefaultDataLayout>
+[__builtin(Opaque)] struct AppendStructuredBuffer<T, L : IBufferDataLayout = DefaultDataLayout> : __StructuredBuffer<T>
 {
     /// Stores a value after the last one.
     void Append(T value) { *__bufferElement<T, This, uint>(this, __atomicAdd(*__bufferCounter(this), 1u)) = value; }
-
-    /// The number of elements so far, and the bytes from one to the next.
-    void GetDimensions(out uint numStructs, out uint stride)
-    {
-        numStructs = *__bufferCounter(this);
-        stride = uint(sizeof(T[2]) - sizeof(T));
-    }
 }
 
 /// A buffer that threads take elements from, in no set order.
-[__builtin(Opaque)] struct ConsumeStructuredBuffer<T, L : IBufferDataLayout = DefaultDataLayout>
+[__builtin(Opaque)] struct ConsumeStructuredBuffer<T, L : IBufferDataLayout = DefaultDataLayout> : __StructuredBuffer<T>
 {
     /// Removes the last element and gives it.
     T Consume() { return *__bufferElement<T, This, uint>(this, __atomicAdd(*__bufferCounter(this), ~0u) - 1u); }
-
-    /// The number of elements that are left, and the bytes from one to the next.
-    void GetDimensions(out uint numStructs, out uint stride)
-    {
-        numStructs = *__bufferCounter(this);
-        stride = uint(sizeof(T[2]) - sizeof(T));
-    }
 }
 
 /// The address of a buffer's first element.

@@ -93,9 +93,15 @@ C saturated_cooperation<A : __BuiltinType, B, C>(functype(A, B) -> C cooperate, 
 void InterlockedAddF16Emulated(half* destination, half value, out half original);
 
 /// The address of a byte address buffer's first word.
-Ptr<uint[]> __getByteAddressBufferPtr(ByteAddressBuffer buffer);
+Ptr<uint[]> __getByteAddressBufferPtr(ByteAddressBuffer buffer)
+{
+    return Ptr<uint[]>(__bufferElement<uint, ByteAddressBuffer, uint>(buffer, 0u));
+}
 /// The address of a byte address buffer's first word.
-Ptr<uint[]> __getByteAddressBufferPtr(RWByteAddressBuffer buffer);
+Ptr<uint[]> __getByteAddressBufferPtr(RWByteAddressBuffer buffer)
+{
+    return Ptr<uint[]>(__bufferElement<uint, RWByteAddressBuffer, uint>(buffer, 0u));
+}
 
 /// The same memory as a buffer of `T`.
 StructuredBuffer<T> __getEquivalentStructuredBuffer<T>(ByteAddressBuffer buffer);

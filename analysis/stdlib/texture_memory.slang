@@ -18,7 +18,7 @@ bool __isPoint(SamplerState sampler) { return __bytesOf(sampler).Load<bool>(0); 
 /// A direction as a place on a cube's face, from 0 to 1, and that face's number.
 float3 __cubeFace(float3 d)
 {
-    float3 extent = abs(d);
+    float3 extent = max(abs(d), 1e-30);
     if (extent.x >= extent.y && extent.x >= extent.z)
         return float3(0.5 + 0.5 * float2(d.x > 0 ? -d.z : d.z, -d.y) / extent.x, d.x > 0 ? 0 : 1);
     if (extent.y >= extent.z)
@@ -97,26 +97,48 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         {
             int3 step = int3(corner, corner >> 1, corner >> 2) & 1;
             float3 weights = select(step != 0 | size == 1, select(size == 1, float3(1 - step), fraction), 1 - fraction);
-            int3 texel = int3(floor(position)) + step + offset.xyz;
-            texel = __isCube ? clamp(texel, int3(0), size - 1) : (texel % size + size) % size;
+            int3 texel = __wrap(int3(floor(position)) + step + offset.xyz, size);
             sum += weights.x * weights.y * weights.z * __convert<vector<float, T.elementCount>>(__load(int4(texel, layer), level));
         }
         return sum;
     }
 
-    /// A kernel has no neighbouring fragments to take a level from, so `Sample` reads level 0.
-    T __sample(bool isPoint, __Location location, float level, int4 offset)
+    /// From 0 to 1 across one layer.
+    float3 __placeOf(__Location location, out int layer)
     {
         float3 place = 0;
         [ForceUnroll] for (int axis = 0; axis < Shape.dimensions; axis++)
             place[axis] = location[axis];
-        int layer = isArray == 0 ? 0 : clamp(int(round(location[Shape.dimensions + isArray - 1])), 0, int(__header().layers) - 1);
-        if (__isCube)
+        layer = isArray == 0 ? 0 : clamp(int(round(location[Shape.dimensions + isArray - 1])), 0, int(__header().layers) - 1);
+        if (!__isCube)
+            return place;
+        place = __cubeFace(place);
+        layer = 6 * layer + int(place.z);
+        return float3(place.xy, 0);
+    }
+
+    int3 __wrap(int3 texel, int3 size) { return __isCube ? clamp(texel, int3(0), size - 1) : (texel % size + size) % size; }
+
+    /// One channel of the four texels that filtering would blend, anticlockwise from the lower left.
+    vector<T.Element, 4> __gather(__Location location, int channel, int4 offset)
+    {
+        int layer;
+        int3 size = int3(__size(0).xyz);
+        int3 first = int3(floor(__placeOf(location, layer) * float3(size) - 0.5)) + offset.xyz;
+        vector<T.Element, 4> result = __zero<vector<T.Element, 4>>();
+        for (int corner = 0; corner < 4 && channel < T.elementCount; corner++)
         {
-            place = __cubeFace(place);
-            layer = 6 * layer + int(place.z);
-            place.z = 0;
+            int3 texel = __wrap(first + int3(int(corner == 1 || corner == 2), int(corner < 2), 0), size);
+            result[corner] = __convert<vector<T.Element, T.elementCount>>(__load(int4(texel, layer), 0))[channel];
         }
+        return result;
+    }
+
+    /// A kernel has no neighbouring fragments to take a level from, so `Sample` reads level 0.
+    T __sample(bool isPoint, __Location location, float level, int4 offset)
+    {
+        int layer;
+        float3 place = __placeOf(location, layer);
         level = clamp(isPoint ? round(level) : level, 0.0, float(__header().levels - 1));
         var result = __filter(isPoint, place, layer, uint(level), offset);
         if (level != floor(level))

@@ -120,61 +120,131 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The mip level that `Sample` would use, before it is limited to those that exist.
     float CalculateLevelOfDetailUnclamped(SamplerComparisonState s, TextureCoord location);
     /// The first channel of the four texels around a location.
-    vector<T.Element, 4> Gather(SamplerState s, __Location location);
+    vector<T.Element, 4> Gather(SamplerState s, __Location location)
+    {
+        return __gather(location, 0, int4(0));
+    }
     /// The first channel of the four texels around a location.
-    vector<T.Element, 4> Gather(SamplerState s, __Location location, out uint status);
+    vector<T.Element, 4> Gather(SamplerState s, __Location location, out uint status)
+    {
+        status = 1;
+        return __gather(location, 0, int4(0));
+    }
     /// The first channel of the four texels around a location.
-    vector<T.Element, 4> Gather(SamplerState s, __Location location, __Offset offset);
+    vector<T.Element, 4> Gather(SamplerState s, __Location location, __Offset offset)
+    {
+        return __gather(location, 0, __texelOf(offset));
+    }
     /// The first channel of the four texels around a location.
-    vector<T.Element, 4> Gather(SamplerState s, __Location location, __Offset offset, out uint status);
+    vector<T.Element, 4> Gather(SamplerState s, __Location location, __Offset offset, out uint status)
+    {
+        status = 1;
+        return __gather(location, 0, __texelOf(offset));
+    }
     /// The first channel of the four texels around a location.
     vector<T.Element, 4> Gather(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4);
     /// The first channel of the four texels around a location.
     vector<T.Element, 4> Gather(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status);
     /// The red channel of the four texels around a location.
-    vector<T.Element, 4> GatherRed(SamplerState s, __Location location);
+    vector<T.Element, 4> GatherRed(SamplerState s, __Location location)
+    {
+        return __gather(location, 0, int4(0));
+    }
     /// The red channel of the four texels around a location.
-    vector<T.Element, 4> GatherRed(SamplerState s, __Location location, out uint status);
+    vector<T.Element, 4> GatherRed(SamplerState s, __Location location, out uint status)
+    {
+        status = 1;
+        return __gather(location, 0, int4(0));
+    }
     /// The red channel of the four texels around a location.
-    vector<T.Element, 4> GatherRed(SamplerState s, __Location location, __Offset offset);
+    vector<T.Element, 4> GatherRed(SamplerState s, __Location location, __Offset offset)
+    {
+        return __gather(location, 0, __texelOf(offset));
+    }
     /// The red channel of the four texels around a location.
-    vector<T.Element, 4> GatherRed(SamplerState s, __Location location, __Offset offset, out uint status);
+    vector<T.Element, 4> GatherRed(SamplerState s, __Location location, __Offset offset, out uint status)
+    {
+        status = 1;
+        return __gather(location, 0, __texelOf(offset));
+    }
     /// The red channel of the four texels around a location.
     vector<T.Element, 4> GatherRed(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4);
     /// The red channel of the four texels around a location.
     vector<T.Element, 4> GatherRed(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status);
     /// The green channel of the four texels around a location.
-    vector<T.Element, 4> GatherGreen(SamplerState s, __Location location);
+    vector<T.Element, 4> GatherGreen(SamplerState s, __Location location)
+    {
+        return __gather(location, 1, int4(0));
+    }
     /// The green channel of the four texels around a location.
-    vector<T.Element, 4> GatherGreen(SamplerState s, __Location location, out uint status);
+    vector<T.Element, 4> GatherGreen(SamplerState s, __Location location, out uint status)
+    {
+        status = 1;
+        return __gather(location, 1, int4(0));
+    }
     /// The green channel of the four texels around a location.
-    vector<T.Element, 4> GatherGreen(SamplerState s, __Location location, __Offset offset);
+    vector<T.Element, 4> GatherGreen(SamplerState s, __Location location, __Offset offset)
+    {
+        return __gather(location, 1, __texelOf(offset));
+    }
     /// The green channel of the four texels around a location.
-    vector<T.Element, 4> GatherGreen(SamplerState s, __Location location, __Offset offset, out uint status);
+    vector<T.Element, 4> GatherGreen(SamplerState s, __Location location, __Offset offset, out uint status)
+    {
+        status = 1;
+        return __gather(location, 1, __texelOf(offset));
+    }
     /// The green channel of the four texels around a location.
     vector<T.Element, 4> GatherGreen(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4);
     /// The green channel of the four texels around a location.
     vector<T.Element, 4> GatherGreen(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status);
     /// The blue channel of the four texels around a location.
-    vector<T.Element, 4> GatherBlue(SamplerState s, __Location location);
+    vector<T.Element, 4> GatherBlue(SamplerState s, __Location location)
+    {
+        return __gather(location, 2, int4(0));
+    }
     /// The blue channel of the four texels around a location.
-    vector<T.Element, 4> GatherBlue(SamplerState s, __Location location, out uint status);
+    vector<T.Element, 4> GatherBlue(SamplerState s, __Location location, out uint status)
+    {
+        status = 1;
+        return __gather(location, 2, int4(0));
+    }
     /// The blue channel of the four texels around a location.
-    vector<T.Element, 4> GatherBlue(SamplerState s, __Location location, __Offset offset);
+    vector<T.Element, 4> GatherBlue(SamplerState s, __Location location, __Offset offset)
+    {
+        return __gather(location, 2, __texelOf(offset));
+    }
     /// The blue channel of the four texels around a location.
-    vector<T.Element, 4> GatherBlue(SamplerState s, __Location location, __Offset offset, out uint status);
+    vector<T.Element, 4> GatherBlue(SamplerState s, __Location location, __Offset offset, out uint status)
+    {
+        status = 1;
+        return __gather(location, 2, __texelOf(offset));
+    }
     /// The blue channel of the four texels around a location.
     vector<T.Element, 4> GatherBlue(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4);
     /// The blue channel of the four texels around a location.
     vector<T.Element, 4> GatherBlue(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status);
     /// The alpha channel of the four texels around a location.
-    vector<T.Element, 4> GatherAlpha(SamplerState s, __Location location);
+    vector<T.Element, 4> GatherAlpha(SamplerState s, __Location location)
+    {
+        return __gather(location, 3, int4(0));
+    }
     /// The alpha channel of the four texels around a location.
-    vector<T.Element, 4> GatherAlpha(SamplerState s, __Location location, out uint status);
+    vector<T.Element, 4> GatherAlpha(SamplerState s, __Location location, out uint status)
+    {
+        status = 1;
+        return __gather(location, 3, int4(0));
+    }
     /// The alpha channel of the four texels around a location.
-    vector<T.Element, 4> GatherAlpha(SamplerState s, __Location location, __Offset offset);
+    vector<T.Element, 4> GatherAlpha(SamplerState s, __Location location, __Offset offset)
+    {
+        return __gather(location, 3, __texelOf(offset));
+    }
     /// The alpha channel of the four texels around a location.
-    vector<T.Element, 4> GatherAlpha(SamplerState s, __Location location, __Offset offset, out uint status);
+    vector<T.Element, 4> GatherAlpha(SamplerState s, __Location location, __Offset offset, out uint status)
+    {
+        status = 1;
+        return __gather(location, 3, __texelOf(offset));
+    }
     /// The alpha channel of the four texels around a location.
     vector<T.Element, 4> GatherAlpha(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4);
     /// The alpha channel of the four texels around a location.
@@ -364,61 +434,131 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The mip level that `Sample` would use, before it is limited to those that exist.
     float CalculateLevelOfDetailUnclamped(TextureCoord location);
     /// The first channel of the four texels around a location.
-    vector<T.Element, 4> Gather(__Location location);
+    vector<T.Element, 4> Gather(__Location location)
+    {
+        return __gather(location, 0, int4(0));
+    }
     /// The first channel of the four texels around a location.
-    vector<T.Element, 4> Gather(__Location location, out uint status);
+    vector<T.Element, 4> Gather(__Location location, out uint status)
+    {
+        status = 1;
+        return __gather(location, 0, int4(0));
+    }
     /// The first channel of the four texels around a location.
-    vector<T.Element, 4> Gather(__Location location, __Offset offset);
+    vector<T.Element, 4> Gather(__Location location, __Offset offset)
+    {
+        return __gather(location, 0, __texelOf(offset));
+    }
     /// The first channel of the four texels around a location.
-    vector<T.Element, 4> Gather(__Location location, __Offset offset, out uint status);
+    vector<T.Element, 4> Gather(__Location location, __Offset offset, out uint status)
+    {
+        status = 1;
+        return __gather(location, 0, __texelOf(offset));
+    }
     /// The first channel of the four texels around a location.
     vector<T.Element, 4> Gather(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4);
     /// The first channel of the four texels around a location.
     vector<T.Element, 4> Gather(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status);
     /// The red channel of the four texels around a location.
-    vector<T.Element, 4> GatherRed(__Location location);
+    vector<T.Element, 4> GatherRed(__Location location)
+    {
+        return __gather(location, 0, int4(0));
+    }
     /// The red channel of the four texels around a location.
-    vector<T.Element, 4> GatherRed(__Location location, out uint status);
+    vector<T.Element, 4> GatherRed(__Location location, out uint status)
+    {
+        status = 1;
+        return __gather(location, 0, int4(0));
+    }
     /// The red channel of the four texels around a location.
-    vector<T.Element, 4> GatherRed(__Location location, __Offset offset);
+    vector<T.Element, 4> GatherRed(__Location location, __Offset offset)
+    {
+        return __gather(location, 0, __texelOf(offset));
+    }
     /// The red channel of the four texels around a location.
-    vector<T.Element, 4> GatherRed(__Location location, __Offset offset, out uint status);
+    vector<T.Element, 4> GatherRed(__Location location, __Offset offset, out uint status)
+    {
+        status = 1;
+        return __gather(location, 0, __texelOf(offset));
+    }
     /// The red channel of the four texels around a location.
     vector<T.Element, 4> GatherRed(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4);
     /// The red channel of the four texels around a location.
     vector<T.Element, 4> GatherRed(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status);
     /// The green channel of the four texels around a location.
-    vector<T.Element, 4> GatherGreen(__Location location);
+    vector<T.Element, 4> GatherGreen(__Location location)
+    {
+        return __gather(location, 1, int4(0));
+    }
     /// The green channel of the four texels around a location.
-    vector<T.Element, 4> GatherGreen(__Location location, out uint status);
+    vector<T.Element, 4> GatherGreen(__Location location, out uint status)
+    {
+        status = 1;
+        return __gather(location, 1, int4(0));
+    }
     /// The green channel of the four texels around a location.
-    vector<T.Element, 4> GatherGreen(__Location location, __Offset offset);
+    vector<T.Element, 4> GatherGreen(__Location location, __Offset offset)
+    {
+        return __gather(location, 1, __texelOf(offset));
+    }
     /// The green channel of the four texels around a location.
-    vector<T.Element, 4> GatherGreen(__Location location, __Offset offset, out uint status);
+    vector<T.Element, 4> GatherGreen(__Location location, __Offset offset, out uint status)
+    {
+        status = 1;
+        return __gather(location, 1, __texelOf(offset));
+    }
     /// The green channel of the four texels around a location.
     vector<T.Element, 4> GatherGreen(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4);
     /// The green channel of the four texels around a location.
     vector<T.Element, 4> GatherGreen(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status);
     /// The blue channel of the four texels around a location.
-    vector<T.Element, 4> GatherBlue(__Location location);
+    vector<T.Element, 4> GatherBlue(__Location location)
+    {
+        return __gather(location, 2, int4(0));
+    }
     /// The blue channel of the four texels around a location.
-    vector<T.Element, 4> GatherBlue(__Location location, out uint status);
+    vector<T.Element, 4> GatherBlue(__Location location, out uint status)
+    {
+        status = 1;
+        return __gather(location, 2, int4(0));
+    }
     /// The blue channel of the four texels around a location.
-    vector<T.Element, 4> GatherBlue(__Location location, __Offset offset);
+    vector<T.Element, 4> GatherBlue(__Location location, __Offset offset)
+    {
+        return __gather(location, 2, __texelOf(offset));
+    }
     /// The blue channel of the four texels around a location.
-    vector<T.Element, 4> GatherBlue(__Location location, __Offset offset, out uint status);
+    vector<T.Element, 4> GatherBlue(__Location location, __Offset offset, out uint status)
+    {
+        status = 1;
+        return __gather(location, 2, __texelOf(offset));
+    }
     /// The blue channel of the four texels around a location.
     vector<T.Element, 4> GatherBlue(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4);
     /// The blue channel of the four texels around a location.
     vector<T.Element, 4> GatherBlue(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status);
     /// The alpha channel of the four texels around a location.
-    vector<T.Element, 4> GatherAlpha(__Location location);
+    vector<T.Element, 4> GatherAlpha(__Location location)
+    {
+        return __gather(location, 3, int4(0));
+    }
     /// The alpha channel of the four texels around a location.
-    vector<T.Element, 4> GatherAlpha(__Location location, out uint status);
+    vector<T.Element, 4> GatherAlpha(__Location location, out uint status)
+    {
+        status = 1;
+        return __gather(location, 3, int4(0));
+    }
     /// The alpha channel of the four texels around a location.
-    vector<T.Element, 4> GatherAlpha(__Location location, __Offset offset);
+    vector<T.Element, 4> GatherAlpha(__Location location, __Offset offset)
+    {
+        return __gather(location, 3, __texelOf(offset));
+    }
     /// The alpha channel of the four texels around a location.
-    vector<T.Element, 4> GatherAlpha(__Location location, __Offset offset, out uint status);
+    vector<T.Element, 4> GatherAlpha(__Location location, __Offset offset, out uint status)
+    {
+        status = 1;
+        return __gather(location, 3, __texelOf(offset));
+    }
     /// The alpha channel of the four texels around a location.
     vector<T.Element, 4> GatherAlpha(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4);
     /// The alpha channel of the four texels around a location.

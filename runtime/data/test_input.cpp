@@ -36,7 +36,7 @@ public:
       return input;
     } else if (!accept("render_targets")) {
       Input input = resource();
-      for (bool more = accept(":") || accept(","); more; more = accept(",") || startsWord()) {
+      for (bool more = accept(":"); more; more = accept(",") || startsWord()) {
         if (accept("out")) {
           input.isOutput = true;
         } else if (accept("name")) {

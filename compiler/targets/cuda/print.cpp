@@ -98,11 +98,27 @@ std::string functionName(const Kernel& kernel, FunctionId id) {
   return name;
 }
 
+bool usesWaves(const Kernel& kernel) {
+  for (uint32_t i = 0; i < kernel.functions.size(); ++i) {
+    const Function& function = kernel.functions[FunctionId(i)];
+    for (uint32_t j = 0; j < function.insts.size(); ++j)
+      if (const Inst& inst = function.insts[InstId(j)];
+          inst.op == Op::Intrinsic &&
+          (inst.intrinsic == Intrinsic::WaveBallot || inst.intrinsic == Intrinsic::WaveReadLane))
+        return true;
+  }
+  return false;
+}
+
 /// Every value is declared at the top, so that an exit can be a `goto`.
+///
+/// A GPU does not promise that a wave's threads meet again after a branch. So in a kernel with wave operations `mask`
+/// holds the active lanes, and a thread that leaves several constructs stops at the end of each, with its destination
+/// in `leaving`, for a ballot on who goes on.
 class FunctionPrinter {
 public:
-  FunctionPrinter(const Kernel& kernel, FunctionId id, llvm::raw_ostream& out)
-      : kernel(kernel), id(id), function(kernel.functions[id]), out(out) {}
+  FunctionPrinter(const Kernel& kernel, FunctionId id, bool tracksLanes, llvm::raw_ostream& out)
+      : kernel(kernel), id(id), function(kernel.functions[id]), tracksLanes(tracksLanes), out(out) {}
 
   void signature() {
     if (id == kernel.entry) {
@@ -110,7 +126,7 @@ public:
     } else {
       out << "static __device__ " << (function.isCold ? "__noinline__ " : "") << "void " << functionName(kernel, id);
     }
-    out << "(char* launch";
+    out << "(char* launch" << (tracksLanes && id != kernel.entry ? ", u32 mask" : "");
     for (const ValueId parameter : function.blocks[function.body].parameters)
       out << ", " << nameOf(typeOf(parameter)) << " " << text(parameter);
     for (const auto [index, type] : llvm::enumerate(function.results))
@@ -132,7 +148,10 @@ public:
       else if (value.kind == Value::Computed && !isParameter(ValueId(i)))
         line("{0} v{1};", nameOf(value.type), i);
     }
+    if (tracksLanes)
+      declareMasks();
     statements(function.body);
+    line("done:;");
     out << "}\n\n";
   }
 
@@ -150,6 +169,46 @@ private:
   }
   llvm::SmallVector<std::string> texts(llvm::ArrayRef<ValueId> values) const {
     return llvm::map_to_vector(values, [&](ValueId value) { return text(value); });
+  }
+
+  void declareMasks() {
+    line("u32 leaving = 0;");
+    if (id == kernel.entry)
+      line("u32 mask = threadIdx.x / 32 == {0} ? {1}u : ~0u;", kernel.threadsInGroup() / 32,
+           (1U << kernel.threadsInGroup() % 32) - 1);
+    for (uint32_t i = 0; i < function.insts.size(); ++i)
+      if (!function.insts[InstId(i)].blocks.empty())
+        line("u32 entered{0}, iterating{0};", i);
+  }
+  static uint64_t destination(InstId target, bool isNext) {
+    return 2 * (uint64_t{target.index} + 1) + (isNext ? 1 : 0);
+  }
+  /// To the end of the innermost construct, or of its iteration.
+  std::string jumpOut() const {
+    if (enclosing.empty())
+      return "goto done;";
+    return llvm::formatv("goto {0}{1};", function.insts[enclosing.back()].op == Op::Loop ? "next" : "end",
+                         enclosing.back().index);
+  }
+  void leave(const Inst& inst) {
+    if (tracksLanes)
+      line("leaving = {0}; {1}", inst.target ? destination(inst.target, inst.op == Op::Next) : 1, jumpOut());
+    else if (inst.target)
+      line("goto {0}{1};", inst.op == Op::Next ? "next" : "end", inst.target.index);
+    else
+      line("return;");
+  }
+  void splitLanes(InstId self, const Inst& inst) {
+    line("entered{0} = mask;", self.index);
+    if (inst.op == Op::If)
+      line("mask = __ballot_sync(mask, {0}); if (!{0}) mask ^= entered{1};", text(inst.operands[0]), self.index);
+    if (inst.op != Op::Switch)
+      return;
+    std::string arm;
+    for (const auto [index, label] : llvm::enumerate(inst.immediates))
+      arm += llvm::formatv("{0} == {1} ? {2} : ", text(inst.operands[0]), literal(typeOf(inst.operands[0]), label),
+                           index + 1);
+    line("mask = __match_any_sync(mask, {0}0);", arm);
   }
 
   void statements(BlockId block) {
@@ -171,6 +230,10 @@ private:
   void statement(InstId self) {
     const Inst& inst = function.insts[self];
     const llvm::SmallVector<std::string> operands = texts(inst.operands);
+    if (!inst.blocks.empty())
+      enclosing.push_back(self);
+    if (!inst.blocks.empty() && tracksLanes)
+      splitLanes(self, inst);
     switch (inst.op) {
     case Op::If:
       nested("if (" + operands[0] + ") ", inst.blocks[0]);
@@ -189,24 +252,29 @@ private:
       if (inst.immediates[0] != 0)
         line("#pragma unroll");
       line("for (;;) {{");
+      if (tracksLanes)
+        line("iterating{0} = mask;", self.index);
       nested("", inst.blocks[0]);
       line("next{0}:;", self.index);
+      if (tracksLanes)
+        line("mask = __ballot_sync(iterating{0}, leaving == {1}); if (leaving != {1}) break;", self.index,
+             destination(self, true));
       line("}");
       break;
     case Op::Exit:
       assign(function.insts[inst.target].results, inst.operands);
-      line("goto end{0};", inst.target.index);
+      leave(inst);
       break;
     case Op::Next: next(inst); break;
     case Op::Return:
       for (const auto [index, operand] : llvm::enumerate(operands))
         line("r{0} = {1};", index, operand);
-      line("return;");
+      leave(inst);
       break;
     case Op::Unreachable: line("__builtin_unreachable();"); break;
     case Op::Stop: line("asm volatile(\"exit;\"); __builtin_unreachable();"); break;
     case Op::Call: {
-      llvm::SmallVector<std::string> arguments = {"launch"};
+      llvm::SmallVector<std::string> arguments = {tracksLanes ? "launch, mask" : "launch"};
       arguments.append(operands);
       arguments.append(texts(inst.results));
       line("{0}({1});", functionName(kernel, inst.callee), llvm::join(arguments, ", "));
@@ -222,8 +290,13 @@ private:
     }
     default: line("{0}{1};", inst.results.empty() ? "" : text(inst.results[0]) + " = ", expression(inst, operands));
     }
-    if (!inst.blocks.empty())
-      line("end{0}:;", self.index);
+    if (inst.blocks.empty())
+      return;
+    enclosing.pop_back();
+    line("end{0}:;", self.index);
+    if (tracksLanes)
+      line("mask = __ballot_sync(entered{0}, leaving == {1}); if (leaving != {1}) {2}", self.index,
+           destination(self, false), jumpOut());
   }
 
   /// All the carried values change at once.
@@ -234,7 +307,7 @@ private:
     for (const auto [index, value] : llvm::enumerate(function.blocks[function.insts[inst.target].blocks[0]].parameters))
       line("  {0} = t{1};", text(value), index);
     line("}");
-    line("goto next{0};", inst.target.index);
+    leave(inst);
   }
 
   std::string expression(const Inst& inst, llvm::ArrayRef<std::string> operands) const {
@@ -279,9 +352,8 @@ private:
     case Intrinsic::ReverseBits: return llvm::formatv("__brevll(({0}){1}) >> {2}", whole, operands[0], spare);
     case Intrinsic::WaveLaneIndex: return "threadIdx.x % 32";
     case Intrinsic::WaveLaneCount: return "32";
-    case Intrinsic::WaveBallot: return "__ballot_sync(__activemask(), " + operands[0] + ")";
-    case Intrinsic::WaveReadLane:
-      return llvm::formatv("__shfl_sync(__activemask(), {0}, {1})", operands[0], operands[1]);
+    case Intrinsic::WaveBallot: return "__ballot_sync(mask, " + operands[0] + ")";
+    case Intrinsic::WaveReadLane: return llvm::formatv("__shfl_sync(mask, {0}, {1})", operands[0], operands[1]);
     default: break;
     }
     if (const char* symbol = operatorOf(inst.intrinsic))
@@ -314,22 +386,25 @@ private:
   const Kernel& kernel;
   FunctionId id;
   const Function& function;
+  bool tracksLanes;
   llvm::raw_ostream& out;
+  std::vector<InstId> enclosing;
   unsigned depth = 1;
 };
 
 } // namespace
 
 std::string print(const Kernel& kernel) {
+  const bool tracksLanes = usesWaves(kernel);
   std::string text = prelude.str();
   llvm::raw_string_ostream out(text);
   for (uint32_t i = 0; i < kernel.functions.size(); ++i) {
-    FunctionPrinter(kernel, FunctionId(i), out).signature();
+    FunctionPrinter(kernel, FunctionId(i), tracksLanes, out).signature();
     out << ";\n";
   }
   out << "\n";
   for (uint32_t i = 0; i < kernel.functions.size(); ++i)
-    FunctionPrinter(kernel, FunctionId(i), out).definition();
+    FunctionPrinter(kernel, FunctionId(i), tracksLanes, out).definition();
   return text;
 }
 

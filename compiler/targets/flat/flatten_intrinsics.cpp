@@ -21,6 +21,34 @@ uint32_t hashOf(llvm::StringRef text) {
   return hash;
 }
 
+/// Atomically, by exchanging the word that holds it. Gives what was there before.
+ValueId addToHalf(Builder& out, ValueId address, ValueId value) {
+  const ValueId number = out.convert(Type::UInt64, address);
+  const ValueId word = out.convert(Type::Address, out.with(number, Intrinsic::BitAnd, -4));
+  const ValueId shift =
+      out.with(out.with(out.convert(Type::UInt32, number), Intrinsic::BitAnd, 2), Intrinsic::Multiply, 8);
+  const BlockId outer = out.block;
+  const InstId loop = out.control(Op::Loop, {out.load(Type::UInt32, word)}, 1);
+  out.function.insts[loop].immediates = {0};
+  out.block = out.function.insts[loop].blocks[0];
+  const ValueId expected = out.addParameter(out.block, Type::UInt32);
+  const ValueId old = out.convert(Type::UInt16, out.compute(Type::UInt32, Intrinsic::ShiftRight, {expected, shift}));
+  const ValueId before = out.bitCast(Type::Half, old);
+  const ValueId sum = out.bitCast(Type::UInt16, out.compute(Type::Half, Intrinsic::Add, {before, value}));
+  const ValueId change = out.convert(Type::UInt32, out.intrinsic(Type::UInt16, Intrinsic::BitXor, {old, sum}));
+  const ValueId wanted = out.intrinsic(Type::UInt32, Intrinsic::BitXor,
+                                       {expected, out.compute(Type::UInt32, Intrinsic::ShiftLeft, {change, shift})});
+  const ValueId seen = out.intrinsic(Type::UInt32, Intrinsic::AtomicCompareExchange, {word, expected, wanted});
+  const InstId choice = out.control(Op::If, {out.intrinsic(Type::Bool, Intrinsic::Equal, {seen, expected})}, 2);
+  out.append({.op = Op::Unreachable});
+  out.block = out.function.insts[choice].blocks[0];
+  out.exit(loop, {before});
+  out.block = out.function.insts[choice].blocks[1];
+  out.append({.op = Op::Next, .operands = {seen}, .target = loop});
+  out.block = outer;
+  return out.addResult(loop, Type::Half);
+}
+
 } // namespace
 
 Item FunctionFlattener::intrinsic(const ir::Inst& inst) {
@@ -162,25 +190,32 @@ Item FunctionFlattener::buffer(const ir::Inst& inst) {
   return {{location.address}, location};
 }
 
+/// Each component of a vector is atomic on its own.
 Values FunctionFlattener::atomic(const ir::Inst& inst) {
   const Location location = locationOf(inst.operands[0]);
   const ir::TypeId type = typeOf(inst.operands[1]);
   const llvm::ArrayRef<Cell> cells = parent.cells.of(type);
-  if (types[type].kind != TypeKind::Scalar || cells[0].type == Type::Bool || bytesOf(cells[0].type) < 4 ||
-      location.space == AddressSpace::Thread) {
+  const bool isNumeric = types[type].kind == TypeKind::Scalar || types[type].kind == TypeKind::Vector;
+  const bool isHalfSum = isNumeric && cells[0].type == Type::Half && inst.intrinsic == Intrinsic::AtomicAdd;
+  const bool isWide = isNumeric && cells[0].type != Type::Bool && bytesOf(cells[0].type) >= 4;
+  if (!(isWide || isHalfSum) || location.stride != 0 || location.space == AddressSpace::Thread) {
     parent.unsupported(place, location.space == AddressSpace::Thread ? "an atomic operation on a thread's own variable"
                                                                      : "an atomic operation on this type");
     return storage.zero(type);
   }
-  const Type scalar = cells[0].type;
   const bool movesBits =
       inst.intrinsic == Intrinsic::AtomicExchange || inst.intrinsic == Intrinsic::AtomicCompareExchange;
-  const Type operand = movesBits ? unsignedType(bytesOf(scalar)) : scalar;
   return out.when(location.guard, [&] {
-    Values operands = {location.address};
-    for (const ir::ValueId value : llvm::drop_begin(inst.operands))
-      operands.push_back(out.bitCast(operand, cellsOf(value)[0]));
-    return Values{out.bitCast(scalar, out.intrinsic(operand, inst.intrinsic, operands))};
+    Values before;
+    for (const auto [index, cell] : llvm::enumerate(cells)) {
+      const Type operand = movesBits ? unsignedType(bytesOf(cell.type)) : cell.type;
+      Values operands = {out.offset(location.address, static_cast<int64_t>(cell.offset))};
+      for (const ir::ValueId value : llvm::drop_begin(inst.operands))
+        operands.push_back(out.bitCast(operand, cellsOf(value)[index]));
+      before.push_back(isHalfSum ? addToHalf(out, operands[0], operands[1])
+                                 : out.bitCast(cell.type, out.intrinsic(operand, inst.intrinsic, operands)));
+    }
+    return before;
   });
 }
 

@@ -4,7 +4,7 @@
 
 //TEST_INPUT: ubuffer(data=[200 0 16 -2147483648 -1], stride=4):name=inputs
 StructuredBuffer<int> inputs;
-//TEST_INPUT: ubuffer(count=11, stride=8):out,name=outputs
+//TEST_INPUT: ubuffer(count=12, stride=8):out,name=outputs
 RWStructuredBuffer<int64_t> outputs;
 
 [numthreads(1, 1, 1)]
@@ -22,6 +22,7 @@ void computeMain()
     outputs[8] = int64_t(double(16777216 + n) + 1.0l);
     outputs[9] = int(float(n) * 1e30);
     outputs[10] = 1u << (inputs[2] + 17);
+    outputs[11] = sizeof(-2147483648) + int(-9223372036854775808 < 0);
 }
 
 // CHECK: type: int64_t
@@ -36,3 +37,4 @@ void computeMain()
 // CHECK-NEXT: {{^}}16777417{{$}}
 // CHECK-NEXT: {{^}}2147483647{{$}}
 // CHECK-NEXT: {{^}}2{{$}}
+// CHECK-NEXT: {{^}}5{{$}}

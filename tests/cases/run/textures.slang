@@ -10,7 +10,7 @@ SamplerState smooth;
 SamplerState blocky;
 //TEST_INPUT: RWTexture2D(size=2, content=zero, arrayLength=2):name=canvas
 RWTexture2DArray<int> canvas;
-//TEST_INPUT: ubuffer(count=8, stride=4):out,name=outputs
+//TEST_INPUT: ubuffer(count=9, stride=4):out,name=outputs
 RWStructuredBuffer<int> outputs;
 
 int twelfths(float4 colour) { return int(round(12 * colour.r)); }
@@ -30,6 +30,7 @@ void computeMain()
     InterlockedAdd(canvas[uint3(1, 0, 1)], 2);
     outputs[6] = canvas[uint3(1, 0, 1)];
     outputs[7] = canvas[uint3(1, 0, 0)];
+    outputs[8] = int(round(dot(ramp.GatherGreen(smooth, float2(0.5)), float4(3000, 300, 30, 3))));
 }
 
 // CHECK: type: int32_t
@@ -41,3 +42,4 @@ void computeMain()
 // CHECK-NEXT: {{^}}223{{$}}
 // CHECK-NEXT: {{^}}7{{$}}
 // CHECK-NEXT: {{^}}0{{$}}
+// CHECK-NEXT: {{^}}2211{{$}}
