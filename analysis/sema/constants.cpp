@@ -1,5 +1,5 @@
 // Evaluates typed expressions to integer terms, for array sizes, generic arguments, cases and attributes.
-#include "analysis/sema/checker.h"
+#include "analysis/sema/queries.h"
 
 #include <llvm/ADT/bit.h>
 
@@ -151,7 +151,7 @@ TermId Checker::checkConstant(NodeId node) {
   while (at(value).kind == ExprKind::Convert || at(value).kind == ExprKind::Operator)
     value = at(value).operands[0];
   if (const DeclId used = at(value).kind == ExprKind::Global ? at(at(value).term).decl : DeclId();
-      used && attributeOf(used, "SpecializationConstant"))
+      used && specializationOf(*this, used))
     report(used, realSpecialization, used);
   else
     report(node, notConstant);
@@ -168,8 +168,7 @@ TermId Checker::constantOf(TermId reference) {
     return isLinking && isKind(resolved, DeclKind::Global) ? TermId() : resolved;
   }
   if (d.has(Trait::Const) && !d.has(Trait::Static) && at(d.parent).kind == DeclKind::Namespace &&
-      (attributeOf(decl, "vk_constant_id") || attributeOf(decl, "SpecializationConstant") ||
-       attributeOf(decl, "vk_specialization_constant")))
+      specializationOf(*this, decl))
     return isLinking ? constantOf(decl) : reference;
   if (recursionDepth > maxTermDepth) {
     constexpr Message<DeclId> endless{39998, "evaluating '{0}' recurses too deeply"};

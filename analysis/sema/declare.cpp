@@ -204,7 +204,9 @@ void Checker::readModifiers(DeclId decl, NodeId node) {
     if (modifier.kind == Kind::Semantic)
       continue;
     if (name == "public" || name == "private" || name == "internal")
-      d.visibility = name == "public" ? Visibility::Public : name == "private" ? Visibility::Private : Visibility::Internal;
+      d.visibility = name == "public"    ? Visibility::Public
+                     : name == "private" ? Visibility::Private
+                                         : Visibility::Internal;
     else if (name == "in")
       isIn = true;
     else if (name == "out" || name == "inout")
@@ -220,6 +222,10 @@ void Checker::readModifiers(DeclId decl, NodeId node) {
   }
   if (d.has(Trait::Constexpr) && d.kind != DeclKind::Parameter)
     d.set(Trait::Const);
+  // In `x : no_diff float` and `-> no_diff float` it is written on the type.
+  if (const NodeId type = child(node, syntax::Type);
+      type && (at(type).kind == Kind::NoDiff || (at(type).kind == Kind::ModifiedType && at(type).name == "no_diff")))
+    d.set(Trait::NoDiff);
   if (isIn && d.passing == Passing::Out)
     d.passing = Passing::InOut;
   if (d.builtin == Builtin::Scalar)

@@ -1,5 +1,5 @@
 // Initializer lists, and the values that types take by default.
-#include "analysis/sema/checker.h"
+#include "analysis/sema/queries.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -31,15 +31,13 @@ ExprId Checker::convertList(ExprId initList, TermId type) {
   if (elements.empty()) {
     if (isInterface(type) && version() >= LanguageVersion::V2026)
       return report(node, interfaceDefault, type);
-    const auto isResource = [&](TermId t) {
-      return builtinOf(t) == Builtin::Opaque && conforms(t, "IOpaqueDescriptor");
-    };
+
     const bool hidesConstructor = isKind(type, DeclKind::Struct) && !hasUserConstructor(at(type).decl, false) &&
                                   llvm::any_of(basesOf(at(type).decl), [&](TermId base) {
                                     return isKind(base, DeclKind::Struct) && hasUserConstructor(at(base).decl, false) &&
                                            !hasUserConstructor(at(base).decl, true);
                                   });
-    if (isResource(type) || hidesConstructor)
+    if (isResource(*this, type) || hidesConstructor)
       return report(node, takesNoList, type);
     if (const auto fields = isPlainStruct(type) && !hasUserConstructor(at(type).decl, false)
                                 ? fieldsOf(type)
@@ -50,7 +48,7 @@ ExprId Checker::convertList(ExprId initList, TermId type) {
         while (builtinOf(held) == Builtin::Array)
           held = at(held).args[0];
         return !at(at(field).decl).has(Trait::Defined) &&
-               (isResource(held) || isInterface(held) || builtinOf(held) == Builtin::Pair) &&
+               (isResource(*this, held) || isInterface(held) || builtinOf(held) == Builtin::Pair) &&
                !isAbstract(typeOf(at(field).decl));
       };
       if (const auto* field = llvm::find_if(fields, lacksDefault); field != fields.end())

@@ -1,5 +1,5 @@
 // Operators: the built-in meanings on numbers, enums and pointers first, then overloads.
-#include "analysis/sema/checker.h"
+#include "analysis/sema/queries.h"
 
 #include <llvm/ADT/bit.h>
 
@@ -270,20 +270,15 @@ bool Checker::requireMutable(ExprId target) {
   if (at(target).isMutable || at(typeOf(target)).hasError)
     return true;
   report(target, notAssignable);
-  ExprId root = target;
-  while (at(root).kind == ExprKind::Field || at(root).kind == ExprKind::Element || at(root).kind == ExprKind::Swizzle)
-    root = at(root).operands[0];
-  if (at(root).kind == ExprKind::This && !at(root).isMutable)
+  if (const Expr& root = rootOf(*this, target); root.kind == ExprKind::This && !root.isMutable)
     note(at(cx->owner).place, "mark the method '[mutating]' to let it change its object");
   return false;
 }
 
 void Checker::checkReadable(ExprId storage) {
-  while (at(storage).kind == ExprKind::Field || at(storage).kind == ExprKind::Element ||
-         at(storage).kind == ExprKind::Swizzle)
-    storage = at(storage).operands[0];
-  if (at(storage).kind == ExprKind::Accessor && attributeOf(at(at(storage).term).decl, "__writeonly"))
-    report(storage, readsMeshOutput);
+  const Expr& root = rootOf(*this, storage);
+  if (root.kind == ExprKind::Accessor && attributeOf(at(root.term).decl, "__writeonly"))
+    report(root.place, readsMeshOutput);
 }
 
 ExprId Checker::assign(NodeId node, ExprId target, ExprId value) {

@@ -1,5 +1,5 @@
 // What is written like a call but is the language's own: `sizeof`, pack queries, `__getAddress`.
-#include "analysis/sema/checker.h"
+#include "analysis/sema/queries.h"
 
 #include <llvm/ADT/APFloat.h>
 #include <llvm/ADT/StringSwitch.h>
@@ -123,10 +123,7 @@ ExprId Checker::checkPackQuery(NodeId node, TermOp op) {
 }
 
 ExprId Checker::addressOf(NodeId node, ExprId storage) {
-  ExprId root = storage;
-  while (at(root).kind == ExprKind::Field || at(root).kind == ExprKind::Element || at(root).kind == ExprKind::Swizzle)
-    root = at(root).operands[0];
-  const Expr& base = at(root);
+  const Expr& base = rootOf(*this, storage);
   if (at(typeOf(storage)).hasError)
     return absorb();
   if (!at(storage).isMutable && base.kind != ExprKind::Dereference && base.kind != ExprKind::Accessor &&

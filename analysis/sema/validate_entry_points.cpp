@@ -1,5 +1,5 @@
 // The rules for entry points: what each stage needs, and which system values it reads and writes.
-#include "analysis/sema/checker.h"
+#include "analysis/sema/queries.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -175,8 +175,7 @@ void Checker::validateStageNeeds(const EntryPoint& entryPoint) {
     report(function, needsMeshOutputs);
   if (builtinOf(signature.result) == Builtin::Array)
     report(function, returnsArray, signature.result);
-  else if (holdsType(signature.result,
-                     [&](TermId t) { return builtinOf(t) == Builtin::Opaque && conforms(t, "IOpaqueDescriptor"); }))
+  else if (holdsResource(*this, signature.result))
     report(function, returnsResource, signature.result);
 }
 

@@ -1,19 +1,23 @@
 // The rules for globals, fields and parameters.
-#include "analysis/sema/checker.h"
+#include "analysis/sema/queries.h"
 
 namespace patois::sema {
 namespace {
 
 constexpr Message<DeclId> voidVariable{30009, "'{0}' cannot have the type 'void'"};
-constexpr Message<DeclId, StringRef> misplacedField{31400, "'{0}' would be a field, which {1} cannot have; make it 'static' or a property"};
+constexpr Message<DeclId, StringRef> misplacedField{
+    31400, "'{0}' would be a field, which {1} cannot have; make it 'static' or a property"};
 constexpr Message<DeclId> referenceField{30030, "the field '{0}' cannot be a reference"};
 constexpr Message<DeclId> unsizedInBlock{31215, "'{0}' has no size, so it cannot be in a constant buffer"};
 constexpr Message<DeclId> unsizedNotLast{30070, "'{0}' has no size, so it must be the last field"};
-constexpr Message<DeclId> opaqueStatic{30076, "'{0}' is a resource, so it cannot be a static global; make it a shader parameter"};
+constexpr Message<DeclId> opaqueStatic{
+    30076, "'{0}' is a resource, so it cannot be a static global; make it a shader parameter"};
 constexpr Message<DeclId> noInitializerAllowed{30623, "'{0}' cannot have an initial value"};
-constexpr Message<DeclId> needsStatic{31224, "'{0}' is a shader parameter, so its initial value would be ignored; add 'static' to make it a constant"};
+constexpr Message<DeclId> needsStatic{
+    31224, "'{0}' is a shader parameter, so its initial value would be ignored; add 'static' to make it a constant"};
 constexpr Message<DeclId> needsValue{31225, "the constant '{0}' needs a value"};
-constexpr Message<DeclId, DeclId> notConstant{31226, "the value of '{0}' must be known at compile time, and '{1}' is not"};
+constexpr Message<DeclId, DeclId> notConstant{31226,
+                                              "the value of '{0}' must be known at compile time, and '{1}' is not"};
 constexpr Message<DeclId, TermId> fieldTooWide{31300, "the bit field '{0}' is wider than its type, '{1}'"};
 constexpr Message<DeclId> fieldNotInteger{31301, "the bit field '{0}' must have an integer type"};
 constexpr Message<DeclId> badSpecialization{31218, "the specialization constant '{0}' must be a scalar or an enum"};
@@ -37,15 +41,19 @@ void Checker::validateVariable(DeclId decl) {
   validateVisibility(decl, type);
   validateInitializer(decl);
   if (d.kind == DeclKind::Field && parent.kind != DeclKind::Struct && !d.has(Trait::Extern))
- report(decl, misplacedField, decl, parent.kind == DeclKind::Interface ? "an interface" : "an extension");
-  const auto isUnsized = [&](TermId t) { return builtinOf(t) == Builtin::Array && integerOf(at(t).args[1]) == unsizedLength; };
-  const auto isResource = [&](TermId t) { return builtinOf(t) == Builtin::Opaque && conforms(t, "IOpaqueDescriptor"); };
-  if (state(decl).transparentOwner && isUnsized(type) && !holdsType(type, isResource) && attributeOf(d.parent, "cbuffer"))
+    report(decl, misplacedField, decl, parent.kind == DeclKind::Interface ? "an interface" : "an extension");
+  const auto isUnsized = [&](TermId t) {
+    return builtinOf(t) == Builtin::Array && integerOf(at(t).args[1]) == unsizedLength;
+  };
+
+  if (state(decl).transparentOwner && isUnsized(type) && !holdsResource(*this, type) &&
+      attributeOf(d.parent, "cbuffer"))
     report(decl, unsizedInBlock, decl);
-  else if (d.kind == DeclKind::Field && parent.kind == DeclKind::Struct && isUnsized(type) && fieldDecls(d.parent).back() != decl && !holdsType(type, isResource))
+  else if (d.kind == DeclKind::Field && parent.kind == DeclKind::Struct && isUnsized(type) &&
+           fieldDecls(d.parent).back() != decl && !holdsResource(*this, type))
     report(decl, unsizedNotLast, decl);
-  if ((attributeOf(decl, "vk_constant_id") || attributeOf(decl, "SpecializationConstant")) && builtinOf(type) != Builtin::Scalar && !isKind(type, DeclKind::Enum))
-    report(attributeOf(decl, "vk_constant_id") ? attributeOf(decl, "vk_constant_id") : d.place, badSpecialization, decl);
+  if (specializationOf(*this, decl) && builtinOf(type) != Builtin::Scalar && !isKind(type, DeclKind::Enum))
+    report(specializationOf(*this, decl), badSpecialization, decl);
 
   if (const NodeId width = d.kind == DeclKind::Field ? slotOf(decl, syntax::Extra) : NodeId()) {
     const auto scalar = shapeOf(isKind(type, DeclKind::Enum) ? typeOf(type) : type).scalar;
@@ -55,11 +63,15 @@ void Checker::validateVariable(DeclId decl) {
       report(decl, fieldTooWide, decl, type);
   }
   const Name typeName = at(type).decl ? at(at(type).decl).name : Name();
-  if (builtinOf(type) == Builtin::Opaque && typeName.text().ends_with("StructuredBuffer") && d.kind == DeclKind::Field) {
+  if (builtinOf(type) == Builtin::Opaque && typeName.text().ends_with("StructuredBuffer") &&
+      d.kind == DeclKind::Field) {
     const auto leadsBack = [&](auto& self, TermId t, int depth) -> bool {
-      return depth < 4 && holdsType(at(t).args[0], [&](TermId inner) {
-        return inner == type || (at(inner).decl == at(type).decl && self(self, inner, depth + 1));
-      });
+      return depth < 4 && holdsType(
+                              at(t).args[0],
+                              [&](TermId inner) {
+                                return inner == type ||
+                                       (at(inner).decl == at(type).decl && self(self, inner, depth + 1));
+                              });
     };
     if (leadsBack(leadsBack, type, 0))
       report(decl, recursiveBuffer, at(type).args[0]);
@@ -72,7 +84,8 @@ void Checker::validateVariable(DeclId decl) {
   for (const NodeId semantic : children(slotOf(decl, syntax::Modifiers))) {
     if (at(semantic).kind != Kind::Semantic)
       continue;
-    const StringRef slot = at(semantic).name == "register" && child(semantic, 0) ? at(child(semantic, 0)).name.text().take_front() : "";
+    const StringRef slot =
+        at(semantic).name == "register" && child(semantic, 0) ? at(child(semantic, 0)).name.text().take_front() : "";
     if (slot == "t" && builtinOf(type) == Builtin::Opaque && typeName.text().starts_with("RW"))
       report(semantic, wrongRegister, slot, type);
     if (at(semantic).name != "read" && at(semantic).name != "write")
@@ -82,9 +95,10 @@ void Checker::validateVariable(DeclId decl) {
       if (!llvm::is_contained({"caller", "anyhit", "closesthit", "miss"}, at(stage).name.text()))
         report(stage, badAccessStage, at(stage).name);
   }
-  if (d.kind == DeclKind::Field && !hasAccess && attributeOf(d.parent, "raypayload") && !(at(type).decl && attributeOf(at(type).decl, "raypayload")))
+  if (d.kind == DeclKind::Field && !hasAccess && attributeOf(d.parent, "raypayload") &&
+      !(at(type).decl && attributeOf(at(type).decl, "raypayload")))
     report(decl, needsAccess, decl);
-  if (d.has(Trait::Static) && !d.has(Trait::Const) && parent.kind == DeclKind::Namespace && isResource(type))
+  if (d.has(Trait::Static) && !d.has(Trait::Const) && parent.kind == DeclKind::Namespace && isResource(*this, type))
     report(decl, opaqueStatic, decl);
 }
 
@@ -101,12 +115,13 @@ void Checker::validateInitializer(DeclId decl) {
       report(decl, needsValue, decl);
     return;
   }
-  const bool isSpecialization = attributeOf(decl, "vk_constant_id") || attributeOf(decl, "SpecializationConstant") ||
-                                attributeOf(decl, "vk_specialization_constant") || attributeOf(decl, "layout");
+  const bool isSpecialization = specializationOf(*this, decl) || attributeOf(decl, "layout");
   if (d.has(Trait::GroupShared) || isRequirement(decl)) {
     report(decl, noInitializerAllowed, decl);
-  } else if (isAtTop && !d.has(Trait::Static) && (d.has(Trait::Const) || d.has(Trait::Uniform) || d.has(Trait::Constexpr))) {
-    if (!isSpecialization && !isLinked && !units[cx->unit].syntax->isGlsl() && !options.allowGlsl && !at(d.place.node).has(syntax::Let))
+  } else if (isAtTop && !d.has(Trait::Static) &&
+             (d.has(Trait::Const) || d.has(Trait::Uniform) || d.has(Trait::Constexpr))) {
+    if (!isSpecialization && !isLinked && !units[cx->unit].syntax->isGlsl() && !options.allowGlsl &&
+        !at(d.place.node).has(syntax::Let))
       report(decl, needsStatic, decl);
   } else if (isAtTop && d.has(Trait::Static) && d.has(Trait::Const) && builtinOf(typeOf(decl)) == Builtin::Scalar) {
     const Body* body = bodyOf(decl);
@@ -114,7 +129,7 @@ void Checker::validateInitializer(DeclId decl) {
       const Expr& expr = (*body)[ExprId(i)];
       const DeclId used = expr.kind == ExprKind::Global ? at(expr.term).decl : DeclId();
       if (used && !at(used).has(Trait::Const) && (at(used).has(Trait::Transparent) || shapeOf(expr.type)) &&
-          !attributeOf(used, "vk_constant_id") && !attributeOf(used, "SpecializationConstant") && !attributeOf(used, "layout")) {
+          !specializationOf(*this, used) && !attributeOf(used, "layout")) {
         report(decl, notConstant, decl, used);
         return;
       }

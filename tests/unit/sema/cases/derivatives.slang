@@ -3,6 +3,7 @@ struct Mixed : IDifferentiable { float weight; int id; no_diff float fixed; Own 
 
 [Differentiable] float energy(Mixed m, int n, no_diff float k, out float extra) { extra = k; return m.weight; }
 [ForwardDifferentiable] float forwardOnly(float x) { return x; }
+[Differentiable] func modern(x : float, k : no_diff float) -> float { return x * k; }
 float plain(float x) { return x; }
 
 [BackwardDerivative(customBackward)] float custom(float x) { return x; }
@@ -28,6 +29,7 @@ void uses()
     DifferentialPair<float> result = __fwd_diff(energy)(pair, 1, 2.0, extra);
     fwd_diff(fwd_diff(forwardOnly))(diffPair(extra));
     fwd_diff(attached)(extra);
+    fwd_diff(modern)(extra, 2.0);
     bwd_diff(custom)(extra, 1.0);
     bwd_diff(forwardOnly)(extra, 1.0); // E30097
     fwd_diff(plain)(extra); // E30097

@@ -1,0 +1,32 @@
+// Small questions that several parts of the checker ask.
+#pragma once
+
+#include "analysis/sema/checker.h"
+
+namespace patois::sema {
+
+/// The variable, `this` or other storage that a field, element or swizzle is part of.
+inline const Expr& rootOf(const Checker& checker, ExprId storage) {
+  while (llvm::is_contained({ExprKind::Field, ExprKind::Element, ExprKind::Swizzle}, checker.at(storage).kind))
+    storage = checker.at(storage).operands[0];
+  return checker.at(storage);
+}
+
+/// A buffer, texture or sampler.
+inline bool isResource(Checker& checker, TermId type) {
+  return checker.builtinOf(type) == Builtin::Opaque && checker.conforms(type, "IOpaqueDescriptor");
+}
+
+inline bool holdsResource(Checker& checker, TermId type) {
+  return checker.holdsType(type, [&](TermId part) { return isResource(checker, part); });
+}
+
+/// The attribute that lets the pipeline set a constant, or none.
+inline Place specializationOf(Checker& checker, DeclId decl) {
+  for (const StringRef name : {"vk_constant_id", "SpecializationConstant", "vk_specialization_constant"})
+    if (const Place attribute = checker.attributeOf(decl, name))
+      return attribute;
+  return {};
+}
+
+} // namespace patois::sema
