@@ -8,3 +8,4 @@ patois_library(patois_autodiff FOLDERS autodiff LINKS patois_transforms patois_l
 patois_library(patois_report FOLDERS report LINKS patois_specialize)
 patois_library(patois_specialize FOLDERS specialize LINKS patois_flow patois_lower patois_autodiff)
 patois_library(patois_pipeline FOLDERS pipeline LINKS patois_specialize)
+patois_library(patois_probe FOLDERS probe LINKS patois_specialize)

@@ -67,7 +67,8 @@ public:
 
   ValueId fieldAddress(ValueId pointer, int64_t field) {
     const Type& type = types[function.typeOf(pointer)];
-    return emit(types.pointer(types[type.element].fields[field].type, type.space), Op::FieldAddress, {pointer}, {field});
+    return emit(types.pointer(types[type.element].fields[field].type, type.space), Op::FieldAddress, {pointer},
+                {field});
   }
   ValueId elementAddress(ValueId pointer, ValueId index) {
     const Type& type = types[function.typeOf(pointer)];

@@ -9,7 +9,8 @@ namespace patois::autodiff {
 /// has a shadow.
 class Adjoints {
 public:
-  Adjoints(Tangents& tangents, const ir::Function& source, const Activity& activity, const Nest& nest, ir::Builder& builder);
+  Adjoints(Tangents& tangents, const ir::Function& source, const Activity& activity, const Nest& nest,
+           ir::Builder& builder);
 
   /// Declares the variables for what the block defines, before its pullback.
   void open(ir::BlockId block);

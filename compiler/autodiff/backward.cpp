@@ -32,14 +32,15 @@ bool checkBounds(Session& session, const Function& source, const Nest& nest, con
 class Boundary {
 public:
   Boundary(Session& session, const Function& primal, const Reversible& reversible, Builder& builder)
-      : tangents(session.tangents), primal(primal), reversible(reversible), source(reversible.function), builder(builder),
-        counterparts(counterpartsOf(tangents, primal, builder.function, Mode::Backward)) {
+      : tangents(session.tangents), primal(primal), reversible(reversible), source(reversible.function),
+        builder(builder), counterparts(counterpartsOf(tangents, primal, builder.function, Mode::Backward)) {
     Function& derivative = builder.function;
     builder.block = derivative.body = derivative.blocks.add({});
     builder.place = derivative.place;
     for (const Parameter& parameter : derivative.parameters)
-      given.push_back(builder.addParameter(
-          derivative.body, parameter.passing == Passing::Reference ? builder.types.pointer(parameter.type) : parameter.type));
+      given.push_back(builder.addParameter(derivative.body, parameter.passing == Passing::Reference
+                                                                ? builder.types.pointer(parameter.type)
+                                                                : parameter.type));
     for (const auto [value, counterpart] : llvm::zip(source.blocks[source.body].parameters, counterparts))
       if (counterpart.index >= 0) {
         derivative.values[given[counterpart.index]].name = source.values[value].name;
@@ -80,7 +81,8 @@ public:
     for (const auto [input, counterpart] : llvm::zip(reversible.inputs, counterparts))
       if (counterpart.index >= 0 && builder.function.parameters[counterpart.index].passing == Passing::InOut) {
         const ValueId pair = given[counterpart.index];
-        last.operands.push_back(builder.emit(builder.function.typeOf(pair), Op::Insert, {pair, adjoints.findOrZero(input)}, {1}));
+        last.operands.push_back(
+            builder.emit(builder.function.typeOf(pair), Op::Insert, {pair, adjoints.findOrZero(input)}, {1}));
       }
     builder.append(std::move(last));
   }

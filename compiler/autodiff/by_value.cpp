@@ -85,8 +85,8 @@ void passByValue(Module& module, Function& function) {
       for (auto [argument, parameter] : llvm::zip(inst.operands, callee.parameters))
         if (isOutput(parameter.passing)) {
           written.push_back(argument);
-          argument = parameter.passing == Passing::Out ? builder.emit(parameter.type, Op::Undefined)
-                                                       : builder.load(argument);
+          argument =
+              parameter.passing == Passing::Out ? builder.emit(parameter.type, Op::Undefined) : builder.load(argument);
         }
     }
     function.blocks[builder.block].insts.push_back(id);

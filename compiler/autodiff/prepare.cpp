@@ -3,6 +3,7 @@
 #include "analysis/ir/clone.h"
 #include "analysis/ir/walk.h"
 #include "compiler/autodiff/by_value.h"
+#include "compiler/autodiff/seal.h"
 #include "compiler/layout/layout.h"
 #include "compiler/transforms/variables.h"
 
@@ -22,59 +23,6 @@ constexpr uint64_t largestCopiedArray = 32;
 constexpr unsigned deepestArrayUpdate = 6;
 
 constexpr Message<std::string> recursive{55201, "'{0}' calls itself, so it cannot be differentiated"};
-
-/// Makes explicit where derivatives end, because folding and inlining forget the types and parameters that say so.
-class Sealer {
-public:
-  Sealer(Tangents& tangents, Function& function)
-      : tangents(tangents), function(function), builder(tangents.types, function) {}
-
-  void run() {
-    const auto outputs = outputsOf(tangents.types, function);
-    forEachBlock(function, function.body, [&](BlockId block) {
-      const std::vector<InstId> insts = std::exchange(function.blocks[block].insts, {});
-      builder.block = block;
-      builder.place = function.place;
-      if (block == function.body)
-        for (auto [value, parameter] : llvm::zip(function.blocks[block].parameters, function.parameters))
-          if (!parameter.differentiable)
-            detachAfter(value);
-      for (const InstId id : insts) {
-        Inst& inst = function.insts[id];
-        builder.place = inst.place;
-        if (inst.op == Op::Return)
-          for (auto [value, output] : llvm::zip(inst.operands, outputs))
-            if (!(output < 0 ? function.resultDifferentiable : function.parameters[output].differentiable))
-              value = builder.intrinsic(function.typeOf(value), Intrinsic::Detach, {value});
-        function.blocks[block].insts.push_back(id);
-        if (readsExcludedPart(inst))
-          detachAfter(inst.results[0]);
-      }
-    });
-  }
-
-private:
-  bool readsExcludedPart(const Inst& inst) {
-    if (inst.op == Op::Load)
-      return definedBy(function, rootOf(function, inst.operands[0]), Op::Variable) &&
-             !tangents.reaches(function, inst.operands[0]);
-    return (inst.op == Op::Extract || inst.op == Op::Unwrap) &&
-           tangents.partOf(function.typeOf(inst.operands[0]), inst.immediates[0]) < 0;
-  }
-
-  /// The value's uses see it detached; `defined` gets a new id.
-  void detachAfter(ValueId& defined) {
-    if (!tangents.typeOf(function.typeOf(defined)))
-      return;
-    const ValueId used = std::exchange(defined, function.values.add(function.values[defined]));
-    function.values[used].definition =
-        builder.append({.op = Op::Intrinsic, .intrinsic = Intrinsic::Detach, .operands = {defined}, .results = {used}});
-  }
-
-  Tangents& tangents;
-  Function& function;
-  Builder builder;
-};
 
 /// A body that only calls the function, with no derivative.
 Function withoutDerivative(Module& module, FunctionId id) {
@@ -186,7 +134,7 @@ void inlineArrayUpdates(Session& session, Function& function) {
       if (!canInline(session, call) || !updatesLargeArray(session, callee) || !session.define(call.callee))
         return nullptr;
       resolveCalls(session, copy.emplace(callee), Mode::Backward);
-      Sealer(session.tangents, *copy).run();
+      seal(session.tangents, *copy);
       return &*copy;
     });
   }
@@ -201,7 +149,7 @@ std::optional<Function> prepare(Session& session, FunctionId id, Mode mode) {
   if (mode == Mode::Backward)
     inlineArrayUpdates(session, function);
   passByValue(session.module, function);
-  Sealer(session.tangents, function).run();
+  seal(session.tangents, function);
   function.parameters.clear();
   if (!Inliner(session, id, mode).run(function))
     return std::nullopt;

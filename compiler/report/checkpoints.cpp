@@ -59,8 +59,8 @@ Roots rootsOfModule(sema::Program& program, ModuleId module) {
   return roots;
 }
 
-llvm::Expected<Roots> rootsNamed(sema::Program& program, ModuleId module, llvm::ArrayRef<std::string> names) {
-  Roots roots;
+llvm::Expected<Roots> addNamed(sema::Program& program, ModuleId module, llvm::ArrayRef<std::string> names,
+                               Roots roots) {
   for (const std::string& name : names) {
     auto terms = program.resolveName(module, name);
     if (terms.empty())
@@ -144,6 +144,7 @@ private:
     if (!function.fromLibrary) {
       Context context{.function = function.name,
                       .place = lineOf(program, function.place),
+                      .declaration = function.place,
                       .callPath = path,
                       .hasCustomDerivative = !body};
       if (const auto peak = peakOf(session, derivative)) {
@@ -152,7 +153,7 @@ private:
         advise(id, callees.getArrayRef(), context);
         report.contexts.push_back(std::move(context));
       } else {
-        report.skipped.push_back({context.function, context.place, whyNot()});
+        report.skipped.push_back({context.function, context.place, whyNot(), function.place});
       }
       path.push_back(function.name);
     }
@@ -194,6 +195,7 @@ private:
       Item item{stored.name.empty() ? "(intermediate)" : stored.name,
                 ir::typeName(module.types, stored.type),
                 stored.place ? lineOf(program, stored.place) : context.place,
+                stored.place,
                 layout.sizeOf(stored.type),
                 stored.count,
                 stored.reason};
@@ -249,8 +251,10 @@ private:
 } // namespace
 
 llvm::Expected<CheckpointReport> reportCheckpoints(sema::Program& program, ModuleId module,
-                                                   llvm::ArrayRef<std::string> names, specialize::Options options) {
-  llvm::Expected<Roots> roots = names.empty() ? rootsOfModule(program, module) : rootsNamed(program, module, names);
+                                                   llvm::ArrayRef<std::string> names,
+                                                   llvm::ArrayRef<std::string> instances, specialize::Options options) {
+  llvm::Expected<Roots> roots = names.empty() ? addNamed(program, module, instances, rootsOfModule(program, module))
+                                              : addNamed(program, module, names, {});
   if (!roots)
     return roots.takeError();
   options.areInterfacesOpen = true;

@@ -19,6 +19,7 @@ struct Item {
   std::string name;
   std::string type;
   Line place;
+  Place declaration;
   /// Of one copy.
   uint64_t bytes = 0;
   uint64_t count = 1;
@@ -41,6 +42,7 @@ struct Advice {
 struct Context {
   std::string function;
   Line place;
+  Place declaration;
   /// The callers through which it was first reached, outermost first.
   std::vector<std::string> callPath;
   bool hasCustomDerivative = false;
@@ -55,6 +57,8 @@ struct Skipped {
   std::string function;
   Line place;
   std::string reason;
+  /// None for a generic function.
+  Place declaration;
 };
 
 struct CheckpointReport {
@@ -62,10 +66,11 @@ struct CheckpointReport {
   std::vector<Skipped> skipped;
 };
 
-/// Of the named functions, or without names of the whole module, and of all that those reach. The module must have no
-/// errors. Fails when a name stands for no backward-differentiable function.
+/// Of the named functions, or without names of the whole module and those instances, and of all that those reach. The
+/// module must have no errors. Fails when a name stands for no backward-differentiable function.
 llvm::Expected<CheckpointReport> reportCheckpoints(sema::Program& program, ModuleId module,
-                                                   llvm::ArrayRef<std::string> names, specialize::Options options);
+                                                   llvm::ArrayRef<std::string> names,
+                                                   llvm::ArrayRef<std::string> instances, specialize::Options options);
 
 /// For a terminal.
 std::string toText(const CheckpointReport& report);

@@ -108,6 +108,12 @@ void Specializer::initialize(ir::Builder& out, GlobalId id, llvm::DenseSet<Globa
   out.store(out.emit(module.types.pointer(global.type), ir::Op::GlobalAddress, {}, {id.index}), value);
 }
 
+void Specializer::initializeGlobals(ir::Builder& out) {
+  llvm::DenseSet<GlobalId> done;
+  for (uint32_t i = 0; i < module.globals.size(); ++i)
+    initialize(out, GlobalId(i), done);
+}
+
 bool Specializer::addEntryPoint(TermId function) {
   const DeclId decl = program[function].decl;
   llvm::DenseSet<ModuleId> seen;
@@ -145,9 +151,7 @@ bool Specializer::addEntryPoint(TermId function) {
   const ir::FunctionId kernel = functionFor(function);
   if (!defineReachable(kernel))
     return false;
-  llvm::DenseSet<GlobalId> done;
-  for (uint32_t i = 0; i < module.globals.size(); ++i)
-    initialize(out, GlobalId(i), done);
+  initializeGlobals(out);
   out.place = program[decl].place;
   out.call(module.functions[kernel].result, kernel, arguments);
   out.append({.op = ir::Op::Return});

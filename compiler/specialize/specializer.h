@@ -35,6 +35,10 @@ public:
   bool defineReachable(ir::FunctionId root);
   /// Adds the module's shader parameters and a compute entry point, with all that it reaches. False after an error.
   bool addEntryPoint(TermId function);
+  /// Runs the initializers of the `static` variables that have been reached, as an entry point must.
+  void initializeGlobals(ir::Builder& out);
+  /// Of a function that `functionFor` declared.
+  TermId termOf(ir::FunctionId function) const { return instances.at(function).term; }
 
   const autodiff::Tangent& tangentOf(ir::TypeId type) override;
   ir::TypeId pairOf(ir::TypeId type) override;

@@ -13,6 +13,8 @@ namespace {
 
 /// In instructions. A larger function is inlined only where it is called once, or on request.
 constexpr size_t largestInlined = 120;
+/// Code generators take more than linear time on one function.
+constexpr size_t largestInlinedOnce = 6000;
 /// In instructions, for a whole module: what unrolling that nobody asked for may add to the time to compile.
 constexpr uint64_t unrollingBudget = 40'000;
 /// Each round is linear, and what later ones would find is little.
@@ -77,7 +79,9 @@ void optimize(Module& module) {
     assertValid(module, function, "specialisation");
     inlineCalls(function, [&](const Inst& call) {
       const Function& callee = module.functions[call.callee];
-      const bool worthIt = callee.forceInline || callCounts[call.callee] == 1 || callee.insts.size() <= largestInlined;
+      const bool worthIt = callee.forceInline ||
+                           (callCounts[call.callee] == 1 && callee.insts.size() <= largestInlinedOnce) ||
+                           callee.insts.size() <= largestInlined;
       return worthIt && finished.contains(call.callee) ? &callee : nullptr;
     });
     cleanUp(context, function);

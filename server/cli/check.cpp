@@ -5,6 +5,7 @@
 #include "server/cli/commands.h"
 #include "server/cli/report.h"
 #include "server/process/threads.h"
+#include "server/process/worker_process.h"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
@@ -58,6 +59,32 @@ public:
       threads.emplace_back(process::analysisStackSize, [this] { work(); });
     for (llvm::thread& thread : threads)
       thread.join();
+  }
+
+  /// Asks the worker for the plans of each sound file whose project has budgets. False when that could not be done.
+  bool checkBudgets() {
+    bool succeeded = true;
+    for (Job& job : jobs) {
+      const auto isError = [](const Report& report) { return report.severity == Severity::Error; };
+      if (job.project->settings().budgets.empty() || job.error || llvm::any_of(job.reports, isError))
+        continue;
+      worker::Request request{.command = worker::Command::Checkpoints, .file = job.path};
+      worker::Reply reply;
+      if (llvm::Error error = job.project->prepare(request, job.configuration)) {
+        reply.failure = llvm::toString(std::move(error));
+      } else {
+        process::WorkerProcess::start(*uv_default_loop(), request,
+                                      {.done = [&](worker::Reply given) { reply = std::move(given); }});
+        uv_run(uv_default_loop(), UV_RUN_DEFAULT);
+      }
+      llvm::erase_if(reply.diagnostics, [](const Diagnostic& each) {
+        return each.code != worker::overBudgetCode && each.code != worker::budgetUncheckedCode;
+      });
+      llvm::append_range(job.reports, locate(reply.diagnostics));
+      if (!reply.failure.empty())
+        succeeded = fail("cannot check the budgets of '" + job.path + "': " + reply.failure) == Success;
+    }
+    return succeeded;
   }
 
   bool reportUnreadable() const {
@@ -148,7 +175,8 @@ int check(const CheckArguments& arguments, const SourceArguments& source) {
     if (!checker.add(path))
       return BadUsage;
   checker.run();
-  const bool unreadable = checker.reportUnreadable();
+  const bool checkedBudgets = checker.checkBudgets();
+  const bool unreadable = checker.reportUnreadable() || !checkedBudgets;
   const std::vector<Report> reports = checker.merge();
   (arguments.format == "json" ? printJson : printText)(reports, llvm::outs());
   const auto errors = llvm::count_if(reports, [](const Report& report) { return report.severity == Severity::Error; });

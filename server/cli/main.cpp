@@ -21,6 +21,7 @@ struct Arguments {
   std::vector<std::string> bindings;
   std::vector<std::string> tests;
   std::string output;
+  std::string function;
 };
 
 CLI::App* addSourceCommand(CLI::App& app, Arguments& arguments, const char* name, const char* description) {
@@ -60,6 +61,25 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
   report->add_option("--function", request.functions, "A function or generic instance to report on")
       ->allow_extra_args(false);
   report->add_option("--format", request.format, "Default: text")->check(CLI::IsMember({"text", "json"}));
+
+  CLI::App* call =
+      addWorkerCommand(app, arguments, worker::Command::Call, "call", "Run one function on values or arrays");
+  call->add_option("FUNCTION", arguments.function, "A function or generic instance")->required();
+  // An option of CLI11 would take a list in brackets apart.
+  call->allow_extras()->footer(
+      "After FUNCTION comes one argument for each parameter: a number, a list such as [1,2.5], or a .npy file.");
+  call->add_flag("--grad", request.gradient, "Also print the gradient of each output");
+  call->add_option("--format", request.format, "Default: text")->check(CLI::IsMember({"text", "json"}));
+
+  CLI::App* gradcheck = addWorkerCommand(app, arguments, worker::Command::Gradcheck, "gradcheck",
+                                         "Hold derivatives against finite differences");
+  CLI::Option* only = gradcheck->add_option("--function", request.functions, "A function or generic instance to check")
+                          ->allow_extra_args(false);
+  gradcheck->add_option("--at", request.arguments, "The next argument of the point to check at, as for 'call'")
+      ->allow_extra_args(false)
+      ->needs(only);
+  gradcheck->add_option("--seed", request.seed, "Chooses other points");
+  gradcheck->add_option("--format", request.format, "Default: text")->check(CLI::IsMember({"text", "json"}));
 
   CLI::App* run = addWorkerCommand(app, arguments, worker::Command::Run, "run",
                                    "Compile and run a compute kernel, or a job file of several");
@@ -128,6 +148,10 @@ int runCommand(std::vector<std::string> words) {
     if (!binding.contains('='))
       return fail("--bind takes NAME=VALUE, not '" + binding + "'");
     request.bindings.emplace_back(binding.split('=').first, binding.split('=').second);
+  }
+  if (request.command == worker::Command::Call) {
+    request.functions = {arguments.function};
+    request.arguments = app.get_subcommand("call")->remaining();
   }
   if (request.format.empty())
     request.format = request.command == worker::Command::Run ? "table" : "text";

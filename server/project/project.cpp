@@ -230,7 +230,8 @@ llvm::Error Project::prepare(worker::Request& request, Text configuration) {
     return llvm::createStringError("cannot read '" + request.file + "': " + opened.getError().message());
   request.language = opened->program->options();
   if (const auto named = stored.instances.find(relativePath(path)); named != stored.instances.end())
-    llvm::append_range(request.functions, named->second);
+    llvm::append_range(request.instances, named->second);
+  request.budgets = stored.budgets;
   const std::scoped_lock lock(mutex);
   llvm::append_range(request.language.includeFolders, found);
   return llvm::Error::success();

@@ -18,8 +18,8 @@ constexpr int formatVersion = 1;
 
 constexpr Text optionKeys[] = {"includeFolders", "defines", "languageVersion", "conformances",
                                "warnings",       "lints",   "options"};
-constexpr Text projectKeys[] = {"$schema",   "version", "exclude",   "searchWorkspace",
-                                "instances", "format",  "overrides", "configurations"};
+constexpr Text projectKeys[] = {"$schema", "version", "exclude",   "searchWorkspace", "instances",
+                                "budgets", "format",  "overrides", "configurations"};
 
 class Reader {
 public:
@@ -38,6 +38,13 @@ public:
     if (const json* instances = member(root, "instances", json::value_t::object))
       for (const auto& item : instances->items())
         settings.instances[item.key()] = strings(*instances, item.key());
+    if (const json* budgets = member(root, "budgets", json::value_t::object))
+      for (const auto& item : budgets->items()) {
+        if (item.value().is_number_unsigned() && llvm::expectedToOptional(llvm::GlobPattern::create(item.key())))
+          settings.budgets.emplace_back(item.key(), item.value().get<uint64_t>());
+        else
+          report(item.key(), "a budget is a pattern of function names, with a number of bytes");
+      }
     if (const json* overrides = member(root, "overrides", json::value_t::array))
       for (const json& entry : *overrides) {
         if (entry.contains("files"))

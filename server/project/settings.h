@@ -29,6 +29,8 @@ struct Settings {
   FilePatterns exclude;
   /// Generic instances for the checkpoint report, by the file that declares them.
   std::map<std::string, std::vector<std::string>> instances;
+  /// The most bytes that a backward derivative may hold for each thread, by a pattern of function names.
+  std::vector<std::pair<std::string, uint64_t>> budgets;
   std::optional<bool> searchWorkspace;
   std::optional<format::Style> style;
   /// What is wrong with the file. The rest of it still holds.

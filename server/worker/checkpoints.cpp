@@ -4,6 +4,9 @@
 #include "compiler/targets/cpu/compile.h"
 #include "server/worker/commands.h"
 
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/GlobPattern.h>
 #include <nlohmann/json.hpp>
 
 namespace patois::worker {
@@ -56,6 +59,54 @@ std::string toJson(const report::CheckpointReport& report) {
   return whole.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
+constexpr Message<std::string, std::string, std::string> overBudget{
+    overBudgetCode, "the backward derivative of '{0}' holds {1} bytes for each thread, and its budget is {2}"};
+constexpr Message<std::string, std::string> budgetUnchecked{
+    budgetUncheckedCode, "the budget of '{0}' cannot be checked: {1}", Severity::Warning};
+constexpr size_t largestItemsShown = 3;
+
+/// The lowest of those that apply.
+std::optional<uint64_t> budgetOf(const Request& request, llvm::StringRef function) {
+  std::optional<uint64_t> lowest;
+  for (const auto& [pattern, bytes] : request.budgets)
+    if (const auto glob = llvm::expectedToOptional(llvm::GlobPattern::create(pattern));
+        glob && (glob->match(function) || glob->match(function.split('<').first)))
+      lowest = std::min(bytes, lowest.value_or(bytes));
+  return lowest;
+}
+
+void enforceBudgets(const Request& request, const report::CheckpointReport& report, Diagnostics& diagnostics) {
+  for (const report::Context& context : report.contexts) {
+    const auto budget = budgetOf(request, context.function);
+    if (!budget || context.peakBytes <= *budget)
+      continue;
+    Diagnostic diagnostic{
+        .code = overBudget.code,
+        .place = context.declaration,
+        .message = fillMessage(overBudget.format,
+                               {context.function, std::to_string(context.peakBytes), std::to_string(*budget)})};
+    std::vector<report::Item> items = context.items;
+    llvm::sort(items, [](const report::Item& a, const report::Item& b) {
+      return std::tuple(a.bytes * a.count, b.name) > std::tuple(b.bytes * b.count, a.name);
+    });
+    for (const report::Item& item : llvm::ArrayRef(items).take_front(largestItemsShown))
+      diagnostic.notes.push_back({.place = item.declaration,
+                                  .message = llvm::formatv("'{0}' takes {1} x {2} bytes: {3}", item.name, item.count,
+                                                           item.bytes, item.reason)});
+    if (context.peakBytes > context.bytes)
+      diagnostic.notes.push_back(
+          {.place = context.declaration,
+           .message = llvm::formatv("a callee that is run again takes {0} bytes", context.peakBytes - context.bytes)});
+    diagnostics.push_back(std::move(diagnostic));
+  }
+  for (const report::Skipped& skipped : report.skipped)
+    if (skipped.declaration && budgetOf(request, skipped.function))
+      diagnostics.push_back({.code = budgetUnchecked.code,
+                             .severity = budgetUnchecked.severity,
+                             .place = skipped.declaration,
+                             .message = fillMessage(budgetUnchecked.format, {skipped.function, skipped.reason})});
+}
+
 } // namespace
 
 void checkpoints(Job& job) {
@@ -63,10 +114,11 @@ void checkpoints(Job& job) {
   if (!compilation)
     return;
   llvm::Expected<report::CheckpointReport> found =
-      report::reportCheckpoints(compilation->program, compilation->module, job.request.functions,
+      report::reportCheckpoints(compilation->program, compilation->module, job.request.functions, job.request.instances,
                                 {.targets = cpu::targetNames(), .plan = job.plan(false)});
   if (!found)
     return job.fail(2, found.takeError());
+  enforceBudgets(job.request, *found, compilation->diagnostics);
   job.reply.output = job.request.format == "json" ? toJson(*found) : report::toText(*found);
 }
 

@@ -40,5 +40,7 @@ void runJob(Job& job);
 void test(Job& job);
 void compile(Job& job);
 void checkpoints(Job& job);
+void call(Job& job);
+void gradcheck(Job& job);
 
 } // namespace patois::worker

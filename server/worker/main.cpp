@@ -22,6 +22,8 @@ void send(const std::string& line) {
   switch (request.command) {
   case Command::Run: request.file.ends_with(".json") ? runJob(job) : run(job); break;
   case Command::Checkpoints: checkpoints(job); break;
+  case Command::Call: call(job); break;
+  case Command::Gradcheck: gradcheck(job); break;
   case Command::Compile: compile(job); break;
   case Command::Test: test(job); break;
   }

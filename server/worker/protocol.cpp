@@ -23,7 +23,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LanguageOptions, includeFolders, defines, ver
 namespace patois::worker {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, command, file, language, unsaved, format, device, groups, bindings, repeat,
-                                   strict, lanes, backend, checkPrefix, expectedFile, functions, checkpoints)
+                                   strict, lanes, backend, checkPrefix, expectedFile, functions, checkpoints, instances,
+                                   arguments, gradient, seed, budgets)
 
 namespace {
 

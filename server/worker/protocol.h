@@ -17,7 +17,7 @@ namespace patois::worker {
 
 constexpr const char* executableName = "patois-worker";
 
-enum class Command : uint8_t { Run, Checkpoints, Compile, Test };
+enum class Command : uint8_t { Run, Checkpoints, Compile, Call, Gradcheck, Test };
 
 struct Request {
   Command command = Command::Run;
@@ -49,9 +49,22 @@ struct Request {
   std::string checkPrefix;
   std::string expectedFile;
 
-  // Checkpoints.
+  // Checkpoints, Call and Gradcheck.
+  /// When there are any, the only ones.
   std::vector<std::string> functions;
+  /// Generic instances that the settings add to the file's functions.
+  std::vector<std::string> instances;
+  /// As they were typed.
+  std::vector<std::string> arguments;
+  bool gradient = false;
+  uint32_t seed = 0;
+  /// The most bytes at the peak, by a pattern of function names. Each function past one is an error.
+  std::vector<std::pair<std::string, uint64_t>> budgets;
 };
+
+/// The diagnostics that budgets give.
+constexpr uint32_t overBudgetCode = 93010;
+constexpr uint32_t budgetUncheckedCode = 93011;
 
 struct Progress {
   /// "compiling" or "running".

@@ -15,13 +15,19 @@ RWStructuredBuffer<float> buffer;
 
 class Flow(SlangTest):
     def check(self, source):
-        expected = [(number, code) for number, line in enumerate(source.splitlines(), 1) for code in re.findall(r"// (\S+)$", line)]
+        expected = [
+            (number, code)
+            for number, line in enumerate(source.splitlines(), 1)
+            for code in re.findall(r"// (\S+)$", line)
+        ]
         fails = any(code not in ("E41010", "E41015", "E41016", "E41018", "lost-gradient") for _, code in expected)
         found = json.loads(self.patois("check", source, "--format", "json", status=int(fails)).stdout)["diagnostics"]
         self.assertEqual([(each["line"], each["code"]) for each in found], expected)
 
     def test_calls_that_lose_a_derivative(self):
-        self.check(PLAIN + """[Differentiable] float f(float x, inout float z) {
+        self.check(
+            PLAIN
+            + """[Differentiable] float f(float x, inout float z) {
     float a = plain(x); // E41022
     z = plain(x); // E41022
     a += forwardOnly(x); // E41022
@@ -32,10 +38,13 @@ class Flow(SlangTest):
     unused = x;
     return a + y + unused;
 }
-[ForwardDifferentiable] float g(float x) { return forwardOnly(x) * floor(x); }""")
+[ForwardDifferentiable] float g(float x) { return forwardOnly(x) * floor(x); }"""
+        )
 
     def test_stores_that_lose_a_derivative(self):
-        self.check(PLAIN + """[Differentiable] float f(float x, no_diff out float y) {
+        self.check(
+            PLAIN
+            + """[Differentiable] float f(float x, no_diff out float y) {
     Mixed m = { x, 1.0 };
     m.dropped = x * x; // E41031
     m.dropped = detach(x);
@@ -43,7 +52,8 @@ class Flow(SlangTest):
     y = m.dropped;
     buffer[0] = x; // E41031
     return m.kept;
-}""")
+}"""
+        )
 
     def test_types_that_drop_a_derivative(self):
         self.check("""struct Span { float low; float high; }

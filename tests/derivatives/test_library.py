@@ -101,7 +101,9 @@ void try{index}(inout int at) {{
                 bend = (meaning(x + h) - 2 * meaning(x) + meaning(x - h)) / (h * h)
                 got = [next(results) for _ in range(4)]
                 with self.subTest(expression=expression, x=x):
-                    for value, wanted, error in zip(got, [meaning(x), slope, slope, bend], [1e-12, 1e-4, 1e-4, 5e-3], strict=True):
+                    for value, wanted, error in zip(
+                        got, [meaning(x), slope, slope, bend], [1e-12, 1e-4, 1e-4, 5e-3], strict=True
+                    ):
                         self.assertAlmostEqual(value, wanted, delta=error * max(1, abs(wanted)))
 
     def test_bits_and_packing(self):

@@ -23,7 +23,9 @@ ORBIT = """[Differentiable] float orbit(float4 p, int steps) {
 
 
 def orbit(steps):
-    return ORBIT + kernel(f"var p = diffPair(float4(1, 2, 3, 4)); bwd_diff(orbit)(p, {steps} + int(results[0]), 1.0); results[0] = p.d.y;")
+    return ORBIT + kernel(
+        f"var p = diffPair(float4(1, 2, 3, 4)); bwd_diff(orbit)(p, {steps} + int(results[0]), 1.0); results[0] = p.d.y;"
+    )
 
 
 class Report(SlangTest):

@@ -3,6 +3,9 @@
 import random
 from dataclasses import dataclass, field
 
+# In characters. Calls with side effects are inlined, so the time to compile grows faster than this.
+LARGEST = 3500
+
 # Both custom rules are the true derivatives, so finite differences check them like everything else.
 PRELUDE = """
 struct Body : IDifferentiable {
@@ -106,11 +109,14 @@ class Program:
         self.random = random.Random(seed)
         self.names = 0
         self.functions = []
-        for index in range(self.random.randint(1, 3)):
-            self.functions.append(self.function(index))
+        while not self.functions or self.size() > LARGEST:
+            self.functions = [self.function(index) for index in range(self.random.randint(1, 3))]
         numbers = [self.random.uniform(-1, 1) for _ in range(8)] + [self.random.randrange(6)]
         self.inputs = " ".join(f"{number:.5f}" for number in numbers)
-        self.second_order = self.random.random() < 0.3
+        self.second_order = self.size() < LARGEST / 2 and self.random.random() < 0.7
+
+    def size(self):
+        return sum(len(function.render("")) for function in self.functions)
 
     def source(self):
         functions = "".join(function.render("") for function in self.functions)
