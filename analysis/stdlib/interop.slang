@@ -181,3 +181,54 @@ uint2 clock2x32ARB();
 
 /// The shader clock.
 uint64_t clockARB();
+
+/// Another name for `uint`.
+typealias UINT = uint;
+
+/// Atomically adds to two halves at once.
+void InterlockedAddF16x2(half2* destination, half2 value, out half2 original);
+
+/// Like `saturated_cooperation`, with the wave operations for `A` given.
+C saturated_cooperation_using<A, B, C>(functype(A, B) -> C cooperate, functype(A, B) -> C fallback,
+    functype(A) -> uint4 waveMatch, functype(A, int) -> A broadcast, A input, B other);
+
+/// A reference to an object of a class that does not keep it alive.
+[__builtin(Opaque)] struct NativeRef<T>
+{
+    __init(T value);
+}
+
+/// The differential of a type that has nothing to differentiate.
+struct NullDifferential : IDifferentiable
+{
+    float dummy;
+}
+
+/// Memory that is read by byte offset.
+interface IPhysicalBuffer
+{
+    /// The value at an offset.
+    T LoadByteOffset<T>(int offset);
+    /// The address of the first word.
+    Ptr<uint[]> GetBufferPointer();
+}
+
+/// Memory that is read and written by byte offset.
+interface IRWPhysicalBuffer : IPhysicalBuffer
+{
+    /// Writes a value at an offset.
+    void StoreByteOffset<T>(int offset, T element);
+}
+
+extension ByteAddressBuffer : IPhysicalBuffer
+{
+    T LoadByteOffset<T>(int offset) { return Load<T>(offset); }
+    Ptr<uint[]> GetBufferPointer() { return __getByteAddressBufferPtr(this); }
+}
+
+extension RWByteAddressBuffer : IRWPhysicalBuffer
+{
+    T LoadByteOffset<T>(int offset) { return Load<T>(offset); }
+    Ptr<uint[]> GetBufferPointer() { return __getByteAddressBufferPtr(this); }
+    void StoreByteOffset<T>(int offset, T element) { Store<T>(offset, element); }
+}

@@ -478,3 +478,42 @@ bool IsLssHit();
     /// The address of the shader's record.
     uint2 GetShaderRecordBufferHandle();
 }
+
+/// Regroups threads so that those with like work run together, where the device can.
+void MaybeReorderThread(uint hint, uint hintBits);
+/// Regroups threads by what they hit, where the device can.
+void MaybeReorderThread(HitObject hit, uint hint = 0, uint hintBits = 0);
+
+/// The kinds of node in OptiX's list of transforms.
+enum TRAVERSABLE_TRANSFORM_TYPE : uint
+{
+    TRAVERSABLE_TRANSFORM_TYPE_NONE,
+    TRAVERSABLE_TRANSFORM_TYPE_STATIC,
+    TRAVERSABLE_TRANSFORM_TYPE_MATRIX_MOTION,
+    TRAVERSABLE_TRANSFORM_TYPE_SRT_MOTION,
+    TRAVERSABLE_TRANSFORM_TYPE_INSTANCE,
+}
+
+/// The number of transforms above the hit.
+uint GetTransformListSize();
+
+/// One of the transforms above the hit.
+uint64_t GetTransformListHandle(uint index);
+
+/// A transform's kind.
+TRAVERSABLE_TRANSFORM_TYPE GetTraversableTransformType(uint64_t handle);
+
+/// One instance of an acceleration structure.
+uint64_t GetInstanceTraversable(uint64_t scene, uint index);
+
+/// The id that the application gave an instance.
+uint GetTraversableInstanceId(uint64_t handle);
+
+/// What an instance holds.
+uint64_t GetTraversableChild(uint64_t handle);
+
+/// An instance's transform.
+float3x4 GetTraversableObjectToWorld(uint64_t handle);
+
+/// The inverse of an instance's transform.
+float3x4 GetTraversableWorldToObject(uint64_t handle);

@@ -129,3 +129,33 @@ uint2 getRealtimeClock();
 
 /// Stops in the shader debugger.
 void debugBreak();
+
+/// Rounds the tessellation factors of a quad, scaled along each axis; the inside follows the mean of the edges.
+void Process2DQuadTessFactorsAvg(float4 edges, float2 insideScale, out float4 roundedEdges, out float2 roundedInside, out float2 inside);
+
+/// Rounds the tessellation factors of a quad, scaled along each axis; the inside follows the greatest of the edges.
+void Process2DQuadTessFactorsMax(float4 edges, float2 insideScale, out float4 roundedEdges, out float2 roundedInside, out float2 inside);
+
+/// Rounds the tessellation factors of a quad, scaled along each axis; the inside follows the least of the edges.
+void Process2DQuadTessFactorsMin(float4 edges, float2 insideScale, out float4 roundedEdges, out float2 roundedInside, out float2 inside);
+
+/// Rounds the tessellation factors of a quad; the inside follows the mean of the edges.
+void ProcessQuadTessFactorsAvg(float4 edges, float insideScale, out float4 roundedEdges, out float2 roundedInside, out float2 inside);
+
+/// Rounds the tessellation factors of a quad; the inside follows the greatest of the edges.
+void ProcessQuadTessFactorsMax(float4 edges, float insideScale, out float4 roundedEdges, out float2 roundedInside, out float2 inside);
+
+/// Rounds the tessellation factors of a quad; the inside follows the least of the edges.
+void ProcessQuadTessFactorsMin(float4 edges, float insideScale, out float4 roundedEdges, out float2 roundedInside, out float2 inside);
+
+/// Rounds the tessellation factors of a triangle; the inside follows the mean of the edges.
+void ProcessTriTessFactorsAvg(float3 edges, float insideScale, out float3 roundedEdges, out float roundedInside, out float inside);
+
+/// Rounds the tessellation factors of a triangle; the inside follows the greatest of the edges.
+void ProcessTriTessFactorsMax(float3 edges, float insideScale, out float3 roundedEdges, out float roundedInside, out float inside);
+
+/// Rounds the tessellation factors of a triangle; the inside follows the least of the edges.
+void ProcessTriTessFactorsMin(float3 edges, float insideScale, out float3 roundedEdges, out float roundedInside, out float inside);
+
+/// Rounds the tessellation factors of an isoline.
+void ProcessIsolineTessFactors(float detail, float density, out float roundedDetail, out float roundedDensity);
