@@ -162,6 +162,8 @@ struct Fix {
   std::vector<TextEdit> edits;
   /// What it mends, if anything.
   std::optional<Diagnostic> diagnostic;
+  /// It is one insertion, and the diagnostic has no other remedy worth asking about.
+  bool isCertain = false;
 };
 
 std::vector<Fix> fixes(const View& view, FileRange range, Workspace& workspace);

@@ -61,7 +61,12 @@ public:
           view.file.lineColumn(place.begin).line > view.file.lineColumn(range.end).line)
         continue;
       current = diagnostic;
+      const size_t before = found.size();
       mend(diagnostic);
+      if (found.size() == before + 1 && llvm::is_contained({UndefinedName, RequirementNotDifferentiable, NotAssignable,
+                                                            NotStorage, MutatingCallOnConstant},
+                                                           diagnostic.code))
+        found.back().isCertain = true;
       if (diagnostic.code == UndefinedName || diagnostic.code == NoSuchMember)
         misspelt.push_back(diagnostic);
     }
@@ -93,7 +98,8 @@ private:
     case UndefinedName:
       for (const ImportableName& name :
            importableNames(view, workspace.index(true), [&](Text text) { return text == textOf(diagnostic.range); }))
-        if (found.empty() || found.back().title != "Import '" + name.module + "'")
+        if (found.empty() || found.back().title != "Import '" + name.module + "'" || !found.back().diagnostic ||
+            found.back().diagnostic->range != diagnostic.range)
           offer("Import '" + name.module + "'", {name.import});
       break;
     case LostDerivative: keepDerivative(place); break;

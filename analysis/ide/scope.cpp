@@ -1,5 +1,8 @@
 #include "analysis/ide/scope.h"
 
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Twine.h>
+
 namespace patois::ide {
 
 FileRange wordAt(const SourceFile& file, uint32_t offset) {

@@ -2,6 +2,7 @@
 #include "analysis/base/disk_files.h"
 #include "analysis/ide/diagnose.h"
 #include "analysis/ide/view.h"
+#include "server/cli/baseline.h"
 #include "server/cli/commands.h"
 #include "server/cli/report.h"
 #include "server/process/threads.h"
@@ -27,6 +28,8 @@ struct Job {
   std::vector<Report> reports;
   std::vector<std::string> includes;
 };
+
+bool isError(const Report& report) { return report.severity == Severity::Error; }
 
 class Checker {
 public:
@@ -59,13 +62,22 @@ public:
       threads.emplace_back(process::analysisStackSize, [this] { work(); });
     for (llvm::thread& thread : threads)
       thread.join();
+    for (const Job& job : jobs)
+      included.insert(job.includes.begin(), job.includes.end());
+  }
+
+  std::vector<std::string> pathsWithErrors() const {
+    std::vector<std::string> paths;
+    for (const Job& job : jobs)
+      if (llvm::any_of(job.reports, isError) && !isCheckedElsewhere(job) && !llvm::is_contained(paths, job.path))
+        paths.push_back(job.path);
+    return paths;
   }
 
   /// Asks the worker for the plans of each sound file whose project has budgets. False when that could not be done.
   bool checkBudgets() {
     bool succeeded = true;
     for (Job& job : jobs) {
-      const auto isError = [](const Report& report) { return report.severity == Severity::Error; };
       if (job.project->settings().budgets.empty() || job.error || llvm::any_of(job.reports, isError))
         continue;
       worker::Request request{.command = worker::Command::Checkpoints, .file = job.path};
@@ -97,13 +109,10 @@ public:
 
   /// Each diagnostic once, in source order, however many modules and configurations gave it.
   std::vector<Report> merge() {
-    llvm::StringSet<> included;
-    for (const Job& job : jobs)
-      included.insert(job.includes.begin(), job.includes.end());
+
     std::map<std::tuple<std::string, uint32_t, uint32_t, std::string, std::string>, Report> merged;
     for (Job& job : jobs) {
-      // A file that others `#include` has been checked where it is used, and may make no sense alone.
-      if (!job.isNamed && included.contains(job.path))
+      if (isCheckedElsewhere(job))
         continue;
       for (const Report& report : job.reports) {
         auto& seenUnder =
@@ -128,6 +137,9 @@ public:
   }
 
 private:
+  /// A file that others `#include` has been checked where it is used, and may make no sense alone.
+  bool isCheckedElsewhere(const Job& job) const { return !job.isNamed && included.contains(job.path); }
+
   std::vector<std::string> configurationsOf(const project::Project& project) const {
     const auto names = llvm::make_first_range(project.settings().configurations);
     if (names.empty() || !source.configuration.empty())
@@ -163,24 +175,48 @@ private:
   DiskFiles files;
   std::map<std::string, std::unique_ptr<project::Project>> projects;
   std::vector<Job> jobs;
+  llvm::StringSet<> included;
   std::atomic<size_t> next = 0;
 };
+
+/// Null, after saying why, when the paths or the settings are wrong.
+std::unique_ptr<Checker> checkPaths(const CheckArguments& arguments, const SourceArguments& source) {
+  auto checker = std::make_unique<Checker>(source);
+  for (const std::string& path :
+       arguments.paths.empty() ? std::vector{projectRootOf(normalPath("."))} : arguments.paths)
+    if (!checker->add(path))
+      return nullptr;
+  checker->run();
+  return checker;
+}
 
 } // namespace
 
 int check(const CheckArguments& arguments, const SourceArguments& source) {
-  Checker checker(source);
-  for (const std::string& path :
-       arguments.paths.empty() ? std::vector{projectRootOf(normalPath("."))} : arguments.paths)
-    if (!checker.add(path))
-      return BadUsage;
-  checker.run();
-  const bool checkedBudgets = checker.checkBudgets();
-  const bool unreadable = checker.reportUnreadable() || !checkedBudgets;
-  const std::vector<Report> reports = checker.merge();
-  (arguments.format == "json" ? printJson : printText)(reports, llvm::outs());
-  const auto errors = llvm::count_if(reports, [](const Report& report) { return report.severity == Severity::Error; });
-  return unreadable ? BadUsage : errors > 0 ? Failed : Success;
+  auto checker = checkPaths(arguments, source);
+  if (checker && arguments.fix) {
+    bool fixed = false;
+    llvm::thread(process::analysisStackSize, [&] { fixed = fixFiles(checker->pathsWithErrors(), source); }).join();
+    checker = fixed ? checkPaths(arguments, source) : nullptr;
+  }
+  if (!checker)
+    return BadUsage;
+  const bool checkedBudgets = checker->checkBudgets();
+  const bool unreadable = checker->reportUnreadable() || !checkedBudgets;
+  std::vector<Report> reports = checker->merge();
+  if (!arguments.newBaseline.empty() && !unreadable) {
+    llvm::Error error = writeBaseline(arguments.newBaseline, reports);
+    return error ? fail("cannot write " + llvm::toString(std::move(error))) : Success;
+  }
+  if (llvm::Error error =
+          arguments.baseline.empty() ? llvm::Error::success() : applyBaseline(arguments.baseline, reports))
+    return fail(llvm::toString(std::move(error)));
+  const std::string& format = arguments.format;
+  (format == "json"     ? printJson
+   : format == "sarif"  ? printSarif
+   : format == "github" ? printGithub
+                        : printText)(reports, llvm::outs());
+  return unreadable ? BadUsage : llvm::any_of(reports, isError) ? Failed : Success;
 }
 
 } // namespace patois::cli

@@ -17,7 +17,13 @@ struct SourceArguments {
 struct CheckArguments {
   std::vector<std::string> paths;
   std::string format = "text";
+  std::string baseline;
+  std::string newBaseline;
+  bool fix = false;
 };
+
+/// Applies the fixes that have no alternative. False when a file could not be written.
+bool fixFiles(llvm::ArrayRef<std::string> paths, const SourceArguments& source);
 
 int check(const CheckArguments& arguments, const SourceArguments& source);
 

@@ -50,7 +50,12 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
 
   CLI::App* check = addSourceCommand(app, arguments, "check", "Report errors and warnings");
   check->add_option("PATH", arguments.check.paths, "Files or folders; the project when none is given");
-  check->add_option("--format", arguments.check.format, "Default: text")->check(CLI::IsMember({"text", "json"}));
+  check->add_option("--format", arguments.check.format, "Default: text")
+      ->check(CLI::IsMember({"text", "json", "sarif", "github"}));
+  check->add_flag("--fix", arguments.check.fix, "Apply the fixes that have no alternative, then check again");
+  check->add_option("--baseline", arguments.check.baseline, "Leave out the diagnostics that this file holds");
+  check->add_option("--write-baseline", arguments.check.newBaseline, "Write today's diagnostics to this file")
+      ->excludes("--baseline");
 
   CLI::App* format = addSourceCommand(app, arguments, "fmt", "Format files in place");
   format->add_option("PATH", arguments.format.paths, "Files or folders; the project when none is given");

@@ -85,8 +85,6 @@ void printRemark(const Remark& remark, const llvm::Twine& label, llvm::Highlight
     printExcerpt(remark, colour, out);
 }
 
-const char* severityName(Severity severity) { return severity == Severity::Error ? "error" : "warning"; }
-
 nlohmann::ordered_json toJson(const Remark& remark) {
   return {{"file", remark.file},        {"line", remark.begin.line},      {"column", remark.begin.column},
           {"endLine", remark.end.line}, {"endColumn", remark.end.column}, {"message", remark.message}};

@@ -32,5 +32,9 @@ std::vector<Report> locate(llvm::ArrayRef<Diagnostic> diagnostics, llvm::ArrayRe
 /// With the source line and a caret; in colour when the stream is a terminal.
 void printText(llvm::ArrayRef<Report> reports, llvm::raw_ostream& out);
 void printJson(llvm::ArrayRef<Report> reports, llvm::raw_ostream& out);
+void printSarif(llvm::ArrayRef<Report> reports, llvm::raw_ostream& out);
+void printGithub(llvm::ArrayRef<Report> reports, llvm::raw_ostream& out);
+
+inline const char* severityName(Severity severity) { return severity == Severity::Error ? "error" : "warning"; }
 
 } // namespace patois::cli

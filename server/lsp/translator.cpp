@@ -2,6 +2,7 @@
 
 #include "analysis/base/disk_files.h"
 #include "analysis/stdlib/library.h"
+#include "server/project/uri.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
@@ -24,13 +25,6 @@ std::string percentDecoded(Text text) {
     result += isEscape ? static_cast<char>(byte) : text[i];
     i += isEscape ? 2 : 0;
   }
-  return result;
-}
-
-std::string percentEncoded(Text text, Text kept) {
-  std::string result;
-  for (const char c : text)
-    result += llvm::isAlnum(c) || kept.contains(c) ? std::string(1, c) : "%" + llvm::toHex(Text(&c, 1));
   return result;
 }
 
@@ -64,7 +58,7 @@ std::string Translator::pathOf(const std::string& uri) {
     else if (paths::is_style_windows(paths::Style::native) && path.size() > 2 && path[2] == ':')
       path = llvm::toUpper(path[1]) + path.substr(2);
   } else {
-    path = untitledFolder + "/" + percentEncoded(uri, "-_") + ".slang";
+    path = untitledFolder + "/" + project::percentEncoded(uri, "-_") + ".slang";
   }
   path = normalPath(path);
   uris[path] = uri;
@@ -74,8 +68,7 @@ std::string Translator::pathOf(const std::string& uri) {
 std::string Translator::uriOf(const std::string& path) const {
   if (const auto known = uris.find(path); known != uris.end())
     return known->second;
-  const std::string slashed = percentEncoded(paths::convert_to_slash(path), "/-_.~:+");
-  return (slashed.starts_with("//") ? "file:" : slashed.starts_with('/') ? "file://" : "file:///") + slashed;
+  return project::fileUri(path);
 }
 
 bool Translator::isLibraryCopy(Text path) {

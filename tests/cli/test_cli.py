@@ -90,6 +90,49 @@ class Check(CommandTest):
         self.assertEqual([(d["file"], d["line"]) for d in self.check(status=1)], [("lib/shared.slang", 1)])
 
 
+class ContinuousIntegration(CommandTest):
+    def test_sarif(self):
+        self.write({"my file.slang": "int a;\n#error [see](x) {0}\n"})
+        (run,) = json.loads(self.patois("check", "--format", "sarif", status=1).stdout)["runs"]
+        (result,) = run["results"]
+        place = result["locations"][0]["physicalLocation"]
+        self.assertEqual((place["artifactLocation"]["uri"], place["region"]["startLine"]), ("my%20file.slang", 2))
+        self.assertEqual(result["message"]["text"], r"#error: \[see\](x) {{0}}")
+        self.assertEqual([rule["id"] for rule in run["tool"]["driver"]["rules"]], [result["ruleId"]])
+
+    def test_github_annotations_keep_text_as_text(self):
+        self.write({"a,b.slang": "#error 100%\\\n::stop-commands::x\n"})
+        self.assertEqual(
+            self.patois("check", "--format", "github", status=1).stdout,
+            "::error title=E15900,file=a%2Cb.slang,line=1,endLine=1,col=2,endColumn=7::#error: 100%25\\%0A::stop-commands::x\n",
+        )
+
+    def test_no_file_is_no_pass(self):
+        self.assertIn("no .slang file", self.patois("check", status=2).stderr)
+
+    def test_a_baseline_survives_moved_lines(self):
+        self.write({"src/a.slang": "Old a;\n"})
+        self.patois("check", "--write-baseline", "known.json")
+        self.write({"src/a.slang": "New b;\n\n  Old  a;\n"})
+        self.assertEqual([d["line"] for d in self.check("--baseline", "known.json", status=1)], [1])
+
+    def test_stored_baselines(self):
+        entry = {"file": "../a.slang", "code": "E30015", "source": "Olda;"}
+        self.write(
+            {"a.slang": "Old a;", "ci/1.json": {"diagnostics": [entry]}, "2.json": {"version": 2}, "3.json": "["}
+        )
+        self.assertEqual(self.check("--baseline", "ci/1.json"), [])
+        for name, cause in ("2.json", "version 1"), ("3.json", "not a baseline"), ("4.json", "4.json"):
+            self.assertIn(cause, self.patois("check", "--baseline", name, status=2).stderr)
+
+    def test_fix_applies_only_what_is_certain(self):
+        text = "\ufeffstruct S\r\n{\r\n  int a;\r\n  void f() { a = one() + one(); }\r\n}\r\nint b = twice();\r\n"
+        self.write({"a.slang": text, "x.slang": "int one() { return 1; }\nint twice();", "y.slang": "int twice();"})
+        fixed = text.replace("struct", "import x;\r\n\r\nstruct").replace("void", "[mutating]\r\n  void")
+        self.patois("check", "a.slang", "--fix")
+        self.assertEqual((self.root / "a.slang").read_bytes().decode(), fixed)
+
+
 class Settings(CommandTest):
     def test_options_overrides_and_exclusions(self):
         needs = "#if LEVEL != {}\n#error wrong\n#endif\n".format
