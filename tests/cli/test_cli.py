@@ -107,6 +107,16 @@ class ContinuousIntegration(CommandTest):
             "::error title=E15900,file=a%2Cb.slang,line=1,endLine=1,col=2,endColumn=7::#error: 100%25\\%0A::stop-commands::x\n",
         )
 
+    def test_the_github_action(self):
+        self.write({"shaders/a.slang": "Old a;"})
+        script = (REPOSITORY / "editors/ci/action.yml").read_text().split("run: |")[1]
+        path = os.path.dirname(os.environ["PATOIS"]) + os.pathsep + os.environ["PATH"]
+        environment = os.environ | {"PATH": path, "ARGUMENTS": "shaders -DA=$(touch${IFS}x)"}
+        done = subprocess.run(["bash", "-e", "-c", script], cwd=self.root, env=environment, capture_output=True)
+        self.assertEqual(done.returncode, 1, done.stderr)
+        self.assertTrue(done.stdout.startswith(b"::error title=E30015,file=shaders/a.slang,line=1,"))
+        self.assertFalse((self.root / "x").exists())
+
     def test_no_file_is_no_pass(self):
         self.assertIn("no .slang file", self.patois("check", status=2).stderr)
 
