@@ -86,13 +86,18 @@ json Session::diagnosticsOf(const ide::View& view, const std::function<bool()>& 
   if (Translator::isLibraryCopy(view.file.path()))
     return items;
   std::set<const SourceFile*> blamed;
-  for (Diagnostic& diagnostic : ide::diagnose(view.program, view.module, cancelled)) {
+  Diagnostics found = ide::diagnose(view.program, view.module, cancelled);
+  const auto isFlagged = [&](FileRange range) {
+    return llvm::any_of(
+        found, [&](const Diagnostic& each) { return each.range == range && each.severity == Severity::Error; });
+  };
+  for (Diagnostic& diagnostic : found) {
     if (!diagnostic.range.file)
       diagnostic.range = {&view.file, 0, 0};
     if (diagnostic.range.file == &view.file)
       items.push_back(translator.diagnostic(diagnostic));
     else if (diagnostic.severity == Severity::Error && blamed.insert(diagnostic.range.file).second)
-      if (const auto summary = atItsLink(view, diagnostic))
+      if (const auto summary = atItsLink(view, diagnostic); summary && !isFlagged(summary->range))
         items.push_back(translator.diagnostic(*summary));
   }
   return items;
