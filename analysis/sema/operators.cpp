@@ -142,7 +142,12 @@ ExprId Checker::overloadedOperator(NodeId node, StringRef name, ArrayRef<ExprId>
   const auto best = bestCandidates(set, operands);
   const bool applies = !best.empty() && best[0].failure == Failure::None;
   constexpr uint32_t exactEnough = 60;
-  if (applies && (isRequired || best[0].cost <= exactEnough))
+  // On numbers, the built-in meaning comes before an overload for any `T`, and before one that needs a conversion.
+  const bool yields =
+      applies && llvm::all_of(operands, [&](ExprId operand) { return static_cast<bool>(shapeOf(typeOf(operand))); }) &&
+      (best[0].cost > best[0].solver.cost ||
+       llvm::all_of(declaredSignature(best[0].found.decl).parameters, [&](auto& p) { return isAbstract(p.type); }));
+  if (applies && (isRequired || (best[0].cost <= exactEnough && !yields)))
     return best.size() == 1 ? buildCall(node, set, best[0], operands) : reportCallFailure(node, set, best, operands);
   Overloads methods = lookupMember(typeOf(operands[0]), set.name);
   methods.base = operands[0];

@@ -31,3 +31,12 @@ void uses(half h, uint8_t byte, float4x4 m)
     float3 silent = m[0]; // E30019
     1.5 & 2; // E39999
 }
+
+G operator/<T : IFloat>(T a, T b) { return {}; }
+V operator%(float3 a, float3 b) { return {}; }
+void builtinComesFirst(float x, float3 v)
+{
+    float quotient = x / x;
+    float remainder = x % x;
+    V exact = v % v;
+}
