@@ -26,7 +26,9 @@ const Body* Checker::bodyOf(DeclId decl) {
       const NodeId wrongGuess = checkFunctionBody(decl, *(s.body = std::make_unique<Body>(Body{.decl = decl})));
       UnitState& unit = units[d.place.unit];
       const syntax::Node& lazy = treeOf(d.place)[content];
-      auto flipped = wrongGuess && s.body->hasErrors && lazy.kind == Kind::LazyBody ? unit.syntax->flip(static_cast<uint32_t>(lazy.value), wrongGuess) : nullptr;
+      auto flipped = wrongGuess && s.body->hasErrors && lazy.kind == Kind::LazyBody
+                         ? unit.syntax->flip(static_cast<uint32_t>(lazy.value), wrongGuess)
+                         : nullptr;
       if (!flipped)
         break;
       retiredUnits.push_back(std::exchange(unit.syntax, std::move(flipped)));
@@ -52,10 +54,12 @@ NodeId Checker::checkFunctionBody(DeclId decl, Body& body) {
     body.hasErrors = hasErrors(unit.diagnostics(cx->treeNumber));
   }
   cx->result = signature.result;
-  body.hasErrors |= at(signature.result).hasError || llvm::any_of(signature.parameters, [&](auto& p) { return at(p.type).hasError; });
+  body.hasErrors |=
+      at(signature.result).hasError || llvm::any_of(signature.parameters, [&](auto& p) { return at(p.type).hasError; });
   StmtId preamble;
   if (at(decl).kind == DeclKind::Constructor) {
-    const ExprId initial = make(ExprKind::Assign, signature.result, root, {thisExpr(root), defaultValue(root, signature.result, false)});
+    const ExprId initial =
+        make(ExprKind::Assign, signature.result, root, {thisExpr(root), defaultValue(root, signature.result, false)});
     preamble = add(Stmt{.kind = StmtKind::Expression, .value = initial}, root);
   }
   body.root = checkStatement(root);
@@ -100,7 +104,9 @@ DeclId Checker::definitionOf(DeclId decl) {
     return decl;
   for (const DeclId other : state(d.parent).names.lookup(d.name)) {
     const Decl& o = at(other);
-    if (other == decl || o.has(Trait::Extern) || (isExtern ? !o.has(Trait::Export) && (o.module != d.module || d.has(Trait::Defined)) : !o.has(Trait::Defined) || o.module != d.module))
+    if (other == decl || o.has(Trait::Extern) ||
+        (isExtern ? !o.has(Trait::Export) && (o.module != d.module || d.has(Trait::Defined))
+                  : !o.has(Trait::Defined) || o.module != d.module))
       continue;
     if (!d.isFunction() && o.isType() == d.isType() && !o.isFunction())
       return other;

@@ -25,11 +25,11 @@ enum class ExprKind : uint8_t {
   Default,
 
   // These name storage. With `isMutable` they may be assigned or passed as `out`; else they may be temporaries.
-  Local,       // decl: a Local or a Parameter
-  This,        //
-  Global,      // term. An interface's constant requirement goes through `Program::implementationOf`.
-  Field,       // (base); term: the field; value: its index in `Program::fieldsOf`. A tuple's element has no term.
-  Element,     // (array, vector or matrix; index)
+  Local,   // decl: a Local or a Parameter
+  This,    //
+  Global,  // term. An interface's constant requirement goes through `Program::implementationOf`.
+  Field,   // (base); term: the field; value: its index in `Program::fieldsOf`. A tuple's element has no term.
+  Element, // (array, vector or matrix; index)
   /// (scalar, vector, matrix or tuple); `indices`: the components, a matrix's as row * 4 + column.
   Swizzle,
   Dereference, // (pointer or Builtin::Block)
@@ -48,7 +48,8 @@ enum class ExprKind : uint8_t {
   /// short-circuits, and never an increment. Pointer + integer is the exception to the one type.
   Operator,
   ShortCircuit, // op: And or Or; (bool, bool)
-  /// (condition, then, else). A scalar condition evaluates one side, unless `value` is 1; any other selects elementwise.
+  /// (condition, then, else). A scalar condition evaluates one side, unless `value` is 1; any other selects
+  /// elementwise.
   Conditional,
   /// (operand) between scalars, vectors, matrices, enums and pointers: converts elements, and splats, truncates or
   /// reshapes as the two types demand once they are concrete. Also from a sized array to an unsized one.
@@ -79,9 +80,9 @@ enum class ExprKind : uint8_t {
   NoDiff, // (operand): its calls are not differentiated, and its value has no derivative
   Try,    // (call)
 
-  Pack,      // (element...); an operand of pack type gives its elements
-  Expand,    // (pattern): evaluated for each element of the packs under its Each; term: one such pack of types or values
-  Each,      // (pack or tuple)
+  Pack,   // (element...); an operand of pack type gives its elements
+  Expand, // (pattern): evaluated for each element of the packs under its Each; term: one such pack of types or values
+  Each,   // (pack or tuple)
   PackQuery, // (pack or tuple); value: TermOp First, Last, TrimFirst or TrimLast
 
   /// Checks, but no target of ours can run it. name: what it is, for the message.
@@ -116,15 +117,15 @@ enum class StmtKind : uint8_t {
   /// value: the condition, if any; step; children: [body]; bound: `[MaxIters]`, if any. A `for`'s first statement
   /// stands before it in a Block.
   Loop,
-  Switch,     // value; children: Case statements and others, in order, with fall-through
-  Case,       // bound: the value; none for `default`
-  Break,      // target: a Loop, a Switch or a Block
-  Continue,   // target: a Loop
-  Return,     // value, if any. In a constructor it has none, and the result is `this`.
+  Switch,   // value; children: Case statements and others, in order, with fall-through
+  Case,     // bound: the value; none for `default`
+  Break,    // target: a Loop, a Switch or a Block
+  Continue, // target: a Loop
+  Return,   // value, if any. In a constructor it has none, and the result is `this`.
   Discard,
-  Defer,      // children: [statement]
-  Throw,      // value
-  Catch,      // children: [statement, handler]; decl: the error's Local, none when it catches all
+  Defer, // children: [statement]
+  Throw, // value
+  Catch, // children: [statement, handler]; decl: the error's Local, none when it catches all
   /// children: Blocks whose `name` is a target or a stage, none for `default`; an empty one shares the next one's.
   TargetSwitch,
   IntrinsicAsm, // name: the text

@@ -141,7 +141,8 @@ DeclId Checker::numericAlias(Name name) {
   const TermId element = at(scalar).kind == DeclKind::TypeAlias ? typeOf(scalar) : selfTerm(scalar);
   if (builtinOf(element) != Builtin::Scalar)
     return {};
-  const TermId type = rows ? libraryType("matrix", {element, rows, columns, terms.integer(0)}) : vectorType(element, columns);
+  const TermId type =
+      rows ? libraryType("matrix", {element, rows, columns, terms.integer(0)}) : vectorType(element, columns);
   const DeclId alias = synthesize(DeclKind::TypeAlias, name, globalScope, at(type).decl);
   state(alias).type = type;
   return alias;

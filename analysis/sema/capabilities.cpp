@@ -6,7 +6,8 @@
 namespace patois::sema {
 namespace {
 
-constexpr Message<> contradictory{36111, "no target has all of these capabilities; write alternatives as separate '[require]' attributes"};
+constexpr Message<> contradictory{
+    36111, "no target has all of these capabilities; write alternatives as separate '[require]' attributes"};
 constexpr Message<DeclId, DeclId> conflictsWithOwner{36100, "'{0}' shares no target with '{1}'"};
 constexpr Message<DeclId, DeclId> needsMoreTargets{36108, "'{0}' is declared for a target that '{1}' does not support"};
 

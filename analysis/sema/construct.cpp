@@ -13,9 +13,8 @@ constexpr Message<TermId> threeForFour{31207, "'{0}' needs four components here;
 } // namespace
 
 bool Checker::hasUserConstructor(DeclId decl, bool withParameters) {
-  return llvm::any_of(state(decl).names.lookup(Name("$init")), [&](DeclId constructor) {
-    return !withParameters || !at(constructor).parameters.empty();
-  });
+  return llvm::any_of(state(decl).names.lookup(Name("$init")),
+                      [&](DeclId constructor) { return !withParameters || !at(constructor).parameters.empty(); });
 }
 
 DeclId Checker::memberwiseOf(DeclId decl) {
@@ -26,7 +25,9 @@ DeclId Checker::memberwiseOf(DeclId decl) {
   const DeclId made = constructor = synthesize(DeclKind::Constructor, Name("$init"), decl, decl);
   at(made).set(Trait::Memberwise);
   // The parameters are the fields, those of base structs first, that whoever sees the struct also sees.
-  const bool showsSome = llvm::any_of(fieldDecls(decl), [&](DeclId f) { return at(f).visibility >= at(decl).visibility && !at(f).has(Trait::BaseField); });
+  const bool showsSome = llvm::any_of(fieldDecls(decl), [&](DeclId f) {
+    return at(f).visibility >= at(decl).visibility && !at(f).has(Trait::BaseField);
+  });
   const auto addFields = [&](auto& self, TermId type, int depth) -> void {
     for (const TermId field : fieldsOf(type)) {
       const Decl& d = at(at(field).decl);
@@ -35,7 +36,8 @@ DeclId Checker::memberwiseOf(DeclId decl) {
       } else if (d.visibility >= at(decl).visibility || (!d.has(Trait::Defined) && !showsSome)) {
         const DeclId parameter = synthesizeParameter(made, d.name, typeOf(field));
         state(parameter).constant = field;
-        at(parameter).traits |= d.traits & (1U << static_cast<int>(Trait::Defined) | 1U << static_cast<int>(Trait::NoDiff));
+        at(parameter).traits |=
+            d.traits & (1U << static_cast<int>(Trait::Defined) | 1U << static_cast<int>(Trait::NoDiff));
       }
     }
   };
@@ -57,7 +59,8 @@ ExprId Checker::buildMemberwise(NodeId node, const Candidate& chosen, ArrayRef<E
   const auto build = [&](auto& self, TermId type) -> ExprId {
     Exprs given;
     for (const TermId field : fieldsOf(type)) {
-      const auto* parameter = llvm::find_if(parameters, [&](auto& p) { return at(state(p.decl).constant).decl == at(field).decl; });
+      const auto* parameter =
+          llvm::find_if(parameters, [&](auto& p) { return at(state(p.decl).constant).decl == at(field).decl; });
       const auto index = static_cast<size_t>(parameter - parameters.begin());
       if (parameter == parameters.end() && at(at(field).decl).has(Trait::BaseField))
         given.push_back(self(self, typeOf(field)));
@@ -82,7 +85,8 @@ Overloads Checker::constructorsOf(TermId type) {
     return substitute(selfType(container), container, found.outer) != type;
   });
   const Builtin builtin = at(decl).builtin;
-  if (at(decl).kind == DeclKind::Struct && (builtin == Builtin::None || builtin == Builtin::Pair) && !hasUserConstructor(decl, true))
+  if (at(decl).kind == DeclKind::Struct && (builtin == Builtin::None || builtin == Builtin::Pair) &&
+      !hasUserConstructor(decl, true))
     addFound(result, {memberwiseOf(decl), at(type).args, UINT32_MAX});
   return result;
 }
@@ -112,13 +116,15 @@ ExprId Checker::construct(NodeId node, TermId type, ArrayRef<ExprId> arguments) 
   const auto best = bestCandidates(constructors, arguments);
   const bool applies = !best.empty() && best[0].failure == Failure::None;
   const Conversion conversion = isSingle ? classify(arguments[0], type) : Conversion{};
-  const bool isCopy = conversion.kind == Conversion::Kind::Identity && !(applies && best[0].cost == 0 && !isRequirement(best[0].found.decl));
+  const bool isCopy = conversion.kind == Conversion::Kind::Identity &&
+                      !(applies && best[0].cost == 0 && !isRequirement(best[0].found.decl));
   if (conversion && (isCopy || !applies || conversion.kind == Conversion::Kind::Upcast))
     return apply(conversion, arguments[0], type);
   if (applies && best.size() == 1)
     return buildCall(node, constructors, best[0], arguments);
   const bool isConcrete = isKind(type, DeclKind::Struct) || isKind(type, DeclKind::Enum);
-  if (arguments.empty() && isConcrete && !applies && (builtinOf(type) != Builtin::None || !hasUserConstructor(at(type).decl, true)))
+  if (arguments.empty() && isConcrete && !applies &&
+      (builtinOf(type) != Builtin::None || !hasUserConstructor(at(type).decl, true)))
     return defaultValue(node, type);
   if (arguments.empty() && isAbstract(type))
     return defaultValue(node, type);
@@ -127,7 +133,8 @@ ExprId Checker::construct(NodeId node, TermId type, ArrayRef<ExprId> arguments) 
   if (isSingle && at(typeOf(arguments[0])).hasParameters) {
     bool isPromised = false;
     forEachClause(typeOf(arguments[0]), [&](const Clause& clause) {
-      isPromised |= clause.kind == Clause::Kind::Converts && clause.subject == typeOf(arguments[0]) && clause.bound == type;
+      isPromised |=
+          clause.kind == Clause::Kind::Converts && clause.subject == typeOf(arguments[0]) && clause.bound == type;
     });
     if (isPromised)
       return numericCast(arguments[0], type);
@@ -172,9 +179,12 @@ ExprId Checker::constructNumeric(NodeId node, TermId type, ArrayRef<ExprId> argu
   if (arguments.size() == 1) {
     const Shape& from = shapes[0];
     // An enum's own constructor from another enum comes before the cast.
-    if (isKind(type, DeclKind::Enum) && isKind(typeOf(arguments[0]), DeclKind::Enum) && typeOf(arguments[0]) != type && !constructorsOf(type).items.empty())
+    if (isKind(type, DeclKind::Enum) && isKind(typeOf(arguments[0]), DeclKind::Enum) && typeOf(arguments[0]) != type &&
+        !constructorsOf(type).items.empty())
       return {};
-    const auto within = [&](TermId a, TermId b) { return a == b || !integerOf(a) || !integerOf(b) || integerOf(a) <= integerOf(b); };
+    const auto within = [&](TermId a, TermId b) {
+      return a == b || !integerOf(a) || !integerOf(b) || integerOf(a) <= integerOf(b);
+    };
     const bool truncates = from.rank == to.rank && within(to.rows, from.rows) && within(to.columns, from.columns);
     const bool reshapes = count(from) == count(to) || !count(from) || !count(to);
     return count(from) == 1 || truncates || reshapes ? numericCast(arguments[0], type) : ExprId();
@@ -184,7 +194,8 @@ ExprId Checker::constructNumeric(NodeId node, TermId type, ArrayRef<ExprId> argu
   Exprs parts;
   for (const auto& [argument, shape] : llvm::zip(arguments, shapes)) {
     total += count(shape).value_or(unsizedLength);
-    parts.push_back(numericCast(argument, shape.rank == Rank::Scalar ? to.element : withElement(typeOf(argument), to.element)));
+    parts.push_back(
+        numericCast(argument, shape.rank == Rank::Scalar ? to.element : withElement(typeOf(argument), to.element)));
   }
   if (to.rank == Rank::Vector && count(to) == 4 && total == 3 && parts.size() == 2) {
     if (version() >= LanguageVersion::V2026)
@@ -194,12 +205,15 @@ ExprId Checker::constructNumeric(NodeId node, TermId type, ArrayRef<ExprId> argu
     ++total;
   }
   if (to.rank == Rank::Vector)
-    return count(to) == total && llvm::none_of(shapes, [](const Shape& s) { return s.rank == Rank::Matrix; }) ? make(ExprKind::Aggregate, type, node, parts) : ExprId();
+    return count(to) == total && llvm::none_of(shapes, [](const Shape& s) { return s.rank == Rank::Matrix; })
+               ? make(ExprKind::Aggregate, type, node, parts)
+               : ExprId();
   if (to.rank != Rank::Matrix || !count(to))
     return {};
   const TermId rowType = vectorType(to.element, to.columns);
   Exprs rows;
-  if (integerOf(to.rows) == static_cast<int64_t>(parts.size()) && llvm::all_of(parts, [&](ExprId p) { return static_cast<bool>(classify(p, rowType)); })) {
+  if (integerOf(to.rows) == static_cast<int64_t>(parts.size()) &&
+      llvm::all_of(parts, [&](ExprId p) { return static_cast<bool>(classify(p, rowType)); })) {
     for (const ExprId part : parts)
       rows.push_back(numericCast(part, rowType));
     return make(ExprKind::Aggregate, type, node, rows);
@@ -212,7 +226,11 @@ ExprId Checker::constructNumeric(NodeId node, TermId type, ArrayRef<ExprId> argu
     for (int64_t row = 0; row < integerOf(shapes[0].rows); ++row)
       rows.push_back(make(ExprKind::Element, rowType, node, {localExpr(upper, node), integer(intType(), row, node)}));
     rows.push_back(numericCast(parts[1], rowType));
-    return add({.kind = ExprKind::Let, .type = type, .decl = upper, .operands = {parts[0], make(ExprKind::Aggregate, type, node, rows)}}, node);
+    return add({.kind = ExprKind::Let,
+                .type = type,
+                .decl = upper,
+                .operands = {parts[0], make(ExprKind::Aggregate, type, node, rows)}},
+               node);
   }
   Exprs row;
   int64_t filled = 0;
@@ -267,15 +285,19 @@ ExprId Checker::explicitCast(ExprId value, TermId to) {
   if (expr.kind == ExprKind::InitList)
     return convertList(value, to);
   const bool isLegacyZero = integerOf(evaluate(value)) == 0 && version() < LanguageVersion::Next;
-  if (isLegacyZero && !shapeOf(to) && (isKind(to, DeclKind::Struct) || isAbstract(to)) && builtinOf(to) != Builtin::Pointer && to != voidType())
-    return isAbstract(to) && !constructorsOf(to).items.empty() && succeeds([&] { construct(node, to, {value}); }) ? construct(node, to, {value}) : defaultValue(node, to);
+  if (isLegacyZero && !shapeOf(to) && (isKind(to, DeclKind::Struct) || isAbstract(to)) &&
+      builtinOf(to) != Builtin::Pointer && to != voidType())
+    return isAbstract(to) && !constructorsOf(to).items.empty() && succeeds([&] { construct(node, to, {value}); })
+               ? construct(node, to, {value})
+               : defaultValue(node, to);
   if (expr.type == to)
     return value;
   ExprId result;
   if (succeeds([&] { result = construct(node, to, {value}); }))
     return result;
   // A cast reaches a plain struct's first field, as a list of one value does.
-  if (isPlainStruct(to) && shapeOf(expr.type) && succeeds([&] { result = convertList(make(ExprKind::InitList, voidType(), node, {value}), to); }))
+  if (isPlainStruct(to) && shapeOf(expr.type) &&
+      succeeds([&] { result = convertList(make(ExprKind::InitList, voidType(), node, {value}), to); }))
     return result;
   return report(value, cannotCast, expr.type, to);
 }

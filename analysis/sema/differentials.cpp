@@ -102,7 +102,8 @@ TermId Checker::synthesizeDifferentialMethod(DeclId origin, TermId requirement) 
     for (const TermId field : fieldsOf(differential)) {
       const TermId type = typeOf(field);
       const bool carries = differentialOf(type) == type && conforms(type, "IDifferentiable");
-      values.push_back(carries ? apply(type, [&](ExprId whole) { return fieldExpr({}, whole, field); }) : make(ExprKind::Zero, type, {}));
+      values.push_back(carries ? apply(type, [&](ExprId whole) { return fieldExpr({}, whole, field); })
+                               : make(ExprKind::Zero, type, {}));
     }
     return make(values.empty() ? ExprKind::Zero : ExprKind::Aggregate, differential, {}, values);
   });
@@ -122,7 +123,8 @@ Tangent Checker::tangentOf(TermId type) {
     tangent.fields = {builtinOf(type) == Builtin::Pair ? 0 : -1, 1};
   } else {
     // Whether a field carries a derivative is decided by its declared type, where the conformance is stated.
-    const Facet* facet = findConformance(type, libraryType(tangent.isPointer ? "IDifferentiablePtrType" : "IDifferentiable"));
+    const Facet* facet =
+        findConformance(type, libraryType(tangent.isPointer ? "IDifferentiablePtrType" : "IDifferentiable"));
     const DeclId origin = facet && facet->origin ? at(facet->origin).decl : decl;
     const Enter enter(*this, origin);
     const TermId generic = selfType(origin);
@@ -137,7 +139,8 @@ Tangent Checker::tangentOf(TermId type) {
     const DeclId requirement = state(libraryDecl("IDifferentiable")).names.lookup(Name(name))[0];
     for (const TermId owner : {type, tangent.type}) {
       const TermId implementation = implementationOf(terms.named(requirement, {owner}));
-      if (!at(implementation).hasError && !at(at(implementation).decl).has(Trait::Memberwise) && at(at(implementation).decl).module != libraryModule)
+      if (!at(implementation).hasError && !at(at(implementation).decl).has(Trait::Memberwise) &&
+          at(at(implementation).decl).module != libraryModule)
         return implementation;
     }
     return TermId();

@@ -6,7 +6,8 @@ namespace patois::sema {
 namespace {
 
 constexpr Message<DeclId> inheritsItself{39999, "'{0}' inherits from itself"};
-constexpr Message<TermId> extendsInterface{30852, "the interface '{0}' cannot be extended; write 'extension<T : {0}> T'"};
+constexpr Message<TermId> extendsInterface{30852,
+                                           "the interface '{0}' cannot be extended; write 'extension<T : {0}> T'"};
 constexpr Message<TermId> extendsOther{30850, "'{0}' cannot be extended"};
 
 void addFacet(llvm::SmallVectorImpl<Facet>& facets, Facet facet) {
@@ -81,9 +82,10 @@ ArrayRef<TermId> Checker::witnessesOf(DeclId decl) {
       }
     }
   }
-  const bool isComplete = s.basesStep == Progress::Done && llvm::none_of(bases, [&](TermId base) {
-    return isKind(base, DeclKind::Interface) && state(at(base).decl).witnessesStep != Progress::Done;
-  });
+  const bool isComplete =
+      s.basesStep == Progress::Done && llvm::none_of(bases, [&](TermId base) {
+        return isKind(base, DeclKind::Interface) && state(at(base).decl).witnessesStep != Progress::Done;
+      });
   s.witnessesStep = isComplete ? Progress::Done : Progress::NotStarted;
   if (!isComplete) {
     unfinishedFrom = 0;
@@ -148,7 +150,8 @@ void Checker::addDeclaredFacets(TermId container, TermId type, llvm::SmallVector
     return;
   addExtensionFacets(container, container, facets);
   const ArrayRef<TermId> bases = basesOf(decl);
-  if (at(decl).kind == DeclKind::Struct && !bases.empty() && isKind(bases[0], DeclKind::Struct) && facets.size() < maxTermDepth)
+  if (at(decl).kind == DeclKind::Struct && !bases.empty() && isKind(bases[0], DeclKind::Struct) &&
+      facets.size() < maxTermDepth)
     if (const TermId base = substitute(bases[0], container); isKind(base, DeclKind::Struct))
       addDeclaredFacets(base, type, facets);
 }
@@ -184,7 +187,8 @@ void Checker::addInterfaceFacets(TermId interface, TermId type, bool isOptional,
     for (const Facet& facet : facetsOf(interface)) {
       const Term& reference = at(facet.reference);
       const bool isWitness = isKind(facet.reference, DeclKind::Interface);
-      addFacet(facets, {isWitness ? witnessOf(terms.named(reference.decl, reference.args.drop_back()), type) : facet.reference});
+      addFacet(facets, {isWitness ? witnessOf(terms.named(reference.decl, reference.args.drop_back()), type)
+                                  : facet.reference});
     }
   }
 }
@@ -195,7 +199,8 @@ void Checker::addPromisedFacets(TermId type, TermId subject, llvm::SmallVectorIm
   if (term.kind == TermKind::Operation && static_cast<TermOp>(term.value) == TermOp::Select) {
     for (const Facet& facet : facetsOf(term.args[1])) {
       const Term& witness = at(facet.reference);
-      const TermId interface = isKind(facet.reference, DeclKind::Interface) ? terms.named(witness.decl, witness.args.drop_back()) : TermId();
+      const TermId interface =
+          isKind(facet.reference, DeclKind::Interface) ? terms.named(witness.decl, witness.args.drop_back()) : TermId();
       if (interface && conforms(term.args[2], interface))
         addFacet(facets, {witnessOf(interface, type)});
     }
@@ -217,7 +222,7 @@ void Checker::addPromisedFacets(TermId type, TermId subject, llvm::SmallVectorIm
   } else if (term.kind == TermKind::Parameter && at(term.decl).has(Trait::This)) {
     const TermId witness = selfTerm(at(term.decl).parent);
     addInterfaceFacets(terms.named(at(witness).decl, at(witness).args.drop_back()), type, false, facets);
- return;
+    return;
   } else if (term.kind == TermKind::Parameter && at(at(term.decl).parent).kind == DeclKind::Namespace) {
     for (const TermId bound : basesOf(term.decl))
       addInterfaceFacets(bound, type, false, facets);
@@ -239,7 +244,8 @@ void Checker::addPromisedFacets(TermId type, TermId subject, llvm::SmallVectorIm
 void Checker::forEachClause(TermId subject, llvm::function_ref<void(const Clause&)> visit) {
   llvm::SmallVector<DeclId, 4> seen;
   const auto visitAround = [&](DeclId from) {
-    for (DeclId decl = state(from).environment; decl && !llvm::is_contained(seen, decl); decl = state(at(decl).parent).environment) {
+    for (DeclId decl = state(from).environment; decl && !llvm::is_contained(seen, decl);
+         decl = state(at(decl).parent).environment) {
       seen.push_back(decl);
       for (size_t i = 0; i < clausesOf(decl).size(); ++i)
         visit(Clause(state(decl).clauses[i]));
@@ -260,7 +266,8 @@ void Checker::forEachClause(TermId subject, llvm::function_ref<void(const Clause
         if (at(clause.subject).decl != at(subject).decl || (isDirect && clause.kind == Clause::Kind::Equals))
           continue;
         const TermId owner = requirementSelf(clause.subject);
-        if (owner && (at(owner).kind == TermKind::Parameter) == isDirect && substitute(owner, facet.reference) == requirementSelf(subject))
+        if (owner && (at(owner).kind == TermKind::Parameter) == isDirect &&
+            substitute(owner, facet.reference) == requirementSelf(subject))
           visit({clause.kind, clause.isOptional, subject, substitute(clause.bound, facet.reference)});
       }
     }
@@ -284,7 +291,8 @@ bool Checker::isUntested(TermId witness) {
   const TermId type = at(witness).args.back();
   const auto isOptional = [&](const Facet& facet) { return facet.reference == witness && facet.isOptional; };
   const auto implies = [&](TermId tested) {
-    return at(tested).args.back() == type && conforms(terms.named(at(tested).decl, at(tested).args.drop_back()), terms.named(at(witness).decl, at(witness).args.drop_back()));
+    return at(tested).args.back() == type && conforms(terms.named(at(tested).decl, at(tested).args.drop_back()),
+                                                      terms.named(at(witness).decl, at(witness).args.drop_back()));
   };
   return cx->treeNumber != 0 && llvm::any_of(facetsOf(type), isOptional) && llvm::none_of(cx->tested, implies);
 }

@@ -12,7 +12,8 @@ TermId Checker::callableInterface(const Signature& signature) {
   Terms parameters;
   for (const SignatureParameter& parameter : signature.explicitParameters())
     parameters.push_back(parameter.type);
-  const bool isDifferentiable = signature.differentiability != Differentiability::None && signature.resultDifferentiable &&
+  const bool isDifferentiable = signature.differentiability != Differentiability::None &&
+                                signature.resultDifferentiable &&
                                 llvm::all_of(signature.explicitParameters(), [](auto& p) { return p.differentiable; });
   return libraryType(isDifferentiable ? "IDifferentiableFunc" : "IFunc", {signature.result, packOf(parameters)});
 }
@@ -60,7 +61,8 @@ ExprId Checker::checkLambda(NodeId node) {
   state(closure).bases = {callableInterface(declaredSignature(function))};
   // Its facets were asked for while its body was checked, before it had its conformance.
   state(closure).witnessesStep = Progress::NotStarted;
-  facetCache.erase({selfTerm(closure), at(selfTerm(closure)).hasParameters ? state(closure).environment : DeclId(), cx->module});
+  facetCache.erase(
+      {selfTerm(closure), at(selfTerm(closure)).hasParameters ? state(closure).environment : DeclId(), cx->module});
 
   Exprs values;
   for (const auto& [variable, field] : captures)
@@ -89,7 +91,8 @@ ExprId Checker::capture(DeclId variable, NodeId node) {
 
 /// A plain function of a function type that calls a lambda without captures; none when the two do not fit.
 TermId Checker::functionOfLambda(TermId closure, TermId type) {
-  const DeclId function = synthesize(DeclKind::Function, Name("$lambda"), at(at(closure).decl).parent, at(closure).decl);
+  const DeclId function =
+      synthesize(DeclKind::Function, Name("$lambda"), at(at(closure).decl).parent, at(closure).decl);
   state(function).type = at(type).args[0];
   for (const TermId parameter : at(type).args.drop_front())
     synthesizeParameter(function, Name("$argument"), parameter);

@@ -14,17 +14,21 @@ constexpr Message<Name> notFunction{33070, "'{0}' is not a function"};
 constexpr uint32_t unboundedGenericCost = 20;
 constexpr uint32_t writeBackCost = 800;
 
-bool isWritten(Passing passing) { return passing == Passing::Out || passing == Passing::InOut || passing == Passing::Ref; }
+bool isWritten(Passing passing) {
+  return passing == Passing::Out || passing == Passing::InOut || passing == Passing::Ref;
+}
 
 } // namespace
 
 bool Checker::inferArguments(Candidate& candidate, const Overloads& callee, ArrayRef<ExprId> arguments) {
   const DeclId decl = candidate.found.decl;
   // The library writes a family once, over shapes, so `sin<float>(v)` and `dot<float, 3>(a, b)` name only the element.
-  const bool namesElement = at(decl).module == libraryModule && !callee.genericArguments.empty() && !arguments.empty() &&
-                            shapeOf(typeOf(arguments[0])).element == callee.genericArguments[0] && !clausesOf(decl).empty() &&
-                            at(clausesOf(decl)[0].bound).decl && at(at(clausesOf(decl)[0].bound).decl).name.text().ends_with("Shape");
-  Solver& solver = candidate.solver = startSolving(decl, candidate.found.outer, namesElement ? ArrayRef<TermId>() : callee.genericArguments);
+  const bool namesElement = at(decl).module == libraryModule && !callee.genericArguments.empty() &&
+                            !arguments.empty() && shapeOf(typeOf(arguments[0])).element == callee.genericArguments[0] &&
+                            !clausesOf(decl).empty() && at(clausesOf(decl)[0].bound).decl &&
+                            at(at(clausesOf(decl)[0].bound).decl).name.text().ends_with("Shape");
+  Solver& solver = candidate.solver =
+      startSolving(decl, candidate.found.outer, namesElement ? ArrayRef<TermId>() : callee.genericArguments);
   if (solver.fixed == solver.arguments.size() && callee.genericArguments.empty() && state(decl).environment != decl)
     return true;
 
@@ -36,12 +40,15 @@ bool Checker::inferArguments(Candidate& candidate, const Overloads& callee, Arra
     const Enter enter(*this, decl);
     derivative = signatureOf(generic);
   }
-  const ArrayRef<SignatureParameter> parameters = callee.derivatives.empty() ? declaredSignature(decl).explicitParameters()
-                                                  : ArrayRef(derivative.parameters).drop_front(candidate.bindsThis ? 1 : 0);
+  const ArrayRef<SignatureParameter> parameters =
+      callee.derivatives.empty() ? declaredSignature(decl).explicitParameters()
+                                 : ArrayRef(derivative.parameters).drop_front(candidate.bindsThis ? 1 : 0);
   const auto packs = static_cast<size_t>(llvm::count_if(parameters, [&](auto& p) { return isPack(p.type); }));
-  const size_t perPack = packs == 0 ? 0 : (arguments.size() - std::min(arguments.size(), parameters.size() - packs)) / packs;
+  const size_t perPack =
+      packs == 0 ? 0 : (arguments.size() - std::min(arguments.size(), parameters.size() - packs)) / packs;
   const auto typeFor = [&](TermId pattern, ExprId argument) {
-    const bool wrapsFunction = at(argument).kind == ExprKind::FunctionValue && at(pattern).kind != TermKind::FunctionType;
+    const bool wrapsFunction =
+        at(argument).kind == ExprKind::FunctionValue && at(pattern).kind != TermKind::FunctionType;
     return wrapsFunction ? functionObjectOf(at(argument).term) : typeOf(argument);
   };
   // Literals come last, so that they adapt to the other arguments.
@@ -67,7 +74,8 @@ bool Checker::inferArguments(Candidate& candidate, const Overloads& callee, Arra
     const Conversion conversion = classify(literal, known);
     if (builtinOf(typeOf(literal)) == Builtin::NoneLiteral && !conversion && at(pattern).kind == TermKind::Parameter)
       unify(solver, pattern, libraryType("Optional", {known}), true);
-    else if (at(known).hasError || !conversion || conversion.cost >= cost::lossy || shapeOf(known).category == Shape::Category::Bool)
+    else if (at(known).hasError || !conversion || conversion.cost >= cost::lossy ||
+             shapeOf(known).category == Shape::Category::Bool)
       unify(solver, pattern, typeOf(literal), true);
   }
   if (solver.failure == Failure::None && callee.derivatives.empty())
@@ -76,7 +84,8 @@ bool Checker::inferArguments(Candidate& candidate, const Overloads& callee, Arra
     return false;
   for (const DeclId generic : at(decl).ownGenerics()) {
     const auto isAbout = [&](const Clause& clause) { return clause.subject == selfTerm(generic); };
-    if (at(generic).kind == DeclKind::TypeParameter && !callee.hasGenericArguments && llvm::none_of(clausesOf(decl), isAbout))
+    if (at(generic).kind == DeclKind::TypeParameter && !callee.hasGenericArguments &&
+        llvm::none_of(clausesOf(decl), isAbout))
       solver.cost += unboundedGenericCost;
   }
   return true;
@@ -95,9 +104,10 @@ void Checker::openGenericArguments(Solver& solver, ArrayRef<ExprId> arguments) {
     const auto parameters = signature.explicitParameters();
     const auto isBare = [&](const SignatureParameter& p) { return p.type == parameter; };
     const size_t position = llvm::find_if(parameters, isBare) - parameters.begin();
-    const bool isBounded = llvm::any_of(clausesOf(solver.decl), [&](const Clause& c) { return c.subject == parameter; });
-    if (isBounded && position < arguments.size() && llvm::count_if(parameters, isBare) == 1 && !nests(signature.result) &&
-        llvm::none_of(parameters, [&](auto& p) { return nests(p.type); }))
+    const bool isBounded =
+        llvm::any_of(clausesOf(solver.decl), [&](const Clause& c) { return c.subject == parameter; });
+    if (isBounded && position < arguments.size() && llvm::count_if(parameters, isBare) == 1 &&
+        !nests(signature.result) && llvm::none_of(parameters, [&](auto& p) { return nests(p.type); }))
       solver.arguments[index] = typeOf(openValue(arguments[position]));
   }
 }
@@ -113,7 +123,8 @@ void Checker::matchArguments(Candidate& candidate, ArrayRef<ExprId> arguments) {
     const bool opens = at(type).hasOpened && eraseOpened(type) == typeOf(argument);
     const Conversion conversion = opens ? Conversion{Conversion::Kind::Identity, 0} : classify(argument, type);
     if (conversion) {
-      candidate.cost += conversion.cost + (isWritten(passing) && conversion.kind == Conversion::Kind::Numeric ? writeBackCost : 0);
+      candidate.cost +=
+          conversion.cost + (isWritten(passing) && conversion.kind == Conversion::Kind::Numeric ? writeBackCost : 0);
     } else if (candidate.failure == Failure::None) {
       candidate.failure = Failure::Type;
       candidate.mismatch = argument;
@@ -121,7 +132,8 @@ void Checker::matchArguments(Candidate& candidate, ArrayRef<ExprId> arguments) {
     }
   };
   candidate.failure = Failure::None;
-  for (const SignatureParameter& parameter : candidate.signature.explicitParameters().drop_front(candidate.bindsThis ? 1 : 0)) {
+  for (const SignatureParameter& parameter :
+       candidate.signature.explicitParameters().drop_front(candidate.bindsThis ? 1 : 0)) {
     if (at(parameter.type).kind == TermKind::Pack) {
       for (const TermId element : at(parameter.type).args)
         match(element, parameter.passing);
@@ -141,7 +153,8 @@ Candidate Checker::tryCandidate(const Overloads& callee, const Found& found, Arr
   const Signature& declared = declaredSignature(found.decl);
   const auto parameters = declared.explicitParameters();
   if (callee.derivatives.empty() && llvm::none_of(parameters, [&](auto& p) { return isPack(p.type); }) &&
-      (arguments.size() > parameters.size() || (arguments.size() < parameters.size() && !parameters[arguments.size()].hasDefault))) {
+      (arguments.size() > parameters.size() ||
+       (arguments.size() < parameters.size() && !parameters[arguments.size()].hasDefault))) {
     candidate.failure = Failure::Arity;
     return candidate;
   }
@@ -179,7 +192,8 @@ int Checker::compareMembers(const Found& a, const Found& b) {
   const auto derives = [&](DeclId from, DeclId base) {
     const DeclId head = leftIsInterface ? base : at(selfType(base)).decl;
     const Enter enter(*this, from);
-    return at(selfType(from)).decl != head && llvm::any_of(facetsOf(selfType(from)), [&](const Facet& f) { return at(f.reference).decl == head; });
+    return at(selfType(from)).decl != head &&
+           llvm::any_of(facetsOf(selfType(from)), [&](const Facet& f) { return at(f.reference).decl == head; });
   };
   if (const int order = static_cast<int>(derives(right, left)) - static_cast<int>(derives(left, right)))
     return order;
@@ -241,7 +255,8 @@ int Checker::compareCandidates(const Candidate& a, const Candidate& b) {
   if (result == 0)
     result = order(hasBody(right), hasBody(left));
   // Repeated prototypes and overloads of the library are the same function wherever they tie.
-  const bool areAlike = left.module == libraryModule || (!left.has(Trait::Defined) && sameSignature(a.signature, b.signature));
+  const bool areAlike =
+      left.module == libraryModule || (!left.has(Trait::Defined) && sameSignature(a.signature, b.signature));
   return result == 0 && areAlike ? order(a.found.decl, b.found.decl) : result;
 }
 
@@ -266,20 +281,24 @@ std::string Checker::describeFailure(const Candidate& candidate, size_t argument
   const Solver& solver = candidate.solver;
   switch (candidate.failure) {
   case Failure::NotCallable: return "it is not a function";
-  case Failure::Arity: return "it does not take " + std::to_string(argumentCount) + (argumentCount == 1 ? " argument" : " arguments");
+  case Failure::Arity:
+    return "it does not take " + std::to_string(argumentCount) + (argumentCount == 1 ? " argument" : " arguments");
   case Failure::GenericArity: return "the generic arguments do not fit its parameters";
   case Failure::Inference: return "'" + text(solver.culprit) + "' cannot be inferred";
   case Failure::Conflict: return "the arguments disagree about '" + text(solver.culprit) + "'";
-  case Failure::Constraint: return "'" + print(solver.unmet.subject) + "' does not meet the constraint '" + print(solver.unmet.bound) + "'";
+  case Failure::Constraint:
+    return "'" + print(solver.unmet.subject) + "' does not meet the constraint '" + print(solver.unmet.bound) + "'";
   case Failure::Type:
-    return (at(candidate.mismatch).kind == ExprKind::InitList ? "the list" : "'" + print(typeOf(candidate.mismatch)) + "'") +
+    return (at(candidate.mismatch).kind == ExprKind::InitList ? "the list"
+                                                              : "'" + print(typeOf(candidate.mismatch)) + "'") +
            " does not convert to '" + print(candidate.expected) + "'";
   case Failure::None: break;
   }
   return "it fits";
 }
 
-ExprId Checker::reportCallFailure(NodeId node, const Overloads& callee, ArrayRef<Candidate> best, ArrayRef<ExprId> arguments) {
+ExprId Checker::reportCallFailure(NodeId node, const Overloads& callee, ArrayRef<Candidate> best,
+                                  ArrayRef<ExprId> arguments) {
   std::string types;
   for (const ExprId argument : arguments) {
     const bool isList = at(argument).kind == ExprKind::InitList;
@@ -297,11 +316,16 @@ ExprId Checker::reportCallFailure(NodeId node, const Overloads& callee, ArrayRef
     return report(node, notFunction, name);
   if (best.size() == 1) {
     const bool isSolverFailure = first.failure > Failure::Arity && first.failure < Failure::Type;
-    const bool lacksBounded = first.failure == Failure::Inference && llvm::any_of(clausesOf(first.found.decl), [&](const Clause& c) { return c.subject == selfTerm(first.solver.culprit); });
-    if (isSolverFailure && !lacksBounded && d.module != libraryModule && (callee.items.size() == 1 || callee.hasGenericArguments))
+    const bool lacksBounded =
+        first.failure == Failure::Inference && llvm::any_of(clausesOf(first.found.decl), [&](const Clause& c) {
+          return c.subject == selfTerm(first.solver.culprit);
+        });
+    if (isSolverFailure && !lacksBounded && d.module != libraryModule &&
+        (callee.items.size() == 1 || callee.hasGenericArguments))
       return reportSolverFailure(node, first.solver, false);
-    const ExprId error = first.failure == Failure::Type ? convert(first.mismatch, first.expected)
-                                                        : report(node, cannotCall, name, describeFailure(first, arguments.size()));
+    const ExprId error = first.failure == Failure::Type
+                             ? convert(first.mismatch, first.expected)
+                             : report(node, cannotCall, name, describeFailure(first, arguments.size()));
     note(d.place, "in the call of " + describe(first));
     return error;
   }

@@ -40,16 +40,21 @@ std::string Checker::printOperation(const Term& term) {
   const auto op = static_cast<TermOp>(term.value);
   const auto operand = [&](size_t index) {
     const Term& inner = at(term.args[index]);
-    const bool needsBrackets = inner.kind == TermKind::Operation && inner.value != term.value && inner.value != static_cast<int64_t>(TermOp::Multiply) && static_cast<TermOp>(inner.value) <= TermOp::Select;
+    const bool needsBrackets = inner.kind == TermKind::Operation && inner.value != term.value &&
+                               inner.value != static_cast<int64_t>(TermOp::Multiply) &&
+                               static_cast<TermOp>(inner.value) <= TermOp::Select;
     return needsBrackets ? "(" + print(term.args[index]) + ")" : print(term.args[index]);
   };
   if (op <= TermOp::Or)
-    return operand(0) + " " + syntax::spelling(static_cast<Operator>(term.value + static_cast<int>(Operator::Add))).str() + " " + operand(1);
+    return operand(0) + " " +
+           syntax::spelling(static_cast<Operator>(term.value + static_cast<int>(Operator::Add))).str() + " " +
+           operand(1);
   if (op == TermOp::Select)
     return operand(0) + " ? " + operand(1) + " : " + operand(2);
   if (op == TermOp::Cast || op == TermOp::Is)
     return op == TermOp::Is ? operand(0) + " is " + operand(1) : operand(0) + "(" + print(term.args[1]) + ")";
-  constexpr const char* names[] = {"sizeof", "alignof", "countof", "", "__first", "__last", "__trimFirst", "__trimLast"};
+  constexpr const char* names[] = {"sizeof",  "alignof", "countof",     "",
+                                   "__first", "__last",  "__trimFirst", "__trimLast"};
   return std::string(names[term.value - static_cast<int64_t>(TermOp::SizeOf)]) + "(" + printList(term.args) + ")";
 }
 
@@ -57,7 +62,9 @@ std::string Checker::printNamed(TermId id) {
   const Term& term = at(id);
   const Decl& d = at(term.decl);
   const ArrayRef<TermId> arguments = term.args;
-  const auto isSmall = [&](size_t index) { return integerOf(arguments[index]) >= 1 && integerOf(arguments[index]) <= 4; };
+  const auto isSmall = [&](size_t index) {
+    return integerOf(arguments[index]) >= 1 && integerOf(arguments[index]) <= 4;
+  };
   const bool isComplete = arguments.size() == d.generics.size();
   if (isComplete && d.builtin == Builtin::Array) {
     std::string sizes;
@@ -68,7 +75,8 @@ std::string Checker::printNamed(TermId id) {
   }
   if (isComplete && d.builtin == Builtin::Vector && builtinOf(arguments[0]) == Builtin::Scalar && isSmall(1))
     return print(arguments[0]) + print(arguments[1]);
-  if (isComplete && d.builtin == Builtin::Matrix && builtinOf(arguments[0]) == Builtin::Scalar && isSmall(1) && isSmall(2))
+  if (isComplete && d.builtin == Builtin::Matrix && builtinOf(arguments[0]) == Builtin::Scalar && isSmall(1) &&
+      isSmall(2))
     return print(arguments[0]) + print(arguments[1]) + "x" + print(arguments[2]);
   if (isComplete && d.builtin == Builtin::Pointer && id == pointerType(arguments[0]))
     return print(arguments[0]) + "*";
@@ -77,17 +85,23 @@ std::string Checker::printNamed(TermId id) {
   const size_t outerCount = std::min(arguments.size(), d.generics.size() - d.ownGenericCount);
   if (d.parent && (at(d.parent).isAggregate() || d.kind == DeclKind::Accessor)) {
     const TermId container = terms.named(d.parent, arguments.take_front(outerCount));
-    const bool namesSelf = at(d.parent).kind == DeclKind::Extension || (at(d.parent).kind == DeclKind::Interface && d.kind == DeclKind::AssociatedType);
-    const TermId owner = namesSelf && state(d.parent).typeStep != Progress::Running ? substitute(selfType(d.parent), container) : container;
+    const bool namesSelf = at(d.parent).kind == DeclKind::Extension ||
+                           (at(d.parent).kind == DeclKind::Interface && d.kind == DeclKind::AssociatedType);
+    const TermId owner = namesSelf && state(d.parent).typeStep != Progress::Running
+                             ? substitute(selfType(d.parent), container)
+                             : container;
     result = print(owner) + ".";
   } else if (d.parent && at(d.parent).kind == DeclKind::Namespace && d.parent != globalScope) {
     result = print(selfTerm(d.parent)) + ".";
   }
-  const bool isOperator = d.kind == DeclKind::Function && d.name && d.name.text().find_first_of("+-*/%<>=!~&|^([,?") == 0;
+  const bool isOperator =
+      d.kind == DeclKind::Function && d.name && d.name.text().find_first_of("+-*/%<>=!~&|^([,?") == 0;
   result += d.has(Trait::Lambda) ? "lambda" : (isOperator ? "operator" : "") + text(term.decl);
-  ArrayRef<TermId> own = arguments.drop_front(outerCount).take_front(d.ownGenericCount - (d.kind == DeclKind::Interface ? 1 : 0));
+  ArrayRef<TermId> own =
+      arguments.drop_front(outerCount).take_front(d.ownGenericCount - (d.kind == DeclKind::Interface ? 1 : 0));
   // The library's trailing defaults (a layout, an address space) are noise.
-  while (own.size() > 1 && d.module == libraryModule && d.isType() && d.builtin != Builtin::Vector && (d.builtin != Builtin::Matrix || own.size() > 3) &&
+  while (own.size() > 1 && d.module == libraryModule && d.isType() && d.builtin != Builtin::Vector &&
+         (d.builtin != Builtin::Matrix || own.size() > 3) &&
          own.back() == defaultArgument(d.ownGenerics()[own.size() - 1]))
     own = own.drop_back();
   return own.empty() ? result : result + "<" + printList(own) + ">";
@@ -103,7 +117,8 @@ std::string Checker::printCallable(TermId reference) {
   constexpr const char* passings[] = {"", "out ", "inout ", "__ref ", "__constref "};
   for (const auto& [index, parameter] : llvm::enumerate(signature.explicitParameters())) {
     const bool isNoDiff = d && parameter.decl && at(parameter.decl).has(Trait::NoDiff);
-    result += std::string(index == 0 ? "" : ", ") + (isNoDiff ? "no_diff " : "") + passings[static_cast<int>(parameter.passing)] + print(parameter.type);
+    result += std::string(index == 0 ? "" : ", ") + (isNoDiff ? "no_diff " : "") +
+              passings[static_cast<int>(parameter.passing)] + print(parameter.type);
     if (parameter.name && !parameter.name.text().starts_with("$"))
       result += " " + parameter.name.str();
   }
@@ -127,7 +142,8 @@ std::string Checker::printDeclaration(TermId reference) {
   const bool isLocal = d.kind == DeclKind::Local || d.kind == DeclKind::Parameter;
   switch (d.kind) {
   case DeclKind::Namespace: return "namespace " + print(reference);
-  case DeclKind::Struct: return withBounds((d.has(Trait::Class) ? "class " : "struct ") + print(reference), basesOf(term.decl));
+  case DeclKind::Struct:
+    return withBounds((d.has(Trait::Class) ? "class " : "struct ") + print(reference), basesOf(term.decl));
   case DeclKind::Interface: return withBounds("interface " + print(reference), basesOf(term.decl));
   case DeclKind::Enum: return withBounds("enum " + print(reference), basesOf(term.decl));
   case DeclKind::Extension: return withBounds("extension " + print(typeOf(reference)), basesOf(term.decl));
@@ -149,13 +165,17 @@ std::string Checker::printDeclaration(TermId reference) {
   }
   if (!d.isVariable())
     return printCallable(reference);
-  constexpr std::pair<Trait, const char*> words[] = {{Trait::Static, "static "}, {Trait::GroupShared, "groupshared "},
-                                                     {Trait::Uniform, "uniform "}, {Trait::Const, "const "}, {Trait::NoDiff, "no_diff "}};
+  constexpr std::pair<Trait, const char*> words[] = {{Trait::Static, "static "},
+                                                     {Trait::GroupShared, "groupshared "},
+                                                     {Trait::Uniform, "uniform "},
+                                                     {Trait::Const, "const "},
+                                                     {Trait::NoDiff, "no_diff "}};
   std::string result = d.passing == Passing::Out ? "out " : d.passing == Passing::InOut ? "inout " : "";
   for (const auto& [trait, word] : words)
     if (d.has(trait))
       result += word;
-  return result + print(isLocal ? typeOf(term.decl) : typeOf(reference)) + " " + (isLocal ? text(term.decl) : print(reference));
+  return result + print(isLocal ? typeOf(term.decl) : typeOf(reference)) + " " +
+         (isLocal ? text(term.decl) : print(reference));
 }
 
 } // namespace patois::sema

@@ -75,7 +75,9 @@ Diagnostics Program::check(ModuleId module, const std::function<bool()>& cancell
       for (const auto& entry : unit.treeOwners)
         llvm::append_range(all, unit.syntax->diagnostics(entry.first));
     else
-      all.erase(std::remove_if(all.begin() + static_cast<ptrdiff_t>(before), all.end(), [](auto& d) { return d.severity != Severity::Error; }), all.end());
+      all.erase(std::remove_if(all.begin() + static_cast<ptrdiff_t>(before), all.end(),
+                               [](auto& d) { return d.severity != Severity::Error; }),
+                all.end());
   }
   return all;
 }
@@ -129,7 +131,8 @@ std::vector<DeclId> Program::definitionsOf(ModuleId module) {
 DeclId Program::declAt(Place place) {
   const DeclId decl = checker->declsByNode.lookup({place.unit, place.tree, place.node});
   // An entry may be left from an earlier version of the body.
-  return decl && (place.tree == 0 || checker->treeOf(place)[place.node].name == checker->at(decl).name) ? decl : DeclId();
+  return decl && (place.tree == 0 || checker->treeOf(place)[place.node].name == checker->at(decl).name) ? decl
+                                                                                                        : DeclId();
 }
 
 DeclId Program::ownerOfTree(UnitId unit, uint32_t tree) { return checker->units[unit].treeOwners.lookup(tree); }
@@ -179,7 +182,8 @@ TermId Program::constantOf(TermId reference) {
   const llvm::SaveAndRestore linking(checker->isLinking, true);
   if (builtinOf(typeOf(reference)) == Builtin::Array)
     return {};
-  return checker->isKind(reference, DeclKind::Local) ? checker->constantOf(checker->at(reference).decl) : checker->constantOf(reference);
+  return checker->isKind(reference, DeclKind::Local) ? checker->constantOf(checker->at(reference).decl)
+                                                     : checker->constantOf(reference);
 }
 
 TermId Program::defaultValueOf(TermId type) {
@@ -201,7 +205,9 @@ TermId Program::libraryTerm(StringRef name, ArrayRef<TermId> arguments) {
   return decl ? checker->terms.named(decl, arguments) : TermId();
 }
 
-llvm::SmallVector<TermId, 1> Program::resolveName(ModuleId module, StringRef text) { return checker->resolveName(module, text); }
+llvm::SmallVector<TermId, 1> Program::resolveName(ModuleId module, StringRef text) {
+  return checker->resolveName(module, text);
+}
 bool Program::conforms(TermId type, TermId interface) { return checker->conforms(type, interface); }
 
 std::vector<TermId> Program::basesOf(TermId type) {
@@ -218,13 +224,16 @@ std::vector<TermId> Program::basesOf(TermId type) {
 
 TermId Program::implementationOf(TermId reference) { return checker->implementationOf(reference); }
 TermId Program::requirementSelf(TermId reference) { return checker->requirementSelf(reference); }
-std::vector<Implementation> Program::implementationsOf(TermId interface) { return checker->implementationsOf(interface); }
+std::vector<Implementation> Program::implementationsOf(TermId interface) {
+  return checker->implementationsOf(interface);
+}
 
 CustomDerivatives Program::customDerivativesOf(TermId function) {
   if (!checker->at(function).decl || !checker->at(checker->at(function).decl).isFunction())
     return {};
   const CustomDerivatives custom = checker->customDerivativesOf(checker->at(function).decl);
-  return {substitute(custom.forward, function), substitute(custom.backward, function), substitute(custom.primalSubstitute, function)};
+  return {substitute(custom.forward, function), substitute(custom.backward, function),
+          substitute(custom.primalSubstitute, function)};
 }
 
 TermId Program::differentialOf(TermId type, DeclId within) {
@@ -244,7 +253,8 @@ std::vector<ResolutionStep> Program::explain(TermId term) {
   const llvm::SaveAndRestore recording(checker->explanation, &steps);
   const llvm::SaveAndRestore linking(checker->isLinking, true);
   const Term& reference = checker->at(term);
-  if (reference.kind == TermKind::Named && (checker->at(reference.decl).isVariable() || checker->isKind(term, DeclKind::TypeAlias)))
+  if (reference.kind == TermKind::Named &&
+      (checker->at(reference.decl).isVariable() || checker->isKind(term, DeclKind::TypeAlias)))
     checker->typeOf(term);
   else if (reference.kind == TermKind::Named && checker->at(reference.decl).isFunction())
     checker->signatureOf(term);

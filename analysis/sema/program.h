@@ -81,7 +81,8 @@ struct Completions {
 class Program final : public PlaceResolver {
 public:
   /// Asked last, for a file (`a/b.slang`) that is neither beside the importing file nor in an include folder.
-  using ImportSearch = std::function<std::optional<std::string>(llvm::StringRef relativePath, llvm::StringRef importer)>;
+  using ImportSearch =
+      std::function<std::optional<std::string>(llvm::StringRef relativePath, llvm::StringRef importer)>;
 
   Program(syntax::UnitSource& units, LanguageOptions options, ImportSearch search = {});
   ~Program() override;

@@ -33,7 +33,8 @@ std::string Checker::text(Name name) {
 std::string Checker::text(DeclId decl) { return text(at(decl).name); }
 
 ExprId Checker::emit(Place where, uint32_t code, Severity severity, std::string message) {
-  cx->findings->diagnostics.push_back({.code = code, .severity = severity, .place = where, .message = std::move(message)});
+  cx->findings->diagnostics.push_back(
+      {.code = code, .severity = severity, .place = where, .message = std::move(message)});
   const ExprId result = severity == Severity::Error ? absorb() : ExprId();
   lastReportWasKept = true;
   return result;

@@ -41,7 +41,8 @@ TermId Checker::substitute(TermId term, const Substitution& substitution) {
 
   if (t.kind == TermKind::Parameter) {
     const auto* match = llvm::find(substitution.parameters, t.decl);
-    const TermId argument = match == substitution.parameters.end() ? term : substitution.arguments[match - substitution.parameters.begin()];
+    const TermId argument =
+        match == substitution.parameters.end() ? term : substitution.arguments[match - substitution.parameters.begin()];
     return !argument ? errorTerm : argument == term ? applyEqualities(term) : argument;
   }
   if (t.kind == TermKind::Expand)
@@ -114,7 +115,8 @@ TermId Checker::named(DeclId decl, ArrayRef<TermId> arguments) {
   const TermId term = terms.named(decl, arguments);
   const Decl& d = at(decl);
   if (at(term).depth > maxTermDepth) {
-    constexpr Message<DeclId> tooDeep{39997, "'{0}' is nested in itself too deeply; its generic recursion may never end"};
+    constexpr Message<DeclId> tooDeep{39997,
+                                      "'{0}' is nested in itself too deeply; its generic recursion may never end"};
     const Enter enter(*this, decl);
     report(decl, tooDeep, decl);
     return errorTerm;
@@ -151,7 +153,9 @@ TermId Checker::resolveAssociated(TermId term) {
     for (const Clause& clause : clausesOf(interface)) {
       if (clause.kind != Clause::Kind::Equals || at(clause.subject).decl != at(term).decl)
         continue;
-      const auto matches = [&](TermId pattern, TermId argument) { return substitute(pattern, facet.reference) == argument; };
+      const auto matches = [&](TermId pattern, TermId argument) {
+        return substitute(pattern, facet.reference) == argument;
+      };
       const ArrayRef<TermId> patterns = at(clause.subject).args;
       // Deeper subjects (`A.B == int`) are tried when B of this type's A is formed.
       if (at(requirementSelf(clause.subject)).kind == TermKind::Parameter &&
@@ -176,7 +180,10 @@ TermId Checker::resolveAssociated(TermId term) {
     const TermId value = at(implementation).hasError ? errorTerm : constantOf(implementation);
     return value ? value : term;
   }
-  const Facet* conformance = explanation ? findConformance(self, terms.named(d.parent, at(term).args.take_front(at(d.parent).generics.size() - 1))) : nullptr;
+  const Facet* conformance =
+      explanation
+          ? findConformance(self, terms.named(d.parent, at(term).args.take_front(at(d.parent).generics.size() - 1)))
+          : nullptr;
   return step(implementation, conformance && conformance->origin ? at(conformance->origin).decl : d.parent);
 }
 

@@ -9,7 +9,8 @@ constexpr Message<Name> needsArguments{30408, "'{0}' is generic: give its argume
 constexpr Message<> notGeneric{39999, "this is not generic, so it takes no arguments between angle brackets"};
 constexpr Message<int64_t> badLength{30025, "an array cannot have {0} elements"};
 constexpr Message<> multipleIndices{30900, "write an array of arrays as 'T[A][B]'"};
-constexpr Message<TermId> arrayOfBlocks{30028, "there can be no array of '{0}', because a 'ParameterBlock' has no address"};
+constexpr Message<TermId> arrayOfBlocks{30028,
+                                        "there can be no array of '{0}', because a 'ParameterBlock' has no address"};
 constexpr Message<> arrayOfVoid{30009, "there can be no array of 'void'"};
 constexpr Message<TermId> badVectorLength{38206, "'{0}' must have 1 to 4 elements"};
 
@@ -32,9 +33,11 @@ TermId Checker::toType(ExprId id) {
 
 TermId Checker::checkGenericArgument(NodeId node) {
   ExprId argument = checkExpr(node);
-  if (at(argument).kind == ExprKind::Type || at(argument).kind == ExprKind::Overloads || at(argument).kind == ExprKind::Namespace)
+  if (at(argument).kind == ExprKind::Type || at(argument).kind == ExprKind::Overloads ||
+      at(argument).kind == ExprKind::Namespace)
     return toType(argument);
-  constexpr Message<> notConstant{39999, "a generic argument must be a type or an integer that is known at compile time"};
+  constexpr Message<> notConstant{39999,
+                                  "a generic argument must be a type or an integer that is known at compile time"};
   if (shapeOf(typeOf(argument)).category == Shape::Category::Real)
     argument = convert(argument, intType());
   Terms values;
@@ -58,7 +61,8 @@ ExprId Checker::checkGeneric(NodeId node) {
     set.genericArguments.push_back(checkGenericArgument(argument));
   set.hasGenericArguments = true;
   if (at(set.items[0].decl).isFunction())
-    return llvm::any_of(set.genericArguments, [&](TermId a) { return at(a).hasError; }) ? absorb() : overloadsExpr(std::move(set));
+    return llvm::any_of(set.genericArguments, [&](TermId a) { return at(a).hasError; }) ? absorb()
+                                                                                        : overloadsExpr(std::move(set));
   for (const Found& found : set.items) {
     Solver solver = startSolving(found.decl, found.outer, set.genericArguments);
     if (set.items.size() > 1 && finishSolving(solver))
@@ -77,14 +81,18 @@ ExprId Checker::instantiate(const Overloads& generic, const Found& found) {
   }
   Solver solver = startSolving(found.decl, found.outer, generic.genericArguments);
   if (!finishSolving(solver))
-    return generic.hasGenericArguments ? reportSolverFailure(generic.node, solver, true) : report(generic.node, needsArguments, generic.name);
+    return generic.hasGenericArguments ? reportSolverFailure(generic.node, solver, true)
+                                       : report(generic.node, needsArguments, generic.name);
   // Bounds are checked later: now, the conformance may be in the middle of being declared.
   const TermId instance = terms.named(found.decl, solver.arguments);
   const ArrayRef<NodeId> generics = treeOf(d.place).list(d.place.node, syntax::Generics);
-  const bool hasClauses = slotOf(found.decl, syntax::Where) || llvm::any_of(generics, [&](NodeId g) { return treeOf(d.place)[g].kind == Kind::TypeParameter && treeOf(d.place).child(g, 0); });
+  const bool hasClauses = slotOf(found.decl, syntax::Where) || llvm::any_of(generics, [&](NodeId g) {
+                            return treeOf(d.place)[g].kind == Kind::TypeParameter && treeOf(d.place).child(g, 0);
+                          });
   if (hasClauses && !cx->nonEmptyPack && cx->module != libraryModule && generic.node && !at(instance).hasError)
     deferredChecks.push_back({cx->owner, place(generic.node), instance});
-  if (const auto length = d.builtin == Builtin::Vector ? integerOf(solver.arguments[1]) : std::nullopt; length && *length < 0)
+  if (const auto length = d.builtin == Builtin::Vector ? integerOf(solver.arguments[1]) : std::nullopt;
+      length && *length < 0)
     return report(generic.node, badVectorLength, instance);
   return useDeclaration(generic, found, at(instance).args);
 }
@@ -96,7 +104,9 @@ void Checker::runDeferredChecks() {
       const Enter enter(*this, check.owner, treeOwner ? state(treeOwner).body.get() : nullptr);
       cx->treeNumber = check.place.tree;
       const Term& instance = at(check.instance);
-      const auto isBlock = [&](TermId type) { return builtinOf(type) == Builtin::Block && at(at(type).decl).name == "ParameterBlock"; };
+      const auto isBlock = [&](TermId type) {
+        return builtinOf(type) == Builtin::Block && at(at(type).decl).name == "ParameterBlock";
+      };
       if (builtinOf(check.instance) == Builtin::Array && holdsType(instance.args[0], isBlock))
         report(check.place, arrayOfBlocks, instance.args[0]);
       Solver solver{.decl = instance.decl, .arguments = Terms(instance.args), .fixed = instance.args.size()};

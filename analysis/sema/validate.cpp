@@ -7,15 +7,18 @@ namespace {
 constexpr Message<DeclId> redeclared{30200, "'{0}' is declared already"};
 constexpr Message<DeclId> redefined{30201, "'{0}' has a body already"};
 constexpr Message<DeclId> resultDiffers{30202, "'{0}' is declared already, with another result type"};
-constexpr Message<DeclId, DeclId> moreVisibleThanParent{30601, "'{0}' cannot be more visible than '{1}', which contains it"};
+constexpr Message<DeclId, DeclId> moreVisibleThanParent{30601,
+                                                        "'{0}' cannot be more visible than '{1}', which contains it"};
 constexpr Message<DeclId> misplacedPrivate{30603, "only a member of a struct can be private, and '{0}' is not one"};
 constexpr Message<DeclId, DeclId> exposesType{30604, "'{0}' uses '{1}', which is less visible than it is"};
 constexpr Message<DeclId> packNotLast{30522, "the pack '{0}' must come after every other generic parameter"};
 constexpr Message<TermId> badValueType{30624, "a generic value must be an integer, a bool or an enum, not '{0}'"};
-constexpr Message<DeclId> boundUsesLater{30117, "this bound uses '{0}', which is declared after it; use a 'where' clause"};
+constexpr Message<DeclId> boundUsesLater{30117,
+                                         "this bound uses '{0}', which is declared after it; use a 'where' clause"};
 constexpr Message<DeclId> defaultUsesLater{30122, "this default uses '{0}', which is declared after it"};
 constexpr Message<TermId, TermId> defaultMissesBound{38029, "'{0}' does not conform to '{1}'"};
-constexpr Message<DeclId> unusedGeneric{30855, "'{0}' does not occur in the type that is extended, so it can never be inferred"};
+constexpr Message<DeclId> unusedGeneric{
+    30855, "'{0}' does not occur in the type that is extended, so it can never be inferred"};
 constexpr Message<TermId> badInterfaceBase{30810, "an interface can only inherit from interfaces, not from '{0}'"};
 constexpr Message<TermId> badStructBase{30811, "a struct can only list interfaces here, not '{0}'"};
 constexpr Message<TermId> badEnumBase{30812, "an enum's base must be an integer type or an interface, not '{0}'"};
@@ -28,7 +31,8 @@ constexpr Message<TermId> comStruct{31124, "only a class can implement the COM i
 constexpr Message<TermId> comBase{31126, "an interface that inherits from '{0}' must be '[COM]' too"};
 constexpr Message<DeclId> nestsWithoutEnd{39997, "'{0}' contains another instance of itself, so it would have no end"};
 constexpr Message<DeclId> genericDyn{33072, "'{0}' is generic, so it cannot be 'dyn'"};
-constexpr Message<DeclId, TermId> noDifferentialField{30121, "'{0}' is differentiable, but '{1}' has no field of that name; add one, '[DerivativeMember]' or 'no_diff'"};
+constexpr Message<DeclId, TermId> noDifferentialField{
+    30121, "'{0}' is differentiable, but '{1}' has no field of that name; add one, '[DerivativeMember]' or 'no_diff'"};
 constexpr Message<DeclId> defaultGap{30704, "'{0}' needs a default value, because a parameter before it has one"};
 constexpr Message<DeclId> outDefault{30700, "'{0}' is written to, so it cannot have a default value"};
 constexpr Message<> requirementBody{30317, "of an interface's requirements, only methods may have a body"};
@@ -48,7 +52,8 @@ void Checker::validate(DeclId decl) {
   validateUniqueness(decl);
   validateCapabilities(decl);
   const Decl& parent = at(d.parent);
-  if (attributeOf(decl, "public") && parent.isType() && parent.visibility < Visibility::Public && parent.kind != DeclKind::Interface)
+  if (attributeOf(decl, "public") && parent.isType() && parent.visibility < Visibility::Public &&
+      parent.kind != DeclKind::Interface)
     report(decl, moreVisibleThanParent, decl, d.parent);
   else if (attributeOf(decl, "private") && (parent.kind == DeclKind::Namespace || parent.kind == DeclKind::Interface))
     report(decl, misplacedPrivate, decl);
@@ -65,7 +70,8 @@ void Checker::validate(DeclId decl) {
   } else if (d.kind != DeclKind::Attribute) {
     validateVisibility(decl, typeOf(decl));
   }
-  for (const DeclId inner : llvm::to_vector_of<DeclId>(llvm::concat<const DeclId>(ArrayRef(d.parameters), ArrayRef(d.members))))
+  for (const DeclId inner :
+       llvm::to_vector_of<DeclId>(llvm::concat<const DeclId>(ArrayRef(d.parameters), ArrayRef(d.members))))
     validate(inner);
 }
 
@@ -98,10 +104,13 @@ void Checker::validateGenerics(DeclId decl) {
       continue;
     const TermId fallback = defaultArgument(generic);
     for (const Clause& clause : clauses)
-      if (fallback && !at(fallback).hasParameters && !at(clause.bound).hasParameters && clause.subject == selfTerm(generic) && clause.kind == Clause::Kind::Conforms && !clause.isOptional && !conforms(fallback, clause.bound))
+      if (fallback && !at(fallback).hasParameters && !at(clause.bound).hasParameters &&
+          clause.subject == selfTerm(generic) && clause.kind == Clause::Kind::Conforms && !clause.isOptional &&
+          !conforms(fallback, clause.bound))
         report(child(d.place.node, 1), defaultMissesBound, fallback, clause.bound);
     const NodeId boundNode = d.kind == DeclKind::TypeParameter ? child(d.place.node, 0) : NodeId();
-    const auto* bound = llvm::find_if(clauses, [&, self = selfTerm(generic)](const Clause& c) { return c.subject == self; });
+    const auto* bound =
+        llvm::find_if(clauses, [&, self = selfTerm(generic)](const Clause& c) { return c.subject == self; });
     for (const DeclId later : own.drop_front(index + 1)) {
       if (at(later).name == d.name)
         report(later, redeclared, later);
@@ -109,13 +118,17 @@ void Checker::validateGenerics(DeclId decl) {
         report(generic, packNotLast, generic);
       else if (fallback && terms.contains(fallback, selfTerm(later)))
         report(child(d.place.node, 1), defaultUsesLater, later);
-      else if (boundNode && bound != clauses.end() && !at(later).has(Trait::This) && terms.contains(bound->bound, selfTerm(later)))
+      else if (boundNode && bound != clauses.end() && !at(later).has(Trait::This) &&
+               terms.contains(bound->bound, selfTerm(later)))
         report(boundNode, boundUsesLater, later);
     }
     if (d.kind == DeclKind::ValueParameter && shapeOf(typeOf(generic)).category == Shape::Category::Real)
       report(generic, badValueType, typeOf(generic));
-    const auto mentions = [&, self = selfTerm(generic)](const Clause& c) { return terms.contains(c.bound, self) || (c.kind == Clause::Kind::Equals && terms.contains(c.subject, self)); };
-    if (at(decl).kind == DeclKind::Extension && !at(typeOf(decl)).hasError && !terms.contains(typeOf(decl), selfTerm(generic)) && !fallback && llvm::none_of(clauses, mentions))
+    const auto mentions = [&, self = selfTerm(generic)](const Clause& c) {
+      return terms.contains(c.bound, self) || (c.kind == Clause::Kind::Equals && terms.contains(c.subject, self));
+    };
+    if (at(decl).kind == DeclKind::Extension && !at(typeOf(decl)).hasError &&
+        !terms.contains(typeOf(decl), selfTerm(generic)) && !fallback && llvm::none_of(clauses, mentions))
       report(generic, unusedGeneric, generic);
   }
 }
@@ -124,30 +137,43 @@ void Checker::validateUniqueness(DeclId decl) {
   const Decl& d = at(decl);
   if (!d.name || d.kind == DeclKind::Attribute || d.has(Trait::Extern) || d.has(Trait::Transparent))
     return;
-  const auto siblings = d.kind == DeclKind::Parameter ? llvm::to_vector<1>(at(d.parent).parameters) : state(d.parent).names.lookup(d.name);
+  const auto siblings = d.kind == DeclKind::Parameter ? llvm::to_vector<1>(at(d.parent).parameters)
+                                                      : state(d.parent).names.lookup(d.name);
   for (const DeclId other : siblings) {
     const Decl& o = at(other);
-    if (!(other < decl) || o.name != d.name || o.module != d.module || o.parent != d.parent || o.has(Trait::Extern) || o.kind == DeclKind::Namespace)
+    if (!(other < decl) || o.name != d.name || o.module != d.module || o.parent != d.parent || o.has(Trait::Extern) ||
+        o.kind == DeclKind::Namespace)
       continue;
     const Message<DeclId>* problem = &redeclared;
     if (d.kind == o.kind && (d.isFunction() || d.kind == DeclKind::Subscript)) {
       const TermId aligned = alignGenerics({other, at(selfTerm(d.parent)).args}, decl);
-      const auto isSpecialized = [&](DeclId f) { return attributeOf(f, "__specialized_for_target") || attributeOf(f, "require"); };
-      if (!aligned || d.has(Trait::Prefix) != o.has(Trait::Prefix) || d.has(Trait::Postfix) != o.has(Trait::Postfix) || isSpecialized(decl) || isSpecialized(other) || d.name == "$derivative")
+      const auto isSpecialized = [&](DeclId f) {
+        return attributeOf(f, "__specialized_for_target") || attributeOf(f, "require");
+      };
+      if (!aligned || d.has(Trait::Prefix) != o.has(Trait::Prefix) || d.has(Trait::Postfix) != o.has(Trait::Postfix) ||
+          isSpecialized(decl) || isSpecialized(other) || d.name == "$derivative")
         continue;
       Signature earlier = signatureOf(aligned);
       const TermId result = std::exchange(earlier.result, declaredSignature(decl).result);
-      const auto sameClause = [&](const Clause& a, const Clause& b) { return substitute(a.subject, aligned) == b.subject && substitute(a.bound, aligned) == b.bound; };
+      const auto sameClause = [&](const Clause& a, const Clause& b) {
+        return substitute(a.subject, aligned) == b.subject && substitute(a.bound, aligned) == b.bound;
+      };
       const auto isBroken = [&](const SignatureParameter& p) { return at(p.type).hasError; };
-      if (!sameSignature(earlier, declaredSignature(decl)) || llvm::any_of(earlier.parameters, isBroken) || !std::ranges::equal(clausesOf(other), clausesOf(decl), sameClause))
+      if (!sameSignature(earlier, declaredSignature(decl)) || llvm::any_of(earlier.parameters, isBroken) ||
+          !std::ranges::equal(clausesOf(other), clausesOf(decl), sameClause))
         continue;
       const auto isDefined = [&](DeclId f) { return at(f).has(Trait::Defined) || attributeOf(f, "__intrinsic_op"); };
-      const auto targetOf = [&](DeclId f) { const Place p = attributeOf(f, "__target_intrinsic"); return p && treeOf(p).child(p.node, 0) ? treeOf(p)[treeOf(p).child(p.node, 0)].name : Name(); };
- const bool sharesTarget = targetOf(decl) && targetOf(decl) == targetOf(other);
-      problem = result != earlier.result ? &resultDiffers : sharesTarget || (isDefined(decl) && isDefined(other)) ? &redefined : nullptr;
+      const auto targetOf = [&](DeclId f) {
+        const Place p = attributeOf(f, "__target_intrinsic");
+        return p && treeOf(p).child(p.node, 0) ? treeOf(p)[treeOf(p).child(p.node, 0)].name : Name();
+      };
+      const bool sharesTarget = targetOf(decl) && targetOf(decl) == targetOf(other);
+      problem = result != earlier.result                                ? &resultDiffers
+                : sharesTarget || (isDefined(decl) && isDefined(other)) ? &redefined
+                                                                        : nullptr;
     } else if (d.kind == DeclKind::TypeAlias && o.kind == DeclKind::Struct && typeOf(decl) == selfTerm(other)) {
- continue;
-} else if (d.kind == o.kind && d.kind == DeclKind::Struct && (!d.has(Trait::Defined) || !o.has(Trait::Defined))) {
+      continue;
+    } else if (d.kind == o.kind && d.kind == DeclKind::Struct && (!d.has(Trait::Defined) || !o.has(Trait::Defined))) {
       continue;
     }
     if (problem) {
@@ -162,18 +188,22 @@ void Checker::validateUniqueness(DeclId decl) {
 void Checker::validateVisibility(DeclId decl, TermId type) {
   Visibility visibility = at(decl).visibility;
   for (DeclId around = at(decl).parent; around; around = at(around).parent)
-    if (at(around).isFunction()) return; else if (at(around).kind != DeclKind::Namespace)
+    if (at(around).isFunction())
+      return;
+    else if (at(around).kind != DeclKind::Namespace)
       visibility = std::min(visibility, at(around).visibility);
   if (visibility != Visibility::Public)
     return;
   llvm::DenseSet<TermId> seen;
   for (Terms pending{type}; !pending.empty();) {
     const Term& term = at(pending.pop_back_val());
-    if (term.kind == TermKind::Named && at(term.decl).isType() && at(term.decl).visibility < visibility && !at(term.decl).name.text().starts_with("$")) {
+    if (term.kind == TermKind::Named && at(term.decl).isType() && at(term.decl).visibility < visibility &&
+        !at(term.decl).name.text().starts_with("$")) {
       report(decl, exposesType, decl, term.decl);
       return;
     }
-    llvm::copy_if(term.args, std::back_inserter(pending), [&](TermId argument) { return seen.insert(argument).second; });
+    llvm::copy_if(term.args, std::back_inserter(pending),
+                  [&](TermId argument) { return seen.insert(argument).second; });
   }
 }
 
@@ -188,7 +218,8 @@ void Checker::validateCallable(DeclId decl) {
       report(parameter.decl, defaultGap, parameter.decl);
     if (parameter.hasDefault && (parameter.passing == Passing::Out || parameter.passing == Passing::InOut))
       report(parameter.decl, outDefault, parameter.decl);
-    if (parameter.passing == Passing::ConstRef && !at(parameter.decl).has(Trait::NoDiff) && declaredDifferentiability(decl) != Differentiability::None && differentialOf(parameter.type))
+    if (parameter.passing == Passing::ConstRef && !at(parameter.decl).has(Trait::NoDiff) &&
+        declaredDifferentiability(decl) != Differentiability::None && differentialOf(parameter.type))
       report(parameter.decl, differentiableReference, parameter.decl);
     hasDefault = parameter.hasDefault;
   }
@@ -209,7 +240,8 @@ void Checker::validateComRules(DeclId decl) {
     if (at(member).kind == DeclKind::AssociatedType)
       report(member, comAssociatedType);
   for (const TermId base : basesOf(decl))
-    if (isKind(base, DeclKind::Interface) && attributeOf(at(base).decl, "COM") && !isCom && !d.has(Trait::Class) && d.kind != DeclKind::Extension)
+    if (isKind(base, DeclKind::Interface) && attributeOf(at(base).decl, "COM") && !isCom && !d.has(Trait::Class) &&
+        d.kind != DeclKind::Extension)
       report(decl, d.kind == DeclKind::Interface ? comBase : comStruct, base);
 }
 
@@ -220,7 +252,8 @@ void Checker::validateAggregate(DeclId decl) {
     const TermId base = basesOf(decl)[index];
     const DeclId baseDecl = at(base).decl;
     if (isInterface(base)) {
-      if (baseDecl && at(baseDecl).module != d.module && attributeOf(baseDecl, "sealed") && d.kind != DeclKind::Interface)
+      if (baseDecl && at(baseDecl).module != d.module && attributeOf(baseDecl, "sealed") &&
+          d.kind != DeclKind::Interface)
         report(node, sealedBase, base);
     } else if (d.kind == DeclKind::Interface || d.kind == DeclKind::Extension) {
       report(node, d.kind == DeclKind::Interface ? badInterfaceBase : badExtensionBase, base);
@@ -242,7 +275,8 @@ void Checker::validateAggregate(DeclId decl) {
   }
   const TermId self = selfType(decl);
   const auto isSelf = [&](TermId type) { return type == self; };
-  if (d.kind == DeclKind::Struct && !d.has(Trait::Class) && llvm::any_of(fieldsOf(self), [&](TermId f) { return holdsType(typeOf(f), isSelf); })) {
+  if (d.kind == DeclKind::Struct && !d.has(Trait::Class) &&
+      llvm::any_of(fieldsOf(self), [&](TermId f) { return holdsType(typeOf(f), isSelf); })) {
     report(decl, containsItself, decl);
     return;
   }
@@ -256,12 +290,14 @@ void Checker::validateAggregate(DeclId decl) {
   }
   checkConformances(decl);
   const Facet* conformance = nodes.empty() ? nullptr : findConformance(self, libraryType("IDifferentiable"));
-  if (!conformance || !conformance->origin || at(conformance->origin).decl != decl || builtinOf(self) != Builtin::None || cx->module == libraryModule)
+  if (!conformance || !conformance->origin || at(conformance->origin).decl != decl ||
+      builtinOf(self) != Builtin::None || cx->module == libraryModule)
     return;
   const TermId differential = differentialOf(self);
   for (const TermId field : isKind(differential, DeclKind::Struct) ? fieldsOf(self) : decltype(fieldsOf(self))()) {
     const Decl& f = at(at(field).decl);
-    if (!f.has(Trait::NoDiff) && !f.has(Trait::BaseField) && conforms(typeOf(field), "IDifferentiable") && differentialField(field, differential) < 0)
+    if (!f.has(Trait::NoDiff) && !f.has(Trait::BaseField) && conforms(typeOf(field), "IDifferentiable") &&
+        differentialField(field, differential) < 0)
       report(at(field).decl, noDifferentialField, at(field).decl, differential);
   }
 }

@@ -76,7 +76,8 @@ TermId Checker::satisfyIn(DeclId origin, TermId requirement) {
     result = findTypeWitness(origin, requirement);
   } else if (d.kind == DeclKind::Global) {
     for (const Found& found : lookupMember(selfType(origin), d.name).items)
-      if (!result && !isRequirement(found.decl) && (at(found.decl).kind == DeclKind::Global || at(found.decl).kind == DeclKind::EnumCase))
+      if (!result && !isRequirement(found.decl) &&
+          (at(found.decl).kind == DeclKind::Global || at(found.decl).kind == DeclKind::EnumCase))
         result = terms.named(found.decl, found.outer);
     for (const DeclId generic : at(origin).generics)
       if (!result && at(generic).name == d.name && at(generic).kind == DeclKind::ValueParameter)
@@ -94,9 +95,11 @@ TermId Checker::findTypeWitness(DeclId origin, TermId requirement) {
   const Decl& d = at(decl);
   const TermId self = selfType(origin);
   Overloads members = lookupMember(self, d.name);
-  llvm::erase_if(members.items, [&](const Found& found) { return isRequirement(found.decl) || !at(found.decl).isType(); });
+  llvm::erase_if(members.items,
+                 [&](const Found& found) { return isRequirement(found.decl) || !at(found.decl).isType(); });
   // What the conforming declaration says itself comes before what the type has from elsewhere.
-  std::partition(members.items.begin(), members.items.end(), [&](const Found& found) { return at(found.decl).parent == origin; });
+  std::partition(members.items.begin(), members.items.end(),
+                 [&](const Found& found) { return at(found.decl).parent == origin; });
   for (const Found& found : members.items) {
     const DeclId container = at(found.decl).parent;
     const bool isInherited = at(container).kind == DeclKind::Struct && container != at(self).decl;
@@ -128,7 +131,9 @@ TermId Checker::alignGenerics(const Found& found, DeclId model) {
 }
 
 bool Checker::sameSignature(const Signature& a, const Signature& b) {
-  const auto same = [](const SignatureParameter& x, const SignatureParameter& y) { return x.type == y.type && x.passing == y.passing; };
+  const auto same = [](const SignatureParameter& x, const SignatureParameter& y) {
+    return x.type == y.type && x.passing == y.passing;
+  };
   return a.hasThis == b.hasThis && a.result == b.result && a.error == b.error &&
          std::equal(a.parameters.begin(), a.parameters.end(), b.parameters.begin(), b.parameters.end(), same);
 }
@@ -145,7 +150,8 @@ TermId Checker::findCallableWitness(DeclId origin, TermId requirement) {
       const Signature given = signatureOf(member, true);
       const auto agrees = [](auto& a, auto& b) { return a.differentiable == b.differentiable; };
       const bool derivesAlike = wanted.differentiability == Differentiability::None ||
-                                (wanted.resultDifferentiable == given.resultDifferentiable && std::ranges::equal(wanted.parameters, given.parameters, agrees));
+                                (wanted.resultDifferentiable == given.resultDifferentiable &&
+                                 std::ranges::equal(wanted.parameters, given.parameters, agrees));
       if (sameSignature(wanted, given) && derivesAlike)
         return member;
     }
@@ -166,7 +172,8 @@ TermId Checker::findDefault(TermId requirement) {
   const Signature wanted = signatureOf(requirement);
   std::optional<Found> best;
   for (const Found& found : lookupMember(requirementSelf(requirement), at(decl).name).items) {
-    const TermId member = isRequirement(found.decl) && at(found.decl).has(Trait::Defined) ? alignGenerics(found, decl) : TermId();
+    const TermId member =
+        isRequirement(found.decl) && at(found.decl).has(Trait::Defined) ? alignGenerics(found, decl) : TermId();
     if (member && sameSignature(wanted, signatureOf(member)) && (!best || compareMembers(found, *best) < 0))
       best = found;
   }
@@ -177,8 +184,10 @@ TermId Checker::findDefault(TermId requirement) {
 DeclId Checker::cloneCallable(DeclId parent, TermId model, const Signature& signature) {
   const DeclId original = at(model).decl;
   const DeclId generic = at(original).kind == DeclKind::Accessor ? at(original).parent : original;
-  const bool isConstructor = at(original).kind == DeclKind::Constructor && signature.result == selfType(parent) && at(parent).isAggregate();
-  const DeclId clone = synthesize(isConstructor ? DeclKind::Constructor : DeclKind::Function, at(generic).name, parent, at(parent).place ? parent : original);
+  const bool isConstructor =
+      at(original).kind == DeclKind::Constructor && signature.result == selfType(parent) && at(parent).isAggregate();
+  const DeclId clone = synthesize(isConstructor ? DeclKind::Constructor : DeclKind::Function, at(generic).name, parent,
+                                  at(parent).place ? parent : original);
   Decl& d = at(clone);
   llvm::append_range(d.generics, at(generic).ownGenerics());
   d.ownGenericCount = at(generic).ownGenericCount;
@@ -189,8 +198,8 @@ DeclId Checker::cloneCallable(DeclId parent, TermId model, const Signature& sign
       clause.subject = substitute(clause.subject, original, outer);
       clause.bound = substitute(clause.bound, original, outer);
       if (clause.kind == Clause::Kind::Equals && !isAbstract(clause.subject))
- std::swap(clause.subject, clause.bound);
- state(clone).clauses.push_back(clause);
+        std::swap(clause.subject, clause.bound);
+      state(clone).clauses.push_back(clause);
     }
   }
   Signature own = signature;
@@ -199,7 +208,8 @@ DeclId Checker::cloneCallable(DeclId parent, TermId model, const Signature& sign
   else if (own.parameters[0].passing == Passing::InOut || own.parameters[0].passing == Passing::Ref)
     d.set(Trait::Mutating);
   for (SignatureParameter& parameter : llvm::drop_begin(own.parameters, own.hasThis ? 1 : 0))
-    parameter.decl = synthesizeParameter(clone, parameter.name ? parameter.name : Name("$argument"), parameter.type, parameter.passing);
+    parameter.decl = synthesizeParameter(clone, parameter.name ? parameter.name : Name("$argument"), parameter.type,
+                                         parameter.passing);
   DeclState& s = state(clone);
   s.type = own.result;
   s.signature = std::make_unique<Signature>(std::move(own));
@@ -215,7 +225,8 @@ TermId Checker::synthesizeAdapter(DeclId origin, TermId requirement) {
   const TermId self = selfType(origin);
   Overloads members = lookupMember(self, at(model).name);
   llvm::erase_if(members.items, [&](const Found& found) { return isRequirement(found.decl); });
-  if (members.items.empty() && kind != DeclKind::Constructor && (kind != DeclKind::Subscript || builtinOf(self) == Builtin::None))
+  if (members.items.empty() && kind != DeclKind::Constructor &&
+      (kind != DeclKind::Subscript || builtinOf(self) == Builtin::None))
     return {};
 
   const Signature signature = signatureOf(requirement, true);
@@ -226,7 +237,8 @@ TermId Checker::synthesizeAdapter(DeclId origin, TermId requirement) {
       llvm::append_range(arguments, packElements(localExpr(parameter, {})));
     members.base = signature.hasThis ? thisExpr({}) : typeExpr(self, {});
     if (kind == DeclKind::Constructor) {
-      const bool isDeclared = shapeOf(self) || isKind(self, DeclKind::Enum) || arguments.empty() || !constructorsOf(self).items.empty();
+      const bool isDeclared =
+          shapeOf(self) || isKind(self, DeclKind::Enum) || arguments.empty() || !constructorsOf(self).items.empty();
       return isDeclared ? construct({}, self, arguments) : absorb();
     }
     for (const DeclId generic : at(model).ownGenerics())
@@ -235,7 +247,9 @@ TermId Checker::synthesizeAdapter(DeclId origin, TermId requirement) {
       const bool isSetter = at(decl).name == "set";
       const ExprId value = isSetter ? arguments.pop_back_val() : ExprId();
       const bool isBuiltin = kind == DeclKind::Subscript && members.items.empty();
-      const ExprId storage = isBuiltin ? subscript({}, members.base, arguments) : kind == DeclKind::Subscript ? call({}, members, arguments) : toValue(fromLookup(members));
+      const ExprId storage = isBuiltin                     ? subscript({}, members.base, arguments)
+                             : kind == DeclKind::Subscript ? call({}, members, arguments)
+                                                           : toValue(fromLookup(members));
       return isSetter ? assign({}, storage, value) : storage;
     }
     if (!members.genericArguments.empty() && !succeeds([&] { call({}, members, arguments); }))
@@ -244,8 +258,14 @@ TermId Checker::synthesizeAdapter(DeclId origin, TermId requirement) {
     if (at(result).kind != ExprKind::Call)
       return result;
     const Signature given = signatureOf(at(result).term);
-    const auto directionsAgree = [](auto& a, auto& b) { return a.passing == b.passing || (a.passing != Passing::Out && a.passing != Passing::InOut && b.passing != Passing::Out); };
-    if (!std::equal(given.explicitParameters().begin(), given.explicitParameters().begin() + std::min(given.explicitParameters().size(), signature.explicitParameters().size()), signature.explicitParameters().begin(), directionsAgree) ||
+    const auto directionsAgree = [](auto& a, auto& b) {
+      return a.passing == b.passing ||
+             (a.passing != Passing::Out && a.passing != Passing::InOut && b.passing != Passing::Out);
+    };
+    if (!std::equal(given.explicitParameters().begin(),
+                    given.explicitParameters().begin() +
+                        std::min(given.explicitParameters().size(), signature.explicitParameters().size()),
+                    signature.explicitParameters().begin(), directionsAgree) ||
         (given.error && given.error != signature.error))
       return absorb();
     return given.error ? make(ExprKind::Try, typeOf(result), {}, {result}) : result;
@@ -256,7 +276,8 @@ TermId Checker::synthesizeAdapter(DeclId origin, TermId requirement) {
 std::vector<Implementation> Checker::implementationsOf(TermId interface) {
   std::vector<Implementation> found;
   const auto consider = [&](TermId type, std::optional<uint32_t> id) {
-    if (conforms(type, interface) && llvm::none_of(found, [&](const Implementation& known) { return known.type == type; }))
+    if (conforms(type, interface) &&
+        llvm::none_of(found, [&](const Implementation& known) { return known.type == type; }))
       found.push_back({type, id});
   };
   for (const StringRef conformance : options.conformances) {
@@ -265,14 +286,17 @@ std::vector<Implementation> Checker::implementationsOf(TermId interface) {
     uint32_t id = 0;
     const bool hasId = !idText.trim().getAsInteger(10, id);
     for (const TermId type : resolveName(cx->module, typeName))
-      if (isKind(type, DeclKind::Struct) && llvm::any_of(resolveName(cx->module, interfaceName), [&](TermId named) { return conforms(named, interface) || conforms(interface, named); }))
+      if (isKind(type, DeclKind::Struct) && llvm::any_of(resolveName(cx->module, interfaceName), [&](TermId named) {
+            return conforms(named, interface) || conforms(interface, named);
+          }))
         consider(type, hasId ? std::optional(id) : std::nullopt);
   }
   const auto visit = [&](auto& self, DeclId decl) -> void {
     const Decl& d = at(decl);
     if (!d.generics.empty() || !d.isAggregate() || d.has(Trait::Extern))
       return;
-    if (const TermId type = selfType(decl); !at(type).hasError && !slotOf(decl, d.kind == DeclKind::Struct ? syntax::Type : syntax::Extra))
+    if (const TermId type = selfType(decl);
+        !at(type).hasError && !slotOf(decl, d.kind == DeclKind::Struct ? syntax::Type : syntax::Extra))
       consider(type, std::nullopt);
     for (const DeclId member : d.members)
       self(self, member);

@@ -21,7 +21,8 @@ std::vector<std::shared_ptr<const syntax::Unit>> find(llvm::StringRef key) {
     auto& file = files[entry.file];
     if (!file) {
       const EmbeddedFile& embedded = embeddedFiles()[entry.file];
-      file = std::make_shared<SourceFile>(folderName.str() + "/" + std::string(embedded.name), std::string(embedded.text));
+      file =
+          std::make_shared<SourceFile>(folderName.str() + "/" + std::string(embedded.name), std::string(embedded.text));
     }
     auto& unit = parsed[&entry - indexEntries().data()];
     if (!unit)

@@ -131,7 +131,9 @@ struct Decl {
   bool isFunction() const { return kind >= DeclKind::Function && kind <= DeclKind::Accessor; }
   bool isVariable() const { return kind >= DeclKind::Global && kind <= DeclKind::Parameter; }
   bool isAggregate() const { return kind >= DeclKind::Struct && kind <= DeclKind::Extension; }
-  bool isType() const { return kind >= DeclKind::Struct && kind <= DeclKind::TypeParameter && kind != DeclKind::Extension; }
+  bool isType() const {
+    return kind >= DeclKind::Struct && kind <= DeclKind::TypeParameter && kind != DeclKind::Extension;
+  }
 };
 
 } // namespace patois

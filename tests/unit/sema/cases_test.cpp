@@ -17,7 +17,8 @@ namespace {
 std::vector<std::string> casePaths() {
   std::vector<std::string> paths;
   std::error_code error;
-  for (llvm::sys::fs::directory_iterator entry("tests/unit/sema/cases", error), end; entry != end && !error; entry.increment(error))
+  for (llvm::sys::fs::directory_iterator entry("tests/unit/sema/cases", error), end; entry != end && !error;
+       entry.increment(error))
     if (llvm::sys::path::extension(entry->path()) == ".slang")
       paths.push_back(entry->path());
   llvm::sort(paths);
@@ -31,7 +32,8 @@ std::multiset<std::string> errorsOf(Program& program, ModuleId module, std::stri
     if (diagnostic.severity != Severity::Error)
       continue;
     const FileRange& range = diagnostic.range;
-    const std::string error = std::to_string(range.file ? range.file->lineColumn(range.begin).line : 0) + ": " + diagnostic.codeText();
+    const std::string error =
+        std::to_string(range.file ? range.file->lineColumn(range.begin).line : 0) + ": " + diagnostic.codeText();
     errors.insert(error);
     if (messages)
       *messages += error + " " + diagnostic.message + "\n";
@@ -52,7 +54,8 @@ TEST_P(Case, GivesExactlyTheMarkedErrors) {
   const SourceFile& file = program.unit(program.module(*module).units[0]).file();
   std::multiset<std::string> expected;
   for (uint32_t line = 1; line <= file.lineCount(); ++line)
-    if (const llvm::StringRef code = file.lineText(line).rsplit("// E").second; !code.empty() && llvm::all_of(code, llvm::isDigit))
+    if (const llvm::StringRef code = file.lineText(line).rsplit("// E").second;
+        !code.empty() && llvm::all_of(code, llvm::isDigit))
       expected.insert(std::to_string(line) + ": E" + code.str());
   std::string messages;
   EXPECT_EQ(errorsOf(program, *module, &messages), expected) << messages;

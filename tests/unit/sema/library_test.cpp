@@ -15,7 +15,8 @@ TEST(Library, ChecksWithoutDiagnostics) {
   std::string report;
   for (const Diagnostic& diagnostic : program.finish(program.checkLibrary())) {
     const FileRange& range = diagnostic.range;
-    report += range.file->path() + ":" + std::to_string(range.file->lineColumn(range.begin).line) + ": " + diagnostic.message + "\n";
+    report += range.file->path() + ":" + std::to_string(range.file->lineColumn(range.begin).line) + ": " +
+              diagnostic.message + "\n";
   }
   EXPECT_TRUE(report.empty()) << report;
   EXPECT_TRUE(program.libraryTerm("DifferentialPair"));
