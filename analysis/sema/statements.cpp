@@ -84,6 +84,9 @@ void Checker::checkLocal(NodeId node, llvm::SmallVectorImpl<StmtId>& statements)
     value = convert(value, type);
   } else if (isUnsized()) {
     report(decl, unsizedLocal, decl);
+  } else if (isAbstract(type) &&
+             llvm::any_of(constructorsOf(type).items, [&](const Found& f) { return at(f.decl).parameters.empty(); })) {
+    value = construct(node, type, {});
   } else if (isKind(type, DeclKind::Struct) || options.zeroInitialize) {
     // A struct's own constructor and initializers run even without `= {}`.
     const ExprId initial = defaultValue(node, type);
