@@ -1,5 +1,6 @@
 // The values of `--bind`.
 #include "runtime/data/input.h"
+#include "runtime/data/npy.h"
 
 #include <nlohmann/json.hpp>
 
@@ -37,9 +38,18 @@ llvm::Expected<Input> parseBinding(llvm::StringRef name, llvm::StringRef value) 
       return llvm::createStringError("'zeros:' needs a count of elements, not '" + value + "'");
     return Input{.kind = Input::Buffer, .name = name.str(), .count = count};
   }
+  if (value.ends_with(".npy")) {
+    llvm::Expected<std::vector<double>> numbers = readNpy(value);
+    if (!numbers)
+      return numbers.takeError();
+    Input list{.kind = Input::List, .name = name.str()};
+    for (const double number : *numbers)
+      list.items.push_back({.kind = Input::Number, .real = number});
+    return list;
+  }
   const auto parsed = nlohmann::json::parse(value.begin(), value.end(), nullptr, false);
   if (parsed.is_discarded())
-    return llvm::createStringError("'" + value.take_front(40) + "' is neither JSON nor zeros:COUNT");
+    return llvm::createStringError("'" + value.take_front(40) + "' is not JSON, a .npy file or zeros:COUNT");
   llvm::Expected<Input> input = fromJson(parsed, 0);
   if (input)
     input->name = name.str();

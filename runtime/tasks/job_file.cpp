@@ -143,7 +143,7 @@ private:
 
   DataDescription data(const std::string& name, const Json& object) {
     enter(object, {"type", "value", "values", "rows", "shape", "like", "file"});
-    require(!object.contains("file"), "reading '" + name + "' from a file is not supported yet");
+
     DataDescription data{.name = name, .range = range};
     if (object.contains("like")) {
       require(object.size() == 2, "'like' gives '" + name + "' its type and shape, and takes no other key");
@@ -153,6 +153,10 @@ private:
     data.type = text(object, "type");
     if (const std::optional<Json> values = contents(object, data.offsets, false))
       data.values = values->dump();
+    if (object.contains("file")) {
+      require(!data.values && text(object, "file").ends_with(".npy"), "'file' names a .npy file, in place of values");
+      data.values = path(object, "file");
+    }
     for (const Json& size : object.contains("shape") ? get(object, "shape", &Json::is_array, "a list of sizes") : none)
       data.shape.push_back(count(size, "shape"));
     require(data.shape.size() <= 3, "'" + name + "' has more than three dimensions");

@@ -14,7 +14,7 @@ struct DataDescription {
   std::string type;
   std::string like;
   std::vector<uint64_t> shape;
-  /// A JSON list. None until a task writes the data.
+  /// A JSON list, or the path of a `.npy` file. None until a task writes the data.
   std::optional<std::string> values;
   /// Of ragged data: where each row starts, and the last ends. Otherwise empty.
   std::vector<uint64_t> offsets;

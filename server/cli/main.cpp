@@ -93,7 +93,7 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
       ->delimiter(',')
       ->type_name("X,Y,Z");
   run->add_option("--print", request.format, "Default: table")->check(CLI::IsMember({"table", "typed", "hex", "json"}));
-  run->add_option("--bind", arguments.bindings, "Set a parameter to JSON or zeros:COUNT")
+  run->add_option("--bind", arguments.bindings, "Set a parameter to JSON, a .npy file or zeros:COUNT")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
   run->add_option("--repeat", request.repeat, "Launch this many times, and report the median time")

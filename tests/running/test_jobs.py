@@ -59,11 +59,15 @@ class Jobs(KernelTest):
         outputs = self.job(data, [{"set": launches}], list(data))
         self.assertEqual(outputs, {"h": [[], [0.5, 1.5, 3.5], [4]], "n": [[1, 2], []]})
 
-    def test_saving(self):
+    def test_saving_and_loading(self):
         self.job(DATA, [mix("x", "x", "y"), {"save": "y", "file": "y.npy"}], [])
         saved = (self.root / "y.npy").read_bytes()
         self.assertIn(b"'descr': '<u4', 'fortran_order': False, 'shape': (3, )", saved)
         self.assertEqual(saved[10 + struct.unpack("<H", saved[8:10])[0] :], struct.pack("<3I", 4, 8, 12))
+        loaded = {"z": {"type": "float", "file": "y.npy"}}
+        self.assertEqual(self.job(loaded, [], ["z"]), {"z": [4, 8, 12]})
+        (self.root / "y.npy").write_bytes(saved[:-1])
+        self.assertRegex(self.job(loaded, [], ["z"], status=1), "j.json:2:.*y.npy")
 
     def test_mistakes_are_refused_with_their_line(self):
         for task, cause in [

@@ -36,7 +36,7 @@ class Binding(KernelTest):
             ("offset=1.5", "not whole"),
             ("gain=[1, 2]", "that many values"),
             ("lights=[1, 2, 3]", "each element has 4"),
-            ("gain=one", "neither JSON nor zeros:COUNT"),
+            ("gain=one", "not JSON, a .npy file or zeros:COUNT"),
             ("o=zeros:99999999999", "more than 4 GiB"),
         ]:
             with self.subTest(value):
