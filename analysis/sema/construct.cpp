@@ -295,9 +295,9 @@ ExprId Checker::explicitCast(ExprId value, TermId to) {
   ExprId result;
   if (succeeds([&] { result = construct(node, to, {value}); }))
     return result;
-  // A cast reaches a plain struct's first field, as a list of one value does.
-  if (isPlainStruct(to) && shapeOf(expr.type) &&
-      succeeds([&] { result = convertList(make(ExprKind::InitList, voidType(), node, {value}), to); }))
+  // A cast of a number to a plain struct sets its first field.
+  if (isPlainStruct(to) && shapeOf(expr.type) && !fieldsOf(to).empty() &&
+      succeeds([&] { result = fillFields(node, to, {convert(value, typeOf(fieldsOf(to)[0]))}); }))
     return result;
   return report(value, cannotCast, expr.type, to);
 }

@@ -137,8 +137,11 @@ void Checker::unifyPacks(Solver& solver, TermId pattern, TermId actual) {
   ArrayRef<TermId> elements = at(actual).kind == TermKind::Pack ? at(actual).args : ArrayRef(actual);
   if (p.kind == TermKind::Pack) {
     for (const auto& [index, part] : llvm::enumerate(p.args)) {
-      const size_t after = p.args.size() - index - 1;
-      const size_t taken = isPack(part) ? elements.size() - std::min(elements.size(), after) : 1;
+      // Packs share evenly what the single elements leave.
+      const ArrayRef<TermId> rest = p.args.drop_front(index);
+      const auto packs = static_cast<size_t>(llvm::count_if(rest, [&](TermId other) { return isPack(other); }));
+      const size_t taken =
+          isPack(part) ? (elements.size() - std::min(elements.size(), rest.size() - packs)) / packs : 1;
       if (taken > elements.size())
         return;
       unify(solver, part, isPack(part) ? packOf(elements.take_front(taken)) : elements[0], false);

@@ -227,6 +227,8 @@ int Checker::compareCandidates(const Candidate& a, const Candidate& b) {
     return order(b.failure, a.failure);
   if (a.cost != b.cost)
     return order(a.cost, b.cost);
+  if (const int madeUp = order(at(a.found.decl).has(Trait::Memberwise), at(b.found.decl).has(Trait::Memberwise)))
+    return madeUp;
   if (const int hiding = compareMembers(a.found, b.found))
     return hiding;
   const Decl& left = at(a.found.decl);
