@@ -2,6 +2,7 @@
 
 #include "analysis/ir/walk.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace patois::transforms {

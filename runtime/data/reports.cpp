@@ -4,6 +4,7 @@
 #include <llvm/ADT/bit.h>
 #include <llvm/Support/Format.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/MathExtras.h>
 
 namespace patois::data {
 

@@ -7,6 +7,7 @@
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/StringMap.h>
 #include <llvm/TargetParser/Host.h>
 
 namespace patois::cpu {

@@ -5,6 +5,7 @@
 #include "compiler/targets/flat/storage.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/Twine.h>
 
 namespace patois::flat {
 
