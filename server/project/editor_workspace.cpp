@@ -1,6 +1,7 @@
 #include "server/project/editor_workspace.h"
 
 #include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Path.h>
 
 namespace patois::project {
@@ -12,7 +13,37 @@ using Text = llvm::StringRef;
 /// A program keeps what it has learnt of every version of a body, so it is replaced now and then.
 constexpr unsigned mostRefreshes = 100;
 
+/// Unrelated modules in one program slow each other's lookups, so a search starts a new one now and then.
+constexpr unsigned mostSharedUnits = 300;
+
 bool isHeader(Text path) { return llvm::is_contained({".h", ".slangh", ".hlsli"}, paths::extension(path)); }
+
+/// The names of the headers that shaders include, directly or not. Any other `.h` file is C++.
+llvm::StringSet<> shaderHeaders(llvm::ArrayRef<std::string> all, FileSystem& files) {
+  std::multimap<Text, Text> unreached;
+  std::vector<Text> pending;
+  for (const std::string& path : all) {
+    if (path.ends_with(".h"))
+      unreached.emplace(paths::filename(path), path);
+    else
+      pending.emplace_back(path);
+  }
+  llvm::StringSet<> names;
+  while (!pending.empty() && !unreached.empty()) {
+    const auto file = files.read(pending.back());
+    pending.pop_back();
+    for (Text rest = file ? (*file)->text().split("include").second : ""; !rest.empty();
+         rest = rest.split("include").second) {
+      const Text spelled = rest.ltrim(" \t\"<").take_until([](char c) { return c == '"' || c == '>' || c == '\n'; });
+      const Text name = paths::filename(spelled, paths::Style::windows);
+      while (auto header = unreached.extract(name)) {
+        names.insert(name);
+        pending.push_back(header.mapped());
+      }
+    }
+  }
+  return names;
+}
 
 /// The unit of the module that reads the file.
 UnitId unitReading(const Opened& opened, const SourceFile& file) {
@@ -190,9 +221,13 @@ std::vector<std::string> EditorWorkspace::allFiles() {
 
 bool EditorWorkspace::visitMentions(Text word, ide::Visitor visitor) {
   std::map<const Project*, std::shared_ptr<sema::Program>> shared;
-  for (const std::string& path : allFiles()) {
+  const std::vector<std::string> all = allFiles();
+  const llvm::StringSet<> headers = shaderHeaders(all, files);
+  for (const std::string& path : all) {
     if (cancelled())
       return false;
+    if (path.ends_with(".h") && !headers.contains(paths::filename(path)) && !documents.contains(path))
+      continue;
     const auto file = read(path);
     if (!file || !ide::containsWord(file->text(), word))
       continue;
@@ -202,10 +237,9 @@ bool EditorWorkspace::visitMentions(Text word, ide::Visitor visitor) {
     }
     Analysis analysis{.context = contextOf(*file)};
     auto& program = shared[&projectOf(analysis.context)];
-    // A `.h` file that no shader includes is C++.
     if ((analysis.context == path && path.ends_with(".h")) || !update(analysis, *file, program))
       continue;
-    program = analysis.opened.program;
+    program = analysis.opened.program->unitCount() < mostSharedUnits ? analysis.opened.program : nullptr;
     visitIn(analysis.opened, *file, visitor);
   }
   return true;

@@ -87,6 +87,12 @@ class Navigation(ServerTest):
         )
         self.check("documentHighlight", "int f(int «a») { { int a = 1; a++; } return «§a»; }")
 
+    def test_references_reach_shader_headers_and_not_cpp(self):
+        home = "//- main.slang\nstatic int «§count»;\n"
+        user = '//- user.slang\nimport main;\n#include "inc/outer.h"\n//- inc/outer.h\n#include "inner.h"\n'
+        headers = "//- inc/inner.h\nint f() { return «count»; }\n//- host.h\nint g() { return count; }\n"
+        self.check("references", home + user + headers, context={"includeDeclaration": True})
+
     def test_call_hierarchy(self):
         self.start(
             "int leaf() { return 1; }\nint §middle() { return leaf() + leaf(); }\nint top() { return middle(); }"
