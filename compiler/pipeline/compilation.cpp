@@ -65,7 +65,7 @@ specialize::Specializer& Compilation::specialize(specialize::Options options,
   return result;
 }
 
-const ir::Module* Compilation::compileKernel(TermId kernel, specialize::Options options) {
+ir::Module* Compilation::compileKernel(TermId kernel, specialize::Options options) {
   ir::Module& result =
       specialize(std::move(options), [&](specialize::Specializer& attempt) { attempt.addEntryPoint(kernel); }).module;
   if (result.entryPoints.empty())

@@ -22,7 +22,7 @@ public:
   specialize::Specializer& specialize(specialize::Options options,
                                       llvm::function_ref<void(specialize::Specializer&)> request);
   /// A module whose one entry point is the kernel, differentiated and optimised. Null after an error.
-  const ir::Module* compileKernel(TermId kernel, specialize::Options options);
+  ir::Module* compileKernel(TermId kernel, specialize::Options options);
 
   bool hasErrors() const { return patois::hasErrors(program.finish(diagnostics)); }
 

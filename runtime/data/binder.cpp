@@ -36,8 +36,8 @@ std::string withoutSpaces(llvm::StringRef text) {
 
 } // namespace
 
-Binder::Binder(const ir::Module& module, const flat::Kernel& kernel, layout::Layout& layout)
-    : types(module.types), layout(layout) {
+Binder::Binder(const Kernel& kernel) : types(kernel.module->types), layout(*kernel.layout) {
+  const ir::Module& module = *kernel.module;
   const bool prints = llvm::any_of(kernel.sites, [](const flat::Site& site) { return site.kind == flat::Site::Print; });
   image.bytes.resize(kernel.launchBytes);
   link(offsetof(flat::LaunchHeader, faults),

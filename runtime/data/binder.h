@@ -1,11 +1,9 @@
 // Lays a kernel's inputs out in memory.
 #pragma once
 
-#include "analysis/ir/ir.h"
-#include "compiler/layout/layout.h"
-#include "compiler/targets/flat/kernel.h"
 #include "runtime/data/image.h"
 #include "runtime/data/input.h"
+#include "runtime/data/kernel.h"
 
 #include <llvm/ADT/StringMap.h>
 
@@ -14,7 +12,7 @@ namespace patois::data {
 class Binder {
 public:
   /// Starts with plain data zero and no resource bound.
-  Binder(const ir::Module& module, const flat::Kernel& kernel, layout::Layout& layout);
+  explicit Binder(const Kernel& kernel);
 
   /// Binds the parameter that the input names, or else the one with that index. A later input overrides an earlier.
   /// With `showsWritable`, every buffer that it binds and the kernel may write is an output.

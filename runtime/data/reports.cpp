@@ -67,7 +67,7 @@ void format(llvm::raw_ostream& out, llvm::StringRef text, llvm::ArrayRef<Argumen
 
 } // namespace
 
-Diagnostics faultsOf(const flat::Kernel& kernel, const Image& image, bool isStrict) {
+Diagnostics faultsOf(const flat::Interface& kernel, const Image& image, bool isStrict) {
   Diagnostics diagnostics;
   for (const auto [index, site] : llvm::enumerate(kernel.sites)) {
     const auto fault = image.read<flat::Fault>(image.faults + index * sizeof(flat::Fault));
@@ -99,7 +99,7 @@ Diagnostics faultsOf(const flat::Kernel& kernel, const Image& image, bool isStri
   return diagnostics;
 }
 
-std::string logOf(const flat::Kernel& kernel, const Image& image) {
+std::string logOf(const flat::Interface& kernel, const Image& image) {
   std::string text;
   llvm::raw_string_ostream out(text);
   const auto word = [&](uint64_t index) { return image.read<uint64_t>(image.log + index * sizeof(uint64_t)); };

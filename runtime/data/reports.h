@@ -8,8 +8,8 @@
 namespace patois::data {
 
 /// An index out of bounds is a warning, unless `isStrict`.
-Diagnostics faultsOf(const flat::Kernel& kernel, const Image& image, bool isStrict);
+Diagnostics faultsOf(const flat::Interface& kernel, const Image& image, bool isStrict);
 
-std::string logOf(const flat::Kernel& kernel, const Image& image);
+std::string logOf(const flat::Interface& kernel, const Image& image);
 
 } // namespace patois::data

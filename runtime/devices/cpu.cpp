@@ -1,6 +1,6 @@
 // Runs kernels on this machine's cores, through LLVM's ORC JIT.
 #include "compiler/targets/cpu/compile.h"
-#include "runtime/devices/device.h"
+#include "runtime/devices/flat_device.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/LLJIT.h>
@@ -147,14 +147,13 @@ private:
   cpu::Resume resume = nullptr;
 };
 
-class Cpu final : public Device {
+class Cpu final : public FlatDevice {
 public:
   explicit Cpu(unsigned lanes) : lanes(lanes) { llvm::CrashRecoveryContext::Enable(); }
 
   flat::Options flatOptions() const override { return cpu::flatOptions; }
   std::vector<std::string> targets() const override { return cpu::targetNames(); }
-  size_t kernelCount() const override { return programs.size(); }
-  llvm::Error load(const flat::Kernel& kernel) override { return programs.emplace_back(lanes).load(kernel); }
+  llvm::Error loadFlat(const flat::Kernel& kernel) override { return programs.emplace_back(lanes).load(kernel); }
   llvm::Error download(uint64_t, uint64_t) override { return llvm::Error::success(); }
 
   llvm::Error upload(data::Image& image) override {

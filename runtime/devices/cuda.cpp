@@ -1,6 +1,6 @@
 // Runs kernels on the first NVIDIA GPU, through the driver's API.
 #include "compiler/targets/cuda/print.h"
-#include "runtime/devices/device.h"
+#include "runtime/devices/flat_device.h"
 #include "runtime/devices/library.h"
 #include "runtime/devices/nvrtc.h"
 
@@ -18,7 +18,7 @@ constexpr unsigned nonBlocking = 1;
 constexpr unsigned withoutTiming = 2;
 constexpr size_t streamCount = 8;
 
-class Cuda final : public Device {
+class Cuda final : public FlatDevice {
 public:
   llvm::Error open() {
     if (!driver.has("cuDevicePrimaryCtxRetain"))
@@ -44,9 +44,7 @@ public:
   flat::Options flatOptions() const override { return cuda::flatOptions; }
   std::vector<std::string> targets() const override { return cuda::targetNames(); }
 
-  size_t kernelCount() const override { return kernels.size(); }
-
-  llvm::Error load(const flat::Kernel& kernel) override {
+  llvm::Error loadFlat(const flat::Kernel& kernel) override {
     llvm::Expected<std::string> code = compileCuda(cuda::print(kernel), capability);
     if (!code)
       return code.takeError();

@@ -2,11 +2,23 @@
 
 namespace patois::devices {
 
+llvm::Expected<const data::Kernel*> Device::load(ir::Module& module, const LanguageOptions& options,
+                                                 Diagnostics& diagnostics) {
+  data::Kernel& kernel = loaded.emplace_back();
+  kernel.module = &module;
+  kernel.index = loaded.size() - 1;
+  Diagnostics own;
+  if (llvm::Error error = compile(module, options, kernel, own))
+    return error;
+  diagnostics.insert(diagnostics.end(), own.begin(), own.end());
+  return hasErrors(own) ? nullptr : &kernel;
+}
+
 llvm::Expected<std::vector<double>> Device::run(data::Image& image, Groups groups, uint32_t launches) {
   if (llvm::Error error = upload(image))
     return error;
   std::vector<double> times;
-  const Launch launch{.kernel = kernelCount() - 1, .groups = groups};
+  const Launch launch{.kernel = loaded.back().index, .groups = groups};
   for (uint32_t i = 0; i < launches; ++i) {
     llvm::Expected<double> time = execute(launch, 1, Backend::Stream);
     if (!time)

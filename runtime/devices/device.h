@@ -1,11 +1,14 @@
 // What runs kernels.
 #pragma once
 
-#include "compiler/targets/flat/flatten.h"
+#include "analysis/base/diagnostic.h"
+#include "analysis/base/options.h"
 #include "runtime/data/image.h"
+#include "runtime/data/kernel.h"
 
 #include <llvm/Support/Error.h>
 
+#include <deque>
 #include <memory>
 
 namespace patois::devices {
@@ -13,7 +16,7 @@ namespace patois::devices {
 using Groups = std::array<uint32_t, 3>;
 
 struct Launch {
-  /// Kernels are numbered in the order that they were loaded.
+  /// Its `index`.
   size_t kernel = 0;
   /// Where its launch block is in the image.
   uint64_t block = 0;
@@ -28,12 +31,13 @@ class Device {
 public:
   virtual ~Device() = default;
 
-  virtual flat::Options flatOptions() const = 0;
   /// The cases of `__target_switch` that apply.
   virtual std::vector<std::string> targets() const = 0;
 
-  /// The kernel must outlive the launches.
-  virtual llvm::Error load(const flat::Kernel& kernel) = 0;
+  /// Compiles the one entry point of an optimised module, which must outlive the launches. Null when the device cannot
+  /// do what the code asks, which the diagnostics then say.
+  llvm::Expected<const data::Kernel*> load(ir::Module& module, const LanguageOptions& options,
+                                           Diagnostics& diagnostics);
   /// Makes the image the memory of later launches. It must outlive them, and keep its size.
   virtual llvm::Error upload(data::Image& image) = 0;
   /// Brings part of the image up to date.
@@ -41,10 +45,15 @@ public:
   /// Runs the list that many times, and gives the milliseconds in all. An error is a kernel's crash. A graph is kept
   /// for as long as the image, and found again by the list's address.
   virtual llvm::Expected<double> execute(llvm::ArrayRef<Launch> launches, uint32_t repeats, Backend backend) = 0;
-  virtual size_t kernelCount() const = 0;
 
   /// Launches the last kernel that many times over the same memory, and gives the milliseconds of each.
   llvm::Expected<std::vector<double>> run(data::Image& image, Groups groups, uint32_t launches);
+
+private:
+  virtual llvm::Error compile(ir::Module& module, const LanguageOptions& options, data::Kernel& kernel,
+                              Diagnostics& diagnostics) = 0;
+
+  std::deque<data::Kernel> loaded;
 };
 
 /// `lanes`: 1 for a thread at a time; 0 for as many as suit the host.

@@ -40,10 +40,8 @@ private:
   };
   struct Kernel {
     ir::Module module;
-    std::unique_ptr<layout::Layout> layout;
-    flat::Kernel code;
+    const data::Kernel* code = nullptr;
     BufferAccesses accesses;
-    size_t index = 0;
   };
   /// Where a launch leaves its faults and what it prints.
   struct Mailbox {

@@ -75,7 +75,7 @@ bool Job::prepareData() {
     items.push_back({.offsets = model->offsets, .shape = model->shape, .hasContents = own.values.has_value()});
   }
 
-  flat::Kernel slots;
+  data::Kernel slots;
   specialize::Specializer& typed = compilation.specialize({}, [&](specialize::Specializer& attempt) {
     for (const auto [own, term] : llvm::zip(description.data, terms))
       for (const bool isOffsets : {false, true})
@@ -95,7 +95,9 @@ bool Job::prepareData() {
     slots.parameterOffsets.push_back(
         std::exchange(slots.launchBytes, slots.launchBytes + 2 * uint64_t{layout::addressBytes}));
 
-  data::Binder binder(dataModule, slots, dataLayout);
+  slots.module = &dataModule;
+  slots.layout = std::make_unique<layout::Layout>(dataModule.types, compilation.program.options().rowMajorMatrices);
+  data::Binder binder(slots);
   for (const auto [index, own, item] : llvm::enumerate(description.data, items)) {
     const uint64_t count = own.like.empty() ? productOf(own.shape) : items[dataByName[own.like]].count;
     if (!check(bindText(binder, "", own.values.value_or("zeros:" + std::to_string(count)), 2 * index), own.range))
@@ -136,12 +138,9 @@ const Job::Kernel* Job::kernelFor(const TaskDescription& task) {
   addThreadLimit(made.module);
   transforms::optimize(made.module);
   kernel.module = std::move(made.module);
-  kernel.layout = std::make_unique<layout::Layout>(kernel.module.types, program.options().rowMajorMatrices);
   kernel.accesses = findAccesses(kernel.module);
-  kernel.code = flat::flatten(kernel.module, kernel.module.entryPoints[0], *kernel.layout, device.flatOptions(),
-                              compilation.diagnostics);
-  kernel.index = kernels.size() - 1;
-  return !compilation.hasErrors() && check(device.load(kernel.code), task.range) ? &kernel : nullptr;
+  llvm::Error error = device.load(kernel.module, program.options(), compilation.diagnostics).moveInto(kernel.code);
+  return check(std::move(error), task.range) && !compilation.hasErrors() ? &kernel : nullptr;
 }
 
 bool Job::prepareTasks(llvm::ArrayRef<TaskDescription> tasks, std::vector<Step>& into) {
@@ -196,13 +195,14 @@ std::optional<Uses> Job::prepareLaunch(const TaskDescription& task, std::vector<
       return std::nullopt;
     threads[0] = items[*index].offsets.empty() ? items[*index].count : items[*index].offsets.size() - 1;
   }
-  devices::Launch launch{.kernel = kernel->index, .block = llvm::alignTo(image.bytes.size(), data::Image::alignment)};
+  devices::Launch launch{.kernel = kernel->code->index,
+                         .block = llvm::alignTo(image.bytes.size(), data::Image::alignment)};
   std::vector<uint64_t> limit;
-  for (const auto [groups, wanted, size] : llvm::zip(launch.groups, threads, kernel->code.groupSize)) {
+  for (const auto [groups, wanted, size] : llvm::zip(launch.groups, threads, kernel->code->groupSize)) {
     groups = llvm::divideCeil(wanted, size);
-    limit.push_back(kernel->code.hasBarriers || kernel->code.sharedBytes != 0 ? UINT32_MAX : wanted);
+    limit.push_back(kernel->code->hasBarriers || kernel->code->sharedBytes != 0 ? UINT32_MAX : wanted);
   }
-  data::Binder binder(kernel->module, kernel->code, *kernel->layout);
+  data::Binder binder(*kernel->code);
   llvm::cantFail(bindText(binder, threadLimitName, listOf(limit)));
   for (const auto& [parameter, value] : task.constants)
     if (!check(bindText(binder, parameter, value), task.range))

@@ -28,7 +28,7 @@ bool Job::run(devices::Backend chosen, bool strict) {
   llvm::append_range(compilation.diagnostics, faults);
   for (const Mailbox& mailbox : mailboxes) {
     image.log = mailbox.log;
-    log += data::logOf(mailbox.kernel->code, image);
+    log += data::logOf(*mailbox.kernel->code, image);
   }
   return succeeded && llvm::all_of(description.outputs, [&](const std::string& name) {
            const data::Output& output = items[dataByName[name]].values;
@@ -63,7 +63,7 @@ bool Job::collectFaults() {
   for (const Mailbox& mailbox : mailboxes) {
     image.faults = mailbox.faults;
     image.unbound = mailbox.unbound;
-    llvm::append_range(faults, data::faultsOf(mailbox.kernel->code, image, isStrict));
+    llvm::append_range(faults, data::faultsOf(*mailbox.kernel->code, image, isStrict));
   }
   return !hasErrors(faults);
 }

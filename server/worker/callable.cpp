@@ -85,14 +85,10 @@ llvm::Expected<std::unique_ptr<Callable>> Callable::compile(pipeline::Compilatio
 
   transforms::optimize(module);
   callable->isWide = widens && probe::widenReals(module);
-  callable->module = &module;
-  callable->layout = std::make_unique<layout::Layout>(module.types);
   Diagnostics diagnostics;
-  callable->kernel =
-      flat::flatten(module, module.entryPoints[0], *callable->layout, callable->device->flatOptions(), diagnostics);
-  if (llvm::Error error = firstError(diagnostics))
+  if (llvm::Error error = callable->device->load(module, {}, diagnostics).moveInto(callable->kernel))
     return error;
-  if (llvm::Error error = callable->device->load(callable->kernel))
+  if (llvm::Error error = firstError(diagnostics))
     return error;
   return callable;
 }
@@ -109,13 +105,13 @@ llvm::Expected<std::vector<Numbers>> Callable::ask(llvm::ArrayRef<Question> ques
   data::Input input{.kind = data::Input::Buffer, .name = probe::bufferName, .isOutput = true};
   input.words.resize(bytes / sizeof(uint32_t));
   std::memcpy(input.words.data(), cells.data(), bytes);
-  data::Binder binder(*module, kernel, *layout);
+  data::Binder binder(*kernel);
   if (llvm::Error error = binder.bind(input, SIZE_MAX, false))
     return error;
   if (auto times = device->run(binder.image, {static_cast<uint32_t>(questions.size()), 1, 1}, 1); !times)
     return times.takeError();
-  log += data::logOf(kernel, binder.image);
-  if (llvm::Error error = firstError(data::faultsOf(kernel, binder.image, true)))
+  log += data::logOf(*kernel, binder.image);
+  if (llvm::Error error = firstError(data::faultsOf(*kernel, binder.image, true)))
     return error;
 
   std::memcpy(cells.data(), &binder.image.bytes[binder.image.outputs[0].offset], bytes);

@@ -38,9 +38,7 @@ public:
 
 private:
   std::unique_ptr<specialize::Specialization> specialization;
-  const ir::Module* module = nullptr;
-  std::unique_ptr<layout::Layout> layout;
-  flat::Kernel kernel;
+  const data::Kernel* kernel = nullptr;
   std::unique_ptr<devices::Device> device;
 };
 

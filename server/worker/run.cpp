@@ -72,21 +72,20 @@ void run(Job& job) {
     return job.fail(2, opened.takeError());
   devices::Device& device = **opened;
 
-  const ir::Module* module = compilation->compileKernel(
+  ir::Module* module = compilation->compileKernel(
       *entry, {.targets = device.targets(), .suppliedTypes = inputs.types, .plan = job.plan(request.device != "cpu")});
   if (!module)
     return;
-  layout::Layout layout(module->types, language.rowMajorMatrices);
-  const flat::Kernel kernel =
-      flat::flatten(*module, module->entryPoints[0], layout, device.flatOptions(), compilation->diagnostics);
-  if (compilation->hasErrors())
+  llvm::Expected<const data::Kernel*> loaded = device.load(*module, language, compilation->diagnostics);
+  if (!loaded)
+    return job.fail(2, loaded.takeError());
+  if (!*loaded)
     return;
-  if (llvm::Error error = device.load(kernel))
-    return job.fail(2, std::move(error));
+  const data::Kernel& kernel = **loaded;
   data::Timing timing{request.device,
                       std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started).count()};
 
-  data::Binder binder(*module, kernel, layout);
+  data::Binder binder(kernel);
   if (!bindInputs(job, binder, inputs.values, bindings))
     return;
   job.progress({"running"});
@@ -103,7 +102,7 @@ void run(Job& job) {
     return;
   llvm::sort(*times);
   timing.kernelMs = (*times)[times->size() / 2];
-  job.reply.output = data::printOutputs(binder.image, layout, data::formatNamed(request.format), timing);
+  job.reply.output = data::printOutputs(binder.image, *kernel.layout, data::formatNamed(request.format), timing);
 }
 
 } // namespace patois::worker

@@ -147,24 +147,28 @@ constexpr uint32_t logWords = 1 << 20;
 /// A buffer's counter lies this many bytes before its contents.
 constexpr uint32_t counterOffset = 4;
 
-struct Kernel {
-  Store<FunctionId, Function> functions;
-  /// Has no parameters and no results, and holds every barrier.
-  FunctionId entry;
+/// What a host needs in order to launch a kernel, and to read what it says.
+struct Interface {
   std::array<uint32_t, 3> groupSize{1, 1, 1};
   uint64_t sharedBytes = 0;
-  /// The variables along the deepest chain of calls.
-  uint64_t threadBytes = 0;
   uint64_t launchBytes = sizeof(LaunchHeader);
   /// In the launch block, by the index of the IR's global.
   std::vector<uint64_t> parameterOffsets;
   std::vector<Site> sites;
   std::vector<std::string> strings;
   bool hasBarriers = false;
-  /// The address of thread storage is used as any other, or functions recurse, so threads cannot be interleaved.
-  bool needsPlainThreads = false;
 
   uint32_t threadsInGroup() const { return groupSize[0] * groupSize[1] * groupSize[2]; }
+};
+
+struct Kernel : Interface {
+  Store<FunctionId, Function> functions;
+  /// Has no parameters and no results, and holds every barrier.
+  FunctionId entry;
+  /// The variables along the deepest chain of calls.
+  uint64_t threadBytes = 0;
+  /// The address of thread storage is used as any other, or functions recurse, so threads cannot be interleaved.
+  bool needsPlainThreads = false;
 };
 
 } // namespace patois::flat
