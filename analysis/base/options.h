@@ -34,6 +34,10 @@ struct LanguageOptions {
   bool unscopedEnums = false;
   bool experimentalFeatures = false;
   bool zeroInitialize = false;
+  bool shortCircuits = true;
+  bool msvcBitFields = false;
+  /// `-O0` gives up the speed of a kernel for that of compiling it.
+  bool optimizes = true;
   /// By warning number: its new severity, or nothing to silence it.
   std::map<uint32_t, std::optional<Severity>> warningLevels;
   bool warningsAsErrors = false;

@@ -2,7 +2,8 @@
 //
 // Generic IR differs from concrete IR as follows. Every type is Void, a Term, or a Pointer to one of those. A Call has
 // a `term` for its callee, or else takes a function value as its first operand. A Constant and a Loop's bound may be a
-// `term`, and a GlobalAddress always is. A Switch's labels are operands after its selector. A Region with a `term` is
+// `term`, and a GlobalAddress always is; with an immediate it is that of the flag which says that a `static` local has
+// its initial value. A Switch's labels are operands after its selector. A Region with a `term` is
 // an `expand`: it runs for each element of that pack, and its result is the pack of its exits' values. Construct and
 // Convert take all that the typed body's Aggregate and Convert do. A Return without a value, in a function that has a
 // result, is a path on which the user returned nothing.

@@ -84,6 +84,7 @@ private:
   // statements.cpp
   void statement(StmtId id);
   void scope(llvm::ArrayRef<StmtId> statements);
+  void initializeOnce(const Stmt& stmt);
   void loop(StmtId id);
   void switchOn(StmtId id);
   void targetSwitch(llvm::ArrayRef<StmtId> cases);

@@ -35,7 +35,10 @@ void Lowerer::statement(StmtId id) {
     inside(region, 0, contents);
     return close(region);
   }
-  case StmtKind::Declare: return bind(stmt.decl, stmt.value ? value(stmt.value) : ValueId());
+  case StmtKind::Declare:
+    if (program[stmt.decl].kind == DeclKind::Global)
+      return initializeOnce(stmt);
+    return bind(stmt.decl, stmt.value ? value(stmt.value) : ValueId());
   case StmtKind::Expression: value(stmt.value); return;
   case StmtKind::If:
     choose(value(stmt.value), types.voidType(), [&] { return child(0); }, [&] { return child(1); });
@@ -52,11 +55,27 @@ void Lowerer::statement(StmtId id) {
       return returnValue(address);
     return unsupported("a 'ref' accessor that returns something without an address");
   case StmtKind::Discard: return unsupported("'discard'");
-  case StmtKind::IntrinsicAsm: return unsupported("'__intrinsic_asm'");
+  case StmtKind::IntrinsicAsm:
+    if (!stmt.name)
+      return unsupported("'__intrinsic_asm' with operands of its own");
+    return returnValue(
+        generic(function.result, ir::Intrinsic::Assembly, function.blocks[function.body].parameters, {}, stmt.name));
   case StmtKind::Defer: deferred.push_back(stmt.children[0]); return;
   case StmtKind::Throw: return throwValue(value(stmt.value), body[stmt.value].type);
   case StmtKind::Catch: return tryCatch(stmt);
   }
+}
+
+void Lowerer::initializeOnce(const Stmt& stmt) {
+  const TermId global = program.selfTerm(stmt.decl);
+  const ValueId flag =
+      out.emit(pointerTo(boolType()), {.op = ir::Op::GlobalAddress, .immediates = {1}, .term = global});
+  const auto initialize = [&] {
+    store(flag, constant(boolType(), 1));
+    store(out.emit(pointerTo(body[stmt.value].type), {.op = ir::Op::GlobalAddress, .term = global}), value(stmt.value));
+    return ValueId();
+  };
+  choose(out.load(flag), types.voidType(), [] { return ValueId(); }, initialize);
 }
 
 void Lowerer::scope(llvm::ArrayRef<StmtId> statements) {
@@ -160,7 +179,7 @@ void Lowerer::switchOn(StmtId id) {
   size_t otherwise = stmt.children.size();
   for (const auto [index, child] : llvm::enumerate(stmt.children)) {
     const Stmt& inner = body[child];
-    if (inner.kind == StmtKind::Declare) {
+    if (inner.kind == StmtKind::Declare && program[inner.decl].kind != DeclKind::Global) {
       // A label may jump past a declaration.
       bind(inner.decl, {});
     } else if (inner.kind == StmtKind::Case && inner.bound) {

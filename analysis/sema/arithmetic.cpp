@@ -214,7 +214,7 @@ std::optional<std::pair<int64_t, int64_t>> Checker::naturalLayout(TermId type) {
       bitFields.push_back(width && layout ? std::optional(BitField{*width, static_cast<unsigned>(8 * layout->first)})
                                           : std::nullopt);
     }
-    packBitFields(bitFields);
+    packBitFields(bitFields, options.msvcBitFields);
     for (const auto [index, field] : llvm::enumerate(bitFields))
       if (field)
         parts[index] = field->width != 0 && field->holder == index ? scalarType(field->storage) : libraryType("void");

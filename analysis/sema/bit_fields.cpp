@@ -9,13 +9,14 @@ std::optional<unsigned> declaredWidth(const Decl& field, const syntax::Unit& uni
   return width ? std::optional<unsigned>(tree[width].value) : std::nullopt;
 }
 
-void packBitFields(llvm::MutableArrayRef<std::optional<BitField>> fields) {
+void packBitFields(llvm::MutableArrayRef<std::optional<BitField>> fields, bool isMsvcStyle) {
   for (size_t first = 0, end = 0; first < fields.size(); first = std::max(end, first + 1)) {
     unsigned used = 0;
     unsigned room = 0;
     for (end = first; end < fields.size(); ++end) {
       std::optional<BitField>& field = fields[end];
-      if (!field || field->width == 0 || used + field->width > std::max(room, field->typeWidth))
+      if (!field || field->width == 0 || used + field->width > std::max(room, field->typeWidth) ||
+          (isMsvcStyle && room != 0 && room != field->typeWidth))
         break;
       field->offset = used;
       used += field->width;
@@ -29,6 +30,8 @@ void packBitFields(llvm::MutableArrayRef<std::optional<BitField>> fields) {
       if (field) {
         field->holder = first;
         field->storage = storage;
+        if (isMsvcStyle)
+          field->offset = room - field->offset - field->width;
       }
     }
   }

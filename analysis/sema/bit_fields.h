@@ -20,7 +20,8 @@ struct BitField {
 std::optional<unsigned> declaredWidth(const Decl& field, const syntax::Unit& unit);
 
 /// Takes one entry for each field of a struct. Neighbours fill an integer as wide as the widest of their types, from
-/// its lowest bit up. A field of width 0 ends that integer.
-void packBitFields(llvm::MutableArrayRef<std::optional<BitField>> fields);
+/// its lowest bit up. A field of width 0 ends that integer. In MSVC's style they fill it from the highest bit down, and
+/// a type of another width ends it too.
+void packBitFields(llvm::MutableArrayRef<std::optional<BitField>> fields, bool isMsvcStyle);
 
 } // namespace patois::sema

@@ -111,7 +111,7 @@ struct Expr {
 
 enum class StmtKind : uint8_t {
   Block,      // children. Also the target of a labelled `break`.
-  Declare,    // decl: a Local; value: its initial value, if any
+  Declare,    // decl: a Local, or a `static` whose initializer reads locals; value: its initial value, if any
   Expression, // value
   If,         // value: the condition; children: [then, else?]
   /// value: the condition, if any; step; children: [body]; bound: `[MaxIters]`, if any. A `for`'s first statement
@@ -178,6 +178,13 @@ struct Body {
   /// An error was reported in it, or it uses something that has one: do not lower it.
   bool hasErrors = false;
 
+  /// Of a `static` local's initializer, which must then run where it is declared.
+  bool readsOuterLocals() const {
+    for (uint32_t i = 0; i < exprs.size(); ++i)
+      if (const Expr& expr = exprs[ExprId(i)]; expr.kind == ExprKind::Local && !llvm::is_contained(locals, expr.decl))
+        return true;
+    return false;
+  }
   const Expr& operator[](ExprId id) const { return exprs[id]; }
   const Stmt& operator[](StmtId id) const { return stmts[id]; }
 };

@@ -232,17 +232,16 @@ ExprId Checker::buildCall(NodeId node, const Overloads& callee, const Candidate&
           at(decl).module == libraryModule && callee.derivatives.empty() ? attributeWord(decl, "__inline") : Name())
     return inlineCall(node, how, signature.result, operands);
   checkThrowing(node, signature.error);
-  if (builtinOf(signature.result) == Builtin::Opaque && at(at(signature.result).decl).name == "Ref")
-    return add({.kind = ExprKind::Unsupported,
-                .isMutable = true,
-                .type = at(signature.result).args[0],
-                .name = Name("a 'Ref' result")},
-               node);
-  return add({.kind = ExprKind::Call,
-              .type = signature.result,
-              .term = chosen.callee,
-              .operands = {operands.begin(), operands.end()}},
-             node);
+  const ExprId call = add({.kind = ExprKind::Call,
+                           .type = signature.result,
+                           .term = chosen.callee,
+                           .operands = {operands.begin(), operands.end()}},
+                          node);
+  if (builtinOf(signature.result) != Builtin::Opaque || at(at(signature.result).decl).name != "Ref")
+    return call;
+  return add(
+      {.kind = ExprKind::Dereference, .isMutable = true, .type = at(signature.result).args[0], .operands = {call}},
+      node);
 }
 
 // The library marks with `[__inline(How)]` the functions that are one of the typed body's own forms.

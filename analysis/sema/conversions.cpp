@@ -264,9 +264,9 @@ ExprId Checker::apply(Conversion conversion, ExprId value, TermId to) {
   case How::Identity: return at(to).hasError ? absorb() : value;
   case How::Numeric: return numericCast(value, to);
   case How::Retype:
-    return add(
-        {.kind = ExprKind::Unsupported, .type = to, .name = at(value).name ? at(value).name : Name("a 'Ref' result")},
-        node);
+    if (at(value).kind != ExprKind::Unsupported)
+      return make(ExprKind::AddressOf, to, node, {value});
+    return add({.kind = ExprKind::Unsupported, .type = to, .name = at(value).name}, node);
   case How::Lambda: return add({.kind = ExprKind::FunctionValue, .type = to, .term = functionOfLambda(from, to)}, node);
   case How::Zero: return make(ExprKind::Zero, to, node);
   case How::List: return convertList(value, to);

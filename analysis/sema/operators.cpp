@@ -89,7 +89,10 @@ ExprId Checker::builtinBinary(NodeId node, Operator op, ExprId left, ExprId righ
     return report(node, needsIntegers, syntax::spelling(op), type);
   else if (shape.scalar == Scalar::Bool && !isComparison(op) && !isBitwise(op))
     type = withElement(type, intType());
-  const ExprKind kind = isLogical && shape.rank == Rank::Scalar ? ExprKind::ShortCircuit : ExprKind::Operator;
+  const ExprKind kind =
+      isLogical && shape.rank == Rank::Scalar && (options.shortCircuits || at(cx->owner).module == libraryModule)
+          ? ExprKind::ShortCircuit
+          : ExprKind::Operator;
   const TermId result = isComparison(op) ? withElement(type, boolType()) : type;
   return add({.kind = kind, .op = op, .type = result, .operands = {numericCast(left, type), numericCast(right, type)}},
              node);

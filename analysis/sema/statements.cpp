@@ -59,6 +59,13 @@ void Checker::checkLocal(NodeId node, llvm::SmallVectorImpl<StmtId>& statements)
     for (const DeclId definition : definitions)
       if (const Body* body = bodyOf(definition))
         llvm::append_range(cx->findings->diagnostics, body->findings.diagnostics);
+    if (const Body* own = at(decl).kind == DeclKind::Global ? bodyOf(decl) : nullptr;
+        own && !own->hasErrors && own->readsOuterLocals()) {
+      const size_t reported = cx->findings->diagnostics.size();
+      const ExprId value = convert(checkValue(child(node, syntax::Body)), typeOf(decl));
+      cx->findings->diagnostics.resize(reported);
+      statements.push_back(add(Stmt{.kind = StmtKind::Declare, .value = value, .decl = decl}, node));
+    }
     return;
   }
   const NodeId typeNode = child(node, syntax::Type);
@@ -173,7 +180,8 @@ StmtId Checker::checkStatement(NodeId node) {
   case Kind::IntrinsicAsm:
     for (const NodeId argument : children(node))
       checkExpr(argument);
-    return add(Stmt{.kind = StmtKind::IntrinsicAsm, .name = first ? at(first).name : Name()}, node);
+    return add(Stmt{.kind = StmtKind::IntrinsicAsm, .name = children(node).size() == 1 ? at(first).name : Name()},
+               node);
   case Kind::Empty:
   case Kind::RequireCapabilityStatement: return add(Stmt{}, node);
   case Kind::Error: return absorb(), add(Stmt{}, node);

@@ -66,8 +66,20 @@ T __declVal<T>();
 /// The value as a type that is known to be the same.
 [Differentiable] [__inline(Convert)] T __slang_noop_cast<T, U>(U value);
 
-/// Adds text to the start of the generated code.
-void __requirePrelude(constexpr String text) {}
+[__intrinsic(Prelude)] void __prelude(String text);
+
+/// Adds text to the start of the generated CUDA code.
+void __requirePrelude(constexpr String text)
+{
+    __target_switch
+    {
+    case cuda:
+        __prelude(text);
+        return;
+    default:
+        return;
+    }
+}
 
 /// Says that the generated code needs an extension of its target.
 void __requireTargetExtension(constexpr String name) {}

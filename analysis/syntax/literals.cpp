@@ -1,11 +1,14 @@
 #include "analysis/syntax/literals.h"
 
+#include <llvm/ADT/APFloat.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/Error.h>
 
 #include <bit>
 #include <charconv>
+#include <cmath>
 #include <limits>
 
 namespace patois::syntax {
@@ -56,6 +59,14 @@ void readReal(Text text, bool isHex, Node& node, Problems& problems) {
     value = std::numeric_limits<double>::infinity();
   if (!llvm::is_contained({"", "f", "h", "hf", "fh", "l", "lf", "fl"}, suffix))
     problems.push_back(problem(node.span, badSuffix, suffix));
+  // Rounded once, from the digits: a `double` between could round the other way.
+  if (!isHex && !suffix.empty() && !suffix.contains('l') && std::isfinite(value)) {
+    llvm::APFloat narrow(suffix.contains('h') ? llvm::APFloat::IEEEhalf() : llvm::APFloat::IEEEsingle());
+    const auto status = llvm::expectedToOptional(
+        narrow.convertFromString(text.take_front(end - text.begin()), llvm::APFloat::rmNearestTiesToEven));
+    if (status && narrow.isFiniteNonZero())
+      value = narrow.convertToDouble();
+  }
   node.kind = Kind::FloatLiteral;
   node.name = Name(suffix);
   node.value = std::bit_cast<uint64_t>(value);

@@ -143,6 +143,34 @@ void Instantiator::appendScalars(ValueId value, Values& scalars) {
     appendScalars(part(value, i), scalars);
 }
 
+/// A vector of vectors or of the library's small reals is an array. None when neither side is one, or such a real.
+ValueId Instantiator::convertOddVector(ValueId value, TypeId to) {
+  const auto isSmallReal = [&](TypeId id) {
+    return types[id].kind == TypeKind::Struct && map.termOf(id) &&
+           program.builtinOf(map.termOf(id)) == Builtin::Opaque &&
+           llvm::is_contained({"BFloat16", "FloatE4M3", "FloatE5M2"}, types[id].name);
+  };
+  const auto isOdd = [&](const ir::Type& type) {
+    return type.kind == TypeKind::Array && (isSmallReal(type.element) || types[type.element].kind == TypeKind::Vector);
+  };
+  const ir::Type& from = shapeOf(value);
+  const ir::Type& type = types[to];
+  if (isOdd(from) || isOdd(type)) {
+    if (!type.element || (from.element && from.count < type.count))
+      return {};
+    Values parts;
+    for (uint32_t i = 0; i < type.count; ++i)
+      parts.push_back(convert(from.element ? part(value, i) : value, type.element));
+    return out.emit(to, Op::Construct, parts);
+  }
+  if ((!isSmallReal(to) && !isSmallReal(typeOf(value))) || from.element || type.element)
+    return {};
+  const auto isWhole = [](const ir::Type& each) { return each.kind == TypeKind::Scalar && !isReal(each.scalar); };
+  if (isWhole(from) || isWhole(type))
+    return convert(convert(value, types.scalar(Scalar::Float)), to);
+  return out.call(to, parent.libraryFunction("__coopCast", {to, typeOf(value)}), {value});
+}
+
 ValueId Instantiator::convert(ValueId value, TypeId to) {
   const ir::Type& from = shapeOf(value);
   const ir::Type& type = types[to];
@@ -153,6 +181,8 @@ ValueId Instantiator::convert(ValueId value, TypeId to) {
   if ((from.kind == TypeKind::Pointer && type.kind == TypeKind::Scalar) ||
       (from.kind == TypeKind::Scalar && type.kind == TypeKind::Pointer))
     return out.intrinsic(to, Intrinsic::Convert, {value});
+  if (const ValueId converted = convertOddVector(value, to))
+    return converted;
   if (!isNumeric(from) || !isNumeric(type))
     return coerce(value, to);
   if (from.kind == TypeKind::Scalar) {

@@ -22,6 +22,20 @@ bool Specializer::isConstant(const Decl& global) const {
          (global.has(Trait::Static) || global.has(Trait::Defined));
 }
 
+bool Specializer::isInitializedInPlace(DeclId global) {
+  const sema::Body* body = program[program[global].parent].isFunction() ? program.bodyOf(global) : nullptr;
+  return body && body->readsOuterLocals();
+}
+
+GlobalId Specializer::initializationFlagFor(TermId term) {
+  GlobalId& flag = initializationFlags[term];
+  const Decl& decl = program[program[term].decl];
+  if (!flag)
+    flag = module.globals.add(
+        {decl.name.str() + ".isSet", ir::GlobalKind::Static, module.types.scalar(Scalar::Bool), decl.place});
+  return flag;
+}
+
 GlobalId Specializer::globalFor(TermId term) {
   if (const GlobalId known = globals.lookup(term))
     return known;
@@ -36,7 +50,8 @@ GlobalId Specializer::globalFor(TermId term) {
     types.expose(type);
   global.type = types.of(type);
   const GlobalId id = globals[term] = module.globals.add(global);
-  if (global.kind == ir::GlobalKind::Static && (isConstant(decl) || program.bodyOf(program[term].decl))) {
+  if (global.kind == ir::GlobalKind::Static && (isConstant(decl) || program.bodyOf(program[term].decl)) &&
+      !isInitializedInPlace(program[term].decl)) {
     const ir::FunctionId initializer = functionFor(term);
     initializers[id] = initializer;
   }

@@ -25,6 +25,9 @@ void Instantiator::define(TermId callee, TermId forwardsTo) {
     result = call(forwardsTo, arguments, out.function.result, 0);
   } else if (const auto which = intrinsicOf(callee)) {
     result = intrinsic(*which, arguments, out.function.result);
+  } else if (const Name text = targetIntrinsicOf(program[callee].decl)) {
+    out.place = parent.origin;
+    result = assembly(text, arguments, out.function.result);
   } else if (const ir::Function* source = parent.genericCodeOf(callee)) {
     Frame outermost(*source, callee);
     return body(outermost, arguments);
@@ -265,7 +268,11 @@ Values Instantiator::value(const ir::Inst& inst) {
     const ir::Type& pointer = shapeOf(operands[0]);
     return {out.emit(types.pointer(types[pointer.element].element, pointer.space), Op::ElementAddress, operands)};
   }
-  case Op::GlobalAddress: return global(concrete(inst.term), term);
+  case Op::GlobalAddress:
+    if (!inst.immediates.empty())
+      return {out.emit(types.pointer(type()), Op::GlobalAddress, {},
+                       {parent.initializationFlagFor(concrete(inst.term)).index})};
+    return global(concrete(inst.term), term);
   case Op::Call: {
     const bool givesAddress =
         !inst.results.empty() && parent.generic.types[frame->source.typeOf(inst.results[0])].kind == TypeKind::Pointer;
@@ -313,7 +320,8 @@ Values Instantiator::global(TermId term, TermId type) {
     });
   } else if (term = program.implementationOf(term); program[term].hasError) {
     value = refuse("a constant that has more than one definition", stored);
-  } else if (parent.isConstant(program[program[term].decl]) && types[stored].kind != TypeKind::Array) {
+  } else if (parent.isConstant(program[program[term].decl]) && types[stored].kind != TypeKind::Array &&
+             !parent.isInitializedInPlace(program[term].decl)) {
     const bool isWhole = types[stored].kind == TypeKind::Scalar && !isReal(types[stored].scalar);
     const TermId known = isWhole ? program.constantOf(term) : TermId();
     const TermId folded = known ? program.substitute(known, term) : known;
@@ -383,6 +391,7 @@ Values Instantiator::generic(const ir::Inst& inst, const Values& operands) {
     return results;
   case Intrinsic::IsTarget:
     return {out.integer(Scalar::Bool, llvm::is_contained(parent.options.targets, inst.text.text()) ? 1 : 0)};
+  case Intrinsic::Assembly: return listOf(assembly(inst.text, operands, type));
   case Intrinsic::Unsupported:
     // Only a target refuses it: a checkpoint report needs none.
     return listOf(out.emit(type, {.op = Op::Intrinsic, .intrinsic = Intrinsic::Unsupported, .text = inst.text}));

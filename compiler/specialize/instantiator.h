@@ -74,11 +74,17 @@ private:
   ValueId toInterface(ValueId value, TermId from, TermId to);
   ValueId testType(const ir::Inst& inst, ValueId value);
 
+  // assembly.cpp
+  /// The text of the function's `__target_intrinsic` for this target, if it has one.
+  Name targetIntrinsicOf(DeclId function);
+  ValueId assembly(Name text, const Values& operands, ir::TypeId result);
+
   // conversions.cpp
   ValueId intrinsic(ir::Intrinsic which, Values operands, ir::TypeId result);
   void staticAssert(ValueId condition, ValueId message);
   ValueId fold(ir::Intrinsic which, const Values& operands, ir::TypeId result);
   ValueId convert(ValueId value, ir::TypeId to);
+  ValueId convertOddVector(ValueId value, ir::TypeId to);
   ValueId convertScalar(ValueId value, Scalar to);
   /// Between types of one structure, where either may have a union in the place of the other's case.
   ValueId coerce(ValueId value, ir::TypeId to, const Case* within = nullptr);

@@ -86,6 +86,8 @@ private:
 
   // entry_point.cpp
   bool isConstant(const Decl& global) const;
+  bool isInitializedInPlace(DeclId global);
+  ir::GlobalId initializationFlagFor(TermId term);
   ir::GlobalId globalFor(TermId term);
   void declareParameters(ModuleId id, llvm::DenseSet<ModuleId>& seen);
   ir::ValueId entryArgument(ir::Builder& out, DeclId decl, TermId type, bool isField);
@@ -101,6 +103,7 @@ private:
   llvm::DenseSet<ir::FunctionId> reached;
   std::map<ir::TypeId, autodiff::Tangent> tangents;
   llvm::DenseMap<TermId, ir::GlobalId> globals;
+  llvm::DenseMap<TermId, ir::GlobalId> initializationFlags;
   llvm::DenseMap<ir::GlobalId, ir::FunctionId> initializers;
 };
 

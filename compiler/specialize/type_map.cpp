@@ -110,7 +110,7 @@ TypeId TypeMap::builtin(TermId term, Builtin which) {
   case Builtin::Matrix: {
     const ir::Type& element = types[of(arguments[0])];
     if (element.kind != TypeKind::Scalar)
-      return refuse(term);
+      return which == Builtin::Vector ? types.array(of(arguments[0]), countOf(arguments[1])) : refuse(term);
     if (which == Builtin::Vector)
       return types.vector(element.scalar, countOf(arguments[1]));
     ir::Type matrix = types[types.matrix(element.scalar, countOf(arguments[1]), countOf(arguments[2]))];
@@ -125,7 +125,10 @@ TypeId TypeMap::builtin(TermId term, Builtin which) {
   case Builtin::Tuple: return of(arguments[0]);
   case Builtin::String: return types.intern({.kind = TypeKind::String});
   case Builtin::Block:
-  case Builtin::Opaque: return program.fieldsOf(term).empty() ? resource(term) : structure(term);
+  case Builtin::Opaque:
+    if (program[program[term].decl].name == "Ref")
+      return types.pointer(of(arguments[0]), ir::AddressSpace::Device);
+    return program.fieldsOf(term).empty() ? resource(term) : structure(term);
   case Builtin::Pair: {
     const auto fields = program.fieldsOf(term);
     return pair(of(fieldType(fields[0])), of(fieldType(fields[1])));
@@ -167,7 +170,7 @@ TypeId TypeMap::structure(TermId term) {
     packed.push_back(width ? std::optional(sema::BitField{*width, bitWidth(types[stored].scalar)}) : std::nullopt);
     fields.push_back({program[program[field].decl].name, types[stored].kind == TypeKind::Void ? tuple({}) : stored});
   }
-  sema::packBitFields(packed);
+  sema::packBitFields(packed, program.options().msvcBitFields);
   for (const auto [index, field] : llvm::enumerate(packed)) {
     if (!field)
       continue;

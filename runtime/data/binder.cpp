@@ -199,7 +199,8 @@ Error Binder::assign(const Cursor& outer, const Input& input) {
 
 Error Binder::assignWords(const Cursor& cursor, const Input& input) {
   const ir::Type& type = types[cursor.type];
-  if ((input.real || input.integer) && type.kind == TypeKind::Scalar && bitWidth(type.scalar) != 32)
+  const bool isBits = input.integer && type.scalar == Scalar::Half;
+  if ((input.real || input.integer) && type.kind == TypeKind::Scalar && bitWidth(type.scalar) != 32 && !isBits)
     return assignNumber(cursor, input);
   if (type.kind == TypeKind::Resource)
     return mismatch(cursor, "plain data");

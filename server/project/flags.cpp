@@ -100,13 +100,11 @@ struct FlagSpec {
   Text name;
   /// Empty for a switch. The value of a one-letter option may be joined to it.
   Text valueName;
-  /// Null when only code generation would depend on the option, and does not support it.
   Setter set;
   Text help;
 };
 
 constexpr Text vulkanOnly = "Accepted; it affects Vulkan buffers only";
-constexpr Text checkOnly = "Accepted when checking only";
 
 constexpr FlagSpec specs[] = {
     {"-I", "FOLDER", appendValue<&LanguageOptions::includeFolders>, "Look for imports and includes there"},
@@ -133,8 +131,14 @@ constexpr FlagSpec specs[] = {
     {"-fvk-use-gl-layout", "", acceptVulkanLayout, vulkanOnly},
     {"-fvk-use-dx-layout", "", acceptVulkanLayout, vulkanOnly},
     {"-fvk-use-c-layout", "", acceptVulkanLayout, vulkanOnly},
-    {"-disable-short-circuit", "", nullptr, checkOnly},
-    {"-msvc-style-bitfield-packing", "", nullptr, checkOnly},
+    {"-disable-short-circuit", "", setSwitch<&LanguageOptions::shortCircuits, false>,
+     "Evaluate both sides of && and ||"},
+    {"-msvc-style-bitfield-packing", "", setSwitch<&LanguageOptions::msvcBitFields>,
+     "Pack bit fields from the highest bit down"},
+    {"-O0", "", setSwitch<&LanguageOptions::optimizes, false>, "Compile quickly, to a slow kernel"},
+    {"-O1", "", setSwitch<&LanguageOptions::optimizes>, "Optimise (the default)"},
+    {"-O2", "", setSwitch<&LanguageOptions::optimizes>, "The same"},
+    {"-O3", "", setSwitch<&LanguageOptions::optimizes>, "The same"},
 };
 
 const FlagSpec* specOf(Text word) {
@@ -175,16 +179,9 @@ llvm::Error applyCompilerFlags(llvm::ArrayRef<CompilerFlag> flags, Text base, La
       value = normalPath(value);
     }
     const FlagSpec& spec = *specOf(name);
-    if (spec.set && !spec.set(value, options))
+    if (!spec.set(value, options))
       return llvm::createStringError("'" + name + "' takes " + spec.valueName + ", not '" + given + "'");
   }
-  return llvm::Error::success();
-}
-
-llvm::Error requireCodeGenerationSupport(llvm::ArrayRef<CompilerFlag> flags) {
-  for (const CompilerFlag& flag : flags)
-    if (!specOf(flag.name)->set)
-      return llvm::createStringError("the option '" + flag.name + "' is supported by 'patois check' only");
   return llvm::Error::success();
 }
 

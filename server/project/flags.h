@@ -22,9 +22,6 @@ llvm::Expected<CompilerFlags> takeCompilerFlags(std::vector<std::string>& argume
 /// Relative folders start at `base`.
 llvm::Error applyCompilerFlags(llvm::ArrayRef<CompilerFlag> flags, llvm::StringRef base, LanguageOptions& options);
 
-/// Fails for an option that checking may disregard but code generation would have to honour, and does not.
-llvm::Error requireCodeGenerationSupport(llvm::ArrayRef<CompilerFlag> flags);
-
 /// One line for each option, for `--help`.
 std::string describeCompilerFlags();
 

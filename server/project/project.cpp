@@ -221,10 +221,7 @@ llvm::ErrorOr<Opened> Project::open(Text path, Text configuration, std::shared_p
 
 llvm::Error Project::prepare(worker::Request& request, Text configuration) {
   const std::string path = normalPath(request.file);
-  CompilerFlags flags = storedFlagsFor(path, configuration);
-  llvm::append_range(flags, given.flags);
-  if (llvm::Error error = requireCodeGenerationSupport(flags))
-    return error;
+
   const auto opened = open(path, configuration);
   if (!opened)
     return llvm::createStringError("cannot read '" + request.file + "': " + opened.getError().message());

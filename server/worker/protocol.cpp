@@ -17,7 +17,8 @@ namespace patois {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EntryPointRequest, name, stage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LanguageOptions, includeFolders, defines, version, entryPoints, profile,
                                    capabilities, conformances, rowMajorMatrices, allowGlsl, unscopedEnums,
-                                   experimentalFeatures, zeroInitialize, warningLevels, warningsAsErrors)
+                                   experimentalFeatures, zeroInitialize, shortCircuits, msvcBitFields, optimizes,
+                                   warningLevels, warningsAsErrors)
 } // namespace patois
 
 namespace patois::worker {

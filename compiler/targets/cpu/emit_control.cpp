@@ -172,6 +172,7 @@ void FunctionEmitter::instruction(InstId id) {
   case Op::Copy:
   case Op::Clear: fill(inst); break;
   case Op::Call: call(id); break;
+  case Op::Assembly: llvm_unreachable("this target takes no assembly");
   case Op::If:
   case Op::Loop:
   case Op::Switch:

@@ -98,6 +98,16 @@ std::string functionName(const Kernel& kernel, FunctionId id) {
   return name;
 }
 
+/// A bare name is a function of all the operands.
+std::string assembly(llvm::StringRef text, llvm::ArrayRef<std::string> operands) {
+  if (llvm::all_of(text, [](char c) { return llvm::isAlnum(c) || c == '_' || c == ':'; }))
+    return llvm::formatv("{0}({1})", text, llvm::join(operands, ", "));
+  std::string filled = text.split('$').first.str();
+  for (const llvm::StringRef rest : llvm::drop_begin(llvm::split(text, '$')))
+    filled += "(" + operands[rest[0] - '0'] + ")" + rest.drop_front().str();
+  return filled;
+}
+
 bool usesWaves(const Kernel& kernel) {
   for (uint32_t i = 0; i < kernel.functions.size(); ++i) {
     const Function& function = kernel.functions[FunctionId(i)];
@@ -314,6 +324,7 @@ private:
     switch (inst.op) {
     case Op::Launch: return "launch";
     case Op::Shared: return "shared";
+    case Op::Assembly: return assembly(kernel.strings[inst.immediates[0]], operands);
     case Op::GroupId: return std::string("blockIdx.") + "xyz"[inst.immediates[0]];
     case Op::LocalIndex: return "threadIdx.x";
     case Op::Offset: return llvm::formatv("{0} + {1} * {2}", operands[0], operands[1], inst.immediates[0]);
@@ -398,6 +409,8 @@ std::string print(const Kernel& kernel) {
   const bool tracksLanes = usesWaves(kernel);
   std::string text = prelude.str();
   llvm::raw_string_ostream out(text);
+  for (const std::string& own : kernel.preludes)
+    out << own << "\n";
   for (uint32_t i = 0; i < kernel.functions.size(); ++i) {
     FunctionPrinter(kernel, FunctionId(i), tracksLanes, out).signature();
     out << ";\n";

@@ -8,7 +8,7 @@ namespace patois::cuda {
 /// Takes the address of the launch block. Its blocks are one-dimensional, and its shared memory is dynamic.
 constexpr const char* entrySymbol = "patois_start";
 
-constexpr flat::Options flatOptions{.checkIndices = false, .mostThreadBytes = 500 << 10, .mostSharedBytes = 48 << 10};
+constexpr flat::Options flatOptions{.takesAssembly = true, .mostThreadBytes = 500 << 10, .mostSharedBytes = 48 << 10};
 
 /// The cases of `__target_switch` and `__stage_switch` that apply.
 inline std::vector<std::string> targetNames() { return {"cuda", "compute"}; }

@@ -11,6 +11,8 @@ namespace patois::flat {
 struct Options {
   /// Check indices into arrays, vectors and matrices. Those into buffers are always checked.
   bool checkIndices = false;
+  /// The target is text, into which the user's own can go.
+  bool takesAssembly = false;
   uint64_t mostThreadBytes = 0;
   uint64_t mostSharedBytes = 0;
 };

@@ -2,6 +2,7 @@
 #include "compiler/targets/flat/flattener.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <cstddef>
 
@@ -95,6 +96,11 @@ Item FunctionFlattener::intrinsic(const ir::Inst& inst) {
     [[fallthrough]];
   case Intrinsic::Fence: out.append({.op = Op::Intrinsic, .intrinsic = inst.intrinsic}); return {};
   case Intrinsic::Print: print(inst); return {type ? storage.zero(type) : Values()};
+  case Intrinsic::Assembly: return {assembly(inst, type)};
+  case Intrinsic::Prelude:
+    if (const std::string* text = stringOf(first); text && !llvm::is_contained(parent.kernel.preludes, *text))
+      parent.kernel.preludes.push_back(*text);
+    return {};
   case Intrinsic::StringHash: {
     const std::string* text = stringOf(first);
     return {{out.constant(parent.cells.of(type)[0].type, text ? hashOf(*text) : 0)}};
@@ -224,6 +230,26 @@ Values FunctionFlattener::readLane(ir::TypeId type, const Values& cells, ValueId
   for (ValueId& word : words)
     word = out.intrinsic(Type::UInt32, Intrinsic::WaveReadLane, {word, out.convert(Type::UInt32, lane)});
   return storage.fromWords(type, words);
+}
+
+Values FunctionFlattener::assembly(const ir::Inst& inst, ir::TypeId type) {
+  const auto isPlain = [&](ir::ValueId value) {
+    return types[typeOf(value)].kind == TypeKind::Scalar && types[typeOf(value)].scalar != Scalar::Half;
+  };
+  const llvm::StringRef text = inst.text.text();
+  bool isSupported = llvm::all_of(inst.operands, isPlain) && llvm::all_of(inst.results, isPlain);
+  for (const llvm::StringRef rest : llvm::drop_begin(llvm::split(text, '$')))
+    isSupported &= !rest.empty() && static_cast<size_t>(rest[0] - '0') < std::min<size_t>(inst.operands.size(), 10);
+  if (!parent.options.takesAssembly || !isSupported) {
+    parent.unsupported(place, "the inline code '" + text + "'");
+    return type ? storage.zero(type) : Values();
+  }
+  Inst flat{.op = Op::Assembly, .immediates = {static_cast<int64_t>(parent.kernel.strings.size())}};
+  parent.kernel.strings.push_back(text.str());
+  for (const ir::ValueId operand : inst.operands)
+    flat.operands.push_back(cellsOf(operand)[0]);
+  const InstId id = out.append(std::move(flat));
+  return type ? Values{out.addResult(id, parent.cells.of(type)[0].type)} : Values();
 }
 
 const std::string* FunctionFlattener::stringOf(ir::ValueId id) {

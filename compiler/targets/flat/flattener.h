@@ -122,6 +122,7 @@ private:
   Values atomic(const ir::Inst& inst);
   Values readLane(ir::TypeId type, const Values& cells, ValueId lane);
   void print(const ir::Inst& inst);
+  Values assembly(const ir::Inst& inst, ir::TypeId type);
   const std::string* stringOf(ir::ValueId id);
 
   KernelFlattener& parent;

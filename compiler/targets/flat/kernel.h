@@ -62,6 +62,7 @@ enum class Op : uint8_t {
   Store,      // (address, value)
   Copy,       // (to, from), both thread addresses; immediates: [bytes, the width of each scalar in them]
   Clear,      // (to), a thread address; immediates: as for Copy
+  Assembly,   // (operand...); immediates: [its text, in `Kernel::strings`]
 
   // As in the IR, but a function may return several values.
   If,
@@ -156,6 +157,8 @@ struct Interface {
   std::vector<uint64_t> parameterOffsets;
   std::vector<Site> sites;
   std::vector<std::string> strings;
+  /// Text for the start of the target's code.
+  std::vector<std::string> preludes;
   bool hasBarriers = false;
 
   uint32_t threadsInGroup() const { return groupSize[0] * groupSize[1] * groupSize[2]; }

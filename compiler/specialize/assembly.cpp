@@ -1,0 +1,61 @@
+// Text of the target's own language: `__intrinsic_asm` and `__target_intrinsic`.
+#include "compiler/specialize/instantiator.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace patois::specialize {
+
+using ir::Intrinsic;
+
+namespace {
+
+/// The operation, when the text only applies a function of C's <math.h> to the operands in their order.
+std::optional<Intrinsic> mathFunctionOf(llvm::StringRef text, size_t operandCount) {
+  text.consume_front("$P_");
+  const auto [name, rest] = text.split('(');
+  std::string arguments = rest.str();
+  llvm::erase(arguments, ' ');
+  const std::array<llvm::StringRef, 4> inOrder{")", "$0)", "$0,$1)", "$0,$1,$2)"};
+  if (operandCount >= inOrder.size() || (!arguments.empty() && arguments != inOrder[operandCount]))
+    return std::nullopt;
+  for (auto which = Intrinsic::Abs; which <= Intrinsic::Atanh;
+       which = static_cast<Intrinsic>(static_cast<int>(which) + 1)) {
+    const size_t arity = which == Intrinsic::Fma ? 3
+                         : llvm::is_contained({Intrinsic::Min, Intrinsic::Max, Intrinsic::Pow, Intrinsic::Atan2}, which)
+                             ? 2
+                             : 1;
+    if (const llvm::StringRef own = ir::infoOf(which).cuda;
+        arity == operandCount && (name == own || name == own.str() + "f"))
+      return which;
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+Name Instantiator::targetIntrinsicOf(DeclId function) {
+  const Place first = program.attributeOf(function, "__target_intrinsic");
+  if (!first)
+    return {};
+  const syntax::Tree& tree = program.unit(first.unit).tree(first.tree);
+  for (const NodeId modifier : tree.list(program[function].place.node, syntax::Modifiers)) {
+    const auto arguments = tree.children(modifier);
+    if (tree[modifier].name == "__target_intrinsic" && !arguments.empty() && arguments.size() <= 2 &&
+        llvm::is_contained(parent.options.targets, tree[arguments[0]].name.text()))
+      return arguments.size() == 2 ? tree[arguments[1]].name : program[function].name;
+  }
+  return {};
+}
+
+ValueId Instantiator::assembly(Name text, const Values& operands, ir::TypeId result) {
+  const bool isMath = types[result].kind == ir::TypeKind::Scalar && isReal(types[result].scalar) &&
+                      llvm::all_of(operands, [&](ValueId operand) { return typeOf(operand) == result; });
+  if (const auto which = isMath ? mathFunctionOf(text.text(), operands.size()) : std::nullopt)
+    return out.intrinsic(result, *which, operands);
+  return out.emit(result, {.op = ir::Op::Intrinsic,
+                           .intrinsic = Intrinsic::Assembly,
+                           .operands = {operands.begin(), operands.end()},
+                           .text = text});
+}
+
+} // namespace patois::specialize
