@@ -204,7 +204,7 @@ private:
         // Both halves of a split loop have its place.
         if (index > 0 && place == stored.loops[index - 1])
           continue;
-        const Line line = lineOf(program, place);
+        const Line line = item.loops.emplace_back(lineOf(program, place));
         auto share = llvm::find_if(context.loops, [&](const LoopShare& each) { return each.place == line; });
         (share == context.loops.end() ? context.loops.emplace_back(LoopShare{line}) : *share).bytes +=
             item.bytes * item.count;

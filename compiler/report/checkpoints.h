@@ -24,6 +24,8 @@ struct Item {
   uint64_t bytes = 0;
   uint64_t count = 1;
   std::string reason;
+  /// Those that it has a copy for each iteration of, outermost first.
+  std::vector<Line> loops;
 };
 
 struct LoopShare {

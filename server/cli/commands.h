@@ -28,7 +28,7 @@ bool fixFiles(llvm::ArrayRef<std::string> paths, const SourceArguments& source);
 int check(const CheckArguments& arguments, const SourceArguments& source);
 
 /// Runs the `//TEST` lines of the files, and of those in the folders.
-int test(llvm::ArrayRef<std::string> paths, const SourceArguments& source);
+int test(llvm::ArrayRef<std::string> paths, const SourceArguments& source, bool printsJson);
 struct FormatArguments {
   std::vector<std::string> paths;
   bool onlyChecks = false;

@@ -65,7 +65,8 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
                                       "Report what each backward derivative stores");
   report->add_option("--function", request.functions, "A function or generic instance to report on")
       ->allow_extra_args(false);
-  report->add_option("--format", request.format, "Default: text")->check(CLI::IsMember({"text", "json"}));
+  report->add_option("--format", request.format, "Default: text")->check(CLI::IsMember({"text", "json", "html"}));
+  report->add_option("-o", arguments.output, "The file to write; default: standard output");
 
   CLI::App* call =
       addWorkerCommand(app, arguments, worker::Command::Call, "call", "Run one function on values or arrays");
@@ -104,9 +105,9 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
       ->check(CLI::IsMember({"stream", "graph"}));
   run->add_flag("--strict", request.strict, "Fail on an index out of bounds");
 
-  addSourceCommand(app, arguments, "test", "Run the //TEST lines of Slang test files")
-      ->add_option("PATH", arguments.tests, "Files or folders")
-      ->required();
+  CLI::App* test = addSourceCommand(app, arguments, "test", "Run the //TEST lines of Slang test files");
+  test->add_option("PATH", arguments.tests, "Files or folders")->required();
+  test->add_option("--format", request.format, "Default: text")->check(CLI::IsMember({"text", "json"}));
 
   CLI::App* compile = addWorkerCommand(app, arguments, worker::Command::Compile, "compile", "Write code for a target");
   compile->add_option("--target", request.format, "cuda, ptx, llvm or ir; also spelled -target")->required();
@@ -142,7 +143,7 @@ int runCommand(std::vector<std::string> words) {
   if (app.got_subcommand("lsp"))
     return lsp::serve(std::move(arguments.source.flags));
   if (app.got_subcommand("test"))
-    return test(arguments.tests, arguments.source);
+    return test(arguments.tests, arguments.source, arguments.request.format == "json");
   if (app.got_subcommand("check"))
     return check(arguments.check, arguments.source);
   if (app.got_subcommand("fmt"))

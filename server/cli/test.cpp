@@ -7,6 +7,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/JSON.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/Threading.h>
 
@@ -18,7 +19,8 @@ namespace {
 constexpr uint64_t secondsForEach = 60;
 
 struct TestLine {
-  std::string place;
+  std::string file;
+  uint32_t number = 0;
   worker::Request request{.command = worker::Command::Test, .format = "hex", .device = ""};
   /// Once it has run, or cannot.
   std::optional<worker::Reply> reply;
@@ -57,7 +59,7 @@ std::vector<std::string> takeRunnerOptions(llvm::StringRef text, worker::Request
 
 class Tester {
 public:
-  explicit Tester(const SourceArguments& source) : source(source) {}
+  Tester(const SourceArguments& source, bool printsJson) : source(source), printsJson(printsJson) {}
 
   llvm::Error add(const std::string& path) {
     const auto file = files.read(path);
@@ -76,7 +78,8 @@ public:
         continue;
       TestLine& line = lines.emplace_back();
       const uint32_t start = (*file)->lineStart(number);
-      line.place = locate({{.range = {file->get(), start, start}}})[0].file + ":" + std::to_string(number);
+      line.file = locate({{.range = {file->get(), start, start}}})[0].file;
+      line.number = number;
       line.request.file = path;
       line.reply = prepare(line.request, parts[4], parts[5], parts[6], own);
     }
@@ -88,7 +91,10 @@ public:
       startNext();
     uv_run(uv_default_loop(), UV_RUN_DEFAULT);
     printFinished();
-    llvm::outs() << passed << " passed, " << failed << " failed, " << skipped << " skipped\n";
+    if (printsJson)
+      llvm::outs() << llvm::json::Value(llvm::json::Object{{"tests", std::move(results)}}) << "\n";
+    else
+      llvm::outs() << passed << " passed, " << failed << " failed, " << skipped << " skipped\n";
     return failed == 0 ? Success : Failed;
   }
 
@@ -150,7 +156,20 @@ private:
       const worker::Reply& reply = *lines[printed].reply;
       const bool isSkipped = reply.status == worker::skippedStatus;
       ++(reply.status == Success ? passed : isSkipped ? skipped : failed);
-      llvm::outs() << lines[printed].place
+      if (printsJson) {
+        std::string message = reply.failure.empty() ? "" : llvm::StringRef(reply.failure).rtrim().str() + "\n";
+        llvm::raw_string_ostream out(message);
+        if (reply.status != Success)
+          printText(locate(reply.diagnostics), out);
+        results.push_back(llvm::json::Object{{"file", llvm::json::fixUTF8(lines[printed].file)},
+                                             {"line", lines[printed].number},
+                                             {"status", reply.status == Success ? "passed"
+                                                        : isSkipped             ? "skipped"
+                                                                                : "failed"},
+                                             {"message", llvm::json::fixUTF8(llvm::StringRef(message).rtrim())}});
+        continue;
+      }
+      llvm::outs() << lines[printed].file << ':' << lines[printed].number
                    << (reply.status == Success ? ": passed"
                        : isSkipped             ? ": skipped"
                                                : ": FAILED")
@@ -162,6 +181,8 @@ private:
   }
 
   const SourceArguments& source;
+  bool printsJson;
+  llvm::json::Array results;
   DiskFiles files;
   std::deque<TestLine> lines;
   size_t started = 0;
@@ -173,8 +194,8 @@ private:
 
 } // namespace
 
-int test(llvm::ArrayRef<std::string> paths, const SourceArguments& source) {
-  Tester tester(source);
+int test(llvm::ArrayRef<std::string> paths, const SourceArguments& source, bool printsJson) {
+  Tester tester(source, printsJson);
   for (const std::string& given : paths) {
     const std::string path = normalPath(given);
     for (const std::string& file :

@@ -17,6 +17,9 @@ json Session::initialize(const json& params) {
   takeSettings(lookup(params, "/initializationOptions"));
   isInitialized = true;
 
+  json commands;
+  for (const WorkerCommand& command : workerCommands)
+    commands.push_back("patois." + command.name.str());
   json offered{
       {"positionEncoding", translator.usesUtf8 ? "utf-8" : "utf-16"},
       {"textDocumentSync", {{"openClose", true}, {"change", 2}, {"save", true}}},
@@ -28,7 +31,7 @@ json Session::initialize(const json& params) {
       {"semanticTokensProvider", {{"legend", tokenLegend()}, {"full", true}, {"range", true}}},
       {"codeLensProvider", {{"resolveProvider", false}}},
       {"documentLinkProvider", {{"resolveProvider", false}}},
-      {"executeCommandProvider", {{"commands", {"patois.checkpoints", "patois.run"}}, {"workDoneProgress", true}}},
+      {"executeCommandProvider", {{"commands", commands}, {"workDoneProgress", true}}},
       {"workspace", {{"workspaceFolders", {{"supported", true}, {"changeNotifications", true}}}}},
   };
   for (const std::string feature :
@@ -81,6 +84,23 @@ void Session::reconfigure() {
   workspace.configure(roots, std::move(given), configuration.is_string() ? configuration.get<std::string>() : "");
   invalidate();
   needsIndex = true;
+  // What the client shows of open documents may have changed without an edit.
+  for (const auto& [capability, method] :
+       {std::pair("semanticTokens", "workspace/semanticTokens/refresh"), {"inlayHint", "workspace/inlayHint/refresh"}})
+    if (!documents.empty() && clientHas(std::string("/workspace/") + capability + "/refreshSupport"))
+      ask(method, nullptr);
+}
+
+json Session::projectOf(const json& params) {
+  const project::Project& project = workspace.projectOf(translator.pathOf(params.at("textDocument").at("uri")));
+  const project::Settings& stored = project.settings();
+  json names = json::array();
+  for (const std::string& name : llvm::make_first_range(stored.configurations))
+    names.push_back(name);
+  return {{"root", translator.uriOf(project.root())},
+          {"settings", stored.file ? json(translator.uriOf(*stored.file)) : json()},
+          {"configurations", names},
+          {"configuration", names.empty() ? json() : json(workspace.configurationOf(project))}};
 }
 
 void Session::changeFolders(const json& event) {

@@ -76,7 +76,8 @@ void Session::closeDocument(const json& document) {
 /// Any document may import what changed. One that does not finds its program still current, which costs little.
 void Session::invalidate() {
   for (auto& [path, document] : documents) {
-    document.needsDiagnostics = !isPulled;
+    document.needsDiagnostics = !isPulled && !worker::isJobFile(path);
+    document.wantsReport |= worker::isJobFile(path);
     document.needsReport = true;
   }
 }
@@ -116,6 +117,10 @@ void Session::publishDiagnostics(const std::string& path, Document& document) {
   if (interrupted)
     return;
   document.needsDiagnostics = false;
+  publish(path, document, std::move(items));
+}
+
+void Session::publish(const std::string& path, Document& document, json items) {
   json params{{"uri", translator.uriOf(path)}, {"diagnostics", std::move(items)}};
   if (!document.version.is_null())
     params["version"] = document.version;

@@ -1,7 +1,6 @@
 #include "server/lsp/session.h"
 
 #include <llvm/ADT/StringMap.h>
-#include <llvm/ADT/StringSwitch.h>
 
 namespace patois::lsp {
 
@@ -49,14 +48,12 @@ void Session::request(const json& id, const std::string& method, const json& par
   stopIfCancelled();
 
   const bool isCommand = method == "workspace/executeCommand";
-  const auto job = llvm::StringSwitch<std::optional<worker::Command>>(
-                       isCommand ? params.at("command").get_ref<const std::string&>() : method)
-                       .Cases("patois/run", "patois.run", worker::Command::Run)
-                       .Cases("patois/checkpoints", "patois.checkpoints", worker::Command::Checkpoints)
-                       .Default(std::nullopt);
-  if (job)
-    return startJob(id, *job, isCommand ? params.at("arguments").at(0) : params, lookup(params, "/workDoneToken"),
-                    isCommand);
+  llvm::StringRef name = isCommand ? params.at("command").get_ref<const std::string&>() : method;
+  if (name.consume_front("patois/") || name.consume_front("patois."))
+    for (const WorkerCommand& command : workerCommands)
+      if (name == command.name)
+        return startJob(id, command, isCommand ? params.at("arguments").at(0) : params,
+                        lookup(params, "/workDoneToken"), isCommand);
   if (isCommand)
     throw Refusal{rpc::InvalidParams, "there is no command " + params.at("command").dump()};
 
@@ -64,6 +61,8 @@ void Session::request(const json& id, const std::string& method, const json& par
   if (method == "shutdown") {
     isShutDown = true;
     result.emplace();
+  } else if (method == "patois/project") {
+    result = projectOf(params);
   } else {
     result =
         method == "workspace/symbol" ? std::optional(workspaceSymbols(params)) : answerAboutDocument(method, params);
@@ -112,6 +111,8 @@ std::optional<json> Session::answerAboutDocument(const std::string& method, cons
     return std::nullopt;
   const bool isItem = params.contains("item");
   const std::string uri = params.at(isItem ? "item" : "textDocument").at("uri");
+  if (worker::isJobFile(translator.pathOf(uri)))
+    return answerAboutJobFile(method, uri);
   const json& position = lookup(params, isItem ? "/item/selectionRange/start" : "/position");
   json result;
   const bool found = workspace.visit(translator.pathOf(uri), [&](const ide::View& view) {
@@ -188,7 +189,7 @@ void Session::idle() {
     return publishDiagnostics(next->first, next->second);
   for (auto& [path, document] : documents)
     if (document.wantsReport && document.needsReport && !mailbox.hasWaiting())
-      refreshReport(path, document);
+      worker::isJobFile(path) ? checkJobFile(path, document) : refreshReport(path, document);
   if (needsIndex)
     indexInBackground();
 }

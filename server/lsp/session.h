@@ -1,6 +1,7 @@
 // One client's session. Everything here runs on the analysis thread, a message at a time.
 #pragma once
 
+#include "server/lsp/commands.h"
 #include "server/lsp/mailbox.h"
 #include "server/lsp/translator.h"
 #include "server/project/editor_workspace.h"
@@ -71,6 +72,7 @@ private:
   void fetchSettings();
   void takeSettings(const json& sections);
   void reconfigure();
+  json projectOf(const json& params);
   void changeFolders(const json& event);
   void changeWatchedFiles(const json& changes);
 
@@ -80,6 +82,7 @@ private:
   void closeDocument(const json& document);
   void invalidate();
   void publishDiagnostics(const std::string& path, Document& document);
+  void publish(const std::string& path, Document& document, json items);
   void publishSettingsProblems();
   json diagnosticsOf(const ide::View& view, const std::function<bool()>& cancelled);
   json pullDiagnostics(const Question& question);
@@ -124,11 +127,18 @@ private:
   json formatting(const Question& question);
 
   // jobs.cpp: what the worker does.
-  void startJob(const json& id, worker::Command command, const json& params, const json& token, bool showsResult);
+  void startJob(const json& id, const WorkerCommand& command, const json& params, const json& token, bool showsResult);
   void runWorker(const std::string& key, const worker::Request& request, const json& token,
                  std::function<void(const worker::Reply&)> then);
   void cancelWorker(const std::string& key);
-  void finishJob(const json& id, worker::Command command, const worker::Reply& reply, bool showsResult);
+  void finishJob(const json& id, const worker::Request& request, const json& params, const worker::Reply& reply,
+                 bool showsResult);
+
+  // job_files.cpp
+  void checkJobFile(const std::string& path, Document& document);
+  json answerAboutJobFile(const std::string& method, const std::string& uri);
+
+  // lenses.cpp
   void refreshReport(const std::string& path, Document& document);
   const json& reportFor(const ide::View& view);
   json codeLenses(const Question& question);

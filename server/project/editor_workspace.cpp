@@ -213,7 +213,7 @@ std::vector<std::string> EditorWorkspace::allFiles() {
   std::vector<std::string> all;
   for (const std::string& root : roots)
     llvm::append_range(all, projectAt(root).shaderFiles());
-  llvm::append_range(all, llvm::make_first_range(documents));
+  llvm::copy_if(llvm::make_first_range(documents), std::back_inserter(all), std::not_fn(worker::isJobFile));
   llvm::sort(all);
   all.erase(llvm::unique(all), all.end());
   return all;

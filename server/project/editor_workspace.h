@@ -31,6 +31,7 @@ public:
   llvm::Error prepare(worker::Request& request);
   Diagnostics settingsProblems() const;
   Project& projectOf(llvm::StringRef path);
+  std::string configurationOf(const Project& project) const;
   bool isListed(const std::string& path) { return std::ranges::binary_search(projectOf(path).shaderFiles(), path); }
   /// Indexes files until `shouldStop`. Returns how many are left.
   size_t indexSome(llvm::function_ref<bool()> shouldStop);
@@ -55,7 +56,7 @@ private:
   };
 
   Project& projectAt(const std::string& root);
-  std::string configurationOf(const Project& project) const;
+
   std::string contextOf(const SourceFile& file);
   bool update(Analysis& analysis, const SourceFile& file, std::shared_ptr<sema::Program> reusable = nullptr);
   std::vector<std::string> allFiles();

@@ -17,14 +17,19 @@ using Json = nlohmann::ordered_json;
 
 Json toJson(const report::Context& context) {
   Json items = Json::array();
-  for (const report::Item& item : context.items)
+  for (const report::Item& item : context.items) {
+    Json around = Json::array();
+    for (const report::Line& loop : item.loops)
+      around.push_back({{"file", loop.file}, {"line", loop.line}});
     items.push_back({{"name", item.name},
                      {"type", item.type},
                      {"file", item.place.file},
                      {"line", item.place.line},
                      {"bytes", item.bytes},
                      {"count", item.count},
-                     {"reason", item.reason}});
+                     {"reason", item.reason},
+                     {"loops", around}});
+  }
   Json loops = Json::array();
   for (const report::LoopShare& loop : context.loops)
     loops.push_back({{"file", loop.place.file}, {"line", loop.place.line}, {"bytes", loop.bytes}});

@@ -20,7 +20,7 @@ void send(const std::string& line) {
 [[noreturn]] void serve(const Request& request) {
   Job job(request, [](const Progress& progress) { send(encode(progress)); });
   switch (request.command) {
-  case Command::Run: request.file.ends_with(".json") ? runJob(job) : run(job); break;
+  case Command::Run: isJobFile(request.file) ? runJob(job) : run(job); break;
   case Command::Checkpoints: checkpoints(job); break;
   case Command::Call: call(job); break;
   case Command::Gradcheck: gradcheck(job); break;

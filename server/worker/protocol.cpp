@@ -24,8 +24,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LanguageOptions, includeFolders, defines, ver
 namespace patois::worker {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, command, file, language, unsaved, format, device, groups, bindings, repeat,
-                                   strict, lanes, backend, checkPrefix, expectedFile, functions, checkpoints, instances,
-                                   arguments, gradient, seed, budgets)
+                                   strict, lanes, saves, backend, dot, trace, onlyChecks, checkPrefix, expectedFile,
+                                   functions, checkpoints, instances, arguments, gradient, seed, budgets)
 
 namespace {
 
@@ -65,7 +65,9 @@ Reply decodeReply(const json& in) {
 
 std::string encode(const Request& request) { return lineOf(request); }
 
-std::string encode(const Progress& progress) { return lineOf({{"progress", progress.phase}}); }
+std::string encode(const Progress& progress) {
+  return lineOf({{"progress", progress.phase}, {"percent", progress.percent}});
+}
 
 std::string encode(const Reply& reply) {
   std::vector<const SourceFile*> files;
@@ -98,7 +100,7 @@ llvm::Expected<std::variant<Progress, Reply>> decodeLine(llvm::StringRef line) {
   try {
     const json in = json::parse(line.begin(), line.end());
     if (in.contains("progress"))
-      return Progress{in.at("progress")};
+      return Progress{in.at("progress"), in.at("percent")};
     return decodeReply(in);
   } catch (const std::exception& error) {
     return llvm::createStringError(llvm::Twine("the worker's answer is malformed: ") + error.what());

@@ -42,8 +42,17 @@ struct Request {
   /// On the CPU: 1 runs a thread at a time, and 0 as many side by side as suit the host.
   uint32_t lanes = 0;
 
-  /// For a job file: stream or graph.
+  /// `--save NAME=PATH`.
+  std::vector<std::pair<std::string, std::string>> saves;
+
+  // Run, of a job file.
+  /// stream or graph.
   std::string backend = "stream";
+  /// The files for the task graph and for the timeline, if they are wanted.
+  std::string dot;
+  std::string trace;
+  /// Find what is wrong with the job, and run nothing.
+  bool onlyChecks = false;
 
   // Test: a run whose output is held against the file's FileCheck lines of this prefix, or else against another file.
   std::string checkPrefix;
@@ -62,6 +71,8 @@ struct Request {
   std::vector<std::pair<std::string, uint64_t>> budgets;
 };
 
+inline bool isJobFile(llvm::StringRef path) { return path.ends_with(".json"); }
+
 /// The diagnostics that budgets give.
 constexpr uint32_t overBudgetCode = 93010;
 constexpr uint32_t budgetUncheckedCode = 93011;
@@ -69,6 +80,8 @@ constexpr uint32_t budgetUncheckedCode = 93011;
 struct Progress {
   /// "compiling" or "running".
   std::string phase;
+  /// Of a job that is running.
+  uint32_t percent = 0;
 };
 
 /// The status of a test whose device is absent.

@@ -24,7 +24,7 @@ void runJob(Job& job) {
     return job.fail(2, device.takeError());
 
   tasks::Job graph(*description, *compilation, **device, job.plan(request.device != "cpu"), job.reply.diagnostics);
-  if (!graph.prepare())
+  if (!graph.prepare() || request.onlyChecks)
     return;
   const data::Timing timing{
       request.device, std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started).count()};
