@@ -63,6 +63,8 @@ enum InstFlag : uint8_t {
   NoDiff = 1 << 0,
   /// On a Loop: `[ForceUnroll]`.
   ForceUnroll = 1 << 1,
+  /// On a Loop: an entry into its block past its bound does not happen, or traps.
+  Capped = 1 << 4,
   /// Inside autodiff only, on a Call or Return: `inout` arguments are values, and `out` and `inout` ones are results.
   ByValue = 1 << 5,
   /// Inside autodiff only: from a `[PreferCheckpoint]` function, so kept rather than computed again.
