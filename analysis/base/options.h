@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/base/diagnostic.h"
+#include "analysis/base/target_options.h"
 
 #include <map>
 #include <optional>
@@ -41,6 +42,7 @@ struct LanguageOptions {
   /// By warning number: its new severity, or nothing to silence it.
   std::map<uint32_t, std::optional<Severity>> warningLevels;
   bool warningsAsErrors = false;
+  TargetOptions target;
   friend bool operator==(const LanguageOptions&, const LanguageOptions&) = default;
 };
 

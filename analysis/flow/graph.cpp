@@ -235,9 +235,10 @@ void Graph::call(const Inst& inst, State& current) {
 
 void Graph::compute(const Inst& inst, State& current) {
   const bool isIntrinsic = inst.op == Op::Intrinsic;
-  if (isIntrinsic && inst.intrinsic == ir::Intrinsic::AddressOf)
-    if (const auto state = write(inst.operands[0], current))
-      unknown.push_back(*state);
+  if (isIntrinsic && (inst.intrinsic == ir::Intrinsic::AddressOf || inst.intrinsic == ir::Intrinsic::SpirvAsm))
+    for (const ValueId operand : inst.operands)
+      if (const auto state = write(operand, current))
+        unknown.push_back(*state);
   if (inst.results.empty())
     return;
   const bool detaches = isIntrinsic && inst.intrinsic == ir::Intrinsic::Detach;

@@ -116,6 +116,8 @@ struct Parameter {
   /// Of an entry point's varying parameter, in upper case.
   Name semantic;
   Place place;
+  /// Of a shader's varying parameter.
+  Attributes attributes;
 };
 
 enum class CheckpointPreference : uint8_t { None, Recompute, Checkpoint };
@@ -151,6 +153,8 @@ enum class GlobalKind : uint8_t {
   /// `static`: one for each thread. The entry point runs the initializers.
   Static,
   GroupShared,
+  /// In a legalised shader only: memory that the host or another stage shares, and that may change.
+  Shared,
 };
 
 struct Global {
@@ -159,12 +163,24 @@ struct Global {
   /// Of the contents; GlobalAddress gives a pointer to it.
   TypeId type;
   Place place;
+  // For shaders.
+  Attributes attributes;
+  /// Of an entry point's `uniform` parameter: that entry point's function.
+  FunctionId owner;
+  /// Of a specialisation constant: gives its default.
+  FunctionId initializer;
 };
 
 struct EntryPoint {
-  /// Its remaining parameters are system values.
+  /// Its remaining parameters are system values or, in a shader, any varyings; its result is one too.
   FunctionId function;
   std::array<uint32_t, 3> groupSize{1, 1, 1};
+  // For shaders.
+  /// As `sema::EntryPoint` names it. A hull shader is followed by an entry point of the stage `patch`.
+  Name stage;
+  Attributes attributes;
+  /// The specialisation constants that stand for parts of `groupSize`.
+  std::array<GlobalId, 3> groupSizeConstants;
 };
 
 struct Module {

@@ -4,6 +4,7 @@
 #include "analysis/base/id.h"
 #include "analysis/base/name.h"
 #include "analysis/base/scalar.h"
+#include "analysis/ir/attributes.h"
 
 #include <llvm/ADT/SmallVector.h>
 
@@ -58,6 +59,8 @@ struct Field {
   TypeId type;
   /// Of a union's case: the number by which buffers and hosts know its conformance.
   uint32_t id = 0;
+  /// Only when specialising for shaders.
+  Attributes attributes;
 };
 
 /// A matrix type's `flavor`.
@@ -68,7 +71,7 @@ struct Type {
   Scalar scalar = Scalar::Bool;
   AddressSpace space = AddressSpace::Thread;
   ResourceKind resource = ResourceKind::Other;
-  /// What tells types of one kind apart besides: a resource's access and shape, a matrix's layout in memory.
+  /// What tells types of one kind apart besides: a resource's `ResourceTraits`, a matrix's layout in memory.
   uint32_t flavor = 0;
   TypeId element;
   uint32_t count = 0;

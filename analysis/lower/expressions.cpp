@@ -3,6 +3,7 @@
 #include "analysis/lower/lowerer.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace patois::lower {
@@ -141,12 +142,25 @@ ValueId Lowerer::compute(const Expr& expr, ExprId id) {
     const ValueId result = operand(0);
     return result ? out.intrinsic(type, Intrinsic::Detach, {result}) : result;
   }
+  case ExprKind::SpirvAsm: return spirvAsm(expr, type);
   case ExprKind::Unsupported:
     if (expr.name == returnValueName)
       return read(access(id));
     return generic(type, Intrinsic::Unsupported, {}, {}, expr.name);
   default: return generic(type, Intrinsic::Unsupported, {}, {}, Name("this expression"));
   }
+}
+
+ValueId Lowerer::spirvAsm(const Expr& block, ir::TypeId type) {
+  llvm::SmallVector<ValueId, 8> operands;
+  for (const llvm::StringRef word : llvm::split(block.name.text(), ' ')) {
+    if (!llvm::is_contained({"$", "$$", "&", "!"}, word) || operands.size() == block.operands.size())
+      continue;
+    const sema::ExprId operand = block.operands[operands.size()];
+    const ValueId address = word == "&" ? addressOf(access(operand), Use::WritePart) : ValueId();
+    operands.push_back(address ? address : value(operand));
+  }
+  return generic(type, Intrinsic::SpirvAsm, operands, {}, block.name);
 }
 
 ValueId Lowerer::operation(const Expr& expr) {

@@ -120,6 +120,8 @@ void Lowerer::findVariables() {
       if (program.builtinOf(whole) == Builtin::Array && body[expr.operands[1]].kind != ExprKind::Integer &&
           program[program[whole].args[1]].value != unsizedLength)
         markVariable(expr.operands[0]);
+    } else if (expr.kind == ExprKind::SpirvAsm && expr.name.text().contains('&')) {
+      llvm::for_each(expr.operands, [&](ExprId operand) { markVariable(operand); });
     } else if (expr.kind == ExprKind::IndirectCall) {
       llvm::for_each(llvm::drop_begin(expr.operands), [&](ExprId operand) { markVariable(operand); });
     } else if (expr.kind == ExprKind::Call && !program[expr.term].hasError) {

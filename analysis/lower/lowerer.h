@@ -114,6 +114,7 @@ private:
   void write(AccessId id, ValueId value);
   /// None for storage that has no address, or that is better reached another way.
   ValueId addressOf(AccessId id, Use use);
+  ValueId spirvAsm(const Expr& block, ir::TypeId type);
   ValueId readSwizzle(const Access& swizzle);
   void writeSwizzle(const Access& swizzle, ValueId value);
   TermId partOf(TermId type, size_t index);

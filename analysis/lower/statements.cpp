@@ -54,7 +54,7 @@ void Lowerer::statement(StmtId id) {
     if (const ValueId address = addressOf(access(stmt.value), Use::WritePart))
       return returnValue(address);
     return unsupported("a 'ref' accessor that returns something without an address");
-  case StmtKind::Discard: return unsupported("'discard'");
+  case StmtKind::Discard: generic(types.voidType(), ir::Intrinsic::Discard, {}); return;
   case StmtKind::IntrinsicAsm:
     if (!stmt.name)
       return unsupported("'__intrinsic_asm' with operands of its own");

@@ -85,6 +85,9 @@ enum class ExprKind : uint8_t {
   Each,   // (pack or tuple)
   PackQuery, // (pack or tuple); value: TermOp First, Last, TrimFirst or TrimLast
 
+  /// (operand...); name: the block's text, as `ir::Intrinsic::SpirvAsm` takes it. Its type is what its use asks for.
+  SpirvAsm,
+
   /// Checks, but no target of ours can run it. name: what it is, for the message.
   Unsupported,
 

@@ -101,7 +101,7 @@ Conversion Checker::classifyNumeric(const Shape& from, const Shape& to, ExprId v
 }
 
 Conversion Checker::classify(ExprId value, TermId to) {
-  if (at(value).kind == ExprKind::Unsupported && at(value).name == "spirv_asm")
+  if (at(value).kind == ExprKind::SpirvAsm)
     return {How::Retype, 0};
   if (at(value).kind != ExprKind::InitList)
     return classifyTypes(typeOf(value), to, value);
@@ -264,9 +264,11 @@ ExprId Checker::apply(Conversion conversion, ExprId value, TermId to) {
   case How::Identity: return at(to).hasError ? absorb() : value;
   case How::Numeric: return numericCast(value, to);
   case How::Retype:
-    if (at(value).kind != ExprKind::Unsupported)
-      return make(ExprKind::AddressOf, to, node, {value});
-    return add({.kind = ExprKind::Unsupported, .type = to, .name = at(value).name}, node);
+    if (Expr block = at(value); block.kind == ExprKind::SpirvAsm) {
+      block.type = to;
+      return add(std::move(block), node);
+    }
+    return make(ExprKind::AddressOf, to, node, {value});
   case How::Lambda: return add({.kind = ExprKind::FunctionValue, .type = to, .term = functionOfLambda(from, to)}, node);
   case How::Zero: return make(ExprKind::Zero, to, node);
   case How::List: return convertList(value, to);

@@ -1,6 +1,7 @@
 // Checks an expression by its kind, and the kinds that need no file of their own.
 #include "analysis/sema/checker.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MathExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -145,11 +146,26 @@ ExprId Checker::checkOtherExpr(NodeId node) {
     return isKind(type, DeclKind::Struct) && at(at(type).decl).has(Trait::Class) ? object
                                                                                  : report(node, newWithoutClass, type);
   }
-  case Kind::SpirvAsm:
-    for (const NodeId operand : children(node))
-      checkExpr(operand);
-    // The block's type is whatever its use asks for, as a list's is.
-    return add({.kind = ExprKind::Unsupported, .type = voidType(), .name = Name("spirv_asm")}, node);
+  case Kind::SpirvAsm: {
+    Expr block{.kind = ExprKind::SpirvAsm, .type = voidType()};
+    std::string text;
+    const NodeId* operand = children(node).begin();
+    for (const StringRef word : llvm::split(at(node).name.text(), ' ')) {
+      text.append(word).push_back(' ');
+      if (!llvm::is_contained({"$", "$$", "&", "!"}, word) || operand == children(node).end())
+        continue;
+      const ExprId value = word == "$" || word == "!" ? checkValue(*operand) : checkExpr(*operand);
+      if (at(value).kind == ExprKind::Type && at(value).term == voidType())
+        text.insert(text.size() - 1, "void");
+      else if (at(value).kind == ExprKind::Type)
+        block.operands.push_back(make(ExprKind::Zero, at(value).term, *operand));
+      else
+        block.operands.push_back(value);
+      ++operand;
+    }
+    block.name = Name(text);
+    return add(std::move(block), node);
+  }
   default: return absorb();
   }
 }

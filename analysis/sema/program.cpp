@@ -149,6 +149,12 @@ llvm::SmallVector<TermId, 3> Program::integerArguments(DeclId decl, Place attrib
   return values;
 }
 
+TermId Program::integerArgument(DeclId decl, NodeId argument) {
+  const Checker::Enter enter(*checker, decl);
+  TermId value;
+  return checker->succeeds([&] { value = checker->checkConstant(argument); }) ? value : TermId();
+}
+
 Name Program::intrinsicOf(DeclId function) { return checker->attributeWord(function, "__intrinsic"); }
 
 Name Program::semanticOf(DeclId decl) {

@@ -133,6 +133,8 @@ public:
   Place attributeOf(DeclId decl, llvm::StringRef name);
   /// Its arguments as integer terms; an error term for one that is not a constant.
   llvm::SmallVector<TermId, 3> integerArguments(DeclId decl, Place attribute);
+  /// The same for one expression among a declaration's modifiers; none unless it is an integer constant.
+  TermId integerArgument(DeclId decl, NodeId argument);
   /// X of `[__intrinsic(X)]`, or none.
   Name intrinsicOf(DeclId function);
   /// The first semantic (`SV_DispatchThreadID`) as written, or none.

@@ -88,12 +88,21 @@ void Lowering::checkSpirvAsm(Concrete block) {
 NodeId Lowering::spirvAsm(Concrete node) {
   checkSpirvAsm(node);
   Nodes items;
-  for (const Concrete child : node)
-    if (child.is(Rule::asm_operand))
-      items.push_back(expression(child[Field::operand]));
   std::string text;
-  for (const Piece* piece = &node.first() + 2; piece < &node.last(); ++piece)
-    text.append(text.empty() ? "" : " ").append(piece->token->text());
+  for (const Concrete child : node) {
+    if (&child.first() < &node.first() + 2 || &child.first() == &node.last())
+      continue;
+    text.append(text.empty() ? "" : " ");
+    if (!child.is(Rule::asm_operand)) {
+      for (const char letter : child.text())
+        text.append(letter == ' ' ? "\\s" : std::string(1, letter));
+      continue;
+    }
+    items.push_back(expression(child[Field::operand]));
+    text.append(child.first().token->text());
+    if (child.first().token->text() == "$" && (&child.first() + 1)->token->text() == "$")
+      text.append("$");
+  }
   const NodeId id = add(Kind::SpirvAsm, node, {}, items);
   at(id).name = Name(text);
   return id;

@@ -1,5 +1,7 @@
 #include "compiler/layout/layout.h"
 
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/bit.h>
 #include <llvm/Support/MathExtras.h>
 
 namespace patois::layout {
@@ -7,6 +9,24 @@ namespace patois::layout {
 using ir::AddressSpace;
 using ir::TypeId;
 using ir::TypeKind;
+
+namespace {
+
+constexpr uint32_t registerBytes = 16;
+
+bool padsEnds(Rules rules) { return rules != Rules::Scalar && rules != Rules::Dx; }
+
+/// From `[vk::offset(20)]` or `packoffset(c1.y)`.
+std::optional<uint64_t> explicitOffset(const ir::Field& field) {
+  if (const auto offset = field.attributes.number("vk_offset"))
+    return *offset;
+  uint64_t number = 0;
+  if (field.attributes.word("packoffset").substr(1).getAsInteger(10, number))
+    return std::nullopt;
+  return registerBytes * number + 4 * llvm::StringRef("xyzw").find(field.attributes.word("packoffset", 1));
+}
+
+} // namespace
 
 Extent Layout::extentOf(TypeId type, AddressSpace space) {
   const std::pair key(type, static_cast<unsigned>(space));
@@ -16,50 +36,78 @@ Extent Layout::extentOf(TypeId type, AddressSpace space) {
   return extents[key] = extent;
 }
 
+Extent Layout::vectorOf(Scalar scalar, uint32_t count) const {
+  const uint32_t bytes = bitWidth(scalar) / 8;
+  const bool isWhole = rules == Rules::Std140 || rules == Rules::Std430;
+  return {uint64_t(bytes) * count, isWhole ? llvm::bit_ceil(bytes * count) : bytes};
+}
+
+Extent Layout::asElement(Extent extent) const {
+  if (extent.size != 0 && (rules == Rules::Std140 || rules == Rules::Dx))
+    extent.alignment = std::max(extent.alignment, registerBytes);
+  return extent;
+}
+
+Extent Layout::arrayOf(Extent element, uint32_t count) const {
+  // Saturates well below overflow, so that callers can refuse an absurd size by comparing it.
+  constexpr uint64_t largest = uint64_t(1) << 48;
+  element = asElement(element);
+  const uint64_t stride = llvm::alignTo(element.size, element.alignment);
+  const uint64_t size = std::min(llvm::SaturatingMultiply<uint64_t>(stride, count), largest);
+  return {size == 0 || padsEnds(rules) ? size : size - (stride - element.size), element.alignment};
+}
+
 Extent Layout::compute(TypeId id, AddressSpace space) {
   const ir::Type& type = types[id];
   switch (type.kind) {
   case TypeKind::Void:
   case TypeKind::Term: return {};
-  case TypeKind::Scalar: return {bitWidth(type.scalar) / 8, bitWidth(type.scalar) / 8};
+  case TypeKind::Scalar: return vectorOf(type.scalar, 1);
+  case TypeKind::Vector: return vectorOf(type.scalar, type.count);
   case TypeKind::String: return {4, 4};
   case TypeKind::Pointer: return {addressBytes, addressBytes};
-  case TypeKind::Resource: return {isBlock(type) ? addressBytes : 2 * addressBytes, addressBytes};
-  case TypeKind::Vector:
-  case TypeKind::Matrix:
-  case TypeKind::Array: {
-    // Saturates well below overflow, so that callers can refuse an absurd size by comparing it.
-    constexpr uint64_t largest = uint64_t(1) << 48;
-    const Extent element = extentOf(type.element, space);
-    const uint64_t stride = strideOf(type.element, space);
-    const uint64_t size = std::min(llvm::SaturatingMultiply<uint64_t>(stride, type.count), largest);
-    return {size == 0 ? 0 : size - (stride - element.size), element.alignment};
+  case TypeKind::Resource:
+    return resources == Resources::Descriptors ? Extent()
+                                               : Extent{isBlock(type) ? addressBytes : 2 * addressBytes, addressBytes};
+  case TypeKind::Matrix: {
+    const uint32_t columns = types[type.element].count;
+    return isRowMajor(id) ? arrayOf(vectorOf(type.scalar, columns), type.count)
+                          : arrayOf(vectorOf(type.scalar, type.count), columns);
   }
+  case TypeKind::Array: return arrayOf(extentOf(type.element, space), type.count);
   case TypeKind::Struct: {
-    uint32_t alignment = 1;
-    for (const ir::Field& field : type.fields)
-      alignment = std::max(alignment, extentOf(field.type, space).alignment);
-    return {llvm::alignTo(offsetOf(id, type.fields.size(), space), isPacked ? 1 : alignment), alignment};
+    Extent extent;
+    for (const auto [index, field] : llvm::enumerate(type.fields)) {
+      const Extent part = extentOf(field.type, space);
+      extent.alignment = std::max(extent.alignment, part.alignment);
+      if (explicitOffset(field))
+        extent.size = std::max(extent.size, offsetOf(id, index, space) + part.size);
+    }
+    extent.size = std::max(extent.size, offsetOf(id, type.fields.size(), space));
+    extent = asElement(extent);
+    return {llvm::alignTo(extent.size, padsEnds(rules) ? extent.alignment : 1), extent.alignment};
   }
   case TypeKind::Union: {
     const uint64_t reserved = space == AddressSpace::Device ? llvm::alignTo(type.count, 4) : 0;
-    return {payloadOffset(space) + std::max(4 * payloadWords(id), reserved), 4};
+    const Extent extent = asElement(
+        {payloadOffset(space) + std::max(4 * payloadWords(id), reserved), vectorOf(Scalar::UInt32, 2).alignment});
+    return {llvm::alignTo(extent.size, padsEnds(rules) ? extent.alignment : 1), extent.alignment};
   }
   }
   llvm_unreachable("unknown kind of type");
 }
 
 uint64_t Layout::strideOf(TypeId element, AddressSpace space) {
-  const Extent extent = extentOf(element, space);
+  const Extent extent = asElement(extentOf(element, space));
   return llvm::alignTo(extent.size, extent.alignment);
 }
 
 Layout& Layout::packed() {
-  if (!isPacked && !packedLayout) {
-    packedLayout = std::make_unique<Layout>(types, rowMajorMatrices);
-    packedLayout->isPacked = true;
-  }
-  return isPacked ? *this : *packedLayout;
+  if (rules == Rules::Scalar && resources == Resources::Addresses)
+    return *this;
+  if (!packedLayout)
+    packedLayout = std::make_unique<Layout>(types, rowMajorMatrices, Rules::Scalar);
+  return *packedLayout;
 }
 
 uint64_t Layout::offsetOf(TypeId structure, size_t field, AddressSpace space) {
@@ -68,6 +116,9 @@ uint64_t Layout::offsetOf(TypeId structure, size_t field, AddressSpace space) {
   for (size_t i = 0; i < fields.size(); ++i) {
     const Extent extent = extentOf(fields[i].type, space);
     offset = llvm::alignTo(offset, extent.alignment);
+    if (rules == Rules::Dx && offset % registerBytes + extent.size > registerBytes)
+      offset = llvm::alignTo(offset, registerBytes);
+    offset = explicitOffset(fields[i]).value_or(offset);
     if (i == field)
       break;
     offset += extent.size;
@@ -75,13 +126,17 @@ uint64_t Layout::offsetOf(TypeId structure, size_t field, AddressSpace space) {
   return offset;
 }
 
+bool Layout::isRowMajor(TypeId matrix) const {
+  return types[matrix].flavor == ir::DefaultMatrixLayout ? rowMajorMatrices : types[matrix].flavor == ir::RowMajor;
+}
+
 MatrixStrides Layout::stridesOf(TypeId matrix, AddressSpace space) const {
   const ir::Type& type = types[matrix];
   const uint32_t scalar = bitWidth(type.scalar) / 8;
-  const bool byRows = type.flavor == ir::DefaultMatrixLayout ? rowMajorMatrices : type.flavor == ir::RowMajor;
-  if (byRows || space != AddressSpace::Device)
-    return {scalar * types[type.element].count, scalar};
-  return {scalar, scalar * type.count};
+  const bool byRows = isRowMajor(matrix) || space != AddressSpace::Device;
+  const Extent line = asElement(vectorOf(type.scalar, byRows ? types[type.element].count : type.count));
+  const auto stride = static_cast<uint32_t>(llvm::alignTo(line.size, line.alignment));
+  return byRows ? MatrixStrides{stride, scalar} : MatrixStrides{scalar, stride};
 }
 
 uint64_t Layout::payloadWords(TypeId unionType) {

@@ -10,7 +10,7 @@
 namespace patois::layout {
 
 struct Extent {
-  /// Unless the layout is packed, a multiple of the alignment.
+  /// A multiple of the alignment under the rules of C, and not always under others.
   uint64_t size = 0;
   uint32_t alignment = 1;
 };
@@ -31,12 +31,29 @@ inline bool isBlock(const ir::Type& type) {
          (type.resource == ir::ResourceKind::ConstantBuffer || type.resource == ir::ResourceKind::ParameterBlock);
 }
 
-/// Everything is aligned as its widest scalar, as in C. Device memory differs from the rest only in the order of a
-/// matrix's elements and in the header of an interface value.
+enum class Rules : uint8_t {
+  /// Everything is aligned as its widest scalar.
+  C,
+  /// The same, but that a field may lie in the padding at the end of the one before.
+  Scalar,
+  /// A vector is aligned as its size, rounded up to a power of two. WGSL's rules for storage buffers.
+  Std430,
+  /// Besides, structs and the elements of arrays are aligned to 16 bytes. WGSL's uniform buffers follow it too.
+  Std140,
+  /// Direct3D's constant buffers: structs and array elements start a 16-byte register, and no vector straddles two.
+  Dx,
+};
+
+/// Whether a resource is an address in memory, or a descriptor that is bound apart and takes no room.
+enum class Resources : uint8_t { Addresses, Descriptors };
+
+/// Device memory differs from the rest only in the order of a matrix's elements and in the header of an interface
+/// value.
 class Layout {
 public:
-  explicit Layout(const ir::TypeTable& types, bool rowMajorMatrices = false)
-      : types(types), rowMajorMatrices(rowMajorMatrices) {}
+  explicit Layout(const ir::TypeTable& types, bool rowMajorMatrices = false, Rules rules = Rules::C,
+                  Resources resources = Resources::Addresses)
+      : types(types), rules(rules), rowMajorMatrices(rowMajorMatrices), resources(resources) {}
 
   Extent extentOf(ir::TypeId type, ir::AddressSpace space);
   uint64_t sizeOf(ir::TypeId type, ir::AddressSpace space = ir::AddressSpace::Thread) {
@@ -48,7 +65,9 @@ public:
   uint64_t offsetOf(ir::TypeId structure, size_t field, ir::AddressSpace space);
   MatrixStrides stridesOf(ir::TypeId matrix, ir::AddressSpace space) const;
 
-  /// The same, but that a field may lie in the padding at the end of the one before. The bits that `bit_cast` sees.
+  bool isRowMajor(ir::TypeId matrix) const;
+
+  /// The bits that `bit_cast` sees: scalar rules, with room for resources.
   Layout& packed();
 
   /// A union's payload holds the value of its case, packed as in device memory.
@@ -56,12 +75,17 @@ public:
   uint64_t payloadWords(ir::TypeId unionType);
 
   const ir::TypeTable& types;
+  const Rules rules;
 
 private:
   Extent compute(ir::TypeId id, ir::AddressSpace space);
 
+  Extent vectorOf(Scalar scalar, uint32_t count) const;
+  Extent asElement(Extent extent) const;
+  Extent arrayOf(Extent element, uint32_t count) const;
+
   bool rowMajorMatrices;
-  bool isPacked = false;
+  Resources resources;
   std::unique_ptr<Layout> packedLayout;
   llvm::DenseMap<std::pair<ir::TypeId, unsigned>, Extent> extents;
 };

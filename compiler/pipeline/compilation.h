@@ -7,6 +7,11 @@
 
 namespace patois::pipeline {
 
+struct ShaderRequest {
+  TermId function;
+  Name stage;
+};
+
 class Compilation {
 public:
   Compilation(syntax::UnitSource& units, LanguageOptions options) : program(units, std::move(options)) {}
@@ -23,6 +28,12 @@ public:
                                       llvm::function_ref<void(specialize::Specializer&)> request);
   /// A module whose one entry point is the kernel, differentiated and optimised. Null after an error.
   ir::Module* compileKernel(TermId kernel, specialize::Options options);
+
+  /// The entry points that the options name, else all that have a stage, else `main`.
+  llvm::Expected<std::vector<ShaderRequest>> findShaders();
+  /// A module with those entry points, differentiated, for `layOutParameters` and `shader::legalize`. Null after an
+  /// error.
+  ir::Module* specializeShaders(llvm::ArrayRef<ShaderRequest> shaders, specialize::Options options);
 
   bool hasErrors() const { return patois::hasErrors(program.finish(diagnostics)); }
 

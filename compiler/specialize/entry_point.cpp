@@ -1,6 +1,7 @@
 // Globals, and the function that starts a thread: it initialises the statics, gathers the arguments and calls the
 // kernel.
 #include "analysis/ir/walk.h"
+#include "compiler/specialize/attributes.h"
 #include "compiler/specialize/specializer.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -17,8 +18,16 @@ constexpr int64_t mostThreadsInGroup = 1024;
 
 } // namespace
 
-bool Specializer::isConstant(const Decl& global) const {
-  return global.has(Trait::Const) && !global.has(Trait::Uniform) &&
+bool Specializer::isSpecializationConstant(DeclId id) const {
+  if (!options.isShader || program[id].kind != DeclKind::Global || program.isInLibrary(program[id].place))
+    return false;
+  const ir::Attributes attributes = attributesOf(program, id);
+  return attributes.has("vk_constant_id") || attributes.has("vk_specialization_constant");
+}
+
+bool Specializer::isConstant(DeclId id) const {
+  const Decl& global = program[id];
+  return !isSpecializationConstant(id) && global.has(Trait::Const) && !global.has(Trait::Uniform) &&
          (global.has(Trait::Static) || global.has(Trait::Defined));
 }
 
@@ -44,13 +53,17 @@ GlobalId Specializer::globalFor(TermId term) {
   ir::Global global{decl.name.str(), ir::GlobalKind::Parameter, {}, decl.place};
   if (decl.has(Trait::GroupShared))
     global.kind = ir::GlobalKind::GroupShared;
-  else if (decl.has(Trait::Static) || isConstant(decl))
+  else if ((decl.has(Trait::Static) && !isSpecializationConstant(program[term].decl)) || isConstant(program[term].decl))
     global.kind = ir::GlobalKind::Static;
   else
     types.expose(type);
   global.type = types.of(type);
+  if (options.isShader)
+    global.attributes = attributesOf(program, program[term].decl, term);
+  if (isSpecializationConstant(program[term].decl) && program.bodyOf(program[term].decl))
+    global.initializer = functionFor(term);
   const GlobalId id = globals[term] = module.globals.add(global);
-  if (global.kind == ir::GlobalKind::Static && (isConstant(decl) || program.bodyOf(program[term].decl)) &&
+  if (global.kind == ir::GlobalKind::Static && (isConstant(program[term].decl) || program.bodyOf(program[term].decl)) &&
       !isInitializedInPlace(program[term].decl)) {
     const ir::FunctionId initializer = functionFor(term);
     initializers[id] = initializer;
@@ -67,7 +80,7 @@ void Specializer::declareParameters(ModuleId id, llvm::DenseSet<ModuleId>& seen)
     declareParameters(imported, seen);
   for (const DeclId member : source.declarations) {
     const Decl& decl = program[member];
-    if (decl.kind != DeclKind::Global || decl.has(Trait::Static) || decl.has(Trait::GroupShared) || isConstant(decl))
+    if (decl.kind != DeclKind::Global || decl.has(Trait::Static) || decl.has(Trait::GroupShared) || isConstant(member))
       continue;
     origin = decl.place;
     globalFor(program.selfTerm(member));

@@ -320,7 +320,7 @@ Values Instantiator::global(TermId term, TermId type) {
     });
   } else if (term = program.implementationOf(term); program[term].hasError) {
     value = refuse("a constant that has more than one definition", stored);
-  } else if (parent.isConstant(program[program[term].decl]) && types[stored].kind != TypeKind::Array &&
+  } else if (parent.isConstant(program[term].decl) && types[stored].kind != TypeKind::Array &&
              !parent.isInitializedInPlace(program[term].decl)) {
     const bool isWhole = types[stored].kind == TypeKind::Scalar && !isReal(types[stored].scalar);
     const TermId known = isWhole ? program.constantOf(term) : TermId();
@@ -392,6 +392,16 @@ Values Instantiator::generic(const ir::Inst& inst, const Values& operands) {
   case Intrinsic::IsTarget:
     return {out.integer(Scalar::Bool, llvm::is_contained(parent.options.targets, inst.text.text()) ? 1 : 0)};
   case Intrinsic::Assembly: return listOf(assembly(inst.text, operands, type));
+  case Intrinsic::SpirvAsm:
+    if (llvm::is_contained(parent.options.targets, "spirv"))
+      return listOf(out.emit(type, {.op = Op::Intrinsic,
+                                    .intrinsic = Intrinsic::SpirvAsm,
+                                    .operands = {operands.begin(), operands.end()},
+                                    .text = inst.text}));
+    return listOf(
+        out.emit(type, {.op = Op::Intrinsic,
+                        .intrinsic = Intrinsic::Unsupported,
+                        .text = Name(frame->source.fromLibrary ? "'" + out.function.name + "'" : "spirv_asm")}));
   case Intrinsic::Unsupported:
     // Only a target refuses it: a checkpoint report needs none.
     return listOf(out.emit(type, {.op = Op::Intrinsic, .intrinsic = Intrinsic::Unsupported, .text = inst.text}));

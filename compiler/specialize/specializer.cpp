@@ -80,7 +80,9 @@ Specializer::Specializer(sema::Program& program, ModuleId main, const Options& o
                          Implementations& implementations)
     : program(program), options(options),
       types(program, module.types, implementations, [this](const std::string& what) { unsupported(what); }),
-      differentiator(module, *this, diagnostics, options.plan), main(main), generic(generic) {}
+      differentiator(module, *this, diagnostics, options.plan), main(main), generic(generic) {
+  types.keepsAttributes = options.isShader;
+}
 
 void Specializer::unsupported(const std::string& what) {
   diagnostics.push_back(diagnosticOf(notSupported, origin, what));

@@ -15,6 +15,8 @@ struct Options {
   /// Types that the host puts behind interfaces, besides those of `-conformance`.
   std::vector<std::string> suppliedTypes;
   autodiff::PlanOptions plan;
+  /// For a shader target: attributes are kept, and specialisation constants are parameters.
+  bool isShader = false;
 };
 
 /// Generic IR, made once for each body.
@@ -35,6 +37,10 @@ public:
   bool defineReachable(ir::FunctionId root);
   /// Adds the module's shader parameters and a compute entry point, with all that it reaches. False after an error.
   bool addEntryPoint(TermId function);
+  /// The same for a shader of any stage, under `Options::isShader`.
+  bool addShader(TermId function, Name stage);
+  /// Adds only the parameters, in the order in which they take their bindings.
+  void declareShaderParameters();
   /// Runs the initializers of the `static` variables that have been reached, as an entry point must.
   void initializeGlobals(ir::Builder& out);
   /// Of a function that `functionFor` declared.
@@ -85,13 +91,18 @@ private:
   void unsupported(const std::string& what);
 
   // entry_point.cpp
-  bool isConstant(const Decl& global) const;
+  bool isConstant(DeclId global) const;
+  bool isSpecializationConstant(DeclId global) const;
   bool isInitializedInPlace(DeclId global);
   ir::GlobalId initializationFlagFor(TermId term);
   ir::GlobalId globalFor(TermId term);
   void declareParameters(ModuleId id, llvm::DenseSet<ModuleId>& seen);
   ir::ValueId entryArgument(ir::Builder& out, DeclId decl, TermId type, bool isField);
   void initialize(ir::Builder& out, ir::GlobalId global, llvm::DenseSet<ir::GlobalId>& done);
+
+  // shader_entry.cpp
+  void readGroupSize(TermId function, ir::EntryPoint& entry);
+  void initializeReached(ir::Builder& out, ir::FunctionId root);
 
   ModuleId main;
   GenericCode& generic;

@@ -1,6 +1,8 @@
 #include "compiler/specialize/type_map.h"
 
 #include "analysis/ir/print.h"
+#include "compiler/specialize/attributes.h"
+#include "compiler/specialize/resource_types.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -14,17 +16,6 @@ using ir::TypeKind;
 namespace {
 
 constexpr unsigned deepestType = 200;
-
-ir::ResourceKind resourceKind(llvm::StringRef name) {
-  if (name.contains("StructuredBuffer"))
-    return ir::ResourceKind::StructuredBuffer;
-  if (name.contains("ByteAddressBuffer"))
-    return ir::ResourceKind::ByteAddressBuffer;
-
-  if (name.starts_with("Sampler") && name.ends_with("State"))
-    return ir::ResourceKind::Sampler;
-  return name == "_Texture" ? ir::ResourceKind::Texture : ir::ResourceKind::Other;
-}
 
 } // namespace
 
@@ -118,9 +109,14 @@ TypeId TypeMap::builtin(TermId term, Builtin which) {
     return types.intern(matrix);
   }
   case Builtin::Array: return types.array(of(arguments[0]), countOf(arguments[1]));
-  case Builtin::Pointer:
-    return types.pointer(of(arguments[0]),
-                         program[arguments[2]].value == 1 ? ir::AddressSpace::GroupShared : ir::AddressSpace::Device);
+  case Builtin::Pointer: {
+    const bool isShared = program[arguments[2]].value == 1;
+    ir::Type pointer =
+        types[types.pointer(of(arguments[0]), isShared ? ir::AddressSpace::GroupShared : ir::AddressSpace::Device)];
+    if (keepsAttributes)
+      pointer.flavor = ir::ResourceTraits{.layout = dataLayoutOf(program, arguments[3])}.flavor();
+    return types.intern(pointer);
+  }
   case Builtin::NullPointer: return types.pointer(types.voidType(), ir::AddressSpace::Device);
   case Builtin::Tuple: return of(arguments[0]);
   case Builtin::String: return types.intern({.kind = TypeKind::String});
@@ -138,24 +134,11 @@ TypeId TypeMap::builtin(TermId term, Builtin which) {
 }
 
 TypeId TypeMap::resource(TermId term) {
-  const Decl& decl = program[program[term].decl];
-  const llvm::StringRef name = decl.name.text();
   const llvm::ArrayRef<TermId> arguments = program[term].args;
-  ir::Type type{.kind = TypeKind::Resource, .resource = resourceKind(name), .name = program.print(term)};
-  if (decl.builtin == Builtin::Block)
-    type.resource = name == "ParameterBlock" ? ir::ResourceKind::ParameterBlock : ir::ResourceKind::ConstantBuffer;
-  const bool hasElement =
-      type.resource != ir::ResourceKind::Other && !arguments.empty() && program[arguments[0]].kind != TermKind::Integer;
+  ir::Type type = describeResource(program, term);
+  const bool isTyped = type.resource != ir::ResourceKind::Other || ir::traitsOf(type).role != ir::ResourceRole::Plain;
+  const bool hasElement = isTyped && !arguments.empty() && program[arguments[0]].kind != TermKind::Integer;
   type.element = hasElement ? of(arguments[0]) : types.scalar(Scalar::UInt32);
-  for (const llvm::StringRef prefix : {"RW", "RasterizerOrdered", "Append", "Consume"})
-    type.flavor |= name.starts_with(prefix) ? 1 : 0;
-  if (name == "_Texture") {
-    constexpr size_t shape = 1;
-    constexpr size_t access = 5;
-    type.flavor = program[arguments[access]].value != 0 ? 1 : 0;
-    if (program[program[arguments[shape]].decl].name == "__ShapeBuffer")
-      type.resource = ir::ResourceKind::TexelBuffer;
-  }
   return types.intern(type);
 }
 
@@ -169,6 +152,8 @@ TypeId TypeMap::structure(TermId term) {
     const auto width = declared.place ? sema::declaredWidth(declared, program.unit(declared.place.unit)) : std::nullopt;
     packed.push_back(width ? std::optional(sema::BitField{*width, bitWidth(types[stored].scalar)}) : std::nullopt);
     fields.push_back({program[program[field].decl].name, types[stored].kind == TypeKind::Void ? tuple({}) : stored});
+    if (keepsAttributes && !program.isInLibrary(declared.place))
+      fields.back().attributes = attributesOf(program, program[field].decl, field);
   }
   sema::packBitFields(packed, program.options().msvcBitFields);
   for (const auto [index, field] : llvm::enumerate(packed)) {

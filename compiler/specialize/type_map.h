@@ -65,6 +65,9 @@ public:
   void expose(TermId term);
   bool isStale() const { return stale; }
 
+  /// Whether fields have their attributes, and pointers their layouts.
+  bool keepsAttributes = false;
+
 private:
   ir::TypeId create(TermId term);
   ir::TypeId builtin(TermId term, Builtin which);

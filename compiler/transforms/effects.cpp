@@ -33,8 +33,8 @@ bool Effects::isReadOnly(const Function& function, ValueId handle) const {
     return module.globals[GlobalId(root->immediates[0])].kind == GlobalKind::Parameter;
   if (root->op != Op::Intrinsic)
     return false;
-  return root->intrinsic == Intrinsic::BlockContents ||
-         (root->intrinsic == Intrinsic::BufferElement && isReadOnly(function, root->operands[0]));
+  return (root->intrinsic == Intrinsic::BlockContents || root->intrinsic == Intrinsic::BufferElement) &&
+         isReadOnly(function, root->operands[0]);
 }
 
 Access Effects::of(FunctionId id) {

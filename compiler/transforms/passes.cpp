@@ -62,7 +62,7 @@ std::vector<FunctionId> reachableFunctions(const Module& module) {
   return order;
 }
 
-void optimize(Module& module) {
+void optimizeValues(Module& module, llvm::function_ref<bool(const Function&)> mustInline) {
   Effects effects(module);
   const Context context{module, effects};
   const std::vector<FunctionId> order = reachableFunctions(module);
@@ -81,7 +81,7 @@ void optimize(Module& module) {
       const Function& callee = module.functions[call.callee];
       const bool worthIt = callee.forceInline ||
                            (callCounts[call.callee] == 1 && callee.insts.size() <= largestInlinedOnce) ||
-                           callee.insts.size() <= largestInlined;
+                           callee.insts.size() <= largestInlined || mustInline(callee);
       return worthIt && finished.contains(call.callee) ? &callee : nullptr;
     });
     cleanUp(context, function);
@@ -89,6 +89,12 @@ void optimize(Module& module) {
       cleanUp(context, function);
     finished.insert(id);
   }
+}
+
+void optimize(Module& module) {
+  optimizeValues(module, [](const Function&) { return false; });
+  Effects effects(module);
+  const Context context{module, effects};
   for (const FunctionId id : reachableFunctions(module))
     if (Function& function = module.functions[id]; function.body) {
       spillIndexedArrays(context, function);

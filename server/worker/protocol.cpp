@@ -15,10 +15,14 @@ struct nlohmann::adl_serializer<std::optional<patois::Severity>> {
 
 namespace patois {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EntryPointRequest, name, stage)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RegisterShift, registerClass, shift, space)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TargetOptions, bufferLayout, shifts, globalsBinding, bindlessSet, invertsY,
+                                   usesDxPositionW, keepsEntryPointName, leavesImageFormatsUnknown, hasDebugInformation,
+                                   lineDirectives, floatingPoint, denormals)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LanguageOptions, includeFolders, defines, version, entryPoints, profile,
                                    capabilities, conformances, rowMajorMatrices, allowGlsl, unscopedEnums,
                                    experimentalFeatures, zeroInitialize, shortCircuits, msvcBitFields, optimizes,
-                                   warningLevels, warningsAsErrors)
+                                   warningLevels, warningsAsErrors, target)
 } // namespace patois
 
 namespace patois::worker {

@@ -115,6 +115,8 @@ Item FunctionFlattener::intrinsic(const ir::Inst& inst) {
   case Intrinsic::Unsupported:
     parent.unsupported(place, inst.text.text());
     return {type ? storage.zero(type) : Values()};
+  case Intrinsic::Discard: parent.unsupported(place, "'discard'"); return {};
+  case Intrinsic::NonUniform: return frame->items[first.index];
   case Intrinsic::WaveLaneIndex:
   case Intrinsic::WaveLaneCount: return {{out.intrinsic(Type::UInt32, inst.intrinsic, {})}};
   case Intrinsic::WaveBallot: return {{out.intrinsic(Type::UInt32, inst.intrinsic, cellsOf(first))}};

@@ -148,6 +148,7 @@ Location FunctionFlattener::global(ir::GlobalId id) {
   case ir::GlobalKind::Static: return {statics ? out.offset(statics, offset) : out.variable(0)};
   case ir::GlobalKind::GroupShared:
     return {out.offset(out.emit(Type::Address, {.op = Op::Shared}), offset), AddressSpace::GroupShared};
+  case ir::GlobalKind::Shared:
   case ir::GlobalKind::Parameter: break;
   }
   return {.address = out.offset(out.emit(Type::Address, {.op = Op::Launch}), offset),

@@ -1,0 +1,159 @@
+// The function that starts a shader of any stage. It has the shader's varyings for parameters, initialises the statics
+// that the shader reaches, and calls it.
+#include "analysis/ir/resources.h"
+#include "analysis/ir/walk.h"
+#include "compiler/specialize/attributes.h"
+#include "compiler/specialize/specializer.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
+
+namespace patois::specialize {
+
+using ir::GlobalId;
+using ir::TypeKind;
+using ir::ValueId;
+
+namespace {
+
+bool holdsDescriptor(const ir::TypeTable& types, ir::TypeId id) {
+  const ir::Type& type = types[id];
+  if (type.kind == TypeKind::Resource)
+    return ir::traitsOf(type).role < ir::ResourceRole::InputPatch;
+  return (type.kind == TypeKind::Array && holdsDescriptor(types, type.element)) ||
+         llvm::any_of(type.fields, [&](const ir::Field& field) { return holdsDescriptor(types, field.type); });
+}
+
+bool holdsSemantic(const ir::TypeTable& types, ir::TypeId id) {
+  return llvm::any_of(types[id].fields, [&](const ir::Field& field) {
+    return field.attributes.has("semantic") || holdsSemantic(types, field.type);
+  });
+}
+
+/// Without `uniform`, a parameter is the host's to set when nothing else could give it.
+bool isUniform(const ir::TypeTable& types, const ir::Parameter& parameter, Name stage) {
+  const ir::Attributes& attributes = parameter.attributes;
+  if (attributes.has("uniform"))
+    return true;
+  if (attributes.has("semantic") || holdsSemantic(types, parameter.type))
+    return false;
+  const bool hasNoVaryings = stage == "compute" || stage == "raygeneration" || stage == "intersection" ||
+                             stage == "amplification" || (stage == "mesh" && !attributes.has("payload"));
+  return holdsDescriptor(types, parameter.type) ||
+         (hasNoVaryings && parameter.passing == ir::Passing::In && types[parameter.type].kind != TypeKind::Resource);
+}
+
+} // namespace
+
+/// A module's own come first, and then those of its imports, each after what it imports.
+void Specializer::declareShaderParameters() {
+  llvm::DenseSet<ModuleId> seen(program.module(main).imports.begin(), program.module(main).imports.end());
+  declareParameters(main, seen);
+  seen = {main};
+  for (const ModuleId imported : std::vector(program.module(main).imports))
+    declareParameters(imported, seen);
+}
+
+void Specializer::readGroupSize(TermId function, ir::EntryPoint& entry) {
+  const DeclId decl = program[function].decl;
+  const Place attribute =
+      program.attributeOf(decl, program.attributeOf(decl, "numthreads") ? "numthreads" : "NumThreads");
+  if (!attribute)
+    return;
+  const syntax::Tree& tree = program.unit(attribute.unit).tree(attribute.tree);
+  for (const auto [size, constant, argument] :
+       llvm::zip(entry.groupSize, entry.groupSizeConstants, tree.children(attribute.node).drop_front())) {
+    if (tree[argument].kind == syntax::Kind::Name)
+      for (const TermId named : program.resolveName(program[decl].module, tree[argument].name.text()))
+        if (program[named].kind == TermKind::Named && isSpecializationConstant(program[named].decl))
+          constant = globalFor(named);
+    if (constant)
+      continue;
+    TermId known = program.integerArgument(decl, argument);
+    known = known ? program.substitute(known, function) : known;
+    if (known && program[known].kind == TermKind::Integer && program[known].value > 0)
+      size = program[known].value;
+    else
+      unsupported("a group size that is not a positive constant");
+  }
+}
+
+void Specializer::initializeReached(ir::Builder& out, ir::FunctionId root) {
+  llvm::SetVector<ir::FunctionId> used;
+  llvm::SetVector<GlobalId> mentioned;
+  used.insert(root);
+  for (size_t i = 0; i < used.size(); ++i) {
+    const ir::Function& function = module.functions[used[i]];
+    ir::forEachInst(function, function.body, [&](ir::InstId id) {
+      const ir::Inst& inst = function.insts[id];
+      if (inst.op == ir::Op::Call)
+        used.insert(inst.callee);
+      else if (inst.op == ir::Op::GlobalAddress)
+        mentioned.insert(GlobalId(inst.immediates[0]));
+    });
+  }
+  std::vector<GlobalId> ordered(mentioned.begin(), mentioned.end());
+  llvm::sort(ordered);
+  llvm::DenseSet<GlobalId> done;
+  for (const GlobalId global : ordered)
+    initialize(out, global, done);
+}
+
+bool Specializer::addShader(TermId function, Name stage) {
+  const DeclId decl = program[function].decl;
+  declareShaderParameters();
+  origin = program[decl].place;
+  const Signature signature = flatSignature(function);
+  ir::EntryPoint entry{.stage = stage, .attributes = attributesOf(program, decl, function)};
+  for (const SignatureParameter& parameter : signature.parameters)
+    types.expose(parameter.type);
+  const ir::FunctionId shader = functionFor(function);
+  const ir::Function& declared = module.functions[shader];
+  entry.function = module.functions.add({.name = program[decl].name.str(), .place = origin, .result = declared.result});
+  readGroupSize(function, entry);
+
+  ir::Builder out(module.types, module.functions[entry.function]);
+  out.block = out.function.body = out.newBlock();
+  llvm::SmallVector<ValueId, 4> arguments;
+  for (const auto [written, given] : llvm::zip(signature.parameters, declared.parameters)) {
+    ir::Parameter parameter = given;
+    parameter.attributes = attributesOf(program, written.decl, function);
+    parameter.semantic = Name(parameter.attributes.word("semantic"));
+    out.place = parameter.place = parameter.attributes.place;
+    const bool isValue = parameter.passing == ir::Passing::In;
+    if (!isUniform(module.types, parameter, stage)) {
+      out.function.parameters.push_back(parameter);
+      arguments.push_back(out.addParameter(
+          out.function.body, isValue ? parameter.type : module.types.pointer(parameter.type), written.name));
+      continue;
+    }
+    const GlobalId global = module.globals.add({written.name.str(), ir::GlobalKind::Parameter, parameter.type,
+                                                parameter.place, parameter.attributes, entry.function});
+    const ValueId value = out.load(out.emit(module.types.pointer(parameter.type, ir::AddressSpace::Device),
+                                            ir::Op::GlobalAddress, {}, {global.index}));
+    arguments.push_back(isValue ? value : out.variable(parameter.type));
+    if (!isValue)
+      out.store(arguments.back(), value);
+  }
+
+  if (!defineReachable(shader))
+    return false;
+  for (uint32_t i = 0; i < module.globals.size(); ++i)
+    if (const ir::FunctionId value = module.globals[GlobalId(i)].initializer; value && !defineReachable(value))
+      return false;
+  initializeReached(out, shader);
+  out.place = origin = program[decl].place;
+  const ValueId result = out.call(declared.result, shader, arguments);
+  out.emit(module.types.voidType(), ir::Op::Return, result ? llvm::ArrayRef(result) : llvm::ArrayRef<ValueId>());
+  module.entryPoints.push_back(entry);
+
+  if (stage != "hull" || !entry.attributes.has("patchconstantfunc"))
+    return true;
+  const auto found = program.resolveName(program[decl].module, entry.attributes.word("patchconstantfunc"));
+  if (found.size() == 1 && !program[found[0]].hasParameters)
+    return addShader(found[0], Name("patch"));
+  unsupported("a patch constant function that is overloaded or generic");
+  return false;
+}
+
+} // namespace patois::specialize

@@ -1,0 +1,114 @@
+// The legal form: concrete IR cut down to what SPIR-V, WGSL and HLSL can all say directly.
+//
+// Types. Scalars; vectors of 2 to 4; matrices of reals with 2 to 4 rows and columns (a value of rows); arrays and
+// structs, never empty. There are no unions and no users' pointers. A resource is a texture, a sampler or one of the
+// kind `Other`, and stands only in a global or an array that is one; its element is a 32- or 64-bit scalar.
+//
+// Memory that the host sees has types of its own, without `bool`s or matrices (they are `uint`s, and arrays of rows or
+// columns): a struct whose `count` is its size and whose fields' `id`s are their offsets, ascending, or an array whose
+// `flavor` is its stride. Only their scalars and vectors are loaded and stored. Each block and buffer is a struct that
+// nothing else uses; a buffer's has one field, an unsized array. A byte address buffer is one of `uint`s.
+//
+// Pointers. One is a `Variable`, a `GlobalAddress`, a parameter or, in SPIR-V only, a `Convert` of a `uint64_t`, under
+// any field and element addresses. It is loaded, stored, or given to an intrinsic; a call takes only a whole `Variable`
+// or parameter. None is chosen at run time, and nor is a resource: each is a `Load` that is used where it stands.
+//
+// Values. `ExtractAt` and `InsertAt` take only vectors. An elementwise intrinsic takes scalars or vectors of one shape
+// (a `Select`'s condition too, though a shift's count may have another scalar type), and `bool`s only if it is `And`,
+// `Or`, `Not`, `Equal`, `NotEqual`, `Select` or `Convert`. `BitCast` keeps the shape and the width. `Log10` is gone,
+// and the intrinsics on bits take 32 of them. Atomics take scalars, and the wave intrinsics scalars or vectors.
+// `BufferCount` takes a pointer to a buffer's struct. The constant operands of `Texture*`, `MemoryBarrier` and
+// `WaveFold` (options, channel; fold, isPrefix) are `Constant`s, and texels are vectors of four. Only `Print` and
+// `SpirvAsm` take strings. `Barrier`, `Fence`, `WaveBallot`, `GroupSize`, `BufferElement` and their like are gone.
+//
+// Control. An `Exit` leaves the `If` that it ends a block of, or the innermost `Loop`, `Switch` or `Region` around it,
+// as `break` does. A `Next` goes to the innermost `Loop`. Nothing traps, and nothing recurses. An entry point takes and
+// returns nothing: it reads and writes globals.
+#pragma once
+
+#include "analysis/base/diagnostic.h"
+#include "compiler/layout/parameters.h"
+#include "compiler/layout/varyings.h"
+
+#include <llvm/ADT/Twine.h>
+
+namespace patois::shader {
+
+/// The library has the same numbers, for `StageVariable`.
+enum class Storage : uint8_t {
+  RayPayload,
+  CallableData,
+  HitAttribute,
+  HitObjectAttribute,
+  TaskPayload,
+  IncomingRayPayload,
+  IncomingCallableData,
+  Private,
+  GroupShared,
+  Input,
+  Output,
+  SpecializationConstant,
+  /// A texture, a sampler or the like.
+  Handle,
+  // These have the host's types.
+  Uniform,
+  Buffer,
+  PushConstant,
+  ShaderRecord,
+};
+
+/// What a printer must say about a global besides its name and type. With a descriptor count, that type is an array.
+struct Variable {
+  Storage storage = Storage::Private;
+
+  /// Of a descriptor. A specialisation constant's id is the binding.
+  layout::Slot slot;
+  std::optional<uint32_t> descriptorCount;
+  /// Of a descriptor, the type that the source gives it. None for a buffer's counter.
+  ir::TypeId resource;
+  /// Null for a bindless descriptor. In SPIR-V, several variables may be views of one parameter.
+  const layout::Parameter* parameter = nullptr;
+  bool isWritable = false;
+  bool isCoherent = false;
+  /// A specialisation constant's default, as an immediate of `Constant`.
+  int64_t value = 0;
+
+  /// Of an input or output that is a system value: its name as SPIR-V's `BuiltIn` has it. It has Vulkan's type.
+  llvm::StringRef builtin;
+  /// The semantic with its number, such as `TEXCOORD1`; empty when there is none.
+  std::string semantic;
+  uint32_t location = 0;
+  uint32_t blendIndex = 0;
+  layout::Interpolation interpolation;
+  bool isInvariant = false;
+  bool isPerPatch = false;
+  bool isPerPrimitive = false;
+};
+
+struct Shader {
+  /// Only the functions that the entry points reach count. An entry point's attributes are the source's, and those
+  /// that its parameters imply: `input_primitive`, `output_primitive` and `depth`, with a word each, and
+  /// `maxvertices` and `maxprimitives`.
+  ir::Module module;
+  /// By global.
+  std::vector<Variable> variables;
+  /// By entry point: the globals that it uses, ascending. A printer leaves the others out.
+  std::vector<std::vector<ir::GlobalId>> used;
+  /// The index of a descriptor may differ between lanes.
+  bool hasNonUniformIndices = false;
+
+  const Variable& operator[](ir::GlobalId global) const { return variables[global.index]; }
+};
+
+/// The cases of `__target_switch` that apply.
+std::vector<std::string> targetNames(layout::Target target);
+
+/// Optimises `source`, which has come straight from `Specializer::addShader`, and rewrites it. What the target cannot
+/// do is an error at its place. The result points into `parameters`.
+Shader legalize(ir::Module& source, const layout::ProgramLayout& parameters, const TargetOptions& options,
+                Diagnostics& diagnostics);
+
+/// "{what} is not supported in SPIR-V".
+Diagnostic unsupported(layout::Target target, Place place, const llvm::Twine& what);
+
+} // namespace patois::shader
