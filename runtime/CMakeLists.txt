@@ -6,3 +6,4 @@ find_library(SLEEF_LIBRARY sleef REQUIRED)
 patois_library(patois_devices FOLDERS devices LINKS patois_data patois_cpu patois_cuda ${jit}
                "-Wl,--push-state,--no-as-needed,${SLEEF_LIBRARY},--pop-state")
 patois_library(patois_tasks FOLDERS tasks LINKS patois_devices patois_pipeline)
+set_source_files_properties(devices/kernel_cache.cpp PROPERTIES COMPILE_DEFINITIONS PATOIS_VERSION="${PROJECT_VERSION}")

@@ -20,9 +20,10 @@ namespace __partials
 
     [Differentiable] T Multiply1<T : __RealShape>(T x, T y, T result, T d) { return d * x; }
 
-    [Differentiable] T Divide0<T : __RealShape>(T x, T y, T result, T d) { return d / y; }
+    /// Many seeds meet one divisor, as the components of a vector or in the iterations of a loop, and share its reciprocal.
+    [Differentiable] T Divide0<T : __RealShape>(T x, T y, T result, T d) { return d * (T(1) / y); }
 
-    [Differentiable] T Divide1<T : __RealShape>(T x, T y, T result, T d) { return -(d / y) * result; }
+    [Differentiable] T Divide1<T : __RealShape>(T x, T y, T result, T d) { return -(d * (T(1) / y)) * result; }
 
     [Differentiable] T Remainder0<T : __RealShape>(T x, T y, T result, T d) { return d; }
 
@@ -50,7 +51,7 @@ namespace __partials
     /// At 0 itself, the slope at 1e-7 stands in for infinity, as programs written for other compilers expect.
     [Differentiable] T Sqrt0<T : __RealShape>(T x, T result, T d)
     {
-        return d / __choose<T>(result == T(0), T(6.324555320336759e-4L), T(2) * result);
+        return d * (T(1) / __choose<T>(result == T(0), T(6.324555320336759e-4L), T(2) * result));
     }
 
     [Differentiable] T Pow0<T : __RealShape>(T x, T y, T result, T d)

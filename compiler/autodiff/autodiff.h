@@ -16,10 +16,33 @@ enum class Policy : uint8_t {
   RecomputeEverything,
 };
 
+/// What tapes cost on a device. Sizes are for one thread, and work is in simple operations.
+struct CostModel {
+  /// The work of writing 4 bytes to a tape and reading them again: while tapes fit a cache, and once they do not.
+  uint32_t nearWord = 16;
+  uint32_t farWord = 48;
+  uint32_t nearBytes = 32 << 10;
+  /// A loop whose state would take more keeps it only every few steps, whatever replaying the others costs.
+  uint32_t mostBytes = 256 << 10;
+  /// What one loop may spend on values that it could compute again.
+  uint32_t spareBytes = 512;
+  /// The tapes of an unrolled loop cost nothing up to this size.
+  uint32_t registerBytes = 0;
+  uint32_t mostUnrolledWork = 0;
+};
+
+/// Thousands of threads share each cache, and what misses it is slow. Registers are many.
+constexpr CostModel gpuCosts{.nearWord = 12,
+                             .farWord = 80,
+                             .nearBytes = 1 << 10,
+                             .mostBytes = 8 << 10,
+                             .spareBytes = 384,
+                             .registerBytes = 64,
+                             .mostUnrolledWork = 3000};
+
 struct PlanOptions {
   Policy policy = Policy::Balanced;
-  /// Long loops keep their state only every so many steps; 0 keeps it at every step.
-  uint32_t checkpointInterval = 0;
+  CostModel costs;
 };
 
 struct Session;

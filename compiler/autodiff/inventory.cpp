@@ -17,7 +17,7 @@ const char* explain(Cause cause) {
   case Cause::SharedMemory: return "it is read from memory that may be written before the reverse sweep";
   case Cause::Overwritten: return "it is read from an array that is overwritten later";
   case Cause::Requested: return "[PreferCheckpoint] asks to keep it";
-  case Cause::Cheaper: return "keeping it is cheaper than running the inner loop again";
+  case Cause::Cheaper: return "keeping it costs less than computing it again in each iteration";
   case Cause::None: break;
   }
   return "a loop computes it, and keeping it saves running the loop again";
@@ -35,6 +35,14 @@ public:
         item.count *= CountedLoop(function, loop).capacity;
         item.loops.push_back(function.insts[loop].place);
       }
+      const CountedLoop own(function, nest.scopeOf(value));
+      if (own.part == CountedLoop::Rounds && limit.cause == Cause::Carried)
+        item.reason = "a checkpoint of a long loop, which costs less than its state at every step";
+      else if (own.part == CountedLoop::Steps && limit.depth + 1 == nest.depthOf(nest.scopeOf(value)))
+        item.reason = "replayed for the " + std::to_string(own.capacity) + " steps from one checkpoint to the next; " +
+                      item.reason;
+      if (plan.unrolled.contains(nest.scopeOf(value)))
+        item.reason += "; the loop is unrolled, so registers can hold it";
     }
     llvm::append_range(pending, plan.sweeps.at({}).kept);
     while (!pending.empty())
@@ -51,6 +59,8 @@ private:
       return function.values[value].name.str();
     if (inst->op == Op::Call)
       return session.module.functions[inst->callee].name + "()";
+    if (inst->op == Op::Intrinsic && !infoOf(inst->intrinsic).cuda.empty())
+      return infoOf(inst->intrinsic).name.lower() + "()";
     if (inst->op == Op::GlobalAddress)
       return session.module.globals[GlobalId(inst->immediates[0])].name;
     const bool isElement = inst->op == Op::ElementAddress || inst->op == Op::ExtractAt ||

@@ -1,20 +1,43 @@
 #include "compiler/autodiff/long_loops.h"
 
 #include "analysis/ir/walk.h"
-#include "compiler/autodiff/reversible.h"
+#include "compiler/autodiff/costs.h"
 #include "compiler/layout/layout.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
+#include <cmath>
 #include <utility>
 
 namespace patois::autodiff {
 using namespace ir;
 namespace {
 
-/// In bytes. A shorter tape costs less than the run of the loop that splitting adds.
-constexpr uint64_t shortestSplitTape = 2048;
+/// The steps from one checkpoint to the next that cost least; 1 leaves the loop whole.
+uint32_t intervalOf(const CostModel& costs, uint64_t capacity, uint64_t stateBytes, uint64_t work) {
+  const uint64_t whole = llvm::SaturatingMultiply(stateBytes, capacity);
+  if (whole <= costs.nearBytes)
+    return 1;
+  uint32_t best = 1;
+  // In work for each step, then in bytes.
+  std::pair least(whole <= costs.mostBytes ? static_cast<double>(trafficOf(costs, stateBytes, whole)) : HUGE_VAL,
+                  whole);
+  for (uint64_t interval = 2; interval * interval <= 4 * capacity && 2 * interval <= capacity; interval *= 2) {
+    const uint64_t rounds = stateBytes * llvm::divideCeil(capacity, interval);
+    const uint64_t steps = stateBytes * interval;
+    const bool isInRegisters = steps <= costs.registerBytes && work * interval <= costs.mostUnrolledWork;
+    const double traffic = static_cast<double>(trafficOf(costs, stateBytes, rounds)) / static_cast<double>(interval) +
+                           static_cast<double>(isInRegisters ? 0 : trafficOf(costs, stateBytes, steps));
+    const std::pair cost(rounds + steps <= costs.mostBytes ? traffic + static_cast<double>(work) : HUGE_VAL,
+                         rounds + steps);
+    if (cost < least) {
+      least = cost;
+      best = interval;
+    }
+  }
+  return best;
+}
 
 void split(TypeTable& types, Function& function, InstId id, uint32_t interval) {
   const CountedLoop whole(function, id);
@@ -27,7 +50,7 @@ void split(TypeTable& types, Function& function, InstId id, uint32_t interval) {
   Inst& outer = function.insts[id];
   Builder builder(types, function, outer.blocks[0] = function.blocks.add({}));
   builder.place = outer.place;
-  outer.immediates = {whole.bound, rounds, whole.exactCount != 0 ? rounds : 0};
+  outer.immediates = {whole.bound, rounds, whole.exactCount != 0 ? rounds : 0, CountedLoop::Rounds};
   const TypeId counterType = types.scalar(Scalar::Int32);
   const TypeId flagType = types.scalar(Scalar::Bool);
   const auto number = [&](int64_t value) { return builder.integer(Scalar::Int32, value); };
@@ -42,13 +65,16 @@ void split(TypeTable& types, Function& function, InstId id, uint32_t interval) {
   const InstId innerId = builder.control(Op::Loop, state, 1);
   Inst& inner = function.insts[innerId];
   inner.flags = outer.flags;
-  inner.immediates = {whole.bound, interval, dividesEvenly ? interval : 0};
+  inner.immediates = {whole.bound, interval, dividesEvenly ? interval : 0, CountedLoop::Steps};
   Block& body = function.blocks[builder.block = inner.blocks[0]];
   const ValueId step = builder.addParameter(builder.block, counterType);
   llvm::append_range(body.parameters, llvm::drop_begin(parameters));
   builder.addParameter(builder.block, flagType);
   function.values[parameters[0]].definition = builder.append(
       {.op = Op::Intrinsic, .intrinsic = Intrinsic::Add, .operands = {done, step}, .results = {parameters[0]}});
+  // The last round has room for more steps than the bound allows.
+  if (whole.exactCount == 0 && whole.capacity % interval != 0)
+    trapUnlessBelow(builder, parameters[0], whole.capacity, whole.bound);
   llvm::append_range(body.insts, insts);
   next[0] = builder.intrinsic(counterType, Intrinsic::Add, {step, number(1)});
   next.push_back(whole.again);
@@ -68,9 +94,9 @@ void split(TypeTable& types, Function& function, InstId id, uint32_t interval) {
 
 } // namespace
 
-void splitLongLoops(TypeTable& types, Function& function, uint32_t interval) {
-  layout::Layout layout(types);
-  std::vector<InstId> loops;
+void splitLongLoops(Session& session, Function& function) {
+  layout::Layout layout(session.module.types);
+  std::vector<std::pair<InstId, uint32_t>> loops;
   forEachInst(function, function.body, [&](InstId id) {
     if (function.insts[id].op != Op::Loop)
       return;
@@ -78,11 +104,13 @@ void splitLongLoops(TypeTable& types, Function& function, uint32_t interval) {
     uint64_t stateBytes = 0;
     for (const ValueId parameter : loop.parameters.drop_front())
       stateBytes += layout.sizeOf(function.typeOf(parameter));
-    if (loop.capacity >= 4 * interval && stateBytes * loop.capacity >= shortestSplitTape)
-      loops.push_back(id);
+    const uint32_t interval =
+        intervalOf(session.options.costs, loop.capacity, stateBytes, workOf(session, function, loop.body));
+    if (interval > 1)
+      loops.emplace_back(id, interval);
   });
-  for (const InstId id : loops)
-    split(types, function, id, interval);
+  for (const auto& [id, interval] : loops)
+    split(session.module.types, function, id, interval);
 }
 
 } // namespace patois::autodiff

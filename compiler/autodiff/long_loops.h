@@ -2,11 +2,11 @@
 // of each short loop, and replays that loop for the states between.
 #pragma once
 
-#include "analysis/ir/ir.h"
+#include "compiler/autodiff/session.h"
 
 namespace patois::autodiff {
 
 /// Takes and leaves loops in the form of reversible.h.
-void splitLongLoops(ir::TypeTable& types, ir::Function& function, uint32_t interval);
+void splitLongLoops(Session& session, ir::Function& function);
 
 } // namespace patois::autodiff

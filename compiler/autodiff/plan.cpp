@@ -3,6 +3,7 @@
 #include "analysis/ir/walk.h"
 #include "compiler/autodiff/prepare.h"
 #include "compiler/autodiff/reversible.h"
+#include "compiler/autodiff/tradeoffs.h"
 #include "compiler/layout/layout.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -14,10 +15,15 @@ namespace patois::autodiff {
 using namespace ir;
 namespace {
 
-/// In bytes: the most that is spent on the results of an inner loop so as not to run it again.
-constexpr uint64_t loopResultBudget = 512;
 /// Each round moves a tape one instruction further from the value that first needed it.
 constexpr unsigned narrowingRounds = 4;
+
+/// A tangent that stands for a derivative is zero, and is never computed.
+llvm::ArrayRef<ValueId> computedFrom(const Inst& inst) {
+  const bool hasTangent =
+      inst.op == Op::Intrinsic && (inst.intrinsic == Intrinsic::TangentOf || inst.intrinsic == Intrinsic::WithTangent);
+  return llvm::ArrayRef(inst.operands).drop_back(hasTangent ? 1 : 0);
+}
 
 /// Follows what the pullback reads back to what must be computed or kept.
 class Demand {
@@ -35,6 +41,7 @@ public:
     });
     while (!pending.empty()) {
       const auto [value, sweep] = pending.pop_back_val();
+      asker = {{.value = value}, sweep};
       followDefinition(value, sweep);
     }
     return std::move(plan);
@@ -115,9 +122,11 @@ private:
       return false;
     const Limit limit = replay.limitOf(value);
     const bool computes = limit.depth >= nest.depthOf(sweep);
+    depend({.value = value}, sweep);
     if (!computes) {
       plan.readers[value].insert(reader);
       sweep = nest.enclosing(sweep, limit.depth);
+      depend({.value = value}, sweep);
       if (plan.tapes.insert({value, limit}).second)
         plan.sweeps[sweep].recorded.push_back(value);
     }
@@ -154,14 +163,24 @@ private:
   }
 
   void execute(InstId id, Scope sweep) {
-    for (; id != sweep && plan.sweeps[sweep].insts.insert(id).second; id = nest.parentOf(id)) {
-      const llvm::SaveAndRestore reading(reader, id);
-      if (function.insts[id].op == Op::Loop)
-        need(CountedLoop(function, id).again, sweep);
-      else
-        for (const ValueId operand : function.insts[id].operands)
-          need(operand, sweep);
-    }
+    if (id == sweep)
+      return;
+    depend({.inst = id}, sweep);
+    if (!plan.sweeps[sweep].insts.insert(id).second)
+      return;
+    const llvm::SaveAndRestore reading(reader, id);
+    const llvm::SaveAndRestore asking(asker, {{.inst = id}, sweep});
+    if (function.insts[id].op == Op::Loop)
+      need(CountedLoop(function, id).again, sweep);
+    else
+      for (const ValueId operand : computedFrom(function.insts[id]))
+        need(operand, sweep);
+    execute(nest.parentOf(id), sweep);
+  }
+
+  void depend(Step step, Scope sweep) {
+    if (sweep)
+      plan.sweeps[sweep].dependences.emplace_back(asker.second == sweep ? asker.first : Step(), step);
   }
 
   Session& session;
@@ -172,40 +191,10 @@ private:
   Plan plan;
   /// The instruction whose operands are being asked for.
   InstId reader;
+  /// The step that is being followed, and its sweep.
+  std::pair<Step, Scope> asker;
   llvm::SmallVector<std::pair<ValueId, Scope>> pending;
 };
-
-/// An inner loop that a sweep runs for its results alone has already run in the sweep outside, which can keep them.
-bool keepInnerResults(Session& session, const Function& function, const Nest& nest, const Plan& plan, Replay& replay) {
-  layout::Layout layout(session.module.types);
-  bool changed = false;
-  forEachInst(function, function.body, [&](InstId id) {
-    const Scope scope = nest.scopeOf(id);
-    if (function.insts[id].op != Op::Loop || !scope || !nest.isReversed(scope))
-      return;
-    const SweepPlan& sweep = plan.sweeps.at(scope);
-    const unsigned depth = nest.depthOf(scope);
-    const auto isInside = [&](ValueId value) { return nest.enclosing(nest.scopeOf(value), depth + 1) == id; };
-    bool stores = false;
-    forEachInst(function, function.insts[id].blocks[0],
-                [&](InstId inner) { stores |= function.insts[inner].op == Op::Store && sweep.insts.contains(inner); });
-    if (stores || llvm::any_of(sweep.recorded, isInside) || !plan.sweeps.at(nest.scopeOf(scope)).insts.contains(id))
-      return;
-    llvm::SmallVector<ValueId> results;
-    uint64_t bytes = 0;
-    for (const ValueId result : function.insts[id].results)
-      if (sweep.values.contains(result)) {
-        results.push_back(result);
-        bytes += layout.sizeOf(function.typeOf(result)) * uint64_t{CountedLoop(function, scope).capacity};
-      }
-    if (bytes == 0 || bytes > loopResultBudget)
-      return;
-    for (const ValueId result : results)
-      replay.preferKeeping(result, {depth - 1, Cause::Cheaper});
-    changed = true;
-  });
-  return changed;
-}
 
 uint64_t tapeBytes(layout::Layout& layout, const Function& function, const Nest& nest, const Plan& plan) {
   uint64_t total = 0;
@@ -286,8 +275,21 @@ Plan makePlan(Session& session, const Function& function, const Activity& activi
   Plan plan = follow();
   if (session.options.policy != Policy::Balanced)
     return plan;
-  if (keepInnerResults(session, function, nest, plan, replay))
-    plan = follow();
+  // From the outside in, since what a loop can keep cheaply depends on what the sweep around it computes.
+  std::map<unsigned, std::vector<Scope>> loopsByDepth;
+  for (const Scope loop : llvm::make_first_range(plan.sweeps))
+    if (loop)
+      loopsByDepth[nest.depthOf(loop)].push_back(loop);
+  for (const auto& [depth, loops] : loopsByDepth) {
+    bool changed = false;
+    for (const Scope loop : loops)
+      for (const ValueId value : cheaperToKeep(session, function, nest, plan, loop)) {
+        replay.preferKeeping(value, {depth - 1, Cause::Cheaper});
+        changed = true;
+      }
+    if (changed)
+      plan = follow();
+  }
   layout::Layout layout(session.module.types);
   for (unsigned round = 0; round < narrowingRounds && keepSmallerResults(session, layout, function, nest, plan, replay);
        ++round) {
@@ -296,6 +298,9 @@ Plan makePlan(Session& session, const Function& function, const Activity& activi
       break;
     plan = std::move(narrower);
   }
+  for (const Scope loop : llvm::make_first_range(plan.sweeps))
+    if (loop && isWorthUnrolling(session, function, nest, plan, loop))
+      plan.unrolled.insert(loop);
   return plan;
 }
 

@@ -10,6 +10,13 @@
 
 namespace patois::autodiff {
 
+/// Having a value, or executing an instruction. With neither, it stands for all that is asked of a sweep from outside.
+struct Step {
+  ir::ValueId value;
+  ir::InstId inst;
+  uint64_t key() const { return value ? 2 * uint64_t{value.index} : 2 * uint64_t{inst.index} + 1; }
+};
+
 struct SweepPlan {
   /// What it executes, in its scope and in the loops there.
   llvm::DenseSet<ir::InstId> insts;
@@ -18,6 +25,8 @@ struct SweepPlan {
   llvm::SetVector<ir::ValueId> kept;
   /// The values in its loops that it writes to tapes.
   std::vector<ir::ValueId> recorded;
+  /// Of a loop's sweep: each step, with one that it needs.
+  std::vector<std::pair<Step, Step>> dependences;
 };
 
 struct Plan {
@@ -26,6 +35,7 @@ struct Plan {
   llvm::MapVector<ir::ValueId, Limit> tapes;
   /// For each of those: the instructions that replays give it to. None stands for any other use.
   llvm::DenseMap<ir::ValueId, llvm::SmallSetVector<ir::InstId, 2>> readers;
+  llvm::DenseSet<ir::InstId> unrolled;
 };
 
 /// Literals and addresses: they are written out again at each use, and never kept.

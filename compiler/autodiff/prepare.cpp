@@ -22,6 +22,12 @@ constexpr uint64_t largestCopiedArray = 32;
 /// In calls. It ends recursion, which is reported afterwards.
 constexpr unsigned deepestArrayUpdate = 6;
 
+/// In instructions, once the callees that cannot be differentiated apart are inlined.
+constexpr size_t largestBody = 1'000'000;
+
+constexpr Message<std::string> tooLarge{93003,
+                                        "'{0}' is too large to differentiate: reverse mode copies each callee that has "
+                                        "side effects into its caller; call those from fewer places, as from a loop"};
 constexpr Message<std::string> recursive{55201, "'{0}' calls itself, so it cannot be differentiated"};
 
 /// A body that only calls the function, with no derivative.
@@ -42,7 +48,8 @@ Function withoutDerivative(Module& module, FunctionId id) {
 class Inliner {
 public:
   Inliner(Session& session, FunctionId caller, Mode mode)
-      : session(session), mode(mode), readsGoStale(mode == Mode::Backward && memoryChanges(session, caller)) {}
+      : session(session), caller(caller), mode(mode),
+        readsGoStale(mode == Mode::Backward && memoryChanges(session, caller)) {}
 
   /// False after an error.
   bool run(Function& function) {
@@ -51,8 +58,12 @@ public:
       inlined = false;
       transforms::inlineCalls(function, [&](const Inst& call) {
         const Function* body = bodyFor(call);
+        if (body && function.insts.size() + body->insts.size() > largestBody) {
+          session.report(call.place, tooLarge, session.module.functions[caller].name);
+          failed = true;
+        }
         inlined |= body != nullptr;
-        return body;
+        return failed ? nullptr : body;
       });
     }
     return !failed;
@@ -92,6 +103,7 @@ private:
   }
 
   Session& session;
+  FunctionId caller;
   Mode mode;
   bool readsGoStale;
   bool failed = false;

@@ -87,7 +87,7 @@ void Pullback::reverseLoop(InstId id) {
   const BlockId outer = builder.block;
   const InstId reversed = builder.control(Op::Loop, state, 1);
   builder.function.insts[reversed].immediates = {loop.capacity};
-  builder.function.insts[reversed].flags = TestsLast;
+  builder.function.insts[reversed].flags = sweeps.flagsOf(id);
   const BlockId body = builder.block = builder.function.insts[reversed].blocks[0];
   for (ValueId& value : state)
     value = builder.addParameter(body, builder.function.typeOf(value));

@@ -191,6 +191,22 @@ CountedLoop::CountedLoop(const Function& function, InstId id) {
   bound = static_cast<uint32_t>(loop.immediates[0]);
   capacity = static_cast<uint32_t>(loop.immediates[1]);
   exactCount = static_cast<uint32_t>(loop.immediates[2]);
+  if (loop.immediates.size() > 3)
+    part = static_cast<Part>(loop.immediates[3]);
+}
+
+void trapUnlessBelow(Builder& builder, ValueId counter, uint32_t capacity, uint32_t bound) {
+  const BlockId body = builder.block;
+  const ValueId fits = builder.intrinsic(builder.types.scalar(Scalar::Bool), Intrinsic::Less,
+                                         {counter, builder.integer(Scalar::Int32, capacity)});
+  const InstId check = builder.control(Op::If, {fits}, 2);
+  builder.block = builder.function.insts[check].blocks[0];
+  builder.exit(check);
+  builder.block = builder.function.insts[check].blocks[1];
+  builder.append({.op = Op::Trap,
+                  .text = Name("this loop ran longer than its [MaxIters(" + std::to_string(bound) +
+                               ")], so its gradient cannot be computed; raise the bound")});
+  builder.block = body;
 }
 
 std::optional<Reversible> makeReversible(Session& session, FunctionId primal) {
@@ -203,6 +219,8 @@ std::optional<Reversible> makeReversible(Session& session, FunctionId primal) {
       return std::nullopt;
   } else if (const Function* source = prepared(session, primal, Mode::Backward)) {
     function = *source;
+    if (!inlineImpureRules(session, primal, function))
+      return std::nullopt;
   } else {
     return std::nullopt;
   }
@@ -215,8 +233,8 @@ std::optional<Reversible> makeReversible(Session& session, FunctionId primal) {
   transforms::makeSingleExit(context, function);
   transforms::cleanUp(context, function);
   countIterations(session.module.types, function);
-  if (session.options.checkpointInterval > 1)
-    splitLongLoops(session.module.types, function, session.options.checkpointInterval);
+  if (session.options.policy == Policy::Balanced)
+    splitLongLoops(session, function);
   VariableHoister(session.module.types, function).hoistWithin(function.body);
   assertValid(session.module, function, "counting iterations");
 

@@ -26,7 +26,7 @@ struct Reversible {
 /// None after an error.
 std::optional<Reversible> makeReversible(Session& session, ir::FunctionId primal);
 
-/// The parts of a loop in this form. Its immediates are the last three.
+/// The parts of a loop in this form. Its immediates are the last four.
 struct CountedLoop {
   CountedLoop(const ir::Function& function, ir::InstId id);
 
@@ -41,6 +41,12 @@ struct CountedLoop {
   uint32_t capacity = 0;
   /// How many there are, when that is constant and within the capacity; otherwise 0.
   uint32_t exactCount = 0;
+  /// Of a long loop: its rounds, or the steps of one round.
+  enum Part : uint8_t { Whole, Rounds, Steps };
+  Part part = Whole;
 };
+
+/// Stops the launch unless the counter is below the capacity.
+void trapUnlessBelow(ir::Builder& builder, ir::ValueId counter, uint32_t capacity, uint32_t bound);
 
 } // namespace patois::autodiff

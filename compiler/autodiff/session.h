@@ -86,6 +86,8 @@ struct Session {
   llvm::DenseSet<ir::FunctionId> customForwards;
   /// What each generated backward derivative keeps, by that derivative.
   std::map<ir::FunctionId, Storage> storage;
+  /// The estimates of costs.h, by callee.
+  llvm::DenseMap<ir::FunctionId, uint64_t> work;
 
 private:
   std::array<Tables, 2> byMode;

@@ -69,6 +69,10 @@ InstId Sweeps::copy(const Inst& inst) {
     if (!(inst.flags & NoDiff) && session.customOf(inst.callee, Mode::Backward))
       duplicate.callee = session.substituteOf(inst.callee);
   }
+  if (inst.op == Op::Intrinsic && inst.intrinsic == Intrinsic::TangentOf)
+    duplicate = {.op = Op::Zero};
+  else if (inst.op == Op::Intrinsic && inst.intrinsic == Intrinsic::WithTangent)
+    duplicate = {.op = Op::Intrinsic, .intrinsic = Intrinsic::Detach, .operands = {inst.operands[0]}};
   for (ValueId& operand : duplicate.operands)
     operand = primal(operand);
   return builder.append(std::move(duplicate));
@@ -119,20 +123,6 @@ void Sweeps::emitBranch(const Inst& inst) {
       define(result, builder.addResult(id, source.typeOf(result)));
 }
 
-void Sweeps::trapPastCapacity(const CountedLoop& loop, ValueId counter) {
-  const BlockId body = builder.block;
-  const ValueId fits = builder.intrinsic(builder.types.scalar(Scalar::Bool), Intrinsic::Less,
-                                         {counter, builder.integer(Scalar::Int32, loop.capacity)});
-  const InstId check = builder.control(Op::If, {fits}, 2);
-  builder.block = builder.function.insts[check].blocks[0];
-  builder.exit(check);
-  builder.block = builder.function.insts[check].blocks[1];
-  builder.append({.op = Op::Trap,
-                  .text = Name("this loop ran longer than its [MaxIters(" + std::to_string(loop.bound) +
-                               ")], so its gradient cannot be computed; raise the bound")});
-  builder.block = body;
-}
-
 void Sweeps::emitLoop(InstId id) {
   const Inst& inst = source.insts[id];
   const CountedLoop loop(source, id);
@@ -143,15 +133,15 @@ void Sweeps::emitLoop(InstId id) {
   initial.push_back(builder.integer(Scalar::Int32, 0));
   const InstId duplicate = builder.control(Op::Loop, initial, 1);
   builder.function.insts[duplicate].immediates = {loop.capacity};
-  builder.function.insts[duplicate].flags = TestsLast;
+  builder.function.insts[duplicate].flags = flagsOf(id);
 
   builder.block = builder.function.insts[duplicate].blocks[0];
   llvm::SmallVector<std::pair<ValueId, ValueId>> carried;
   for (const ValueId parameter : llvm::make_filter_range(loop.parameters, isWanted))
     carried.emplace_back(parameter, builder.addParameter(builder.block, source.typeOf(parameter)));
   const ValueId counter = iterations[id] = builder.addParameter(builder.block, counterType);
-  if (nest.isReversed(id) && loop.capacity != 0 && loop.exactCount == 0)
-    trapPastCapacity(loop, counter);
+  if (nest.isReversed(id) && loop.capacity != 0 && loop.exactCount == 0 && loop.part != CountedLoop::Steps)
+    trapUnlessBelow(builder, counter, loop.capacity, loop.bound);
   for (const auto& [parameter, value] : carried)
     define(parameter, value);
   emitInsts(loop.body);

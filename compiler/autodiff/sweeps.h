@@ -16,6 +16,10 @@ public:
   /// Appends the sweep of a scope, for that iteration when it is a loop. Its values last until `leave`.
   void enter(Scope scope, ir::ValueId iteration = {});
   void leave() { frames.pop_back(); }
+  /// For the loops that run this one, in either direction.
+  uint8_t flagsOf(ir::InstId loop) const {
+    return ir::TestsLast | (plan.unrolled.contains(loop) ? ir::ForceUnroll | ir::Capped : 0);
+  }
   /// A value that the plan provides here.
   ir::ValueId primal(ir::ValueId value);
 
@@ -34,7 +38,7 @@ private:
   void emitInsts(llvm::ArrayRef<ir::InstId> insts);
   void emitBranch(const ir::Inst& inst);
   void emitLoop(ir::InstId id);
-  void trapPastCapacity(const CountedLoop& loop, ir::ValueId counter);
+
   /// Those of `values` whose counterparts in `receivers` the sweep computes.
   llvm::SmallVector<ir::ValueId> wanted(llvm::ArrayRef<ir::ValueId> values, llvm::ArrayRef<ir::ValueId> receivers);
 

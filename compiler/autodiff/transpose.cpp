@@ -11,7 +11,14 @@ namespace patois::autodiff {
 using namespace ir;
 namespace {
 
-void callRule(Session& session, const Function& primal, FunctionId ruleId, Function& linear) {
+enum class Form : uint8_t {
+  /// Takes values and then tangents, and gives tangents.
+  Linear,
+  /// Takes and gives what the function does.
+  InPlace,
+};
+
+void callRule(Session& session, const Function& primal, FunctionId ruleId, Form form, Function& linear) {
   Tangents& tangents = session.tangents;
   const Function& rule = session.module.functions[ruleId];
   Builder builder(tangents.types, linear, linear.body = linear.blocks.add({}));
@@ -24,10 +31,16 @@ void callRule(Session& session, const Function& primal, FunctionId ruleId, Funct
 
   const auto counterparts = counterpartsOf(tangents, primal, rule, Mode::Forward);
   llvm::SmallVector<ValueId> arguments(rule.parameters.size());
-  for (const auto [value, parameter, counterpart] : llvm::zip(values, primal.parameters, counterparts)) {
+  for (auto [value, parameter, counterpart] : llvm::zip(values, primal.parameters, counterparts)) {
     const bool carries = carriesDerivative(tangents, parameter);
-    const ValueId tangent = builder.addParameter(linear.body, carries ? tangents.typeOf(parameter.type)
-                                                                      : tangents.types.scalar(Scalar::Bool));
+    ValueId tangent;
+    if (form == Form::Linear) {
+      tangent = builder.addParameter(linear.body,
+                                     carries ? tangents.typeOf(parameter.type) : tangents.types.scalar(Scalar::Bool));
+    } else if (tangents.typeOf(linear.typeOf(value))) {
+      tangent = carries ? builder.intrinsic(tangents.typeOf(parameter.type), Intrinsic::TangentOf, {value}) : ValueId();
+      value = builder.intrinsic(parameter.type, Intrinsic::Detach, {value});
+    }
     if (counterpart.hasDerivative)
       arguments[counterpart.index] =
           builder.emit(rule.parameters[counterpart.index].type, Op::Construct, {value, tangent});
@@ -44,19 +57,25 @@ void callRule(Session& session, const Function& primal, FunctionId ruleId, Funct
   for (const int output : outputsOf(tangents.types, primal)) {
     const bool isPair = output < 0 ? rule.result != primal.result : counterparts[output].hasDerivative;
     const auto* found = llvm::find(given, output < 0 ? -1 : counterparts[output].index);
-    last.operands.push_back(isPair && found != given.end() ? builder.extract(results[found - given.begin()], 1)
-                                                           : builder.integer(Scalar::Bool, 0));
+    const ValueId result = found != given.end() ? results[found - given.begin()] : values[output];
+    const ValueId tangent = isPair && found != given.end() ? builder.extract(result, 1) : ValueId();
+    if (form == Form::Linear) {
+      last.operands.push_back(tangent ? tangent : builder.integer(Scalar::Bool, 0));
+      continue;
+    }
+    const ValueId value = tangent ? builder.extract(result, 0) : result;
+    const ValueId plain = builder.intrinsic(linear.typeOf(value), Intrinsic::Detach, {value});
+    last.operands.push_back(tangent ? builder.intrinsic(linear.typeOf(value), Intrinsic::WithTangent, {plain, tangent})
+                                    : plain);
   }
   builder.append(std::move(last));
 }
 
-} // namespace
-
-bool linearPartOf(Session& session, FunctionId primal, Function& linear) {
+bool inlineRule(Session& session, FunctionId primal, Form form, Function& linear) {
   const FunctionId rule = session.derivativeOf(primal, Mode::Forward);
   linear = declarationOf(session.module.functions[primal]);
   linear.parameters.clear();
-  callRule(session, session.module.functions[primal], rule, linear);
+  callRule(session, session.module.functions[primal], rule, form, linear);
 
   // Only with the pairs taken apart does it show which values are tangents, so everything is inlined.
   bool failed = false;
@@ -73,6 +92,32 @@ bool linearPartOf(Session& session, FunctionId primal, Function& linear) {
   }
   if (!failed)
     transforms::cleanUp(session.context(Mode::Backward), linear);
+  return !failed;
+}
+
+} // namespace
+
+bool linearPartOf(Session& session, FunctionId primal, Function& linear) {
+  return inlineRule(session, primal, Form::Linear, linear);
+}
+
+bool inlineImpureRules(Session& session, FunctionId primal, Function& function) {
+  const bool readsGoStale = memoryChanges(session, primal);
+  bool failed = false;
+  Function body;
+  transforms::inlineCalls(function, [&](const Inst& call) -> const Function* {
+    if (!session.propagates(call) || session.customOf(call.callee, Mode::Backward) ||
+        !session.customOf(call.callee, Mode::Forward))
+      return nullptr;
+    const auto isHandle = [&](const Parameter& parameter) { return session.tangents.isHandle(parameter.type); };
+    const Function& callee = session.module.functions[call.callee];
+    const transforms::Access access = session.effects.of(call.callee);
+    if (access.isAssumed || (!access.writes && !(access.reads && readsGoStale)) ||
+        llvm::any_of(callee.parameters, isHandle) || session.tangents.isHandle(callee.result))
+      return nullptr;
+    failed |= !inlineRule(session, call.callee, Form::InPlace, body);
+    return failed ? nullptr : &body;
+  });
   return !failed;
 }
 

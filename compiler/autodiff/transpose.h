@@ -10,4 +10,9 @@ namespace patois::autodiff {
 /// the tangents of the function's outputs. False after an error.
 bool linearPartOf(Session& session, ir::FunctionId primal, ir::Function& linear);
 
+/// A transposed rule runs in the reverse sweep, which is wrong for one with side effects, or that reads memory which
+/// has changed by then. In the prepared body of `primal`, such a rule takes the place of its call. False after an
+/// error.
+bool inlineImpureRules(Session& session, ir::FunctionId primal, ir::Function& function);
+
 } // namespace patois::autodiff

@@ -36,7 +36,7 @@ struct Context {
 bool simplify(const Context& context, ir::Function& function);
 void removeDeadCode(const Context& context, ir::Function& function);
 
-/// Gives each field of a struct variable that holds arrays its own variable.
+/// Gives each field of a struct variable that holds arrays its own variable, and each element of a short array.
 void splitVariables(const Context& context, ir::Function& function);
 /// Turns variables into values, except those whose address is passed on, and arrays that are indexed at run time and
 /// written more than once.

@@ -39,8 +39,9 @@ void addReachable(const Module& module, FunctionId id, llvm::DenseSet<FunctionId
 } // namespace
 
 void cleanUp(const Context& context, Function& function) {
-  splitVariables(context, function);
   for (unsigned round = 0; round < mostRounds; ++round) {
+    if (round == 0 || !context.guards)
+      splitVariables(context, function);
     bool changed = promoteVariables(context, function);
     if (changed || round == 0)
       splitCarriedStructs(context, function);

@@ -31,6 +31,8 @@ public:
         escaping(escapingVariables(types, function)) {}
 
   void run() {
+    if (!context.guards)
+      findIndexedArrays();
     forEachBlock(function, function.body, [&](BlockId block) { splitDeclarations(block); });
     if (parts.empty())
       return;
@@ -38,6 +40,20 @@ public:
   }
 
 private:
+  /// Once no report can ask about them, the elements of a short array at constant indices are variables too.
+  void findIndexedArrays() {
+    forEachInst(function, function.body, [&](InstId id) {
+      const Inst& inst = function.insts[id];
+      if (inst.op != Op::ElementAddress || !definedBy(function, inst.operands[0], Op::Variable))
+        return;
+      const Type& type = types[types[function.typeOf(inst.operands[0])].element];
+      const auto index = constantOf(function, inst.operands[1]);
+      hasConstantIndices.try_emplace(inst.operands[0], true).first->second &=
+          type.kind == TypeKind::Array && type.count <= longestPromotedArray && index && *index >= 0 &&
+          *index < type.count;
+    });
+  }
+
   void splitDeclarations(BlockId block) {
     builder.block = block;
     for (const InstId id : std::exchange(function.blocks[block].insts, {})) {
@@ -50,9 +66,15 @@ private:
 
   bool split(ValueId variable) {
     const TypeId type = types[function.typeOf(variable)].element;
+    Values fields;
+    if (hasConstantIndices.lookup(variable)) {
+      for (uint32_t i = 0; i < types[type].count; ++i)
+        fields.push_back(builder.variable(types[type].element));
+      parts[variable] = fields;
+      return true;
+    }
     if (!holdsArray(types, type) || !isSplittable(context, type))
       return false;
-    Values fields;
     for (const Field& field : types[type].fields) {
       fields.push_back(builder.variable(field.type, fieldOf(function.values[variable], field).name));
       split(fields.back());
@@ -90,6 +112,8 @@ private:
         function.blocks[block].insts.push_back(id);
       else if (inst.op == Op::FieldAddress)
         replacements.set(inst.results[0], parts[inst.operands[0]][inst.immediates[0]]);
+      else if (inst.op == Op::ElementAddress)
+        replacements.set(inst.results[0], parts[inst.operands[0]][constantOf(function, inst.operands[1]).value_or(0)]);
       else if (inst.op == Op::Load)
         replacements.set(inst.results[0], load(inst.operands[0]));
       else
@@ -104,6 +128,7 @@ private:
   Function& function;
   Builder builder;
   llvm::DenseSet<ValueId> escaping;
+  llvm::DenseMap<ValueId, bool> hasConstantIndices;
   llvm::DenseMap<ValueId, Values> parts;
   Replacements replacements;
 };

@@ -43,8 +43,10 @@ bool unrollWithin(TypeTable& types, Function& function, BlockId block,
   bool changed = false;
   for (const InstId id : function.blocks[block].insts) {
     const Inst& inst = function.insts[id];
-    if (const auto passes = inst.op == Op::Loop ? passesOf(types, function, id) : std::nullopt;
-        passes && wanted(inst, *passes + 1)) {
+    auto passes = inst.op == Op::Loop ? passesOf(types, function, id) : std::nullopt;
+    if (!passes && inst.op == Op::Loop && (inst.flags & Capped))
+      passes = inst.immediates[0];
+    if (passes && wanted(inst, *passes + 1)) {
       unroll(types, function, id, *passes + 1);
       changed = true;
       continue;

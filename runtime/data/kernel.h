@@ -16,6 +16,11 @@ struct Kernel : flat::Interface {
   std::unique_ptr<layout::Layout> layout;
   /// Kernels are numbered in the order that their device loaded them.
   size_t index = 0;
+  /// Under which its machine code is cached, if it is.
+  std::string codeKey;
+  /// For each thread, where a driver reports them.
+  std::optional<int> registers;
+  std::optional<int> localBytes;
 };
 
 } // namespace patois::data

@@ -174,6 +174,7 @@ std::string printOutputs(const Image& image, layout::Layout& layout, Format form
   const nlohmann::ordered_json report = {{"device", timing.device},
                                          {"compileMs", timing.compileMs},
                                          {"kernelMs", timing.kernelMs},
+                                         {"cached", timing.isCached},
                                          {"outputs", std::move(outputs)}};
   return report.dump() + "\n";
 }

@@ -10,6 +10,8 @@ struct Timing {
   std::string device;
   double compileMs = 0;
   double kernelMs = 0;
+  /// The kernel came from the cache, and nothing was compiled.
+  bool isCached = false;
 };
 
 enum class Format : uint8_t { Table, Typed, Hex, Json };

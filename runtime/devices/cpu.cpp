@@ -13,6 +13,7 @@
 #include <atomic>
 #include <chrono>
 #include <deque>
+#include <map>
 
 namespace patois::devices {
 
@@ -38,7 +39,7 @@ struct Progress {
 /// One kernel as machine code.
 class Program {
 public:
-  explicit Program(unsigned lanes) : lanes(lanes) {}
+  Program(unsigned lanes, bool isOptimized) : lanes(lanes), isOptimized(isOptimized) {}
   ~Program() {
     if (jit)
       llvm::consumeError(llvm::unwrap(LLVMOrcDisposeLLJIT(jit)));
@@ -46,15 +47,11 @@ public:
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
 
-  llvm::Error load(const flat::Kernel& loaded) {
+  llvm::Error load(const flat::Interface& loaded, llvm::StringRef object) {
     kernel = &loaded;
-    lanes = lanes == 1 ? 1 : cpu::chooseLanes(loaded);
-    llvm::Expected<std::string> object = cpu::compile(loaded, lanes, cpu::Output::Object);
-    if (!object)
-      return object.takeError();
     if (llvm::Error error = llvm::unwrap(LLVMOrcCreateLLJIT(&jit, nullptr)))
       return error;
-    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(object->data(), object->size(), "kernel");
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(object.data(), object.size(), "kernel");
     if (llvm::Error error = llvm::unwrap(LLVMOrcLLJITAddObjectFile(jit, LLVMOrcLLJITGetMainJITDylib(jit), buffer)))
       return error;
     if (llvm::Error error = lookUp(cpu::startSymbol, start))
@@ -78,7 +75,7 @@ private:
 
   void onLargeEnoughStack(const std::function<void()>& task) const {
     const uint64_t frame = kernel->threadBytes * lanes;
-    if (frame <= smallFrame && !kernel->needsPlainThreads)
+    if (frame <= smallFrame && !kernel->needsPlainThreads && isOptimized)
       task();
     else
       llvm::thread(std::optional<unsigned>(2 * frame + stackSlack), task).join();
@@ -141,7 +138,9 @@ private:
   }
 
   unsigned lanes;
-  const flat::Kernel* kernel = nullptr;
+  /// Otherwise every value has a place on the stack.
+  bool isOptimized;
+  const flat::Interface* kernel = nullptr;
   LLVMOrcLLJITRef jit = nullptr;
   cpu::Start start = nullptr;
   cpu::Resume resume = nullptr;
@@ -153,7 +152,14 @@ public:
 
   flat::Options flatOptions() const override { return cpu::flatOptions; }
   std::vector<std::string> targets() const override { return cpu::targetNames(); }
-  llvm::Error loadFlat(const flat::Kernel& kernel) override { return programs.emplace_back(lanes).load(kernel); }
+  std::string identity() const override { return cpu::hostName() + " " + std::to_string(lanes); }
+  llvm::Expected<std::string> generate(const flat::Kernel& kernel, bool optimizes) override {
+    return cpu::compile(kernel, cpu::chooseLanes(kernel, lanes), cpu::Output::Object, optimizes);
+  }
+  llvm::Error loadCode(data::Kernel& kernel, llvm::StringRef code, bool optimizes) override {
+    return programs.try_emplace(kernel.index, cpu::chooseLanes(kernel, lanes), optimizes)
+        .first->second.load(kernel, code);
+  }
   llvm::Error download(uint64_t, uint64_t) override { return llvm::Error::success(); }
 
   llvm::Error upload(data::Image& image) override {
@@ -191,7 +197,7 @@ private:
       progress.groups = launch->groups;
       progress.count = uint64_t{launch->groups[0]} * launch->groups[1] * launch->groups[2];
       progress.batch = 1 + progress.count / (batchesPerThread * pool.getMaxConcurrency());
-      const auto help = [&program = programs[launch->kernel], &progress] { program.help(progress); };
+      const auto help = [&program = programs.at(launch->kernel), &progress] { program.help(progress); };
       // This thread takes a share of the last, so a single group needs no other.
       const bool isLast = launch == launches.back();
       for (uint64_t thread = isLast ? 1 : 0; thread < std::min<uint64_t>(pool.getMaxConcurrency(), progress.count);
@@ -212,7 +218,7 @@ private:
   }
 
   unsigned lanes;
-  std::deque<Program> programs;
+  std::map<size_t, Program> programs;
   const uint8_t* memory = nullptr;
   llvm::DefaultThreadPool pool;
 };

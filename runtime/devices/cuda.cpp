@@ -14,6 +14,8 @@ namespace {
 
 constexpr int capabilityMajor = 75;
 constexpr int capabilityMinor = 76;
+constexpr int localSize = 3;
+constexpr int registerCount = 4;
 constexpr unsigned nonBlocking = 1;
 constexpr unsigned withoutTiming = 2;
 constexpr size_t streamCount = 8;
@@ -44,13 +46,20 @@ public:
   flat::Options flatOptions() const override { return cuda::flatOptions; }
   std::vector<std::string> targets() const override { return cuda::targetNames(); }
 
-  llvm::Error loadFlat(const flat::Kernel& kernel) override {
-    llvm::Expected<std::string> code = compileCuda(cuda::print(kernel), capability);
-    if (!code)
-      return code.takeError();
+  std::string identity() const override { return "sm_" + std::to_string(capability); }
+
+  llvm::Expected<std::string> generate(const flat::Kernel& kernel, bool /*optimizes*/) override {
+    return compileCuda(cuda::print(kernel), capability);
+  }
+
+  llvm::Error loadCode(data::Kernel& kernel, llvm::StringRef code, bool /*optimizes*/) override {
     void* module = nullptr;
-    call("cuModuleLoadData", &module, code->data());
-    call("cuModuleGetFunction", &kernels.emplace_back(&kernel, nullptr).second, module, cuda::entrySymbol);
+    void* function = nullptr;
+    call("cuModuleLoadData", &module, code.data());
+    call("cuModuleGetFunction", &function, module, cuda::entrySymbol);
+    call("cuFuncGetAttribute", &kernel.registers.emplace(), registerCount, function);
+    call("cuFuncGetAttribute", &kernel.localBytes.emplace(), localSize, function);
+    kernels[kernel.index] = {&kernel, function};
     return outcome("the GPU cannot load the kernel");
   }
 
@@ -166,7 +175,7 @@ private:
   Library driver{{"libcuda.so.1", "nvcuda.dll"}};
   int status = 0;
   int capability = 0;
-  std::vector<std::pair<const flat::Kernel*, void*>> kernels;
+  std::map<size_t, std::pair<const flat::Interface*, void*>> kernels;
   data::Image* image = nullptr;
   uint64_t memory = 0;
   std::array<void*, streamCount> streams{};

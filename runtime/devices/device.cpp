@@ -2,11 +2,16 @@
 
 namespace patois::devices {
 
-llvm::Expected<const data::Kernel*> Device::load(ir::Module& module, const LanguageOptions& options,
-                                                 Diagnostics& diagnostics) {
+data::Kernel& Device::addKernel(const ir::Module& module) {
   data::Kernel& kernel = loaded.emplace_back();
   kernel.module = &module;
   kernel.index = loaded.size() - 1;
+  return kernel;
+}
+
+llvm::Expected<const data::Kernel*> Device::load(ir::Module& module, const LanguageOptions& options,
+                                                 Diagnostics& diagnostics) {
+  data::Kernel& kernel = addKernel(module);
   Diagnostics own;
   if (llvm::Error error = compile(module, options, kernel, own))
     return error;

@@ -38,6 +38,13 @@ public:
   /// do what the code asks, which the diagnostics then say.
   llvm::Expected<const data::Kernel*> load(ir::Module& module, const LanguageOptions& options,
                                            Diagnostics& diagnostics);
+  /// What tells apart the devices that cannot run each other's machine code. Empty when none is cached.
+  virtual std::string identity() const { return ""; }
+  /// Loads a kernel that an earlier process compiled. The module has only types and globals. Null if the code is gone.
+  virtual const data::Kernel* reload(const ir::Module& /*parameters*/, const LanguageOptions& /*options*/,
+                                     const flat::Interface& /*interface*/, llvm::StringRef /*codeKey*/) {
+    return nullptr;
+  }
   /// Makes the image the memory of later launches. It must outlive them, and keep its size.
   virtual llvm::Error upload(data::Image& image) = 0;
   /// Brings part of the image up to date.
@@ -49,6 +56,9 @@ public:
   /// Launches the last kernel that many times over the same memory, and gives the milliseconds of each.
   llvm::Expected<std::vector<double>> run(data::Image& image, Groups groups, uint32_t launches);
 
+protected:
+  data::Kernel& addKernel(const ir::Module& module);
+
 private:
   virtual llvm::Error compile(ir::Module& module, const LanguageOptions& options, data::Kernel& kernel,
                               Diagnostics& diagnostics) = 0;
@@ -56,7 +66,7 @@ private:
   std::deque<data::Kernel> loaded;
 };
 
-/// `lanes`: 1 for a thread at a time; 0 for as many as suit the host.
+/// `lanes`: the most threads in one vector; 0 for as many as the host has room for.
 std::unique_ptr<Device> openCpu(unsigned lanes);
 llvm::Expected<std::unique_ptr<Device>> openCuda();
 

@@ -1,4 +1,4 @@
-// A device that runs the flat form, in which resources are addresses.
+// A device that runs the flat form, in which resources are addresses. Its machine code is cached on disk.
 #pragma once
 
 #include "compiler/targets/flat/flatten.h"
@@ -7,22 +7,19 @@
 namespace patois::devices {
 
 class FlatDevice : public Device {
+public:
+  const data::Kernel* reload(const ir::Module& parameters, const LanguageOptions& options,
+                             const flat::Interface& interface, llvm::StringRef codeKey) final;
+
 protected:
   virtual flat::Options flatOptions() const = 0;
-  /// The kernel lasts as long as the device.
-  virtual llvm::Error loadFlat(const flat::Kernel& kernel) = 0;
+  virtual llvm::Expected<std::string> generate(const flat::Kernel& kernel, bool optimizes) = 0;
+  /// Takes what `generate` gave. The kernel lasts as long as the device.
+  virtual llvm::Error loadCode(data::Kernel& kernel, llvm::StringRef code, bool optimizes) = 0;
 
 private:
   llvm::Error compile(ir::Module& module, const LanguageOptions& options, data::Kernel& kernel,
-                      Diagnostics& diagnostics) final {
-    kernel.layout = std::make_unique<layout::Layout>(module.types, options.rowMajorMatrices);
-    const flat::Kernel& flattened =
-        code.emplace_back(flat::flatten(module, module.entryPoints[0], *kernel.layout, flatOptions(), diagnostics));
-    static_cast<flat::Interface&>(kernel) = flattened;
-    return hasErrors(diagnostics) ? llvm::Error::success() : loadFlat(flattened);
-  }
-
-  std::deque<flat::Kernel> code;
+                      Diagnostics& diagnostics) final;
 };
 
 } // namespace patois::devices

@@ -66,6 +66,10 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
   report->add_option("--function", request.functions, "A function or generic instance to report on")
       ->allow_extra_args(false);
   report->add_option("--format", request.format, "Default: text")->check(CLI::IsMember({"text", "json", "html"}));
+  report
+      ->add_option("--device", request.device,
+                   "Plan for this device; cuda adds the kernel's registers and local memory")
+      ->check(CLI::IsMember({"cpu", "cuda", "vulkan", "webgpu"}));
   report->add_option("-o", arguments.output, "The file to write; default: standard output");
 
   CLI::App* call =

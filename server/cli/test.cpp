@@ -57,6 +57,44 @@ std::vector<std::string> takeRunnerOptions(llvm::StringRef text, worker::Request
   return rest;
 }
 
+llvm::StringRef settingOf(llvm::StringRef settings, llvm::StringRef name) {
+  return settings.split(name).second.take_until([](char c) { return c == ',' || c == ')'; }).trim();
+}
+
+/// Both give a reply for a line that cannot run.
+std::optional<worker::Reply> findExpectedOutput(worker::Request& request, llvm::StringRef settings, unsigned index) {
+  if (request.device.empty())
+    return skip("it is for neither -cpu nor -cuda");
+  request.checkPrefix = settingOf(settings, "filecheck-buffer=");
+  for (const std::string& stem : {request.file, request.file + "." + std::to_string(index)})
+    if (llvm::sys::fs::exists(stem + ".expected.txt"))
+      request.expectedFile = stem + ".expected.txt";
+  if (request.checkPrefix.empty() && request.expectedFile.empty())
+    return skip("it has no expected result");
+  return std::nullopt;
+}
+
+std::optional<worker::Reply> findExpectedDiagnostics(worker::Request& request, llvm::StringRef settings,
+                                                     bool isDiagnostic, std::vector<std::string>& words) {
+  const llvm::StringRef annotations = settingOf(settings, "diag=");
+  if (annotations.empty() && !isDiagnostic)
+    return skip("it matches the text that the reference compiler generates");
+  request.device.clear();
+  request.checkPrefix = annotations.empty() ? settingOf(settings, "filecheck=") : annotations;
+  request.format = annotations.empty()                   ? "filecheck"
+                   : settings.contains("non-exhaustive") ? "annotations"
+                                                         : "exhaustive";
+  if (request.checkPrefix.empty())
+    return skip("it has no expected result but the reference compiler's own text");
+  // No code is generated.
+  for (const char* option : {"-target", "-o"})
+    for (auto found = llvm::find(words, option); found != words.end(); found = llvm::find(words, option))
+      words.erase(found, found + 1 == words.end() ? found + 1 : found + 2);
+  llvm::erase_if(words,
+                 [](const std::string& word) { return word == "-no-codegen" || word == "-emit-spirv-directly"; });
+  return std::nullopt;
+}
+
 class Tester {
 public:
   Tester(const SourceArguments& source, bool printsJson) : source(source), printsJson(printsJson) {}
@@ -81,7 +119,7 @@ public:
       line.file = locate({{.range = {file->get(), start, start}}})[0].file;
       line.number = number;
       line.request.file = path;
-      line.reply = prepare(line.request, parts[4], parts[5], parts[6], own);
+      line.reply = prepare(line.request, !parts[2].empty(), parts[4], parts[5], parts[6], own);
     }
     return llvm::Error::success();
   }
@@ -100,20 +138,15 @@ public:
 
 private:
   /// Gives a reply for a line that cannot run.
-  std::optional<worker::Reply> prepare(worker::Request& request, llvm::StringRef command, llvm::StringRef settings,
-                                       llvm::StringRef options, unsigned index) {
-    if (command != "COMPARE_COMPUTE" && command != "COMPARE_COMPUTE_EX")
-      return skip("only COMPARE_COMPUTE lines run, and this is " + command);
+  std::optional<worker::Reply> prepare(worker::Request& request, bool isDiagnostic, llvm::StringRef command,
+                                       llvm::StringRef settings, llvm::StringRef options, unsigned index) {
     std::vector<std::string> words = takeRunnerOptions(options, request);
-    if (request.device.empty())
-      return skip("it is for neither -cpu nor -cuda");
-    request.checkPrefix =
-        settings.split("filecheck-buffer=").second.take_until([](char c) { return c == ',' || c == ')'; }).trim();
-    for (const std::string& stem : {request.file, request.file + "." + std::to_string(index)})
-      if (llvm::sys::fs::exists(stem + ".expected.txt"))
-        request.expectedFile = stem + ".expected.txt";
-    if (request.checkPrefix.empty() && request.expectedFile.empty())
-      return skip("it has no expected result");
+    const bool computes = command == "COMPARE_COMPUTE" || command == "COMPARE_COMPUTE_EX";
+    if (!computes && command != "SIMPLE")
+      return skip("only COMPARE_COMPUTE and SIMPLE lines run, and this is " + command);
+    if (auto skipped = computes ? findExpectedOutput(request, settings, index)
+                                : findExpectedDiagnostics(request, settings, isDiagnostic, words))
+      return skipped;
 
     auto flags = project::takeCompilerFlags(words);
     if (!flags || !words.empty())

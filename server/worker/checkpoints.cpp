@@ -2,6 +2,7 @@
 #include "compiler/report/checkpoints.h"
 
 #include "compiler/targets/cpu/compile.h"
+#include "compiler/targets/cuda/print.h"
 #include "server/worker/commands.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -52,7 +53,39 @@ Json toJson(const report::Context& context) {
           {"advice", advice}};
 }
 
-std::string toJson(const report::CheckpointReport& report) {
+/// What a driver says of the file's kernel, for each thread.
+struct Resources {
+  std::string kernel;
+  int registers = 0;
+  int localBytes = 0;
+};
+
+/// None when the file has no kernel.
+llvm::Expected<std::optional<Resources>> measureKernel(Job& job, pipeline::Compilation& compilation) {
+  llvm::Expected<TermId> entry = compilation.findKernel();
+  if (!entry && compilation.program.entryPointsOf(compilation.module).empty() &&
+      job.request.language.entryPoints.empty()) {
+    llvm::consumeError(entry.takeError());
+    return std::nullopt;
+  }
+  if (!entry)
+    return entry.takeError();
+  llvm::Expected<std::unique_ptr<devices::Device>> device = openDevice(job.request);
+  if (!device)
+    return device.takeError();
+  ir::Module* module = compilation.compileKernel(*entry, {.targets = (*device)->targets(), .plan = job.plan(true)});
+  if (!module)
+    return std::nullopt;
+  llvm::Expected<const data::Kernel*> kernel = (*device)->load(*module, job.request.language, compilation.diagnostics);
+  if (!kernel)
+    return kernel.takeError();
+  if (!*kernel)
+    return std::nullopt;
+  return Resources{compilation.program.print(*entry), (*kernel)->registers.value_or(0),
+                   (*kernel)->localBytes.value_or(0)};
+}
+
+std::string toJson(const report::CheckpointReport& report, const std::optional<Resources>& resources) {
   Json whole = {{"compiler", "patois"}, {"contexts", Json::array()}, {"skipped", Json::array()}};
   for (const report::Context& context : report.contexts)
     whole["contexts"].push_back(toJson(context));
@@ -61,6 +94,9 @@ std::string toJson(const report::CheckpointReport& report) {
                                 {"file", skipped.place.file},
                                 {"line", skipped.place.line},
                                 {"reason", skipped.reason}});
+  if (resources)
+    whole["kernel"] = {
+        {"name", resources->kernel}, {"registers", resources->registers}, {"localBytes", resources->localBytes}};
   return whole.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
@@ -118,13 +154,22 @@ void checkpoints(Job& job) {
   pipeline::Compilation* compilation = job.load(job.request.language);
   if (!compilation)
     return;
-  llvm::Expected<report::CheckpointReport> found =
-      report::reportCheckpoints(compilation->program, compilation->module, job.request.functions, job.request.instances,
-                                {.targets = cpu::targetNames(), .plan = job.plan(false)});
+  const bool isCuda = job.request.device == "cuda";
+  llvm::Expected<report::CheckpointReport> found = report::reportCheckpoints(
+      compilation->program, compilation->module, job.request.functions, job.request.instances,
+      {.targets = isCuda ? cuda::targetNames() : cpu::targetNames(), .plan = job.plan(job.request.device != "cpu")});
   if (!found)
     return job.fail(2, found.takeError());
   enforceBudgets(job.request, *found, compilation->diagnostics);
-  job.reply.output = job.request.format == "json" ? toJson(*found) : report::toText(*found);
+  llvm::Expected<std::optional<Resources>> resources = isCuda ? measureKernel(job, *compilation) : std::nullopt;
+  if (!resources)
+    return job.fail(2, resources.takeError());
+  const std::optional<Resources>& kernel = *resources;
+  job.reply.output = job.request.format == "json" ? toJson(*found, kernel) : report::toText(*found);
+  if (kernel && job.request.format != "json")
+    job.reply.output +=
+        llvm::formatv("On this GPU, each thread of {0} takes {1} registers and {2} bytes of local memory\n",
+                      kernel->kernel, kernel->registers, kernel->localBytes);
 }
 
 } // namespace patois::worker

@@ -7,7 +7,23 @@
 #include "runtime/devices/device.h"
 #include "server/worker/protocol.h"
 
+#include <set>
+
 namespace patois::worker {
+
+/// Notes each path that is asked for, whether or not it exists.
+class NotedFiles final : public FileSystem {
+public:
+  explicit NotedFiles(FileSystem& files) : files(files) {}
+  llvm::ErrorOr<std::shared_ptr<const SourceFile>> read(llvm::StringRef path) override {
+    paths.insert(normalPath(path));
+    return files.read(path);
+  }
+  std::set<std::string> paths;
+
+private:
+  FileSystem& files;
+};
 
 /// One request being served. The reply's ranges point into what this holds.
 class Job {
@@ -20,16 +36,20 @@ public:
   autodiff::PlanOptions plan(bool isGpu) const;
   /// Sets the reply's status and failure.
   void fail(int status, llvm::Error error);
+  /// Null before `load`.
+  pipeline::Compilation* loaded() { return compilation ? &*compilation : nullptr; }
   /// Adds the compilation's diagnostics to the reply. An error among them makes the status 1.
   const Reply& finish();
 
   const Request& request;
   std::function<void(const Progress&)> progress;
   DiskFiles files;
+  /// What compiling has read.
+  NotedFiles sources{files};
   Reply reply;
 
 private:
-  syntax::UnitCache units{files};
+  syntax::UnitCache units{sources};
   std::optional<pipeline::Compilation> compilation;
 };
 

@@ -38,9 +38,10 @@ void compile(Job& job) {
                                             isCuda ? cuda::flatOptions : cpu::flatOptions, compilation->diagnostics);
   if (compilation->hasErrors())
     return;
-  llvm::Expected<std::string> text = target == "cuda" ? cuda::print(kernel)
-                                     : isCuda         ? devices::compileCuda(cuda::print(kernel), std::nullopt)
-                                              : cpu::compile(kernel, cpu::chooseLanes(kernel), cpu::Output::LlvmText);
+  llvm::Expected<std::string> text =
+      target == "cuda" ? cuda::print(kernel)
+      : isCuda         ? devices::compileCuda(cuda::print(kernel), std::nullopt)
+               : cpu::compile(kernel, cpu::chooseLanes(kernel), cpu::Output::LlvmText, job.request.language.optimizes);
   if (!text)
     return job.fail(2, text.takeError());
   job.reply.output = std::move(*text);

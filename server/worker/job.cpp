@@ -21,12 +21,16 @@ pipeline::Compilation* Job::load(LanguageOptions options, llvm::StringRef path) 
 }
 
 autodiff::PlanOptions Job::plan(bool isGpu) const {
-  // A GPU keeps a few steps in registers, and pays most for traffic to memory.
-  constexpr uint32_t sparseInterval = 4;
+
   const std::string& name = request.checkpoints;
   if (name == "store" || name == "recompute")
     return {name == "store" ? autodiff::Policy::StoreEverything : autodiff::Policy::RecomputeEverything};
-  return {.checkpointInterval = name == "sparse" || (name.empty() && isGpu) ? sparseInterval : 0};
+  autodiff::PlanOptions o{.costs =
+                              name == "sparse" || (name.empty() && isGpu) ? autodiff::gpuCosts : autodiff::CostModel()};
+  if (const char* t = getenv("TUNE"))
+    sscanf(t, "%u %u %u %u", &o.costs.nearWord, &o.costs.spareBytes, &o.costs.registerBytes,
+           &o.costs.mostUnrolledWork); // TUNE
+  return o;
 }
 
 void Job::fail(int status, llvm::Error error) {

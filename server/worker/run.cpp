@@ -3,7 +3,7 @@
 #include "runtime/data/outputs.h"
 #include "runtime/data/reports.h"
 #include "runtime/devices/device.h"
-#include "server/worker/commands.h"
+#include "server/worker/run_cache.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -45,6 +45,47 @@ llvm::Expected<std::unique_ptr<devices::Device>> openDevice(const Request& reque
   return llvm::createStringError("the device '" + request.device + "' is not supported yet: use cpu or cuda");
 }
 
+namespace {
+
+/// Null after a failure. The diagnostics are in the reply either way.
+const data::Kernel* compileKernel(Job& job, devices::Device& device, const LanguageOptions& language,
+                                  const data::TestInputs& inputs) {
+  pipeline::Compilation* compilation = job.load(language);
+  if (!compilation)
+    return nullptr;
+  llvm::Expected<TermId> entry = compilation->findKernel(inputs.kernelArguments);
+  if (!entry) {
+    job.fail(2, entry.takeError());
+    return nullptr;
+  }
+  ir::Module* module = compilation->compileKernel(
+      *entry,
+      {.targets = device.targets(), .suppliedTypes = inputs.types, .plan = job.plan(job.request.device != "cpu")});
+  if (!module)
+    return nullptr;
+  llvm::Expected<const data::Kernel*> loaded = device.load(*module, language, compilation->diagnostics);
+  if (!loaded) {
+    job.fail(2, loaded.takeError());
+    return nullptr;
+  }
+  return job.finish().status == 0 ? *loaded : nullptr;
+}
+
+void reportCrash(Job& job, const LanguageOptions& language, const data::TestInputs& inputs, std::string message) {
+  if (!job.loaded()) {
+    job.reply.diagnostics.clear();
+    job.load(language);
+  }
+  pipeline::Compilation& compilation = *job.loaded();
+  const auto entry = llvm::expectedToOptional(compilation.findKernel(inputs.kernelArguments));
+  compilation.diagnostics.push_back(
+      {.code = crashed.code,
+       .place = entry ? compilation.program[compilation.program[*entry].decl].place : Place(),
+       .message = std::move(message)});
+}
+
+} // namespace
+
 void run(Job& job) {
   const Request& request = job.request;
   const auto started = std::chrono::steady_clock::now();
@@ -61,27 +102,21 @@ void run(Job& job) {
     inputs = data::parseTestInputs(**file, job.reply.diagnostics);
   LanguageOptions language = request.language;
   llvm::append_range(language.conformances, inputs.conformances);
-  pipeline::Compilation* compilation = job.load(language);
-  if (!compilation || hasErrors(job.reply.diagnostics))
+  if (hasErrors(job.reply.diagnostics))
     return;
-  llvm::Expected<TermId> entry = compilation->findKernel(inputs.kernelArguments);
-  if (!entry)
-    return job.fail(2, entry.takeError());
   llvm::Expected<std::unique_ptr<devices::Device>> opened = openDevice(request);
   if (!opened)
     return job.fail(2, opened.takeError());
   devices::Device& device = **opened;
 
-  ir::Module* module = compilation->compileKernel(
-      *entry, {.targets = device.targets(), .suppliedTypes = inputs.types, .plan = job.plan(request.device != "cpu")});
-  if (!module)
-    return;
-  llvm::Expected<const data::Kernel*> loaded = device.load(*module, language, compilation->diagnostics);
+  RunCache cache(job, device, language);
+  const data::Kernel* cached = cache.find();
+  const data::Kernel* loaded = cached ? cached : compileKernel(job, device, language, inputs);
   if (!loaded)
-    return job.fail(2, loaded.takeError());
-  if (!*loaded)
     return;
-  const data::Kernel& kernel = **loaded;
+  const data::Kernel& kernel = *loaded;
+  if (!cached)
+    cache.store(kernel);
   data::Timing timing{request.device,
                       std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started).count()};
 
@@ -90,16 +125,23 @@ void run(Job& job) {
     return;
   job.progress({"running"});
   llvm::Expected<std::vector<double>> times = device.run(binder.image, request.groups, std::max(request.repeat, 1U));
-  if (!times) {
-    compilation->diagnostics.push_back({.code = crashed.code,
-                                        .place = module->functions[module->entryPoints[0].function].place,
-                                        .message = llvm::toString(times.takeError())});
-    return;
+  if (!times)
+    return reportCrash(job, language, inputs, llvm::toString(times.takeError()));
+  Diagnostics faults = data::faultsOf(kernel, binder.image, request.strict);
+  if (cached && !faults.empty()) {
+    // Only a compilation knows their places.
+    job.reply.diagnostics.clear();
+    const data::Kernel* compiled = compileKernel(job, device, language, inputs);
+    if (!compiled)
+      return;
+    faults = data::faultsOf(*compiled, binder.image, request.strict);
   }
   job.reply.log = data::logOf(kernel, binder.image);
-  llvm::append_range(compilation->diagnostics, data::faultsOf(kernel, binder.image, request.strict));
-  if (compilation->hasErrors())
+  if (!faults.empty())
+    llvm::append_range(job.loaded()->diagnostics, faults);
+  if (job.finish().status != 0)
     return;
+  timing.isCached = cached != nullptr;
   llvm::sort(*times);
   timing.kernelMs = (*times)[times->size() / 2];
   job.reply.output = data::printOutputs(binder.image, *kernel.layout, data::formatNamed(request.format), timing);

@@ -1,10 +1,12 @@
-// One compute line of `patois test`: runs the kernel, and holds what it prints against what the file expects.
+// One line of `patois test`: holds what a kernel prints, or what the checker says, against what the file expects.
+#include "server/worker/annotations.h"
 #include "server/worker/commands.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/FileCheck/FileCheck.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/SourceMgr.h>
 
 #include <cmath>
@@ -58,10 +60,52 @@ std::string compare(llvm::StringRef expected, llvm::StringRef output) {
   return "";
 }
 
+/// FileCheck sees each diagnostic as `error[E30015]: message`, then `--> file:line:column`.
+Verdict fileCheckDiagnostics(const SourceFile& file, llvm::StringRef prefix, llvm::ArrayRef<Diagnostic> diagnostics) {
+  std::string text = hasErrors(diagnostics) ? "result code = -1\n" : "result code = 0\n";
+  for (const Diagnostic& each : diagnostics) {
+    text += llvm::formatv("{0}[{1}]: {2}\n", each.severity == Severity::Error ? "error" : "warning", each.codeText(),
+                          each.message);
+    if (const SourceFile* source = each.range.file) {
+      const auto at = source->lineColumn(each.range.begin);
+      text += llvm::formatv(" --> {0}:{1}:{2}\n", source->path(), at.line, at.column);
+    }
+  }
+  const std::string problem = fileCheck(file, prefix, text);
+  if (problem.empty())
+    return {};
+  // What is left once the numbers agree is wording.
+  const llvm::Regex check(llvm::Regex::escape(prefix) + "(-[A-Z]+)?:(.*[^0-9])?([0-9]{5})($|[^0-9])");
+  bool areNumbersRight = !diagnostics.empty();
+  for (uint32_t number = 1; number <= file.lineCount(); ++number)
+    if (llvm::SmallVector<llvm::StringRef> parts; check.match(file.lineText(number), &parts))
+      areNumbersRight &= llvm::StringRef(text).contains(("[E" + parts[3]).str()) != (parts[1] == "-NOT");
+  if (!areNumbersRight)
+    return {.failure = problem};
+  return {.otherWords = "it expects other words than patois uses; name the codes instead"};
+}
+
+void testDiagnostics(Job& job) {
+  const Request& request = job.request;
+  job.load(request.language);
+  if (!job.finish().failure.empty())
+    return;
+  const SourceFile& file = **job.files.read(request.file);
+  const Verdict verdict =
+      request.format == "filecheck"
+          ? fileCheckDiagnostics(file, request.checkPrefix, job.reply.diagnostics)
+          : checkAnnotations(file, request.checkPrefix, job.reply.diagnostics, request.format == "exhaustive");
+  if (!verdict.failure.empty())
+    return job.fail(1, llvm::createStringError(verdict.failure));
+  job.reply = {.status = verdict.otherWords.empty() ? 0 : skippedStatus, .failure = verdict.otherWords};
+}
+
 } // namespace
 
 void test(Job& job) {
   const Request& request = job.request;
+  if (request.device.empty())
+    return testDiagnostics(job);
   if (llvm::Error error = openDevice(request).takeError())
     return job.fail(skippedStatus, std::move(error));
   run(job);

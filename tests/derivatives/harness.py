@@ -7,6 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+os.environ["PATOIS_KERNEL_CACHE"] = "off"
 PLANS = ["dense", "sparse", "store", "recompute"]
 
 

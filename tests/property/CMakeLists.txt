@@ -1,2 +1,2 @@
 add_test(NAME property_gradients COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/gradients.py
-                                         ${PROJECT_BINARY_DIR}/bin/patois --one-plan)
+                                         ${PROJECT_BINARY_DIR}/bin/patois --one-plan --optimize-every 5)

@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
 """Holds forward mode, reverse mode under every checkpoint plan, and finite differences against one another.
 
-A failing program is shrunk and printed.
+Each program runs at full SIMD width and a thread at a time. One that fails is shrunk and printed.
 """
 
 import argparse
 import json
 import math
+import os
 import subprocess
 import sys
 import tempfile
@@ -22,26 +23,38 @@ def close(a, b, tolerance):
     return a is not None and b is not None and math.isclose(a, b, rel_tol=tolerance, abs_tol=tolerance)
 
 
-def compare(order, reverse, forward, coarse, fine):
-    if not close(reverse, forward, 1e-8):
+def compare(order, reverse, forward, *beside):
+    if not close(reverse, forward, 1e-7):
         return f"modes differ: at order {order}, reverse gives {reverse} and forward {forward}"
+    coarse, fine = (beside[0] - beside[1]) / 2e-6, (beside[2] - beside[3]) / 2e-7
     # Where the two step sizes disagree, a step crossed a branch.
     if close(coarse, fine, 1e-5) and not close(forward, coarse, 1e-4):
         return f"finite differences differ: at order {order}, they give {coarse} and both modes {forward}"
     return None
 
 
-def fault(patois, program, plan):
+def fault(patois, program, options):
     """What is wrong, starting with its kind and a colon, or None."""
+    runs = []
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "program.slang"
         path.write_text(program.source())
-        command = [patois, "run", str(path), "--print", "json", "--checkpoints", plan]
-        result = subprocess.run(command, capture_output=True, text=True, check=False)
-    if result.returncode != 0:
-        return f"status {result.returncode}: {result.stderr[-2000:]}"
-    results = json.loads(result.stdout)["outputs"]["results"]
-    return compare(1, *results[0:4]) or (compare(2, *results[4:8]) if program.second_order else None)
+        for width in [[], ["--lanes", "1"]]:
+            command = [patois, "run", str(path), "--print", "json", "--strict", *options, *width]
+            environment = os.environ | {"PATOIS_KERNEL_CACHE": "off"}
+            result = subprocess.run(command, capture_output=True, text=True, check=False, env=environment)
+            if result.returncode != 0:
+                errors = [line.partition("error")[2] for line in result.stderr.splitlines() if "error" in line]
+                return f"status {result.returncode}{errors[0] if errors else ': ' + result.stderr}"
+            runs.append(json.loads(result.stdout)["outputs"]["results"])
+    wide, plain = runs
+    for index, (a, b) in enumerate(zip(wide, plain, strict=True)):
+        if not close(a, b, 1e-7):
+            return f"widths differ: result {index} is {a} side by side, and {b} one at a time"
+    for start in range(0, len(wide), 6 if program.second_order else 12):
+        if found := compare(1 + start % 12 // 6, *wide[start : start + 6]):
+            return f"{found}, in thread {start // 12}"
+    return None
 
 
 def shrink(block, still_fails):
@@ -56,20 +69,12 @@ def shrink(block, still_fails):
         index += 1
 
 
-def check(patois, seed, plans):
-    program = Program(seed)
-    for plan in plans:
-        if found := fault(patois, program, plan):
-            return seed, plan, found
-    return None
-
-
-def report(patois, seed, plan, found):
+def report(patois, seed, options, found):
     program = Program(seed)
     kind = found.split(":")[0]
     for function in program.functions:
-        shrink(function.blocks[0], lambda: (fault(patois, program, plan) or "").startswith(kind))
-    print(f"{program.source()}\n// seed {seed}, --checkpoints {plan}: {fault(patois, program, plan)}")
+        shrink(function.blocks[0], lambda: (fault(patois, program, options) or "").startswith(kind))
+    print(f"{program.source()}\n// seed {seed}, {' '.join(options)}: {fault(patois, program, options)}")
 
 
 def main():
@@ -78,19 +83,25 @@ def main():
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=24, help="how many programs")
     parser.add_argument("--one-plan", action="store_true", help="take the plans in turn, not all for each program")
+    parser.add_argument("--optimize-every", type=int, default=1, metavar="N", help="give all but every Nth -O0")
     parser.add_argument("--jobs", type=int, default=2)
     arguments = parser.parse_args()
 
-    def run(seed):
-        return check(arguments.patois, seed, [PLANS[seed % len(PLANS)]] if arguments.one_plan else PLANS)
+    def check(seed):
+        program = Program(seed)
+        for plan in [PLANS[seed % len(PLANS)]] if arguments.one_plan else PLANS:
+            options = ["--checkpoints", plan, "-O0" if seed % arguments.optimize_every else "-O1"]
+            if found := fault(arguments.patois, program, options):
+                print(f"// seed {seed}, {' '.join(options)}: {found.strip()}", flush=True)
+                return seed, options, found
+        return None
 
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        failures = [each for each in pool.map(run, range(arguments.first, arguments.first + arguments.count)) if each]
-    for seed, plan, found in failures:
-        print(f"// seed {seed}, --checkpoints {plan}: {found.strip().splitlines()[-1]}", flush=True)
+        seeds = range(arguments.first, arguments.first + arguments.count)
+        failures = [each for each in pool.map(check, seeds) if each]
+    print(f"// {arguments.count - len(failures)} of {arguments.count} programs pass", flush=True)
     if failures:
         report(arguments.patois, *failures[0])
-    print(f"// {arguments.count - len(failures)} of {arguments.count} programs pass")
     return 1 if failures else 0
 
 

@@ -3,90 +3,10 @@
 import random
 from dataclasses import dataclass, field
 
+from prelude import KERNEL, THREADS, declarations_for
+
 # In characters. Calls with side effects are inlined, so the time to compile grows faster than this.
 LARGEST = 3500
-
-# Both custom rules are the true derivatives, so finite differences check them like everything else.
-PRELUDE = """
-struct Body : IDifferentiable {
-    double mass; no_diff double scale; double2 speed; double history[3];
-    [Differentiable] double energy(double t) { return sin(mass * t) + scale * dot(speed, speed) * 0.25; }
-    [Differentiable] [mutating] void push(double t, int slot) { history[slot] = mass; mass = sin(mass + t); }
-    property pace : double {
-        [Differentiable] get { return speed.x - speed.y; }
-        [Differentiable] set { speed = double2(newValue, cos(speed.x)); }
-    }
-}
-interface IShape : IDifferentiable { [Differentiable] double area(double t); }
-struct Disc : IShape { double radius; [Differentiable] double area(double t) { return sin(radius * t); } }
-struct Box : IShape { double2 sides; [Differentiable] double area(double t) { return cos(sides.x + t) * sides.y; } }
-[Differentiable] IShape shapeOf(double a, double b, int k) { if (k == 0) return Disc(a); return Box(double2(a, b)); }
-[Differentiable] T either<T : IDifferentiable>(T a, T b, int k) { if (k == 0) return a; return b; }
-[Differentiable] Optional<double> maybe(double a, int k) { if (k == 0) return none; return a; }
-[Differentiable] double orElse(Optional<double> a, double b) { return a.hasValue ? a.value : b; }
-[Differentiable] void exchange(inout double a, inout double b) { let old = a; a = sin(b); b = old; }
-
-typealias Pair = DifferentialPair<double>;
-[ForwardDerivative(ruledForward)] [BackwardDerivative(ruledBackward)]
-double ruled(double a, double b) { return a * sin(b); }
-[Differentiable] Pair ruledForward(Pair a, Pair b) {
-    return diffPair(ruled(a.p, b.p), a.d * sin(b.p) + a.p * cos(b.p) * b.d);
-}
-void ruledBackward(inout Pair a, inout Pair b, double d) {
-    a = diffPair(a.p, d * sin(b.p)); b = diffPair(b.p, d * a.p * cos(b.p));
-}
-[Differentiable] [ForwardDerivative(wavyForward)] double wavy(double a) { return cos(a + a); }
-[Differentiable] Pair wavyForward(Pair a) { return diffPair(wavy(a.p), -2.0 * sin(a.p + a.p) * a.d); }
-
-// Running either again, in the reverse sweep, would give another result.
-static int ticks;
-double tick() { ticks++; return double(ticks % 7) * 0.125; }
-double peek() { return double(ticks % 5) * 0.25; }
-"""
-
-KERNEL = """
-[Differentiable] double loss(double4 p, int k) {
-    Body s = Body(p.z, 0.5, p.xw, { p.y, p.z, 0.25 });
-    double a[4] = { p.w, p.x, 0.5, p.y };
-    double3 o;
-    let r = %(last)s(p.x, p.yzw, s, a, o, k);
-    return r + sin(s.mass) + s.speed.y + s.history[1] + a[0] - a[3] + dot(o, double3(0.5, -0.25, 1.0));
-}
-[Differentiable] double slope(double4 p, no_diff double4 along, int k) { return fwd_diff(loss)(diffPair(p, along), k).d; }
-double at(double4 p, int k) { ticks = 0; return loss(p, k); }
-double slopeAt(double4 p, double4 along, int k) { ticks = 0; return slope(p, along, k); }
-
-//TEST_INPUT:ubuffer(data=[%(inputs)s], stride=4):name=inputs
-StructuredBuffer<float> inputs;
-//TEST_INPUT:ubuffer(count=20, stride=8):out,name=results
-RWStructuredBuffer<double> results;
-
-[shader("compute")] [numthreads(1, 1, 1)]
-void computeMain() {
-    let p = double4(inputs[0], inputs[1], inputs[2], inputs[3]);
-    let along = double4(inputs[4], inputs[5], inputs[6], inputs[7]);
-    let k = int(inputs[8]);
-    var pair = diffPair(p);
-    ticks = 0;
-    bwd_diff(loss)(pair, k, 1.0);
-    results[0] = dot(pair.d, along);
-    results[1] = slopeAt(p, along, k);
-    for (int i = 0; i < 2; i++) {
-        double h = i == 0 ? 1e-6 : 1e-7;
-        results[2 + i] = (at(p + h * along, k) - at(p - h * along, k)) / (2.0 * h);
-#if SECOND_ORDER
-        results[6 + i] = (slopeAt(p + h * along, along, k) - slopeAt(p - h * along, along, k)) / (2.0 * h);
-#endif
-    }
-#if SECOND_ORDER
-    ticks = 0;
-    bwd_diff(slope)(pair, along, k, 1.0);
-    results[4] = dot(pair.d, along);
-    ticks = 0;
-    results[5] = fwd_diff(slope)(diffPair(p, along), along, k).d;
-#endif
-}
-"""
 
 
 @dataclass
@@ -120,21 +40,22 @@ class Program:
 
     def source(self):
         functions = "".join(function.render("") for function in self.functions)
-        kernel = KERNEL % {"last": f"f{len(self.functions) - 1}", "inputs": self.inputs}
-        return f"#define SECOND_ORDER {int(self.second_order)}\n{PRELUDE}{functions}{kernel}"
+        kernel = KERNEL % {"last": f"f{len(self.functions) - 1}", "inputs": self.inputs, "threads": THREADS}
+        return f"#define SECOND_ORDER {int(self.second_order)}\n{declarations_for(functions + kernel)}{functions}{kernel}"
 
     def function(self, index):
         self.callees = index
         self.counters = ["k"]
         self.arrays = ["a"]
-        self.loops = 0
+        self.loops = []
         preference = self.random.choice(["", "", "[PreferRecompute] ", "[PreferCheckpoint] ", "[ForceInline] "])
         return Statement(
             f"[Differentiable] {preference}double f{index}"
             "(double x, double3 v, inout Body s, inout double a[4], out double3 o, int k) {\n"
             "    double y = cos(x); o = v.zxy; double2x2 m = double2x2(v.xy, x, 0.5);\n"
+            "    double2 grid[2][2] = { { v.xy, v.zz }, { m[1], double2(y) } }; int order[3] = { 2, k % 3, 0 };\n"
             "    IShape shape = shapeOf(x, v.x, k % 2);@"
-            "    return sin(x) + y + v.x - v.y * v.z + m[0][1] - m[1][1] + shape.area(0.5);\n}",
+            "    return sin(x) + y + v.x - v.y * v.z + m[0][1] - m[1][1] + grid[1][0].x + shape.area(0.5);\n}",
             [self.block(0, self.random.randint(3, 7))],
         )
 
@@ -150,6 +71,8 @@ class Program:
             lambda: str(self.random.randrange(count)),
             lambda: f"({self.random.choice(self.counters)} + {self.random.randrange(count)}) % {count}",
             lambda: f"{self.counters[-1]} % {count}",
+            lambda: self.random.choice([f"order[{self.counters[-1]} % 3]"] * 2 + ["shuffle()", "scratch[thread]"])
+            + f" % {count}",
             lambda: f"int(abs({self.random.choice(['x', 'y', 'v.y'])}) * 2.7 + 0.13) % {count}",
         )
 
@@ -162,6 +85,8 @@ class Program:
                 lambda: f"v[{self.index(3)}]",
                 lambda: f"s.history[{self.index(3)}]",
                 lambda: f"m[{self.index(2)}][{self.index(2)}]",
+                lambda: f"grid[{self.index(2)}][{self.index(2)}][{self.index(2)}]",
+                lambda: f"s[{self.index(4)}]",
             ),
         )
 
@@ -184,6 +109,17 @@ class Program:
                 lambda: f"({a} * tick())",
                 lambda: f"({a} * peek())",
                 lambda: f"({a} * s.pace)",
+            ),
+            lambda: self.pick(
+                lambda: f"sin({a} * readWeight({self.index(3)}))",
+                lambda: f"fastHalf({a})",
+                lambda: f"caught({a}, {b})",
+                lambda: f"horner({self.random.choice([*self.arrays, 's.history'])}, {a})",
+                lambda: f"bundle({a}, {b}).{self.random.choice(['_0', '_1.x', '_1.y'])}",
+                lambda: f"(Spring({a}, y) + Spring(x, {b})).ends[{self.index(2)}].y",
+                lambda: f"grownArea(shape, {a})",
+                lambda: f"shape.part({a}).size()",
+                lambda: f"(({self.place()} *= cos({a})) + {b})",
             ),
             lambda: self.pick(
                 lambda: f"max({a}, 0.37 + 0.1 * {b})",
@@ -211,7 +147,8 @@ class Program:
         if depth < 3 and self.random.random() < 0.45 - 0.08 * depth:
             return self.pick(lambda: self.loop(depth + 1), lambda: self.branch(depth + 1))
         if depth > 0 and self.random.random() < 0.2:
-            jumps = [f"return {self.scalar(1)}"] + ["break", "continue"] * 2 * (self.loops > 0)
+            jumps = [f"return {self.scalar(1)}"] + ["break", "continue"] * 2 * bool(self.loops)
+            jumps += [f"break {counter}Loop" for counter in self.loops]
             return Statement(f"if ({self.condition()}) {self.random.choice(jumps)};")
         if self.callees > 0 and self.random.random() < 0.2:
             callee = f"f{self.random.randrange(self.callees)}"
@@ -236,6 +173,17 @@ class Program:
                 lambda: f"a = {self.random.choice(self.arrays)};",
                 lambda: f"k = {self.index(6)};",
             ),
+            lambda: self.pick(
+                lambda: f"shape.grow({self.scalar(1)});",
+                lambda: f"fork({self.scalar(1)}, {self.place()}, {self.place()});",
+                lambda: f"order[{self.index(3)}] = {self.index(6)};",
+                lambda: f"grid[{self.index(2)}] = grid[{self.index(2)}];",
+                lambda: f"grid[{self.index(2)}][{self.index(2)}].yx = sin(m[{self.index(2)}] * {self.scalar(1)});",
+                lambda: f"m._m01_m10 = select(v.xy > 0.2113, o.yz, cos(s.speed * {self.scalar(1)}));",
+                lambda: f"{{ Body old = s; s.push({self.scalar(1)}, {self.index(3)}); y = old[{self.index(4)}]; }}",
+                lambda: f"{{ IShape both[2] = {{ shape, Disc(y) }}; both[{self.index(2)}].grow(x); shape = both[k % 2]; }}",
+                lambda: f"if (let box = shape as Box) {self.place()} = box.sides.y;",
+            ),
         )
 
     def branch(self, depth):
@@ -257,22 +205,22 @@ class Program:
         count = self.random.randint(1, 4)
         limit = self.index(count + 1)
         kinds = [
-            f"for (int {i} = 0; {i} < {count}; {i}++) {{@}}",
-            f"for (int {i} = {2 * count}; {i} > 0; {i} -= 2) {{@}}",
-            f"[ForceUnroll] for (int {i} = 0; {i} < 2; {i}++) {{@}}",
-            f"[MaxIters({count})] for (int {i} = 0; {i} < {limit}; {i}++) {{@}}",
-            f"{{ int {i} = 0; [MaxIters({count})] do {{ {i}++;@}} while ({i} < {limit}); }}",
-            f"{{ int {i} = 0; [MaxIters({count})] while (true) {{ if ({i}++ >= {limit}) break;@}} }}",
+            f"{i}Loop: for (int {i} = 0; {i} < {count}; {i}++) {{@}}",
+            f"{i}Loop: for (int {i} = {2 * count}; {i} > 0; {i} -= 2) {{@}}",
+            f"{i}Loop: [ForceUnroll] for (int {i} = 0; {i} < 2; {i}++) {{@}}",
+            f"{i}Loop: [MaxIters({count})] for (int {i} = 0; {i} < {limit}; {i}++) {{@}}",
+            f"{{ int {i} = 0; {i}Loop: [MaxIters({count})] do {{ {i}++;@}} while ({i} < {limit}); }}",
+            f"{{ int {i} = 0; {i}Loop: [MaxIters({count})] while (true) {{ if ({i}++ >= {limit}) break;@}} }}",
         ]
         self.counters.append(i)
-        self.loops += 1
+        self.loops.append(i)
         if depth == 1 and self.random.random() < 0.1:
             # Long enough for checkpoints every few steps, and damped so that finite differences stay meaningful.
-            head = f"[MaxIters(99)] for (int {i} = 0; {i} < {self.random.choice(['96', '90 + k'])}; {i}++)"
+            head = f"[MaxIters({self.random.choice([96, 99, 4000])})] for (int {i} = 0; {i} < {self.random.choice(['96', '90 + k'])}; {i}++)"
             text = f"{head} {{ v += 0.01 * sin(v.yzx * {self.scalar(1)});@}}"
             statement = Statement(text, [[Statement(f"if ({i} > 50 && {self.condition()}) break;")]])
         else:
             statement = Statement(self.random.choice(kinds), [self.block(depth)])
-        self.loops -= 1
+        self.loops.pop()
         self.counters.pop()
         return statement

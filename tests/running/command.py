@@ -14,7 +14,7 @@ class KernelTest(unittest.TestCase):
 
     def patois(self, *arguments, status=0, environment=None):
         command = [os.environ["PATOIS"], *map(str, arguments)]
-        environment = os.environ | (environment or {})
+        environment = os.environ | {"PATOIS_KERNEL_CACHE": "off"} | (environment or {})
         done = subprocess.run(command, cwd=self.root, env=environment, capture_output=True, encoding="utf-8")
         if status is not None:
             self.assertEqual(done.returncode, status, done.stdout + done.stderr)

@@ -20,39 +20,47 @@ std::string take(char* message) {
   return text;
 }
 
-llvm::Expected<LLVMTargetMachineRef> hostMachine() {
+llvm::Expected<LLVMTargetMachineRef> hostMachine(bool optimizes) {
   LLVMInitializeNativeTarget();
   LLVMInitializeNativeAsmPrinter();
   const std::string triple = llvm::sys::getProcessTriple();
   LLVMTargetRef target = nullptr;
   if (char* message = nullptr; LLVMGetTargetFromTriple(triple.c_str(), &target, &message) != 0)
     return llvm::createStringError(take(message));
-  return LLVMCreateTargetMachine(target, triple.c_str(), take(LLVMGetHostCPUName()).c_str(),
-                                 take(LLVMGetHostCPUFeatures()).c_str(), LLVMCodeGenLevelDefault, LLVMRelocPIC,
-                                 LLVMCodeModelSmall);
+  return LLVMCreateTargetMachine(
+      target, triple.c_str(), take(LLVMGetHostCPUName()).c_str(), take(LLVMGetHostCPUFeatures()).c_str(),
+      optimizes ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone, LLVMRelocPIC, LLVMCodeModelSmall);
 }
 
-llvm::Error optimize(LLVMModuleRef module, LLVMTargetMachineRef machine) {
+llvm::Error runPasses(LLVMModuleRef module, LLVMTargetMachineRef machine, const char* passes) {
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   // The lanes are the vectors already.
   LLVMPassBuilderOptionsSetLoopVectorization(options, 0);
   LLVMPassBuilderOptionsSetSLPVectorization(options, 0);
   LLVMPassBuilderOptionsSetLoopInterleaving(options, 0);
-  llvm::Error error = llvm::unwrap(LLVMRunPasses(module, "default<O2>", machine, options));
+  llvm::Error error =
+      llvm::unwrap(LLVMRunPasses(module, getenv("PASSES") ? getenv("PASSES") : passes, machine, options));
   LLVMDisposePassBuilderOptions(options);
   return error;
 }
 
 } // namespace
 
-unsigned chooseLanes(const flat::Kernel& kernel) {
-  const unsigned lanes = llvm::sys::getHostCPUFeatures().lookup("avx2") ? 8 : 4;
-  const bool fits = kernel.threadsInGroup() >= lanes && kernel.threadBytes * lanes <= mostGangBytes;
-  return fits && !kernel.needsPlainThreads ? lanes : 1;
+std::string hostName() { return take(LLVMGetHostCPUName()) + " " + take(LLVMGetHostCPUFeatures()); }
+
+unsigned chooseLanes(const flat::Interface& kernel, unsigned most) {
+  const llvm::StringMap<bool> features = llvm::sys::getHostCPUFeatures();
+  unsigned lanes = features.lookup("avx512f") ? 16 : features.lookup("avx2") ? 8 : 4;
+  const auto fits = [&] { return kernel.threadsInGroup() >= lanes && kernel.threadBytes * lanes <= mostGangBytes; };
+  if (lanes == 16 && !fits())
+    lanes = 8;
+  while (most != 0 && lanes > most)
+    lanes /= 2;
+  return lanes >= 4 && fits() && !kernel.needsPlainThreads ? lanes : 1;
 }
 
-llvm::Expected<std::string> compile(const flat::Kernel& kernel, unsigned lanes, Output output) {
-  llvm::Expected<LLVMTargetMachineRef> machine = hostMachine();
+llvm::Expected<std::string> compile(const flat::Kernel& kernel, unsigned lanes, Output output, bool optimizes) {
+  llvm::Expected<LLVMTargetMachineRef> machine = hostMachine(optimizes);
   if (!machine)
     return machine.takeError();
   LLVMContextRef context = LLVMContextCreate();
@@ -71,7 +79,7 @@ llvm::Expected<std::string> compile(const flat::Kernel& kernel, unsigned lanes, 
   const bool isBroken = LLVMVerifyModule(module, LLVMReturnStatusAction, &message) != 0;
   if (const std::string problem = take(message); isBroken)
     return llvm::createStringError("internal error: the generated code is malformed: " + problem);
-  if (llvm::Error error = optimize(module, *machine))
+  if (llvm::Error error = runPasses(module, *machine, optimizes ? "default<O2>" : "function(mem2reg),default<O0>"))
     return error;
   if (output == Output::LlvmText)
     return take(LLVMPrintModuleToString(module));

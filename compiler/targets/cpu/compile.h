@@ -36,9 +36,12 @@ constexpr flat::Options flatOptions{
 inline std::vector<std::string> targetNames() { return {"cpp", "llvm", "compute"}; }
 
 /// The width that suits the kernel on this host. A width of 1 is the plain form, which suits every kernel.
-unsigned chooseLanes(const flat::Kernel& kernel);
+/// It is at most `most`, unless that is 0.
+unsigned chooseLanes(const flat::Interface& kernel, unsigned most = 0);
+/// The processor and its features.
+std::string hostName();
 
 enum class Output : uint8_t { Object, LlvmText };
-llvm::Expected<std::string> compile(const flat::Kernel& kernel, unsigned lanes, Output output);
+llvm::Expected<std::string> compile(const flat::Kernel& kernel, unsigned lanes, Output output, bool optimizes = true);
 
 } // namespace patois::cpu

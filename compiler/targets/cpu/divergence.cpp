@@ -56,7 +56,17 @@ private:
         mark(result, merge.varies);
     } else if (!inst.results.empty()) {
       mark(inst.results[0], divergence.lanes > 1 && resultVaries(inst));
+      variant.countsLanes[inst.results[0].index] = countsLanes(inst);
     }
+  }
+
+  bool countsLanes(const Inst& inst) const {
+    constexpr std::array keeping{Intrinsic::Add,       Intrinsic::Subtract, Intrinsic::Convert,
+                                 Intrinsic::Remainder, Intrinsic::BitAnd,   Intrinsic::Select};
+    return inst.op == Op::LocalIndex || (inst.op == Op::Intrinsic && llvm::is_contained(keeping, inst.intrinsic) &&
+                                         llvm::any_of(inst.operands, [&](ValueId operand) {
+                                           return static_cast<bool>(variant.countsLanes[operand.index]);
+                                         }));
   }
 
   bool resultVaries(const Inst& inst) const {
@@ -84,6 +94,7 @@ private:
       for (const auto [parameter, initial, merge] : llvm::zip(carried, inst.operands, construct.nexts)) {
         raise(merge.varies, varies(initial));
         mark(parameter, merge.varies);
+        variant.countsLanes[parameter.index] = variant.countsLanes[initial.index];
       }
     } else if (inst.op != Op::Region) {
       raise(construct.gathers, varies(inst.operands[0]));
@@ -136,8 +147,9 @@ const Variant& Divergence::variantOf(FunctionId id, const std::vector<bool>& par
     const Function& function = kernel.functions[id];
     variant.function = id;
     variant.varies.resize(function.values.size());
+    variant.countsLanes.resize(function.values.size());
     for (const auto [index, parameter] : llvm::enumerate(function.blocks[function.body].parameters))
-      variant.varies[parameter.index] = parameters[index];
+      variant.varies[parameter.index] = variant.countsLanes[parameter.index] = parameters[index];
     Sweep(*this, variant).run();
   }
   return variant;

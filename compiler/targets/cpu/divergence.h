@@ -31,6 +31,8 @@ struct Construct {
 struct Variant {
   flat::FunctionId function;
   std::vector<bool> varies;
+  /// The value is likely to grow by one from each lane to the next. Only a hint.
+  std::vector<bool> countsLanes;
   /// By control instruction; the function's own is under none.
   std::map<flat::InstId, Construct> constructs;
   llvm::DenseMap<flat::InstId, const Variant*> callees;

@@ -53,6 +53,7 @@ std::pair<Ref, Ref> FunctionEmitter::agreement(Ref value) {
 
 FunctionEmitter::Address FunctionEmitter::advance(Address address, Ref bytes) {
   Ref common = bytes;
+  address.stride = 0;
   if (Code::varies(bytes)) {
     Ref agrees = nullptr;
     std::tie(common, agrees) = agreement(bytes);
@@ -73,7 +74,13 @@ void FunctionEmitter::offset(const Inst& inst) {
   // Thread storage is small, and lanes of 32 bits are compared at twice the speed.
   if (base.isInterleaved && Code::varies(bytes))
     bytes = LLVMBuildTrunc(code.builder, bytes, code.typeOf(Type::Int32, true), "");
-  const Address result = advance(base, bytes);
+  Address result = advance(base, bytes);
+  if (!base.isInterleaved && !base.agrees && Code::varies(bytes) && variant.countsLanes[inst.operands[1].index]) {
+    const auto [first, agrees] = agreement(code.binary(LLVMSub, valueOf(inst.operands[1]), code.ramp(Type::Int64, 1)));
+    result.areAdjacent = agrees;
+    result.first = code.offset(base.all, code.binary(LLVMMul, first, stride));
+    result.stride = inst.immediates[0];
+  }
   addresses[inst.results[0]] = result;
   values[inst.results[0].index] = result.all;
 }
@@ -84,6 +91,8 @@ Ref FunctionEmitter::load(Type type, const Address& from, bool isConstant) {
   };
   if (!from.agrees)
     return direct(from.all);
+  if (from.stride == bytesOf(type))
+    return adjacent(type, from, nullptr);
   Ref result = code.slot(code.typeOf(type, true));
   code.choose(
       from.agrees, [&] { code.set(result, direct(from.common)); },
@@ -98,12 +107,31 @@ void FunctionEmitter::store(Type type, const Address& to, Ref value) {
   };
   if (code.lanes == 1 || (!to.isInterleaved && !to.agrees && !Code::varies(value)))
     code.store(to.all, value, bytesOf(type));
+  else if (to.stride == bytesOf(type))
+    adjacent(type, to, value);
   else if (!to.isInterleaved)
     scattered(type, to, value);
   else if (!to.agrees)
     blend(to.all);
   else
     code.choose(to.agrees, [&] { blend(to.common); }, [&] { scattered(type, to, value); });
+}
+
+/// One masked access when the lanes' addresses follow one another, as they do unless their index wraps around.
+Ref FunctionEmitter::adjacent(Type type, const Address& address, Ref stored) {
+  LLVMTypeRef vector = code.typeOf(type, true);
+  Ref alignment = code.constant(Type::UInt32, bytesOf(type));
+  Ref result = code.slot(vector);
+  const auto together = [&] {
+    if (stored)
+      code.intrinsic("llvm.masked.store", {vector, LLVMTypeOf(address.first)},
+                     {code.spread(stored), address.first, alignment, mask});
+    else
+      code.set(result, code.intrinsic("llvm.masked.load", {vector, LLVMTypeOf(address.first)},
+                                      {address.first, alignment, mask, LLVMConstNull(vector)}));
+  };
+  code.choose(address.areAdjacent, together, [&] { code.set(result, scattered(type, address, stored)); });
+  return code.get(result);
 }
 
 /// A gather, or a scatter if there is a value. Most hosts need many instructions for one, so it is kept out of line.

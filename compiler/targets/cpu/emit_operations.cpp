@@ -99,18 +99,27 @@ Ref FunctionEmitter::transcendental(Intrinsic which, Type type, llvm::ArrayRef<R
   name.consume_front("llvm.");
   if (!Code::varies(operands[0]))
     return code.pure(name.str() + (type == Type::Float ? "f" : ""), operands);
-  if (type == Type::Float) {
-    // 3.5 units in the last place, about what GPUs promise, cost half as much as 1 for these two.
-    const char* accuracy = which == Intrinsic::Sin || which == Intrinsic::Cos ? "_u35" : "_u10";
-    return code.pure("Sleef_" + name.str() + "f" + std::to_string(code.lanes) + accuracy, operands);
-  }
-  Ref result = operands[0];
-  for (unsigned i = 0; i < code.lanes; ++i) {
-    Ref index = code.constant(Type::UInt32, i);
-    const auto scalars = llvm::map_to_vector(operands, [&](Ref operand) { return code.lane(operand, index); });
-    result = LLVMBuildInsertElement(code.builder, result, transcendental(which, type, scalars), index, "");
-  }
-  return result;
+  // Within one unit in the last place, as the C library's.
+  if (type == Type::Float)
+    return code.pure("Sleef_" + name.str() + "f" + std::to_string(code.lanes) +
+                         (getenv("U35") && (which == Intrinsic::Sin || which == Intrinsic::Cos) ? "_u35" : "_u10"),
+                     operands);
+  // A register holds half as many doubles.
+  const unsigned half = code.lanes / 2;
+  const auto lanesFrom = [&](unsigned first, unsigned count) {
+    llvm::SmallVector<Ref, 16> indices;
+    for (unsigned i = 0; i < count; ++i)
+      indices.push_back(code.constant(Type::UInt32, first + i));
+    return LLVMConstVector(indices.data(), count);
+  };
+  const auto part = [&](unsigned first) {
+    const auto narrowed = llvm::map_to_vector(operands, [&](Ref operand) {
+      return LLVMBuildShuffleVector(code.builder, operand, operand, lanesFrom(first, half), "");
+    });
+    return code.pure("Sleef_" + name.str() + "d" + std::to_string(half) + "_u10", narrowed);
+  };
+  Ref low = part(0);
+  return LLVMBuildShuffleVector(code.builder, low, part(half), lanesFrom(0, code.lanes), "");
 }
 
 Ref FunctionEmitter::convert(Type to, Type from, Ref value) {

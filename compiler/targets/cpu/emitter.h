@@ -57,6 +57,10 @@ private:
     Ref agrees = nullptr;
     Ref common = nullptr;
     bool isInterleaved = false;
+    /// Where the lanes are expected to be that many bytes apart: whether they are, and then the address in lane 0.
+    int64_t stride = 0;
+    Ref areAdjacent = nullptr;
+    Ref first = nullptr;
   };
 
   // emit_control.cpp
@@ -82,6 +86,7 @@ private:
   Address advance(Address address, Ref bytes);
   Ref load(flat::Type type, const Address& from, bool isConstant = false);
   void store(flat::Type type, const Address& to, Ref value);
+  Ref adjacent(flat::Type type, const Address& address, Ref stored);
   Ref scattered(flat::Type type, const Address& address, Ref stored);
   void fill(const flat::Inst& inst);
   Ref atomic(const flat::Inst& inst);

@@ -8,6 +8,7 @@
 #include <llvm/Support/FormatVariadic.h>
 
 #include <cmath>
+#include <set>
 
 namespace patois::cuda {
 
@@ -106,6 +107,32 @@ std::string assembly(llvm::StringRef text, llvm::ArrayRef<std::string> operands)
   for (const llvm::StringRef rest : llvm::drop_begin(llvm::split(text, '$')))
     filled += "(" + operands[rest[0] - '0'] + ")" + rest.drop_front().str();
   return filled;
+}
+
+bool isLongFunction(Intrinsic which) {
+  return which == Intrinsic::Pow || (which >= Intrinsic::Log && which <= Intrinsic::Atanh);
+}
+
+/// Each call of `sin` and its like is some hundred instructions, and the time to compile grows faster than the code.
+/// So a kernel with many of them has one copy of each.
+std::string sharedMathOf(const Kernel& kernel) {
+  constexpr size_t mostInlined = 96;
+  size_t count = 0;
+  std::set<Intrinsic> used;
+  for (uint32_t i = 0; i < kernel.functions.size(); ++i) {
+    const Function& function = kernel.functions[FunctionId(i)];
+    for (uint32_t j = 0; j < function.insts.size(); ++j)
+      if (const Inst& inst = function.insts[InstId(j)]; inst.op == Op::Intrinsic && isLongFunction(inst.intrinsic)) {
+        used.insert(inst.intrinsic);
+        ++count;
+      }
+  }
+  std::string text;
+  for (const Intrinsic which : count > mostInlined ? used : std::set<Intrinsic>())
+    text += llvm::formatv("template <class T, class... U> static __device__ __noinline__ T {0}Once(T x, U... y) {{ "
+                          "return {0}(x, y...); }\n#define {0} {0}Once\n",
+                          ir::infoOf(which).cuda);
+  return text;
 }
 
 bool usesWaves(const Kernel& kernel) {
@@ -411,6 +438,7 @@ std::string print(const Kernel& kernel) {
   llvm::raw_string_ostream out(text);
   for (const std::string& own : kernel.preludes)
     out << own << "\n";
+  out << sharedMathOf(kernel);
   for (uint32_t i = 0; i < kernel.functions.size(); ++i) {
     FunctionPrinter(kernel, FunctionId(i), tracksLanes, out).signature();
     out << ";\n";

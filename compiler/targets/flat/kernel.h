@@ -157,8 +157,10 @@ struct Interface {
   std::vector<uint64_t> parameterOffsets;
   std::vector<Site> sites;
   std::vector<std::string> strings;
-  /// Text for the start of the target's code.
-  std::vector<std::string> preludes;
+  /// The variables along the deepest chain of calls.
+  uint64_t threadBytes = 0;
+  /// The address of thread storage is used as any other, or functions recurse, so threads cannot be interleaved.
+  bool needsPlainThreads = false;
   bool hasBarriers = false;
 
   uint32_t threadsInGroup() const { return groupSize[0] * groupSize[1] * groupSize[2]; }
@@ -168,10 +170,8 @@ struct Kernel : Interface {
   Store<FunctionId, Function> functions;
   /// Has no parameters and no results, and holds every barrier.
   FunctionId entry;
-  /// The variables along the deepest chain of calls.
-  uint64_t threadBytes = 0;
-  /// The address of thread storage is used as any other, or functions recurse, so threads cannot be interleaved.
-  bool needsPlainThreads = false;
+  /// Text for the start of the target's code.
+  std::vector<std::string> preludes;
 };
 
 } // namespace patois::flat
