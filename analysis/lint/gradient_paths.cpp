@@ -113,8 +113,8 @@ Dependence GradientPaths::visit(ExprId id) {
 }
 
 Dependence GradientPaths::visitAggregate(const Expr& aggregate) {
-  const bool isStruct =
-      program.builtinOf(aggregate.type) == Builtin::None && !program[program[aggregate.type].decl].has(Trait::Lambda);
+  const bool isStruct = llvm::is_contained({Builtin::None, Builtin::Tuple}, program.builtinOf(aggregate.type)) &&
+                        !program[program[aggregate.type].decl].has(Trait::Lambda);
   const auto fields = program.fieldsOf(aggregate.type);
   Dependence result;
   for (const auto& [index, operand] : llvm::enumerate(aggregate.operands)) {

@@ -156,11 +156,14 @@ ValueId Folder::foldIdentity(Inst& inst, TypeId type) const {
   const ValueId a = inst.operands.front();
   const ValueId b = inst.operands.back();
   const auto without = [&](int neutral) { return isAll(b, neutral) ? a : isAll(a, neutral) ? b : ValueId(); };
+  const auto decided = [&](int decisive) {
+    return isAll(b, decisive) ? b : isAll(a, decisive) ? a : without(1 - decisive);
+  };
   switch (inst.intrinsic) {
-  case Intrinsic::Or:
+  case Intrinsic::Or: return types[type].scalar == Scalar::Bool ? decided(1) : ValueId();
+  case Intrinsic::And: return types[type].scalar == Scalar::Bool ? decided(0) : ValueId();
   case Intrinsic::Add: return without(0);
-  case Intrinsic::And:
-  case Intrinsic::Multiply: return without(1);
+  case Intrinsic::Multiply: return isReal(types[type].scalar) ? without(1) : decided(0);
   case Intrinsic::Subtract: return isAll(b, 0) ? a : ValueId();
   case Intrinsic::Divide: return isAll(b, 1) ? a : ValueId();
   case Intrinsic::Not:

@@ -4,6 +4,7 @@
 
 #include <llvm-c/Core.h>
 #include <llvm-c/LLJIT.h>
+#include <llvm-c/Target.h>
 #include <llvm/Support/Allocator.h>
 #include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -148,7 +149,11 @@ private:
 
 class Cpu final : public FlatDevice {
 public:
-  explicit Cpu(unsigned lanes) : lanes(lanes) { llvm::CrashRecoveryContext::Enable(); }
+  explicit Cpu(unsigned lanes) : lanes(lanes) {
+    llvm::CrashRecoveryContext::Enable();
+    LLVMInitializeNativeTarget();
+    LLVMInitializeNativeAsmPrinter();
+  }
 
   flat::Options flatOptions() const override { return cpu::flatOptions; }
   std::vector<std::string> targets() const override { return cpu::targetNames(); }

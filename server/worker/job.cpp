@@ -25,12 +25,7 @@ autodiff::PlanOptions Job::plan(bool isGpu) const {
   const std::string& name = request.checkpoints;
   if (name == "store" || name == "recompute")
     return {name == "store" ? autodiff::Policy::StoreEverything : autodiff::Policy::RecomputeEverything};
-  autodiff::PlanOptions o{.costs =
-                              name == "sparse" || (name.empty() && isGpu) ? autodiff::gpuCosts : autodiff::CostModel()};
-  if (const char* t = getenv("TUNE"))
-    sscanf(t, "%u %u %u %u", &o.costs.nearWord, &o.costs.spareBytes, &o.costs.registerBytes,
-           &o.costs.mostUnrolledWork); // TUNE
-  return o;
+  return {.costs = name == "sparse" || (name.empty() && isGpu) ? autodiff::gpuCosts : autodiff::CostModel()};
 }
 
 void Job::fail(int status, llvm::Error error) {

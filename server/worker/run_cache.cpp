@@ -98,7 +98,7 @@ const data::Kernel* RunCache::find() {
     return nullptr;
   const json entry = json::from_cbor(*text);
   for (const auto& [path, state] : entry["files"].items())
-    if (stateOf(job.files, path) != state)
+    if (stateOf(job.files, path) != state.get<std::string>())
       return nullptr;
   decodeTypes(entry["types"], parameters.types);
   for (const json& global : entry["globals"])

@@ -1,3 +1,3 @@
-patois_tool_test(running tests/running python3 -B -m unittest test_running test_lanes test_jobs)
+patois_tool_test(running tests/running python3 -B -m unittest test_running test_cache test_lanes test_jobs)
 add_test(NAME run_cases COMMAND patois test ${PROJECT_SOURCE_DIR}/tests/cases/run)
 set_tests_properties(run_cases PROPERTIES ENVIRONMENT PATOIS_KERNEL_CACHE=off)

@@ -1,6 +1,7 @@
 """Binding, printing, faults and `patois test`, through the built executable."""
 
 import os
+import re
 from pathlib import Path
 
 from command import KernelTest
@@ -107,6 +108,35 @@ class Cuda(KernelTest):
 
 
 class TestLines(KernelTest):
+    def test_diagnostic_lines(self):
+        lines = [
+            "//DIAGNOSTIC_TEST:SIMPLE(diag=ALL): -target spirv",
+            "//DIAGNOSTIC_TEST:SIMPLE(diag=SOME):",
+            "//DIAGNOSTIC_TEST:SIMPLE(diag=SOME,non-exhaustive):",
+            "//DIAGNOSTIC_TEST:SIMPLE(diag=WRONG,non-exhaustive):",
+            "//DIAGNOSTIC_TEST:SIMPLE(diag=WORDS,non-exhaustive):",
+            "//DIAGNOSTIC_TEST:SIMPLE(diag=ALL): -Dabsent=1",
+            "//DIAGNOSTIC_TEST:SIMPLE(filecheck=CHECK):",
+            "//DIAGNOSTIC_TEST:SIMPLE(filecheck=OTHER):",
+            "int f() { return absent; }",
+            "//ALL:           ^^^^^^ error E30015",
+            "//SOME:          ^^^^^^ cannot find",
+            "//WRONG:         ^^^^^^ E30019",
+            "//WORDS:         ^^^^^^ undefined identifier",
+            "int g() { return missing; }",
+            "/*ALL:",
+            "                 ^ 'missing'",
+            "*/",
+            "// CHECK: error[E30015]",
+            "// CHECK-NEXT: t.slang:9:18",
+            "// OTHER: error[E30019]",
+        ]
+        (self.root / "t.slang").write_text("\n".join(lines))
+        printed = self.patois("test", "t.slang", status=1).stdout
+        verdicts = re.findall(r"(?m)^t\.slang:\d+: (\w+)", printed)
+        self.assertEqual(verdicts, ["passed", "FAILED", "passed", "FAILED", "skipped", "FAILED", "passed", "FAILED"])
+        self.assertIn("nothing announces E30015 on line 14", printed)
+
     def test_each_line_passes_fails_or_is_skipped(self):
         lines = [
             "//TEST:COMPARE_COMPUTE(filecheck-buffer=GOOD): -cpu -output-using-type -xslang -DN=12",

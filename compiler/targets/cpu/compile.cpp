@@ -38,8 +38,7 @@ llvm::Error runPasses(LLVMModuleRef module, LLVMTargetMachineRef machine, const 
   LLVMPassBuilderOptionsSetLoopVectorization(options, 0);
   LLVMPassBuilderOptionsSetSLPVectorization(options, 0);
   LLVMPassBuilderOptionsSetLoopInterleaving(options, 0);
-  llvm::Error error =
-      llvm::unwrap(LLVMRunPasses(module, getenv("PASSES") ? getenv("PASSES") : passes, machine, options));
+  llvm::Error error = llvm::unwrap(LLVMRunPasses(module, passes, machine, options));
   LLVMDisposePassBuilderOptions(options);
   return error;
 }

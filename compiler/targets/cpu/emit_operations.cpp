@@ -101,9 +101,7 @@ Ref FunctionEmitter::transcendental(Intrinsic which, Type type, llvm::ArrayRef<R
     return code.pure(name.str() + (type == Type::Float ? "f" : ""), operands);
   // Within one unit in the last place, as the C library's.
   if (type == Type::Float)
-    return code.pure("Sleef_" + name.str() + "f" + std::to_string(code.lanes) +
-                         (getenv("U35") && (which == Intrinsic::Sin || which == Intrinsic::Cos) ? "_u35" : "_u10"),
-                     operands);
+    return code.pure("Sleef_" + name.str() + "f" + std::to_string(code.lanes) + "_u10", operands);
   // A register holds half as many doubles.
   const unsigned half = code.lanes / 2;
   const auto lanesFrom = [&](unsigned first, unsigned count) {

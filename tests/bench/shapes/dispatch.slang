@@ -64,6 +64,10 @@ float loss(float3 color, uint thread)
 void computeMain(uint3 id : SV_DispatchThreadID)
 {
     var pair = diffPair(float3(noise(id.x, 20), noise(id.x, 21), noise(id.x, 22)));
+#ifdef PRIMAL
+    outputBuffer[id.x] = loss(pair.p, id.x);
+    return;
+#endif
     bwd_diff(loss)(pair, id.x, 1.0);
     outputBuffer[id.x] = dot(pair.d, float3(1.0, 2.0, 3.0));
 }

@@ -25,6 +25,10 @@ float loss(float4 curve, uint thread)
 void computeMain(uint3 id : SV_DispatchThreadID, uint3 group : SV_GroupID, uint local : SV_GroupIndex)
 {
     var pair = diffPair(float4(noise(group.x, 20), noise(group.x, 21), 0.3, 1.0 + noise(group.x, 22)));
+#ifdef PRIMAL
+    outputBuffer[id.x] = loss(pair.p, id.x);
+    return;
+#endif
     bwd_diff(loss)(pair, id.x, 1.0);
     partial[local] = pair.d;
     for (uint step = 32; step > 0; step /= 2)

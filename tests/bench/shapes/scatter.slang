@@ -40,6 +40,10 @@ float loss(float2 at)
 void computeMain(uint3 id : SV_DispatchThreadID)
 {
     var pair = diffPair(float2(noise(id.x, 1), noise(id.x, 2)));
+#ifdef PRIMAL
+    outputBuffer[id.x] = loss(pair.p);
+    return;
+#endif
     bwd_diff(loss)(pair, 1.0);
     if (id.x < 64 || pair.d.x > 1e9)
         outputBuffer[id.x % 64] = pair.d.x + 2.0 * pair.d.y;
