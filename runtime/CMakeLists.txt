@@ -7,3 +7,4 @@ patois_library(patois_devices FOLDERS devices LINKS patois_data patois_cpu patoi
                "-Wl,--push-state,--no-as-needed,${SLEEF_LIBRARY},--pop-state")
 patois_library(patois_tasks FOLDERS tasks LINKS patois_devices patois_pipeline)
 set_source_files_properties(devices/kernel_cache.cpp PROPERTIES COMPILE_DEFINITIONS PATOIS_VERSION="${PROJECT_VERSION}")
+patois_library(patois_calls FOLDERS calls LINKS patois_devices patois_pipeline patois_probe)

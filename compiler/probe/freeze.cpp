@@ -2,6 +2,8 @@
 
 #include "analysis/ir/walk.h"
 #include "compiler/autodiff/seal.h"
+#include "compiler/probe/parameters.h"
+#include "compiler/probe/shape.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -9,19 +11,15 @@
 
 namespace patois::probe {
 using namespace ir;
-namespace {
 
-constexpr uint32_t longestRecord = 16384;
-
-} // namespace
-
-Freezer::Freezer(autodiff::Session& session) : session(session), module(session.module) {
+Freezer::Freezer(autodiff::Session& session, size_t threads)
+    : session(session), module(session.module), threads(static_cast<int64_t>(threads)) {
   const auto add = [&](const char* name, TypeId type) {
     return module.globals.add({.name = name, .kind = GlobalKind::Static, .type = type});
   };
   phase = add("__phase", module.types.scalar(Scalar::Int32));
-  position = add("__position", module.types.scalar(Scalar::Int32));
-  record = add("__record", module.types.array(module.types.scalar(Scalar::Double), longestRecord));
+  position = add("__position", module.types.scalar(Scalar::UInt32));
+  record = addBufferOfDoubles(module, recordName);
   defineExchange();
 }
 
@@ -29,9 +27,14 @@ ValueId Freezer::addressOf(Builder& builder, GlobalId global) const {
   return builder.emit(module.types.pointer(module.globals[global].type), Op::GlobalAddress, {}, {global.index});
 }
 
-void Freezer::start(Builder& builder, Phase next) const {
+void Freezer::begin(Builder& builder, ValueId thread) const {
+  enter(builder, Off);
+  builder.store(addressOf(builder, position), builder.intrinsic(builder.function.typeOf(thread), Intrinsic::Remainder,
+                                                                {thread, builder.integer(Scalar::UInt32, threads)}));
+}
+
+void Freezer::enter(Builder& builder, Phase next) const {
   builder.store(addressOf(builder, phase), builder.integer(Scalar::Int32, next));
-  builder.store(addressOf(builder, position), builder.integer(Scalar::Int32, 0));
 }
 
 void Freezer::defineExchange() {
@@ -41,16 +44,20 @@ void Freezer::defineExchange() {
   Builder builder(module.types, function, function.body = function.blocks.add({}));
   const ValueId given = builder.addParameter(function.body, real);
   const ValueId index = builder.load(addressOf(builder, position));
-  builder.store(addressOf(builder, position),
-                builder.intrinsic(function.typeOf(index), Intrinsic::Add, {index, builder.integer(Scalar::Int32, 1)}));
+  builder.store(addressOf(builder, position), builder.intrinsic(function.typeOf(index), Intrinsic::Add,
+                                                                {index, builder.integer(Scalar::UInt32, threads)}));
   Inst& choice = function.insts[builder.control(Op::Switch, {builder.load(addressOf(builder, phase))}, 3)];
   choice.immediates = {Record, Replay};
   builder.append({.op = Op::Unreachable});
+  const auto cell = [&] {
+    return builder.intrinsic(module.types.pointer(real, AddressSpace::Device), Intrinsic::BufferElement,
+                             {loadParameter(builder, module, record), index});
+  };
   for (size_t i = 0; i < choice.blocks.size(); ++i) {
     builder.block = choice.blocks[i];
     if (i == 0)
-      builder.store(builder.elementAddress(addressOf(builder, record), index), given);
-    const ValueId result = i == 1 ? builder.load(builder.elementAddress(addressOf(builder, record), index)) : given;
+      builder.store(cell(), given);
+    const ValueId result = i == 1 ? builder.load(cell()) : given;
     builder.append({.op = Op::Return, .operands = {result}});
   }
 }
@@ -79,6 +86,18 @@ void Freezer::freezeArguments(Builder& builder, Inst& call) const {
       builder.store(argument, frozen(builder, builder.load(argument)));
 }
 
+/// What it reads from memory may have been perturbed too.
+void Freezer::freezeResult(Builder& builder, InstId call) const {
+  Function& function = builder.function;
+  for (ValueId& result : function.insts[call].results) {
+    const ValueId used = std::exchange(result, function.values.add(function.values[result]));
+    function.values[used].definition = builder.append({.op = Op::Intrinsic,
+                                                       .intrinsic = Intrinsic::Detach,
+                                                       .operands = {frozen(builder, result)},
+                                                       .results = {used}});
+  }
+}
+
 void Freezer::freeze(FunctionId id) {
   Function& function = module.functions[id];
   if (!done.insert(id).second || !function.body)
@@ -101,6 +120,9 @@ void Freezer::freeze(FunctionId id) {
         session.propagates(inst) ? callees.push_back(inst.callee) : freezeArguments(builder, inst);
       }
       function.blocks[block].insts.push_back(each);
+      if (inst.op == Op::Call && !hasRule &&
+          ((inst.flags & NoDiff) != 0 || module.functions[inst.callee].derivativeIsZero))
+        freezeResult(builder, each);
     }
   });
   for (const FunctionId callee : callees)

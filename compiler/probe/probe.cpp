@@ -1,11 +1,11 @@
 #include "compiler/probe/probe.h"
 
-#include "analysis/ir/print.h"
 #include "analysis/ir/walk.h"
 #include "compiler/autodiff/by_value.h"
 #include "compiler/autodiff/signatures.h"
+#include "compiler/layout/layout.h"
 #include "compiler/probe/freeze.h"
-#include "compiler/transforms/passes.h"
+#include "compiler/probe/parameters.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -14,35 +14,15 @@ using namespace ir;
 using autodiff::Mode;
 namespace {
 
-constexpr size_t mostLeaves = 4096;
+Mode modeOf(Action action) { return action == Action::Forward ? Mode::Forward : Mode::Backward; }
 
 class Prober {
 public:
-  Prober(specialize::Specializer& specializer, FunctionId id)
+  Prober(specialize::Specializer& specializer, FunctionId id, const Shape& shape)
       : specializer(specializer), session(specializer.differentiator.session()), tangents(session.tangents),
-        module(specializer.module), types(module.types), id(id), function(module.functions[id]),
-        driverId(module.functions.add({.name = bufferName, .place = function.place, .result = types.voidType()})),
+        module(specializer.module), types(module.types), id(id), function(module.functions[id]), shape(shape),
+        driverId(module.functions.add({.name = "__probe", .place = function.place, .result = types.voidType()})),
         builder(types, module.functions[driverId]) {}
-
-  llvm::Error describe() {
-    if (!specializer.define(id))
-      return llvm::Error::success();
-    const auto nameOf = [&](int index) {
-      return index < 0 ? "result" : function.values[function.blocks[function.body].parameters[index]].name.str();
-    };
-    for (const auto [index, parameter] : llvm::enumerate(function.parameters)) {
-      if (parameter.passing == ir::Passing::Reference)
-        return llvm::createStringError("'" + nameOf(static_cast<int>(index)) + "' is passed by reference");
-      if (parameter.passing != ir::Passing::Out)
-        addPort(nameOf(static_cast<int>(index)), parameter.type, parameter.differentiable, shape.inputs,
-                shape.arguments);
-    }
-    for (const int output : autodiff::outputsOf(types, function))
-      addPort(nameOf(output), typeOfOutput(output),
-              output < 0 ? function.resultDifferentiable : function.parameters[output].differentiable, shape.outputs,
-              shape.results);
-    return problem.empty() ? llvm::Error::success() : llvm::createStringError(problem);
-  }
 
   void build(llvm::ArrayRef<Action> actions) {
     Function& driver = builder.function;
@@ -50,19 +30,13 @@ public:
     builder.place = function.place;
     const TypeId index = types.scalar(Scalar::UInt32);
     driver.parameters.push_back({.type = index});
+    const ValueId thread = builder.addParameter(driver.body, index);
     row = builder.intrinsic(index, Intrinsic::Multiply,
-                            {builder.addParameter(driver.body, index),
-                             builder.integer(Scalar::UInt32, static_cast<int64_t>(shape.rowLength()))});
-    const TypeId bufferType = types.intern({.kind = TypeKind::Resource,
-                                            .resource = ResourceKind::StructuredBuffer,
-                                            .flavor = 1,
-                                            .element = types.scalar(Scalar::Double),
-                                            .name = "RWStructuredBuffer<double>"});
-    const GlobalId global = module.globals.add({.name = bufferName, .type = bufferType, .place = function.place});
-    buffer = builder.load(
-        builder.emit(types.pointer(bufferType, AddressSpace::Device), Op::GlobalAddress, {}, {global.index}));
-    if (llvm::is_contained(actions, Action::Perturb))
-      freezer.emplace(session).start(builder, Freezer::Off);
+                            {thread, builder.integer(Scalar::UInt32, static_cast<int64_t>(shape.rowLength()))});
+    buffer = loadParameter(builder, module, addBufferOfDoubles(module, rowsName));
+    if (llvm::is_contained(actions, Action::Record))
+      freezer.emplace(session, shape.threadCount()).begin(builder, thread);
+    setPresets();
 
     size_t at = 0;
     const InstId choice = builder.control(Op::Switch, {read(types.scalar(Scalar::Int32), at)}, actions.size() + 1);
@@ -83,33 +57,25 @@ public:
     addEntryPoint();
   }
 
-  Shape shape;
-
 private:
   TypeId typeOfOutput(int output) const { return output < 0 ? function.result : function.parameters[output].type; }
 
-  void addPort(const std::string& name, TypeId type, bool isDifferentiable, std::vector<Leaf>& leaves,
-               std::vector<Port>& ports) {
-    const size_t first = leaves.size();
-    addLeaves(name, type, isDifferentiable && tangents.typeOf(type), leaves);
-    ports.push_back({name, typeName(types, type), first, leaves.size() - first});
-  }
-
-  void addLeaves(const std::string& name, TypeId id, bool isDifferentiable, std::vector<Leaf>& leaves) {
-    const Type& type = types[id];
-    if (type.kind > TypeKind::Struct || (type.kind == TypeKind::Array && type.count == 0) || tangents.isHandle(id))
-      problem = "'" + name + "' has the type '" + typeName(types, id) + "', which is not plain data";
-    else if (leaves.size() == mostLeaves)
-      problem = "it takes or gives more than " + std::to_string(mostLeaves) + " numbers";
-    else if (type.kind == TypeKind::Scalar)
-      leaves.push_back({name, type.scalar, isDifferentiable});
-    for (uint32_t i = 0; problem.empty() && i < elementCount(type); ++i) {
-      const std::string part = type.kind == TypeKind::Struct                      ? "." + type.fields[i].name.str()
-                               : type.kind == TypeKind::Vector && type.count <= 4 ? std::string{'.', "xyzw"[i]}
-                                                                                  : "[" + std::to_string(i) + "]";
-      addLeaves(name + part, elementType(type, i), isDifferentiable && tangents.partOf(id, i) >= 0, leaves);
+  void setPresets() {
+    for (const Port& port : shape.ports) {
+      if (port.kind != Port::Preset)
+        continue;
+      const bool isShared = module.globals[port.global].kind == GlobalKind::GroupShared;
+      const TypeId pointer = types.pointer(port.held, isShared ? AddressSpace::GroupShared : AddressSpace::Thread);
+      size_t at = Shape::pointAt + port.first;
+      builder.store(builder.emit(pointer, Op::GlobalAddress, {}, {port.global.index}), read(port.held, at));
+      if (isShared)
+        waitForGroup();
     }
   }
+
+  void waitForGroup() { builder.intrinsic(types.voidType(), Intrinsic::Barrier, {}); }
+
+  uint32_t partCount(TypeId type) const { return types[type].kind > TypeKind::Struct ? 0 : elementCount(types[type]); }
 
   ValueId cell(size_t at) {
     const ValueId index = builder.intrinsic(builder.function.typeOf(row), Intrinsic::Add,
@@ -129,12 +95,16 @@ private:
   }
 
   ValueId readTangent(TypeId type, size_t& at) {
-    if (types[type].kind == TypeKind::Scalar || !tangents.typeOf(type))
+    if (types[type].kind == TypeKind::Scalar)
       return read(type, at);
+    if (!tangents.typeOf(type)) {
+      write(type, {}, false, at);
+      return {};
+    }
     ValueId whole = tangents.zero(builder, type);
     if (tangents.isOptional(type))
       whole = builder.emit(tangents.typeOf(type), Op::Insert, {whole, builder.integer(Scalar::Bool, 1)}, {0});
-    for (uint32_t i = 0; i < elementCount(types[type]); ++i) {
+    for (uint32_t i = 0; i < partCount(type); ++i) {
       const ValueId element = readTangent(elementType(types[type], i), at);
       if (const int64_t part = tangents.partOf(type, i); part >= 0)
         whole = builder.emit(tangents.typeOf(type), Op::Insert, {whole, element}, {part});
@@ -147,55 +117,60 @@ private:
     if (types[type].kind == TypeKind::Scalar && value)
       builder.store(cell(at), builder.intrinsic(types.scalar(Scalar::Double), Intrinsic::Convert, {value}));
     at += types[type].kind == TypeKind::Scalar ? 1 : 0;
-    for (uint32_t i = 0; i < elementCount(types[type]); ++i) {
+    if (layout::isBlock(types[type]))
+      write(types[type].element, {}, false, at);
+    for (uint32_t i = 0; i < partCount(type); ++i) {
       const int64_t part = isTangent ? tangents.partOf(type, i) : i;
       write(elementType(types[type], i), value && part >= 0 ? builder.extract(value, part) : ValueId(), isTangent, at);
     }
   }
 
-  llvm::SmallVector<ValueId> readArguments(size_t at) {
-    llvm::SmallVector<ValueId> arguments;
-    for (const Parameter& parameter : function.parameters)
-      arguments.push_back(parameter.passing == ir::Passing::Out ? builder.zero(parameter.type)
-                                                                : read(parameter.type, at));
-    return arguments;
+  auto arguments() const {
+    return llvm::make_filter_range(shape.ports, [](const Port& port) { return port.kind == Port::Argument; });
   }
 
-  void evaluate(size_t pointAt) {
-    const auto results = autodiff::callByValue(builder, module, id, readArguments(pointAt));
-    size_t at = shape.answerAt();
-    for (const ValueId result : results)
-      write(builder.function.typeOf(result), result, false, at);
+  llvm::SmallVector<ValueId> readArguments() {
+    llvm::SmallVector<ValueId> values;
+    for (const Parameter& parameter : function.parameters)
+      values.push_back(parameter.passing == ir::Passing::Out ? builder.zero(parameter.type) : ValueId());
+    for (const Port& port : arguments()) {
+      size_t at = Shape::pointAt + port.first;
+      ValueId& value = values[port.index];
+      value = port.global ? loadParameter(builder, module, port.global) : read(port.held, at);
+      if (const TypeId type = function.parameters[port.index].type; type != port.held)
+        value = builder.emit(type, Op::Wrap, {value}, {static_cast<int64_t>(types[type].fields.size()) - 1});
+    }
+    return values;
   }
 
   void emit(Action action) {
-    if (action == Action::Evaluate) {
-      evaluate(Shape::pointAt);
-    } else if (action != Action::Perturb) {
-      differentiate(action == Action::Forward ? Mode::Forward : Mode::Backward);
-    } else if (freezer) {
-      freezer->start(builder, Freezer::Record);
-      evaluate(Shape::pointAt);
-      freezer->start(builder, Freezer::Replay);
-      evaluate(shape.otherAt());
-    }
+    if (action >= Action::Forward)
+      return differentiate(modeOf(action));
+    if (freezer && action != Action::Evaluate)
+      freezer->enter(builder, action == Action::Record ? Freezer::Record : Freezer::Replay);
+    size_t at = shape.answerAt();
+    for (const ValueId result : autodiff::callByValue(builder, module, id, readArguments()))
+      write(builder.function.typeOf(result), result, false, at);
   }
 
   void differentiate(Mode mode) {
     const FunctionId ruleId = session.derivativeOf(id, mode);
     const Function& rule = module.functions[ruleId];
     const auto counterparts = autodiff::counterpartsOf(tangents, function, rule, mode);
-    const auto outputs = autodiff::outputsOf(types, function);
-    const auto primals = readArguments(Shape::pointAt);
-    llvm::SmallVector<int> inputs;
-    for (const auto [index, parameter] : llvm::enumerate(function.parameters))
-      if (parameter.passing != ir::Passing::Out)
-        inputs.push_back(static_cast<int>(index));
+    const auto primals = readArguments();
+    if (mode == Mode::Backward && shape.runsBeforeBackward) {
+      autodiff::callByValue(builder, module, id, primals);
+      if (shape.threadCount() > 1)
+        waitForGroup();
+    }
+    const llvm::SmallVector<Port, 4> inputs(arguments());
+    const llvm::ArrayRef<Port> from = mode == Mode::Forward ? llvm::ArrayRef(inputs) : llvm::ArrayRef(shape.results);
+    const llvm::ArrayRef<Port> to = mode == Mode::Forward ? llvm::ArrayRef(shape.results) : llvm::ArrayRef(inputs);
 
     std::map<int, ValueId> seeds;
-    size_t at = shape.otherAt();
-    for (const int port : mode == Mode::Forward ? inputs : outputs)
-      seeds[port] = readTangent(typeOfOutput(port), at);
+    for (const Port& port : from)
+      if (size_t at = shape.otherAt() + port.first; port.held == typeOfOutput(port.index))
+        seeds[port.index] = readTangent(port.held, at);
     llvm::SmallVector<ValueId> arguments;
     for (const Parameter& parameter : rule.parameters)
       arguments.push_back(builder.zero(parameter.type));
@@ -217,12 +192,12 @@ private:
 
     const auto results = autodiff::callByValue(builder, module, ruleId, arguments);
     const auto given = autodiff::outputsOf(types, rule);
-    at = shape.answerAt();
-    for (const int port : mode == Mode::Forward ? outputs : inputs) {
-      const bool isPair = port < 0 ? rule.result != function.result : counterparts[port].hasDerivative;
-      const auto* found = llvm::find(given, port < 0 ? -1 : counterparts[port].index);
-      write(typeOfOutput(port),
-            isPair && found != given.end() ? builder.extract(results[found - given.begin()], 1) : ValueId(), true, at);
+    for (const Port& port : to) {
+      const bool isPair = port.index < 0 ? rule.result != function.result : counterparts[port.index].hasDerivative;
+      const auto* found = llvm::find(given, port.index < 0 ? -1 : counterparts[port.index].index);
+      if (size_t at = shape.answerAt() + port.first;
+          isPair && found != given.end() && port.held == typeOfOutput(port.index))
+        write(port.held, builder.extract(results[found - given.begin()], 1), true, at);
     }
   }
 
@@ -236,11 +211,17 @@ private:
     Builder out(types, module.functions[entry]);
     out.block = out.function.body = out.newBlock();
     out.place = function.place;
-    const ValueId index = out.extract(out.addParameter(out.block, thread), 0);
+    const ValueId place = out.addParameter(out.block, thread);
+    ValueId index = out.extract(place, 2);
+    for (const int64_t axis : {1, 0}) {
+      const TypeId type = types[thread].element;
+      index = out.intrinsic(type, Intrinsic::Multiply, {index, out.integer(Scalar::UInt32, shape.threads.at(axis))});
+      index = out.intrinsic(type, Intrinsic::Add, {index, out.extract(place, axis)});
+    }
     specializer.initializeGlobals(out);
     out.call(types.voidType(), driverId, {index});
     out.append({.op = Op::Return});
-    module.entryPoints.push_back({entry});
+    module.entryPoints.push_back({.function = entry, .groupSize = shape.groupSize});
   }
 
   specialize::Specializer& specializer;
@@ -250,56 +231,28 @@ private:
   TypeTable& types;
   FunctionId id;
   const Function& function;
+  const Shape& shape;
   FunctionId driverId;
   Builder builder;
-  std::string problem;
   std::optional<Freezer> freezer;
   ValueId buffer;
   /// The index of the thread's first cell.
   ValueId row;
 };
 
-bool holdsNarrowReal(const TypeTable& types, TypeId id) {
-  const Type& type = types[id];
-  return type.scalar == Scalar::Float || type.scalar == Scalar::Half ||
-         (type.kind == TypeKind::Array && holdsNarrowReal(types, type.element)) ||
-         llvm::any_of(type.fields, [&](const Field& field) { return holdsNarrowReal(types, field.type); });
-}
-
 } // namespace
 
-llvm::Expected<Shape> addProbe(specialize::Specializer& specializer, FunctionId function,
-                               llvm::ArrayRef<Action> actions) {
-  Prober prober(specializer, function);
-  if (llvm::Error error = prober.describe())
-    return error;
-  if (specializer.define(function))
-    prober.build(actions);
-  return std::move(prober.shape);
+bool defineForActions(specialize::Specializer& specializer, FunctionId function, llvm::ArrayRef<Action> actions) {
+  return specializer.defineReachable(function) && llvm::all_of(actions, [&](Action action) {
+           return action < Action::Forward ||
+                  specializer.defineReachable(
+                      specializer.differentiator.session().derivativeOf(function, modeOf(action)));
+         });
 }
 
-bool widenReals(Module& module) {
-  bool readsBits = false;
-  for (const FunctionId id : transforms::reachableFunctions(module)) {
-    const Function& function = module.functions[id];
-    forEachInst(function, function.body, [&](InstId each) {
-      if (const Inst& inst = function.insts[each]; inst.op == Op::Intrinsic && inst.intrinsic == Intrinsic::BitCast)
-        readsBits |= holdsNarrowReal(module.types, function.typeOf(inst.operands[0])) ||
-                     holdsNarrowReal(module.types, function.typeOf(inst.results[0]));
-    });
-  }
-  if (readsBits)
-    return false;
-  TypeTable wide;
-  for (uint32_t i = 0; i < module.types.size(); ++i) {
-    Type type = module.types[TypeId(i)];
-    type.scalar = isReal(type.scalar) ? Scalar::Double : type.scalar;
-    // Types that have become equal must keep their ids.
-    type.term = TermId(i);
-    wide.intern(type);
-  }
-  module.types = std::move(wide);
-  return true;
+void addProbe(specialize::Specializer& specializer, FunctionId function, const Shape& shape,
+              llvm::ArrayRef<Action> actions) {
+  Prober(specializer, function, shape).build(actions);
 }
 
 } // namespace patois::probe

@@ -39,11 +39,11 @@ llvm::Expected<Input> parseBinding(llvm::StringRef name, llvm::StringRef value) 
     return Input{.kind = Input::Buffer, .name = name.str(), .count = count};
   }
   if (value.ends_with(".npy")) {
-    llvm::Expected<std::vector<double>> numbers = readNpy(value);
-    if (!numbers)
-      return numbers.takeError();
+    llvm::Expected<Array> array = readNpy(value);
+    if (!array)
+      return array.takeError();
     Input list{.kind = Input::List, .name = name.str()};
-    for (const double number : *numbers)
+    for (const double number : array->numbers)
       list.items.push_back({.kind = Input::Number, .real = number});
     return list;
   }

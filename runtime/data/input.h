@@ -5,6 +5,7 @@
 
 #include <llvm/Support/Error.h>
 
+#include <array>
 #include <map>
 #include <optional>
 
@@ -40,6 +41,8 @@ struct Input {
   uint64_t count = 0;
   std::optional<uint32_t> stride;
   uint32_t counter = 0;
+  /// Of a texture: its width, height and depth, when the options do not give one size for all.
+  std::optional<std::array<uint32_t, 3>> extent;
   /// Of a texture or sampler, as written.
   std::map<std::string, std::string> options;
 

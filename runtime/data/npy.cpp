@@ -1,6 +1,8 @@
 #include "runtime/data/npy.h"
 
-#include <llvm/ADT/APFloat.h>
+#include "runtime/data/scalars.h"
+
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/Support/Endian.h>
 #include <llvm/Support/MathExtras.h>
@@ -16,22 +18,30 @@ llvm::StringRef entryOf(llvm::StringRef header, llvm::StringRef pattern) {
   return llvm::Regex(pattern).match(header, &groups) ? groups[1] : "";
 }
 
-double decode(char kind, llvm::StringRef bytes) {
-  const auto width = static_cast<unsigned>(8 * bytes.size());
-  uint64_t bits = 0;
-  for (size_t i = 0; i < bytes.size(); ++i)
-    bits |= uint64_t{static_cast<uint8_t>(bytes[i])} << (8 * i);
-  if (kind != 'f')
-    return kind == 'i' ? static_cast<double>(llvm::SignExtend64(bits, width)) : static_cast<double>(bits);
-  const llvm::fltSemantics& format = width == 16   ? llvm::APFloat::IEEEhalf()
-                                     : width == 32 ? llvm::APFloat::IEEEsingle()
-                                                   : llvm::APFloat::IEEEdouble();
-  return llvm::APFloat(format, llvm::APInt(width, bits)).convertToDouble();
+std::optional<Scalar> scalarNamed(llvm::StringRef code) {
+  constexpr std::pair<llvm::StringRef, Scalar> codes[] = {
+      {"b1", Scalar::UInt8},  {"i1", Scalar::Int8},  {"u1", Scalar::UInt8},  {"i2", Scalar::Int16},
+      {"u2", Scalar::UInt16}, {"i4", Scalar::Int32}, {"u4", Scalar::UInt32}, {"i8", Scalar::Int64},
+      {"u8", Scalar::UInt64}, {"f2", Scalar::Half},  {"f4", Scalar::Float},  {"f8", Scalar::Double}};
+  for (const auto& [name, scalar] : codes)
+    if (name == code)
+      return scalar;
+  return std::nullopt;
+}
+
+/// Where the element with that index in C order lies in Fortran order.
+uint64_t fortranIndex(uint64_t index, llvm::ArrayRef<uint64_t> shape) {
+  uint64_t result = 0;
+  for (const uint64_t extent : llvm::reverse(shape)) {
+    result = result * extent + index % extent;
+    index /= extent;
+  }
+  return result;
 }
 
 } // namespace
 
-llvm::Expected<std::vector<double>> readNpy(llvm::StringRef path) {
+llvm::Expected<Array> readNpy(llvm::StringRef path) {
   const auto refuse = [&](const llvm::Twine& why) {
     return llvm::createStringError("cannot read '" + path + "': " + why);
   };
@@ -48,25 +58,30 @@ llvm::Expected<std::vector<double>> readNpy(llvm::StringRef path) {
   const llvm::StringRef header = rest.take_front(length);
   rest = rest.substr(length);
 
-  const llvm::StringRef type = entryOf(header, "'descr': *'[<|=](b1|[iu][1248]|f[248])'");
-  if (type.empty())
-    return refuse("its elements are not little-endian integers, reals or booleans");
+  const llvm::StringRef type = entryOf(header, "'descr': *'([<>|=][a-z][0-9]+)'");
+  const std::optional<Scalar> scalar = scalarNamed(type.substr(1));
+  if (!scalar)
+    return refuse("its elements are not integers, reals or booleans");
+  Array array{.scalar = *scalar};
   llvm::SmallVector<llvm::StringRef> extents;
   entryOf(header, "'shape': *[(]([0-9, ]*)[)]").split(extents, ',', -1, false);
-  if (extents.size() > 1 && entryOf(header, "'fortran_order': *(True|False)") != "False")
-    return refuse("it is in Fortran order; save numpy.ascontiguousarray of it");
-  const auto size = static_cast<size_t>(type[1] - '0');
+  const size_t size = bitWidth(*scalar) / 8;
   uint64_t bytes = size;
   for (const llvm::StringRef text : extents)
     if (uint64_t extent = 0; !text.trim().getAsInteger(10, extent))
-      bytes = llvm::SaturatingMultiply(bytes, extent);
+      bytes = llvm::SaturatingMultiply(bytes, array.shape.emplace_back(extent));
   if (bytes != rest.size())
     return refuse("its size does not match the shape in its header");
 
-  std::vector<double> numbers;
-  for (; !rest.empty(); rest = rest.drop_front(size))
-    numbers.push_back(decode(type[0], rest.take_front(size)));
-  return numbers;
+  const bool isFortran = entryOf(header, "'fortran_order': *(True|False)") == "True";
+  for (uint64_t i = 0; i < bytes / size; ++i) {
+    std::array<uint8_t, sizeof(double)> element{};
+    llvm::copy(rest.substr(size * (isFortran ? fortranIndex(i, array.shape) : i), size), element.begin());
+    if (type[0] == '>')
+      std::reverse(element.begin(), element.begin() + size);
+    array.numbers.push_back(loadScalar(*scalar, element.data()));
+  }
+  return array;
 }
 
 } // namespace patois::data

@@ -1,6 +1,8 @@
 // Reads NumPy's `.npy` files.
 #pragma once
 
+#include "analysis/base/scalar.h"
+
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
 
@@ -8,7 +10,14 @@
 
 namespace patois::data {
 
-/// The elements of an array of little-endian numbers or booleans, in C order.
-llvm::Expected<std::vector<double>> readNpy(llvm::StringRef path);
+struct Array {
+  std::vector<uint64_t> shape;
+  /// In C order, whatever the file's.
+  std::vector<double> numbers;
+  /// As the file holds them; booleans are bytes.
+  Scalar scalar = Scalar::Double;
+};
+
+llvm::Expected<Array> readNpy(llvm::StringRef path);
 
 } // namespace patois::data

@@ -61,6 +61,7 @@ llvm::Expected<TextureHeader> headerOf(const Input& input) {
   }
   const llvm::StringRef kind = input.type;
   std::fill_n(header.size.begin(), kind.contains("1D") ? 1 : kind.contains("3D") ? 3 : 2, std::max(side, 1U));
+  header.size = input.extent.value_or(header.size);
   header.layers = std::max(header.layers, 1U);
   header.levels = std::min(levels == 0 ? UINT32_MAX : levels, llvm::Log2_32(header.size[0]) + 1);
   return header;
@@ -93,6 +94,9 @@ Error Binder::assignTexture(const Cursor& cursor, const Input& input) {
     return Error::success();
   }
   image.write(*start, *header);
+  if (input.isOutput)
+    image.outputs.push_back({cursor.path, type.element, *start + sizeof(TextureHeader),
+                             layers * header->size[0] * header->size[1] * header->size[2] * sizeOf(type.element)});
 
   const auto content = input.options.find("content");
   const ir::Type& texel = types[type.element];

@@ -75,12 +75,13 @@ public:
   }
 
   /// Asks the worker for the plans of each sound file whose project has budgets. False when that could not be done.
-  bool checkBudgets() {
+  bool checkBudgets(const worker::Request& model) {
     bool succeeded = true;
     for (Job& job : jobs) {
       if (job.project->settings().budgets.empty() || job.error || llvm::any_of(job.reports, isError))
         continue;
-      worker::Request request{.command = worker::Command::Checkpoints, .file = job.path};
+      worker::Request request = model;
+      request.file = job.path;
       worker::Reply reply;
       if (llvm::Error error = job.project->prepare(request, job.configuration)) {
         reply.failure = llvm::toString(std::move(error));
@@ -201,7 +202,7 @@ int check(const CheckArguments& arguments, const SourceArguments& source) {
   }
   if (!checker)
     return BadUsage;
-  const bool checkedBudgets = checker->checkBudgets();
+  const bool checkedBudgets = checker->checkBudgets(arguments.budgets);
   const bool unreadable = checker->reportUnreadable() || !checkedBudgets;
   std::vector<Report> reports = checker->merge();
   if (!arguments.newBaseline.empty() && !unreadable) {

@@ -20,6 +20,8 @@ struct CheckArguments {
   std::string baseline;
   std::string newBaseline;
   bool fix = false;
+  /// What the worker is asked for each file that has budgets.
+  worker::Request budgets{.command = worker::Command::Checkpoints};
 };
 
 /// Applies the fixes that have no alternative. False when a file could not be written.

@@ -19,6 +19,7 @@ struct Arguments {
   FormatArguments format;
   worker::Request request;
   std::vector<std::string> bindings;
+  std::vector<std::string> pairs;
   std::vector<std::string> tests;
   std::string output;
   std::string function;
@@ -41,6 +42,37 @@ CLI::App* addWorkerCommand(CLI::App& app, Arguments& arguments, worker::Command 
   return command->callback([&arguments, kind] { arguments.request.command = kind; });
 }
 
+void addCompilerOptions(CLI::App& command, worker::Request& request) {
+  command.add_option("--compiler", request.compiler, "Whose code: ours (the default), or that of your own slangc")
+      ->check(CLI::IsMember({"patois", "slangc"}));
+  command.add_option("--compiler-timeout", request.slangcSeconds, "The seconds that slangc may take; default: 120")
+      ->check(CLI::PositiveNumber);
+}
+
+/// The options of `call` and `gradcheck` that make a function's inputs.
+std::vector<CLI::Option*> addInputOptions(CLI::App& command, Arguments& arguments) {
+  const auto addSizes = [&](const char* name, std::array<uint32_t, 3>& sizes, const char* description) {
+    const auto set = [&sizes](const std::vector<uint32_t>& given) { llvm::copy(given, (sizes = {1, 1, 1}).begin()); };
+    return command.add_option_function<std::vector<uint32_t>>(name, set, description)
+        ->delimiter(',')
+        ->expected(1, 3)
+        ->allow_extra_args(false)
+        ->check(CLI::PositiveNumber)
+        ->type_name("X[,Y,Z]");
+  };
+  command.add_option("--seed", arguments.request.seed, "Chooses other random values");
+  return {command
+              .add_option("--bind", arguments.bindings,
+                          "Set an input to JSON, a .npy file, zeros:SHAPE, random:SHAPE or a system value")
+              ->type_name("NAME=VALUE")
+              ->allow_extra_args(false),
+          command.add_option("--pair", arguments.pairs, "Name the buffer that holds the gradient of another")
+              ->type_name("PRIMAL=GRADIENT")
+              ->allow_extra_args(false),
+          addSizes("--threads", arguments.request.threads, "The threads that make the call together; default: 1"),
+          addSizes("--group-size", arguments.request.groupSize, "Default: all the threads, if they fit one group")};
+}
+
 void declareCommands(CLI::App& app, Arguments& arguments) {
   worker::Request& request = arguments.request;
   app.add_subcommand("lsp", "The language server, on standard input and output")
@@ -57,6 +89,8 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
   check->add_option("--write-baseline", arguments.check.newBaseline, "Write today's diagnostics to this file")
       ->excludes("--baseline");
 
+  addCompilerOptions(*check, arguments.check.budgets);
+
   CLI::App* format = addSourceCommand(app, arguments, "fmt", "Format files in place");
   format->add_option("PATH", arguments.format.paths, "Files or folders; the project when none is given");
   format->add_flag("--check", arguments.format.onlyChecks, "Change nothing; list what is not formatted, and fail");
@@ -72,12 +106,15 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
       ->check(CLI::IsMember({"cpu", "cuda", "vulkan", "webgpu"}));
   report->add_option("-o", arguments.output, "The file to write; default: standard output");
 
+  addCompilerOptions(*report, request);
+
   CLI::App* call =
       addWorkerCommand(app, arguments, worker::Command::Call, "call", "Run one function on values or arrays");
   call->add_option("FUNCTION", arguments.function, "A function or generic instance")->required();
   // An option of CLI11 would take a list in brackets apart.
   call->allow_extras()->footer(
       "After FUNCTION comes one argument for each parameter: a number, a list such as [1,2.5], or a .npy file.");
+  addInputOptions(*call, arguments);
   call->add_flag("--grad", request.gradient, "Also print the gradient of each output");
   call->add_option("--format", request.format, "Default: text")->check(CLI::IsMember({"text", "json"}));
 
@@ -88,7 +125,8 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
   gradcheck->add_option("--at", request.arguments, "The next argument of the point to check at, as for 'call'")
       ->allow_extra_args(false)
       ->needs(only);
-  gradcheck->add_option("--seed", request.seed, "Chooses other points");
+  for (CLI::Option* input : addInputOptions(*gradcheck, arguments))
+    input->needs(only);
   gradcheck->add_option("--format", request.format, "Default: text")->check(CLI::IsMember({"text", "json"}));
 
   CLI::App* run = addWorkerCommand(app, arguments, worker::Command::Run, "run",
@@ -158,6 +196,11 @@ int runCommand(std::vector<std::string> words) {
     if (!binding.contains('='))
       return fail("--bind takes NAME=VALUE, not '" + binding + "'");
     request.bindings.emplace_back(binding.split('=').first, binding.split('=').second);
+  }
+  for (const llvm::StringRef pair : arguments.pairs) {
+    if (!pair.contains('='))
+      return fail("--pair takes PRIMAL=GRADIENT, not '" + pair + "'");
+    request.pairs.emplace_back(pair.split('=').first, pair.split('=').second);
   }
   if (request.command == worker::Command::Call) {
     request.functions = {arguments.function};

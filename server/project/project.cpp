@@ -228,7 +228,10 @@ llvm::Error Project::prepare(worker::Request& request, Text configuration) {
   request.language = opened->program->options();
   if (const auto named = stored.instances.find(relativePath(path)); named != stored.instances.end())
     llvm::append_range(request.instances, named->second);
+  if (const auto kept = stored.inputs.find(relativePath(path)); kept != stored.inputs.end())
+    request.keptInputs = kept->second;
   request.budgets = stored.budgets;
+  request.slangc = stored.slangc;
   const std::scoped_lock lock(mutex);
   llvm::append_range(request.language.includeFolders, found);
   return llvm::Error::success();

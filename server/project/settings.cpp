@@ -18,8 +18,8 @@ constexpr int formatVersion = 1;
 
 constexpr Text optionKeys[] = {"includeFolders", "defines", "languageVersion", "conformances",
                                "warnings",       "lints",   "options"};
-constexpr Text projectKeys[] = {"$schema", "version", "exclude",   "searchWorkspace", "instances",
-                                "budgets", "format",  "overrides", "configurations"};
+constexpr Text projectKeys[] = {"$schema", "version",   "exclude",        "searchWorkspace", "instances", "budgets",
+                                "format",  "overrides", "configurations", "inputs",          "slangc"};
 
 class Reader {
 public:
@@ -38,6 +38,13 @@ public:
     if (const json* instances = member(root, "instances", json::value_t::object))
       for (const auto& item : instances->items())
         settings.instances[item.key()] = strings(*instances, item.key());
+    if (const json* slangc = member(root, "slangc", json::value_t::string))
+      settings.slangc =
+          llvm::sys::path::has_parent_path(slangc->get<std::string>()) ? resolved(*slangc) : slangc->get<std::string>();
+    if (const json* files = member(root, "inputs", json::value_t::object))
+      for (const auto& file : files->items())
+        for (const auto& function : objectOrEmpty(*files, file.key()).items())
+          settings.inputs[file.key()][function.key()] = inputsOf(objectOrEmpty(file.value(), function.key()));
     if (const json* budgets = member(root, "budgets", json::value_t::object))
       for (const auto& item : budgets->items()) {
         if (item.value().is_number_unsigned() && llvm::expectedToOptional(llvm::GlobPattern::create(item.key())))
@@ -103,6 +110,42 @@ private:
     return result;
   }
 
+  const json& objectOrEmpty(const json& object, const std::string& key) {
+    static const json empty = json::object();
+    const json* found = member(object, key, json::value_t::object);
+    return found ? *found : empty;
+  }
+
+  std::string resolved(const std::string& path) const {
+    llvm::SmallString<128> absolute(path);
+    llvm::sys::fs::make_absolute(folder, absolute);
+    return absolute.str().str();
+  }
+
+  worker::FunctionInputs inputsOf(const json& object) {
+    worker::FunctionInputs inputs;
+    for (const auto& item : objectOrEmpty(object, "bind").items()) {
+      const std::string text = item.value().is_string() ? item.value().get<std::string>() : item.value().dump();
+      inputs.bindings.emplace_back(item.key(), text.ends_with(".npy") ? resolved(text) : text);
+    }
+    const json& pairs = objectOrEmpty(object, "pairs");
+    for (const auto& item : pairs.items())
+      if (member(pairs, item.key(), json::value_t::string))
+        inputs.pairs.emplace_back(item.key(), item.value());
+    for (const auto& item : object.items()) {
+      const json sizes = item.value().is_array() ? item.value() : json::array({item.value()});
+      const auto isCount = [](const json& size) {
+        return size.is_number_unsigned() && size >= 1 && size <= UINT16_MAX;
+      };
+      if ((item.key() == "threads" || item.key() == "groupSize") && sizes.size() <= 3 && llvm::all_of(sizes, isCount))
+        llvm::copy(sizes,
+                   (item.key() == "threads" ? inputs.threads = {1, 1, 1} : inputs.groupSize = {1, 1, 1}).begin());
+      else if (item.key() != "bind" && item.key() != "pairs")
+        report(item.key(), R"(a function's inputs have "bind", "pairs", and "threads" and "groupSize" as [X, Y, Z])");
+    }
+    return inputs;
+  }
+
   format::Style styleOf(const json& object) {
     format::Style style;
     for (const auto& item : object.items()) {
@@ -160,8 +203,7 @@ private:
     for (const std::string& conformance : strings(object, "conformances"))
       add(conformance, {"-conformance", conformance});
     for (const char* key : {"warnings", "lints"})
-      for (const json none = json::object(), *levels = member(object, key, json::value_t::object);
-           const auto& item : (levels ? *levels : none).items()) {
+      for (const auto& item : objectOrEmpty(object, key).items()) {
         const json& level = item.value();
         if (level != "off" && level != "warning" && level != "error")
           report(item.key(), R"(a warning's level is "off", "warning" or "error")");

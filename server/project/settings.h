@@ -3,6 +3,7 @@
 
 #include "analysis/format/format.h"
 #include "server/project/flags.h"
+#include "server/worker/protocol.h"
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -29,6 +30,10 @@ struct Settings {
   FilePatterns exclude;
   /// Generic instances for the checkpoint report, by the file that declares them.
   std::map<std::string, std::vector<std::string>> instances;
+  /// How `call` and `gradcheck` call a function, by the file that declares it and its name.
+  std::map<std::string, std::map<std::string, worker::FunctionInputs>> inputs;
+  /// The program that `--compiler slangc` starts.
+  std::string slangc = "slangc";
   /// The most bytes that a backward derivative may hold for each thread, by a pattern of function names.
   std::vector<std::pair<std::string, uint64_t>> budgets;
   std::optional<bool> searchWorkspace;

@@ -1,5 +1,6 @@
 // `patois call`: one function on numbers from the command line.
-#include "server/worker/callable.h"
+#include "runtime/calls/subject.h"
+#include "server/worker/functions.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -13,35 +14,81 @@ namespace patois::worker {
 namespace {
 
 using Json = nlohmann::ordered_json;
+using calls::Domain;
+using calls::Numbers;
+using calls::Region;
 using probe::Action;
 
 /// With no more digits than its type holds.
-Json numberOf(const probe::Leaf& leaf, double value) {
-  if (leaf.scalar == Scalar::Bool)
+Json numberOf(Scalar scalar, double value) {
+  if (scalar == Scalar::Bool)
     return value != 0;
-  if (!isReal(leaf.scalar))
-    return isSigned(leaf.scalar) ? Json(static_cast<int64_t>(value)) : Json(static_cast<uint64_t>(value));
+  if (!isReal(scalar))
+    return isSigned(scalar) ? Json(static_cast<int64_t>(value)) : Json(static_cast<uint64_t>(value));
   std::array<char, 32> digits{};
   const char* end = std::to_chars(digits.begin(), digits.end(), static_cast<float>(value)).ptr;
-  if (leaf.scalar != Scalar::Double)
+  if (scalar != Scalar::Double)
     std::from_chars(digits.begin(), end, value);
   return value;
 }
 
-/// By port: a number, or the list of its leaves.
-Json byPort(llvm::ArrayRef<probe::Port> ports, llvm::ArrayRef<probe::Leaf> leaves, const Numbers& values,
-            bool onlyDifferentiable) {
+/// By port: a number, or the list of its leaves; with several threads, a list of those.
+Json byPort(const Domain& domain, llvm::ArrayRef<probe::Port> ports, llvm::ArrayRef<probe::Leaf> leaves,
+            const Numbers& values, bool onlyDifferentiable) {
   Json all = Json::object();
   for (const probe::Port& port : ports) {
     const auto own = leaves.slice(port.first, port.count);
     if (onlyDifferentiable && llvm::none_of(own, [](const probe::Leaf& leaf) { return leaf.isDifferentiable; }))
       continue;
-    Json list = Json::array();
-    for (const auto [index, leaf] : llvm::enumerate(own))
-      list.push_back(numberOf(leaf, values[port.first + index]));
-    all[port.name] = port.count == 1 ? list[0] : list;
+    Json threads = Json::array();
+    for (size_t thread = 0; thread < domain.shape.threadCount(); ++thread) {
+      Json list = Json::array();
+      for (const auto [index, leaf] : llvm::enumerate(own))
+        list.push_back(numberOf(leaf.scalar, values[thread * leaves.size() + port.first + index]));
+      threads.push_back(port.count == 1 ? list[0] : list);
+    }
+    all[port.name] = threads.size() == 1 ? threads[0] : threads;
   }
   return all;
+}
+
+/// As lists within lists. `next` is the index of its first scalar, and moves past the last.
+Json contentsOf(const Region& region, const double* numbers, size_t axis, size_t& next) {
+  if (axis > region.extents.size() || (axis == region.extents.size() && region.element.size() == 1)) {
+    ++next;
+    return numberOf(region.scalarAt(next - 1), numbers[next - 1]);
+  }
+  Json list = Json::array();
+  for (size_t i = 0; i < (axis < region.extents.size() ? region.extents[axis] : region.element.size()); ++i)
+    list.push_back(contentsOf(region, numbers, axis + 1, next));
+  return list;
+}
+
+Json outputsOf(const Domain& domain, const Numbers& values) {
+  Json all = byPort(domain, domain.shape.results, domain.shape.outputs, values, false);
+  for (const Region& region : domain.regions)
+    if (size_t next = 0; region.output != Region::none)
+      all[region.name] = contentsOf(region, values.data() + region.output, 0, next);
+  return all;
+}
+
+Json gradientsOf(const Domain& domain, const Numbers& values) {
+  Json all = byPort(domain, domain.shape.ports, domain.shape.inputs, values, true);
+  for (const Region& region : domain.regions)
+    if (size_t next = 0; region.input != Region::none && region.gradient != Region::none)
+      all[region.name] = contentsOf(region, values.data() + region.input, 0, next);
+  return all;
+}
+
+/// What gradients are taken of: each output apart, or with threads or memory, the sum of them all.
+std::vector<std::pair<std::string, Numbers>> seedsOf(const Domain& domain) {
+  if (domain.outputCount != domain.shape.outputs.size())
+    return {{"sum", Numbers(domain.outputCount, 1)}};
+  std::vector<std::pair<std::string, Numbers>> seeds;
+  for (const auto [index, leaf] : llvm::enumerate(domain.shape.outputs))
+    if (leaf.isDifferentiable)
+      seeds.emplace_back(leaf.name, Numbers(domain.outputCount)).second[index] = 1;
+  return seeds;
 }
 
 std::string toText(const Json& calls) {
@@ -64,7 +111,7 @@ llvm::Expected<TermId> findFunction(pipeline::Compilation& compilation, const st
   llvm::erase_if(terms, [&](TermId term) { return !program[term].decl || !program[program[term].decl].isFunction(); });
   if (terms.empty())
     return llvm::createStringError("there is no function '" + name + "'");
-  if (terms.size() > 1)
+  if (terms.size() > 1 && argumentCount != 0)
     llvm::erase_if(terms, [&](TermId term) {
       const auto isInput = [](const SignatureParameter& parameter) { return parameter.passing != Passing::Out; };
       return static_cast<size_t>(llvm::count_if(program.signatureOf(term).parameters, isInput)) != argumentCount;
@@ -92,39 +139,41 @@ void call(Job& job) {
   std::vector<Action> actions{Action::Evaluate};
   if (request.gradient)
     actions.push_back(Action::Backward);
-  auto compiled = Callable::compile(*compilation, *function, actions, job.plan(false), false);
-  if (!compiled)
-    return job.fail(1, llvm::createStringError("cannot call '" + name + "': " + llvm::toString(compiled.takeError())));
-  Callable& callable = **compiled;
-  const probe::Shape& shape = callable.shape;
-  auto points = callable.pointsOf(request.arguments);
-  if (!points)
-    return job.fail(2, points.takeError());
+  const calls::Setup setup = setupFor(request, name, true);
+  if (auto size = calls::groupSizeOf(setup); !size)
+    return job.fail(2, size.takeError());
+  auto subject = calls::Subject::compile(*compilation,
+                                         {.function = *function, .actions = actions, .plan = job.plan(false)}, setup);
+  if (!subject)
+    return job.fail(1, llvm::createStringError("cannot call '" + name + "': " + llvm::toString(subject.takeError())));
+  llvm::Expected<Domain> domain = Domain::create(subject->shape, setup, request.seed, Domain::Unbound::Refuse);
+  if (!domain)
+    return job.fail(2, domain.takeError());
+  calls::Callable& callable = *subject->callable;
 
-  std::vector<size_t> seeded;
-  for (size_t i = 0; i < shape.outputs.size() && request.gradient; ++i)
-    if (shape.outputs[i].isDifferentiable)
-      seeded.push_back(i);
-  std::vector<Question> questions;
-  for (const Numbers& point : *points) {
-    questions.push_back({Action::Evaluate, point, {}});
-    for (const size_t output : seeded)
-      questions.emplace_back(Question{Action::Backward, point, Numbers(shape.outputs.size())}).other[output] = 1;
-  }
+  const auto seeds = request.gradient ? seedsOf(*domain) : std::vector<std::pair<std::string, Numbers>>();
+  std::vector<calls::Question> questions;
+  for (size_t i = 0; i < domain->pointCount; ++i)
+    questions.push_back({Action::Evaluate, domain->point(i)});
+  for (size_t i = 0; i < domain->pointCount; ++i)
+    for (const auto& [output, seed] : seeds)
+      questions.push_back({Action::Backward, questions[i].point, seed});
   job.progress({"running"});
-  auto answers = callable.ask(questions);
+  auto answers = callable.ask(*domain, questions);
   job.reply.log = callable.log;
   if (!answers)
     return job.fail(1, answers.takeError());
 
   Json calls = Json::array();
-  for (auto answer = answers->begin(); answer != answers->end();) {
-    Json& each = calls.emplace_back(Json{{"outputs", byPort(shape.results, shape.outputs, *answer++, false)}});
-    for (const size_t output : seeded)
-      each["gradients"][shape.outputs[output].name] = byPort(shape.arguments, shape.inputs, *answer++, true);
+  const Numbers* gradient = answers->data() + domain->pointCount;
+  for (size_t i = 0; i < domain->pointCount; ++i) {
+    Json& each = calls.emplace_back(Json{{"outputs", outputsOf(*domain, (*answers)[i])}});
+    for (const auto& [output, seed] : seeds)
+      each["gradients"][output] = gradientsOf(*domain, *gradient++);
   }
-  job.reply.output =
-      request.format == "json" ? Json{{"function", name}, {"calls", calls}}.dump() + "\n" : toText(calls);
+  job.reply.output = request.format == "json"
+                         ? Json{{"compiler", request.compiler}, {"function", name}, {"calls", calls}}.dump() + "\n"
+                         : toText(calls);
 }
 
 } // namespace patois::worker

@@ -3,7 +3,7 @@
 
 #include "compiler/targets/cpu/compile.h"
 #include "compiler/targets/cuda/print.h"
-#include "server/worker/commands.h"
+#include "server/worker/slangc.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -85,8 +85,9 @@ llvm::Expected<std::optional<Resources>> measureKernel(Job& job, pipeline::Compi
                    (*kernel)->localBytes.value_or(0)};
 }
 
-std::string toJson(const report::CheckpointReport& report, const std::optional<Resources>& resources) {
-  Json whole = {{"compiler", "patois"}, {"contexts", Json::array()}, {"skipped", Json::array()}};
+std::string toJson(const report::CheckpointReport& report, const std::string& compiler,
+                   const std::optional<Resources>& resources) {
+  Json whole = {{"compiler", compiler}, {"contexts", Json::array()}, {"skipped", Json::array()}};
   for (const report::Context& context : report.contexts)
     whole["contexts"].push_back(toJson(context));
   for (const report::Skipped& skipped : report.skipped)
@@ -100,8 +101,9 @@ std::string toJson(const report::CheckpointReport& report, const std::optional<R
   return whole.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-constexpr Message<std::string, std::string, std::string> overBudget{
-    overBudgetCode, "the backward derivative of '{0}' holds {1} bytes for each thread, and its budget is {2}"};
+constexpr Message<std::string, std::string, std::string, std::string> overBudget{
+    overBudgetCode,
+    "the backward derivative of '{0}' holds {1} bytes for each thread, and its budget is {2}, as {3} compiles it"};
 constexpr Message<std::string, std::string> budgetUnchecked{
     budgetUncheckedCode, "the budget of '{0}' cannot be checked: {1}", Severity::Warning};
 constexpr size_t largestItemsShown = 3;
@@ -121,19 +123,20 @@ void enforceBudgets(const Request& request, const report::CheckpointReport& repo
     const auto budget = budgetOf(request, context.function);
     if (!budget || context.peakBytes <= *budget)
       continue;
-    Diagnostic diagnostic{
-        .code = overBudget.code,
-        .place = context.declaration,
-        .message = fillMessage(overBudget.format,
-                               {context.function, std::to_string(context.peakBytes), std::to_string(*budget)})};
+    Diagnostic diagnostic{.code = overBudget.code,
+                          .place = context.declaration,
+                          .message =
+                              fillMessage(overBudget.format, {context.function, std::to_string(context.peakBytes),
+                                                              std::to_string(*budget), request.compiler})};
     std::vector<report::Item> items = context.items;
     llvm::sort(items, [](const report::Item& a, const report::Item& b) {
       return std::tuple(a.bytes * a.count, b.name) > std::tuple(b.bytes * b.count, a.name);
     });
     for (const report::Item& item : llvm::ArrayRef(items).take_front(largestItemsShown))
-      diagnostic.notes.push_back({.place = item.declaration,
-                                  .message = llvm::formatv("'{0}' takes {1} x {2} bytes: {3}", item.name, item.count,
-                                                           item.bytes, item.reason)});
+      diagnostic.notes.push_back(
+          {.place = item.declaration,
+           .message = llvm::formatv("'{0}' takes {1} x {2} bytes: {3}", item.name.empty() ? item.type : item.name,
+                                    item.count, item.bytes, item.reason)});
     if (context.peakBytes > context.bytes)
       diagnostic.notes.push_back(
           {.place = context.declaration,
@@ -158,14 +161,19 @@ void checkpoints(Job& job) {
   llvm::Expected<report::CheckpointReport> found = report::reportCheckpoints(
       compilation->program, compilation->module, job.request.functions, job.request.instances,
       {.targets = isCuda ? cuda::targetNames() : cpu::targetNames(), .plan = job.plan(job.request.device != "cpu")});
+  if (found && job.request.compiler == "slangc")
+    found = slangcCheckpoints(job, *compilation, *found);
   if (!found)
     return job.fail(2, found.takeError());
   enforceBudgets(job.request, *found, compilation->diagnostics);
-  llvm::Expected<std::optional<Resources>> resources = isCuda ? measureKernel(job, *compilation) : std::nullopt;
+  llvm::Expected<std::optional<Resources>> resources =
+      isCuda && job.request.compiler == "patois" ? measureKernel(job, *compilation) : std::nullopt;
   if (!resources)
     return job.fail(2, resources.takeError());
   const std::optional<Resources>& kernel = *resources;
-  job.reply.output = job.request.format == "json" ? toJson(*found, kernel) : report::toText(*found);
+  job.reply.output = job.request.format == "json"
+                         ? toJson(*found, job.request.compiler, kernel)
+                         : "What " + job.request.compiler + " stores:\n" + report::toText(*found);
   if (kernel && job.request.format != "json")
     job.reply.output +=
         llvm::formatv("On this GPU, each thread of {0} takes {1} registers and {2} bytes of local memory\n",

@@ -1,10 +1,11 @@
-// `patois gradcheck`: checks each differentiable function, and finds the custom derivative behind a mismatch.
-#include "server/worker/jacobian.h"
+// `patois gradcheck`: checks each differentiable function, and finds what is behind a mismatch.
+#include "server/worker/gradcheck.h"
+
+#include "runtime/calls/jacobian.h"
+#include "runtime/calls/subject.h"
+#include "server/worker/functions.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Format.h>
-#include <llvm/Support/FormatVariadic.h>
 #include <nlohmann/json.hpp>
 
 #include <map>
@@ -14,19 +15,32 @@ namespace patois::worker {
 namespace {
 
 using Json = nlohmann::ordered_json;
+using calls::Claim;
+using calls::Mismatch;
+using calls::Subject;
 using probe::Action;
 
-constexpr size_t mostRows = 12;
+/// A larger point is found again by its seed.
+constexpr size_t mostNumbersShown = 64;
 
 struct Outcome {
-  Verdict verdict;
+  calls::Verdict verdict;
   /// Why it was not checked; empty when it was.
   std::string skipped;
   bool isWide = true;
-  std::vector<probe::Leaf> inputs;
+  Json point = Json::object();
   std::vector<TermId> rules;
-  bool failed() const { return !verdict.mismatches.empty(); }
+
+  /// Whether the derivatives of that candidate differ from the finite differences.
+  bool isWrong(size_t candidate) const {
+    return llvm::any_of(verdict.mismatches, [&](const Mismatch& each) { return each.claims[candidate].isWrong; });
+  }
 };
+
+Json toJson(const Claim& claim) {
+  return {{"forward", claim.forward ? Json(*claim.forward) : Json()},
+          {"backward", claim.backward ? Json(*claim.backward) : Json()}};
+}
 
 class Checker {
 public:
@@ -35,33 +49,31 @@ public:
 
   llvm::Expected<Json> describe(TermId function) {
     Outcome outcome;
-    if (job.request.arguments.empty())
-      outcome = atSeededPoints(function);
-    else if (llvm::Error error = check(function, job.request.arguments, outcome))
+    if (llvm::Error error = check(function, true, outcome))
       return error;
+    const calls::Verdict& verdict = outcome.verdict;
     Json entry = placeOf(function);
-    entry["status"] = outcome.failed() ? "failed" : outcome.skipped.empty() ? "passed" : "skipped";
+    entry["status"] = !verdict.mismatches.empty() ? "failed" : outcome.skipped.empty() ? "passed" : "skipped";
     if (!outcome.skipped.empty()) {
       entry["reason"] = outcome.skipped;
       return entry;
     }
-    entry.update(
-        {{"compared", outcome.verdict.compared}, {"kinks", outcome.verdict.kinks}, {"double", outcome.isWide}});
-    if (!outcome.failed())
+    entry.update({{"compared", verdict.compared}, {"kinks", verdict.kinks}, {"double", outcome.isWide}});
+    if (verdict.mismatches.empty())
       return entry;
-    for (const auto [leaf, value] : llvm::zip(outcome.inputs, outcome.verdict.point))
-      entry["point"][leaf.name] = value;
-    for (const Mismatch& each : outcome.verdict.mismatches)
-      entry["mismatches"].push_back({{"output", each.output},
-                                     {"input", each.input},
-                                     {"differences", each.differences.value_or(0)},
-                                     {"forward", each.forward},
-                                     {"backward", each.backward ? Json(*each.backward) : Json()}});
-    for (const TermId rule : outcome.rules)
-      if (const Outcome& own = rule == function ? outcome : atSeededPoints(rule); own.failed()) {
-        entry["fault"] = placeOf(derivativeAtFault(rule, own.verdict.mismatches.front()));
-        break;
-      }
+    entry["point"] = outcome.point;
+    for (const Mismatch& each : verdict.mismatches) {
+      Json row = {{"output", each.output}, {"input", each.input}, {"differences", each.differences}};
+      row.update(toJson(each.claims[0]));
+      if (each.claims.size() > 1)
+        row["slangc"] = toJson(each.claims[1]);
+      entry["mismatches"].push_back(std::move(row));
+    }
+    for (size_t candidate = 0; candidate < verdict.mismatches[0].claims.size(); ++candidate)
+      if (outcome.isWrong(candidate))
+        entry["wrong"].push_back(candidate == 0 ? "patois" : "slangc");
+    if (outcome.isWrong(0))
+      blame(function, outcome, entry);
     return entry;
   }
 
@@ -73,51 +85,122 @@ private:
             {"line", range.file ? range.file->lineColumn(range.begin).line : 0}};
   }
 
-  TermId derivativeAtFault(TermId function, const Mismatch& mismatch) {
-    const sema::CustomDerivatives custom = program.customDerivativesOf(function);
-    const double truth = mismatch.differences.value_or(0);
-    const bool forwardIsCloser =
-        std::abs(mismatch.forward - truth) < std::abs(mismatch.backward.value_or(truth) - truth) ||
-        std::isnan(mismatch.backward.value_or(0));
-    return custom.backward && (forwardIsCloser || !custom.forward) ? custom.backward : custom.forward;
+  /// The innermost custom derivative that fails alone. Failing that, those that could not be cleared alone.
+  void blame(TermId function, const Outcome& outcome, Json& entry) {
+    Json suspects = Json::array();
+    for (const TermId rule : outcome.rules) {
+      const Outcome& own = rule == function ? outcome : alone(rule);
+      if (own.isWrong(0)) {
+        entry["fault"] = placeOf(derivativeAtFault(rule, own));
+        return;
+      }
+      if (!own.verdict.varies)
+        suspects.push_back(placeOf(derivativeAtFault(rule, outcome)));
+    }
+    if (!suspects.empty())
+      entry["suspects"] = suspects;
   }
 
-  const Outcome& atSeededPoints(TermId function) {
+  TermId derivativeAtFault(TermId function, const Outcome& outcome) {
+    const sema::CustomDerivatives custom = program.customDerivativesOf(function);
+    const Mismatch& mismatch =
+        *llvm::find_if(outcome.verdict.mismatches, [](const Mismatch& each) { return each.claims[0].isWrong; });
+    const auto errorOf = [&](std::optional<double> claim) {
+      return std::abs(claim.value_or(mismatch.differences) - mismatch.differences);
+    };
+    const double backward = errorOf(mismatch.claims[0].backward);
+    const bool forwardIsCloser = errorOf(mismatch.claims[0].forward) < backward || std::isnan(backward);
+    return asWritten(custom.backward && (forwardIsCloser || !custom.forward) ? custom.backward : custom.forward);
+  }
+
+  /// A derivative of another shape stands behind an adapter, whose last call it is.
+  TermId asWritten(TermId derivative) {
+    const DeclId decl = program[derivative].decl;
+    const sema::Body* body = program[decl].has(Trait::Synthesized) ? program.bodyOf(decl) : nullptr;
+    for (uint32_t i = 0; body && i < body->exprs.size(); ++i)
+      if (const sema::Expr& expr = (*body)[sema::ExprId(i)];
+          expr.kind == sema::ExprKind::Call && program[expr.term].decl)
+        derivative = expr.term;
+    return derivative;
+  }
+
+  const Outcome& alone(TermId function) {
     const auto [entry, isNew] = outcomes.try_emplace(function);
     if (isNew)
-      llvm::cantFail(check(function, {}, entry->second));
+      llvm::consumeError(check(function, false, entry->second));
     return entry->second;
   }
 
-  /// An error only for arguments that do not fit.
-  llvm::Error check(TermId function, llvm::ArrayRef<std::string> arguments, Outcome& outcome) {
-    if (program[function].hasParameters || program.attributeOf(program[function].decl, "TreatAsDifferentiable")) {
-      outcome.skipped = program[function].hasParameters ? "generic: name an instance with --function"
-                                                        : "its derivative is zero on purpose";
-      return llvm::Error::success();
-    }
-    const bool hasBackward = program.signatureOf(function).differentiability == Differentiability::Backward;
-    std::vector<Action> actions{Action::Perturb, Action::Forward};
+  /// Forward mode is left out where it does not compile, where a rule is given for reverse mode alone, and where
+  /// tangents would have to pass through memory.
+  llvm::Expected<Subject> compile(calls::Recipe& recipe, const calls::Setup& setup) {
+    const bool hasBackward = program.signatureOf(recipe.function).differentiability == Differentiability::Backward;
+    const auto both = llvm::expectedToOptional(Subject::compile(
+        compilation,
+        {.function = recipe.function, .actions = {Action::Forward, Action::Backward}, .onlyDescribes = true}, setup));
+    const auto hasForward = [&](TermId rule) { return static_cast<bool>(program.customDerivativesOf(rule).forward); };
+    recipe.actions = {Action::Evaluate, Action::Record, Action::Replay};
+    if (!hasBackward ||
+        (both && llvm::all_of(both->rules, hasForward) && !calls::holdsGradients(both->shape, setup.pairs)))
+      recipe.actions.push_back(Action::Forward);
     if (hasBackward)
-      actions.push_back(Action::Backward);
-    job.progress({"compiling"});
-    auto compiled = Callable::compile(compilation, function, actions, job.plan(false), true);
-    if (!compiled) {
-      outcome.skipped = llvm::toString(compiled.takeError());
+      recipe.actions.push_back(Action::Backward);
+    return Subject::compile(compilation, recipe, setup);
+  }
+
+  /// An error for inputs that do not fit, and for a failure of `slangc`.
+  llvm::Error check(TermId function, bool isRequested, Outcome& outcome) {
+    const auto skip = [&](std::string reason) {
+      outcome.skipped = std::move(reason);
       return llvm::Error::success();
-    }
-    Callable& callable = **compiled;
-    auto points = arguments.empty() ? seededPoints(callable.shape, job.request.seed) : callable.pointsOf(arguments);
-    if (!points)
-      return points.takeError();
+    };
+    if (program[function].hasParameters)
+      return skip("generic: name an instance with --function");
+    if (program.attributeOf(program[function].decl, "TreatAsDifferentiable"))
+      return skip("its derivative is zero on purpose");
+    calls::Setup setup = setupFor(job.request, program.print(function), isRequested);
+    if (auto size = calls::groupSizeOf(setup); !size)
+      return size.takeError();
+    job.progress({"compiling"});
+    calls::Recipe recipe{.function = function, .plan = job.plan(false), .widens = true};
+    llvm::Expected<Subject> subject = compile(recipe, setup);
+    if (!subject)
+      return skip(llvm::toString(subject.takeError()));
+
+    // Gradients that add up in memory often depend on the size of a float, where the values do not.
+    recipe.omitsDerivatives = true;
+    const std::optional<Subject> wider = subject->callable->isWide
+                                             ? std::nullopt
+                                             : llvm::expectedToOptional(Subject::compile(compilation, recipe, setup));
+    calls::Callable& values = wider ? *wider->callable : *subject->callable;
+
+    std::vector<calls::Candidate> candidates{{subject->callable.get(),
+                                              llvm::is_contained(recipe.actions, Action::Forward),
+                                              llvm::is_contained(recipe.actions, Action::Backward)}};
     job.progress({"running"});
-    outcome = {compareJacobians(callable, *points, hasBackward), "", callable.isWide, callable.shape.inputs,
-               callable.rules};
-    if (outcome.verdict.compared == 0)
-      outcome.skipped = !outcome.verdict.stopped.empty() ? outcome.verdict.stopped
-                        : outcome.verdict.kinks != 0     ? "every point is at a kink"
-                                                         : "no point gives a finite output with a differentiable input";
-    return llvm::Error::success();
+    const calls::Verdict& verdict = outcome.verdict;
+    std::optional<calls::Domain> domain;
+    // Code with its sizes built in may run past memory of the usual length.
+    for (const uint64_t scale : {1, 32, 1024}) {
+      setup.scale = scale;
+      auto created = calls::Domain::create(subject->shape, setup, job.request.seed, calls::Domain::Unbound::Random);
+      if (!created)
+        return scale == 1 ? created.takeError() : skip(llvm::toString(created.takeError()));
+      domain = std::move(*created);
+      if (llvm::Error error = calls::compareJacobians(*domain, values, candidates).moveInto(outcome.verdict))
+        return error;
+      if (verdict.compared != 0 || verdict.stopped.empty() || domain->regions.empty())
+        break;
+    }
+    outcome.isWide = values.isWide;
+    outcome.rules = subject->rules;
+    for (size_t i = 0; i < std::min(verdict.point.size(), mostNumbersShown); ++i)
+      outcome.point[domain->inputName(i)] = verdict.point[i];
+    if (verdict.compared != 0)
+      return llvm::Error::success();
+    return skip(!verdict.stopped.empty() ? verdict.stopped
+                : verdict.kinks != 0     ? "every point is at a kink"
+                                         : "no point gives a finite output with a differentiable input");
   }
 
   Job& job;
@@ -126,47 +209,6 @@ private:
   std::map<TermId, Outcome> outcomes;
 };
 
-std::string textOf(const Json& number) {
-  return number.is_null() ? "-" : llvm::formatv("{0}", llvm::format("%.8g", number.get<double>())).str();
-}
-
-void printFailure(const Json& entry, llvm::raw_ostream& out) {
-  out << "FAILS\n  at";
-  for (const auto& [name, value] : entry["point"].items())
-    out << ' ' << name << '=' << textOf(value);
-  constexpr const char* row = "  {0,-32} {1,16} {2,16} {3,16}\n";
-  out << '\n' << llvm::formatv(row, "derivative", "differences", "forward", "backward");
-  const Json& mismatches = entry["mismatches"];
-  for (size_t i = 0; i < std::min(mismatches.size(), mostRows); ++i)
-    out << llvm::formatv(row, "d " + mismatches[i].value("output", "") + " / d " + mismatches[i].value("input", ""),
-                         textOf(mismatches[i]["differences"]), textOf(mismatches[i]["forward"]),
-                         textOf(mismatches[i]["backward"]));
-  if (mismatches.size() > mostRows)
-    out << "  and " << mismatches.size() - mostRows << " more\n";
-  if (const auto fault = entry.find("fault"); fault != entry.end())
-    out << "  the custom derivative at fault is " << fault->value("function", "") << " (" << fault->value("file", "")
-        << ':' << fault->value("line", 0) << ")\n";
-}
-
-std::string toText(const Json& entries) {
-  std::string text;
-  llvm::raw_string_ostream out(text);
-  for (const Json& entry : entries) {
-    out << entry.value("file", "") << ':' << entry.value("line", 0) << ": " << entry.value("function", "") << ' ';
-    if (entry["status"] == "failed") {
-      printFailure(entry, out);
-    } else if (entry["status"] == "skipped") {
-      out << "is skipped: " << entry.value("reason", "") << '\n';
-    } else {
-      out << "passes (" << entry.value("compared", 0) << " derivatives";
-      if (entry["kinks"] != 0)
-        out << ", and " << entry.value("kinks", 0) << " left out at kinks";
-      out << (entry.value("double", true) ? ")\n" : "; in single precision, because it reads the bits of a float)\n");
-    }
-  }
-  return text;
-}
-
 } // namespace
 
 void gradcheck(Job& job) {
@@ -174,35 +216,21 @@ void gradcheck(Job& job) {
   pipeline::Compilation* compilation = job.load(request.language);
   if (!compilation)
     return;
-  sema::Program& program = compilation->program;
-  const auto isDifferentiable = [&](TermId term) {
-    const DeclId decl = program[term].decl;
-    return decl && program[decl].isFunction() && !program[decl].has(Trait::Synthesized) &&
-           program.signatureOf(term).differentiability != Differentiability::None;
-  };
-  std::vector<TermId> functions;
-  if (request.functions.empty())
-    for (const DeclId decl : program.definitionsOf(compilation->module))
-      if (isDifferentiable(program.selfTerm(decl)))
-        functions.push_back(program.selfTerm(decl));
-  for (const std::string& name : request.functions.empty() ? request.instances : request.functions) {
-    const size_t before = functions.size();
-    llvm::copy_if(program.resolveName(compilation->module, name), std::back_inserter(functions), isDifferentiable);
-    if (functions.size() == before)
-      return job.fail(2, llvm::createStringError("there is no differentiable function '" + name + "'"));
-  }
+  llvm::Expected<std::vector<TermId>> functions = differentiableFunctions(request, *compilation);
+  if (!functions)
+    return job.fail(2, functions.takeError());
 
   Checker checker(job, *compilation);
   Json entries = Json::array();
-  for (const TermId function : functions) {
+  for (const TermId function : *functions) {
     llvm::Expected<Json> entry = checker.describe(function);
     if (!entry)
       return job.fail(2, entry.takeError());
     entries.push_back(std::move(*entry));
   }
-  job.reply.output = request.format == "json"
-                         ? Json{{"functions", entries}}.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"
-                         : toText(entries);
+  const Json report = {{"compiler", request.compiler}, {"functions", entries}};
+  job.reply.output = request.format == "json" ? report.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"
+                                              : gradcheckText(report);
   const auto any = [&](const char* status) {
     return llvm::any_of(entries, [&](const Json& entry) { return entry["status"] == status; });
   };

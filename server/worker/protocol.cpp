@@ -27,9 +27,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LanguageOptions, includeFolders, defines, ver
 
 namespace patois::worker {
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FunctionInputs, bindings, pairs, threads, groupSize)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, command, file, language, unsaved, format, device, groups, bindings, repeat,
                                    strict, lanes, saves, backend, dot, trace, onlyChecks, checkPrefix, expectedFile,
-                                   functions, checkpoints, instances, arguments, gradient, seed, budgets)
+                                   functions, checkpoints, instances, arguments, gradient, seed, pairs, threads,
+                                   groupSize, keptInputs, compiler, slangc, slangcSeconds, budgets)
 
 namespace {
 

@@ -19,6 +19,17 @@ constexpr const char* executableName = "patois-worker";
 
 enum class Command : uint8_t { Run, Checkpoints, Compile, Call, Gradcheck, Test };
 
+/// How `call` and `gradcheck` call one function.
+struct FunctionInputs {
+  /// Names, with values as `--bind` takes them.
+  std::vector<std::pair<std::string, std::string>> bindings;
+  /// The names of primal memory, and of the memory that holds its gradient.
+  std::vector<std::pair<std::string, std::string>> pairs;
+  /// Zeros when they are not given.
+  std::array<uint32_t, 3> threads{};
+  std::array<uint32_t, 3> groupSize{};
+};
+
 struct Request {
   Command command = Command::Run;
   /// The Slang file. `language.entryPoints` names the kernel.
@@ -67,6 +78,16 @@ struct Request {
   std::vector<std::string> arguments;
   bool gradient = false;
   uint32_t seed = 0;
+  /// With `bindings`, the `FunctionInputs` of the functions that are named.
+  std::vector<std::pair<std::string, std::string>> pairs;
+  std::array<uint32_t, 3> threads{};
+  std::array<uint32_t, 3> groupSize{};
+  /// What the settings keep, by function.
+  std::map<std::string, FunctionInputs> keptInputs;
+  /// Whose code is run or reported on: patois, or slangc, which is then that program and has that long to answer.
+  std::string compiler = "patois";
+  std::string slangc = "slangc";
+  uint32_t slangcSeconds = 120;
   /// The most bytes at the peak, by a pattern of function names. Each function past one is an error.
   std::vector<std::pair<std::string, uint64_t>> budgets;
 };

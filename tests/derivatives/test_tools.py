@@ -83,10 +83,10 @@ float plain(float x) { return x * x; }
 
     def test_nothing_checked_is_not_success(self):
         source = """[Differentiable] T same<T : IFloat>(T x) { return x; }
-[Differentiable] float read(StructuredBuffer<float> b, float x) { return x * b[0]; }"""
+[Differentiable] float read(StructuredBuffer<float*> b, float x) { return x * *b[0]; }"""
         found = self.check(source, status=2)
         self.assertIn("generic", found["same<T>"]["reason"])
-        self.assertIn("'b'", found["read"]["reason"])
+        self.assertIn("'b[0]'", found["read"]["reason"])
 
 
 class Call(SlangTest):

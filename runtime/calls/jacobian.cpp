@@ -1,0 +1,175 @@
+#include "runtime/calls/jacobian.h"
+
+#include "runtime/calls/directions.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <cmath>
+
+namespace patois::calls {
+
+namespace {
+
+using probe::Action;
+
+struct Precision {
+  double step;
+  double tolerance;
+  /// Of the function's value.
+  double roundoff;
+};
+constexpr Precision wide{1e-6, 1e-5, 1e-14};
+constexpr Precision narrow{2e-3, 2e-2, 1e-6};
+/// For a derivative in single precision: of itself, and of the largest in its row, from which it may be a difference.
+constexpr double narrowTolerance = 5e-3;
+constexpr double narrowCancellation = 1e-4;
+
+constexpr std::array<double, 4> offsets{-1, -0.5, 0.5, 1};
+
+/// An entry of the Jacobian by finite differences.
+struct Estimate {
+  /// None at a kink.
+  std::optional<double> value;
+  double noise = 0;
+};
+
+bool agree(double a, double b, double tolerance, double noise) {
+  return std::isfinite(a - b) && std::abs(a - b) <= tolerance * std::max(std::abs(a), std::abs(b)) + noise;
+}
+
+class Comparison {
+public:
+  Comparison(const Domain& domain, Callable& values, llvm::ArrayRef<Candidate> candidates)
+      : domain(domain), values(values), candidates(candidates), precision(values.isWide ? wide : narrow) {}
+
+  llvm::Error compareAt(const Numbers& point) {
+    auto recorded = values.ask(domain, Question{Action::Record, point});
+    if (!recorded)
+      return stop(recorded.takeError());
+    directions = directionsAt(domain, point, recorded->front(), random);
+    if (directions.inputs.empty() || directions.outputs.empty())
+      return llvm::Error::success();
+    if (llvm::Error error = estimate(point, recorded->front()))
+      return stop(std::move(error));
+    std::vector<std::vector<Numbers>> answers;
+    for (const Candidate& candidate : candidates) {
+      if (llvm::Error error = differentiate(candidate, point).moveInto(answers.emplace_back()))
+        return answers.size() == 1 ? stop(std::move(error)) : std::move(error);
+      // The point may be in the function's domain in double precision alone.
+      const auto overflows = [&](const Direction& output) { return !std::isfinite(output.dot(answers.back().back())); };
+      if (llvm::any_of(directions.outputs, overflows))
+        return llvm::Error::success();
+    }
+    isDegenerate = domain.isDegenerate(point);
+    for (size_t column = 0; column < directions.inputs.size(); ++column)
+      for (size_t row = 0; row < directions.outputs.size(); ++row)
+        judge(row, column, answers);
+    return llvm::Error::success();
+  }
+
+  Verdict verdict;
+
+private:
+  llvm::Error stop(llvm::Error error) {
+    verdict.stopped = llvm::toString(std::move(error));
+    return llvm::Error::success();
+  }
+
+  llvm::Error estimate(const Numbers& point, const Numbers& outputs) {
+    estimates.assign(directions.outputs.size(), {});
+    for (const Direction& input : directions.inputs) {
+      const double size = input.magnitude(point) / static_cast<double>(input.terms.size());
+      const double h = precision.step * std::clamp(size, 1e-2, 1e12);
+      std::vector<Question> questions;
+      for (const double offset : offsets)
+        questions.push_back({Action::Replay, input.addedTo(point, offset * h)});
+      auto around = values.ask(domain, questions);
+      if (!around)
+        return around.takeError();
+      for (const auto [output, row] : llvm::zip(directions.outputs, estimates)) {
+        const double value = output.dot(outputs);
+        std::array<double, offsets.size()> near{};
+        llvm::transform(*around, near.begin(), [&](const Numbers& each) { return output.dot(each); });
+        // From each side alone, exact to second order, so that only a kink or a jump sets them apart.
+        const double left = (3 * value - 4 * near[1] + near[0]) / h;
+        const double right = (-3 * value + 4 * near[2] - near[3]) / h;
+        Estimate& entry = row.emplace_back(Estimate{.noise = precision.roundoff * (output.magnitude(outputs) + 1) / h});
+        if (std::isfinite(left) && std::isfinite(right) && agree(left, right, precision.tolerance, entry.noise))
+          entry.value = (near[3] - near[0]) / (2 * h);
+      }
+    }
+    return llvm::Error::success();
+  }
+
+  /// A tangent for each column if it has them, then a gradient for each row, then the outputs.
+  llvm::Expected<std::vector<Numbers>> differentiate(const Candidate& candidate, const Numbers& point) {
+    std::vector<Question> questions;
+    for (const Direction& input : directions.inputs)
+      if (candidate.hasForward)
+        questions.push_back({Action::Forward, point, input.addedTo(Numbers(domain.inputCount), 1)});
+    for (const Direction& output : directions.outputs)
+      if (candidate.hasBackward)
+        questions.push_back({Action::Backward, point, output.addedTo(Numbers(domain.outputCount), 1)});
+    questions.push_back({Action::Evaluate, point});
+    return candidate.callable->ask(domain, questions);
+  }
+
+  void judge(size_t row, size_t column, llvm::ArrayRef<std::vector<Numbers>> answers) {
+    const Estimate& estimate = estimates[row][column];
+    if (!estimate.value) {
+      ++verdict.kinks;
+      return;
+    }
+    ++verdict.compared;
+    verdict.varies |= std::abs(*estimate.value) > estimate.noise;
+    const Direction& input = directions.inputs[column];
+    const Direction& output = directions.outputs[row];
+    double largest = 0;
+    for (const Estimate& other : estimates[row])
+      largest = std::max(largest, std::abs(other.value.value_or(0)));
+    Mismatch entry{output.name, input.name, *estimate.value};
+    for (const auto [candidate, own] : llvm::zip(candidates, answers)) {
+      Claim& claim = entry.claims.emplace_back();
+      double size = largest;
+      if (candidate.hasForward)
+        claim.forward = output.dot(own[column]);
+      if (candidate.hasBackward) {
+        const Numbers& gradient = own[(candidate.hasForward ? directions.inputs.size() : 0) + row];
+        claim.backward = input.dot(gradient);
+        size = std::max(size, std::isfinite(*claim.backward) ? input.magnitude(gradient) : 0);
+      }
+      const bool isWide = candidate.callable->isWide;
+      const auto differs = [&](std::optional<double> claimed) {
+        return claimed && (std::isfinite(*claimed) || !isDegenerate) &&
+               !agree(entry.differences, *claimed, std::max(precision.tolerance, isWide ? 0 : narrowTolerance),
+                      estimate.noise + (isWide ? precision.roundoff / precision.step : narrowCancellation) * size);
+      };
+      claim.isWrong = differs(claim.forward) || differs(claim.backward);
+    }
+    if (llvm::any_of(entry.claims, [](const Claim& claim) { return claim.isWrong; }))
+      verdict.mismatches.push_back(std::move(entry));
+  }
+
+  const Domain& domain;
+  Callable& values;
+  llvm::ArrayRef<Candidate> candidates;
+  Precision precision;
+  std::mt19937 random;
+  Directions directions;
+  bool isDegenerate = false;
+  /// By row, then column.
+  std::vector<std::vector<Estimate>> estimates;
+};
+
+} // namespace
+
+llvm::Expected<Verdict> compareJacobians(const Domain& domain, Callable& values, llvm::ArrayRef<Candidate> candidates) {
+  Comparison comparison(domain, values, candidates);
+  Verdict& verdict = comparison.verdict;
+  for (size_t i = 0; i < domain.pointCount && verdict.mismatches.empty(); ++i)
+    if (llvm::Error error = comparison.compareAt(verdict.point = domain.point(i)))
+      return error;
+  return std::move(verdict);
+}
+
+} // namespace patois::calls

@@ -1,0 +1,15 @@
+// The functions that a request is about, and how each is to be called.
+#pragma once
+
+#include "runtime/calls/values.h"
+#include "server/worker/commands.h"
+
+namespace patois::worker {
+
+/// Those that the request names; else the file's own, and the instances that the settings add.
+llvm::Expected<std::vector<TermId>> differentiableFunctions(const Request& request, pipeline::Compilation& compilation);
+
+/// What the settings keep for the function, under what the request gives if it names the function.
+calls::Setup setupFor(const Request& request, const std::string& function, bool isRequested);
+
+} // namespace patois::worker

@@ -1,0 +1,110 @@
+#include "server/worker/slangc.h"
+
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Program.h>
+
+#include <chrono>
+
+namespace patois::worker {
+
+namespace {
+
+namespace fs = llvm::sys::fs;
+using llvm::createStringError;
+
+constexpr size_t mostMessageBytes = 4000;
+
+std::vector<std::string> flagsFor(const LanguageOptions& options) {
+  std::vector<std::string> flags{options.rowMajorMatrices ? "-matrix-layout-row-major" : "-matrix-layout-column-major"};
+  const auto add = [&](const char* flag, const std::string& value) { flags.insert(flags.end(), {flag, value}); };
+  for (const std::string& folder : options.includeFolders)
+    add("-I", folder);
+  for (const auto& [name, value] : options.defines)
+    add("-D", llvm::join_items("=", name, value));
+  for (const std::string& conformance : options.conformances)
+    add("-conformance", conformance);
+  for (const std::string& capability : options.capabilities)
+    add("-capability", capability);
+  if (options.version != LanguageVersion::Legacy)
+    add("-std", std::to_string(static_cast<int>(options.version)));
+  for (const auto& [isSet, flag] : {std::pair{options.allowGlsl, "-allow-glsl"},
+                                    {options.unscopedEnums, "-unscoped-enum"},
+                                    {options.experimentalFeatures, "-experimental-feature"},
+                                    {options.zeroInitialize, "-zero-initialize"},
+                                    {!options.shortCircuits, "-disable-short-circuit"},
+                                    {options.msvcBitFields, "-msvc-style-bitfield-packing"}})
+    if (isSet)
+      flags.emplace_back(flag);
+  return flags;
+}
+
+std::string contentsOf(const std::string& path) {
+  const auto file = llvm::MemoryBuffer::getFile(path);
+  return file ? (*file)->getBuffer().str() : "";
+}
+
+std::string commandLine(llvm::ArrayRef<llvm::StringRef> words) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  for (const llvm::StringRef word : words)
+    llvm::sys::printArg(out << ' ', word, false);
+  return text;
+}
+
+} // namespace
+
+llvm::Expected<SlangcOutput> runSlangc(Job& job, llvm::StringRef appended, llvm::ArrayRef<std::string> arguments) {
+  const Request& request = job.request;
+  const auto source = job.files.read(request.file);
+  llvm::SmallString<128> folder;
+  if (const std::error_code error = source ? fs::createUniqueDirectory("patois-slangc", folder) : source.getError())
+    return createStringError("cannot prepare a file for slangc: " + error.message());
+  auto cleanup = llvm::make_scope_exit([&] { [[maybe_unused]] const auto ignored = fs::remove_directories(folder); });
+  const std::string& original = (*source)->path();
+  // Under the file's own name, which is its module's.
+  const std::string copy = (folder + "/" + llvm::sys::path::filename(original)).str();
+  const std::string codePath = copy + ".out";
+  const std::string messagePath = copy + ".log";
+  if (llvm::Error error = llvm::writeToOutput(copy, [&](llvm::raw_ostream& out) {
+        out << (*source)->text() << appended;
+        return llvm::Error::success();
+      }))
+    return error;
+
+  const std::vector<std::string> flags = flagsFor(request.language);
+  std::vector<llvm::StringRef> words{request.slangc, copy,    "-I", llvm::sys::path::parent_path(original),
+                                     "-o",           codePath};
+  llvm::append_range(words, llvm::concat<const std::string>(flags, arguments));
+  const auto program = llvm::sys::findProgramByName(request.slangc);
+  const auto started = std::chrono::steady_clock::now();
+  std::string cause;
+  bool neverStarted = !program;
+  const int status =
+      neverStarted
+          ? -1
+          : llvm::sys::ExecuteAndWait(*program, words, std::nullopt,
+                                      {llvm::StringRef(), llvm::StringRef(messagePath), llvm::StringRef(messagePath)},
+                                      request.slangcSeconds, 0, &cause, &neverStarted);
+  SlangcOutput output{contentsOf(codePath),
+                      llvm::join(llvm::to_vector(llvm::split(contentsOf(messagePath), copy)), original)};
+  if (status == 0 && !output.code.empty())
+    return output;
+
+  const bool hung = std::chrono::steady_clock::now() - started >= std::chrono::seconds(request.slangcSeconds);
+  const std::string what = neverStarted ? "cannot be started; put it on PATH, or name it as \"slangc\" in patois.json"
+                           : hung       ? "did not end within " + std::to_string(request.slangcSeconds) + " seconds"
+                           : status < 0 ? "crashed (" + cause + ")"
+                           : status > 0 ? "failed with status " + std::to_string(status)
+                                        : "wrote no code";
+  // The copy is kept, so that the command can be run again.
+  if (!neverStarted)
+    cleanup.release();
+  return createStringError("slangc " + what + "\n " + commandLine(words) +
+                           llvm::StringRef("\n" + output.messages).take_front(mostMessageBytes).rtrim());
+}
+
+} // namespace patois::worker
