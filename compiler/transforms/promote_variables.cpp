@@ -42,6 +42,8 @@ private:
         if (inst.op == Op::Variable) {
           roots[inst.results[0].index] = inst.results[0];
           unwritten[inst.results[0]] = block;
+          if (inst.flags & staysInMemory)
+            unfit.insert(inst.results[0]);
           ++count;
         } else if (inst.op == Op::FieldAddress || inst.op == Op::ElementAddress) {
           const ValueId root = roots[inst.results[0].index] = roots[inst.operands[0].index];

@@ -148,7 +148,31 @@ private:
         replacements.set(inst.results[i], same);
         changedControl = true;
       }
+    mergeResults(inst, leaving);
     return true;
+  }
+
+  /// Two results are one when each exit gives them the same value, or leaves one of them undefined.
+  void mergeResults(const Inst& inst, llvm::ArrayRef<InstId> leaving) {
+    constexpr size_t mostCompared = 4096;
+    const size_t count = inst.results.size();
+    const auto given = [&](InstId exit, size_t index) {
+      const ValueId value = replacements[function.insts[exit].operands[index]];
+      return definedBy(function, value, Op::Undefined) ? ValueId() : value;
+    };
+    const auto isOpen = [&](size_t index) { return replacements[inst.results[index]] == inst.results[index]; };
+    for (size_t later = 1; later < count && count * count * leaving.size() <= mostCompared; ++later)
+      for (size_t first = 0; first < later && isOpen(later); ++first) {
+        const auto shares = [&](InstId exit) { return given(exit, first) && given(exit, first) == given(exit, later); };
+        const auto agrees = [&](InstId exit) { return shares(exit) || !given(exit, first) || !given(exit, later); };
+        if (!isOpen(first) || llvm::none_of(leaving, shares) || !llvm::all_of(leaving, agrees))
+          continue;
+        for (const InstId exit : leaving)
+          if (!given(exit, first))
+            function.insts[exit].operands[first] = function.insts[exit].operands[later];
+        replacements.set(inst.results[later], inst.results[first]);
+        changedControl = true;
+      }
   }
 
   void simplifyCarried(InstId id) {

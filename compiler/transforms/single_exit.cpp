@@ -229,8 +229,9 @@ private:
       stepped.push_back(
           builder.intrinsic(type, Intrinsic::Add, {parameters[i], builder.integer(types[type].scalar, *step)}));
     }
-    for (const ValueId variable : target.results)
-      if (!llvm::is_contained(target.carried, variable))
+    // Each jump sets those that it needs. What the others held must not look as if it were handed on.
+    for (const ValueId variable : llvm::concat<const ValueId>(target.results, target.carried))
+      if (variable)
         builder.store(variable, builder.emit(types[function.typeOf(variable)].element, Op::Undefined));
     target.jumping = clearFlag();
     target.again = clearFlag();

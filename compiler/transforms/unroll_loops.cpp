@@ -3,6 +3,7 @@
 #include "analysis/ir/walk.h"
 #include "compiler/transforms/function_passes.h"
 #include "compiler/transforms/loops.h"
+#include "compiler/transforms/variables.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
@@ -101,7 +102,8 @@ private:
     const ValueId root = rootOf(function, inst.operands[0]);
     const Type& operand = types[function.typeOf(inst.operands[0])];
     const Type& whole = inst.op == Op::ExtractAt ? operand : types[operand.element];
-    const bool isLocal = inst.op == Op::ExtractAt || definedBy(function, root, Op::Variable);
+    const Inst* variable = definedBy(function, root, Op::Variable);
+    const bool isLocal = inst.op == Op::ExtractAt || (variable && !(variable->flags & staysInMemory));
     return isLocal && whole.kind == TypeKind::Array && whole.count <= longestPromotedArray ? root : ValueId();
   }
 

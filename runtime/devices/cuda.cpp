@@ -20,6 +20,12 @@ constexpr unsigned nonBlocking = 1;
 constexpr unsigned withoutTiming = 2;
 constexpr size_t streamCount = 8;
 
+/// A kernel that takes more registers is compiled again with this many, which is kept unless it spills much.
+constexpr int leanRegisters = 96;
+constexpr int mostSpilledBytes = 256;
+constexpr uint64_t registerFile = 64 << 10;
+constexpr size_t longestCompiledTwice = 512 << 10;
+
 class Cuda final : public FlatDevice {
 public:
   llvm::Error open() {
@@ -48,18 +54,26 @@ public:
 
   std::string identity() const override { return "sm_" + std::to_string(capability); }
 
-  llvm::Expected<std::string> generate(const flat::Kernel& kernel, bool /*optimizes*/) override {
-    return compileCuda(cuda::print(kernel), capability);
+  llvm::Expected<std::string> generate(const flat::Kernel& kernel, bool optimizes) override {
+    const std::string source = cuda::print(kernel);
+    llvm::Expected<std::string> code = compileCuda(source, capability);
+    if (!code || !optimizes || source.size() > longestCompiledTwice)
+      return code;
+    // Few threads of such a kernel fit a multiprocessor, too few to hide the latency of its instructions.
+    const Usage free = usageOf(*code);
+    if (free.registers <= leanRegisters || free.registers > 2 * leanRegisters)
+      return code;
+    const auto groups =
+        static_cast<unsigned>(registerFile / (leanRegisters * llvm::alignTo(kernel.threadsInGroup(), 32)));
+    auto lean = llvm::expectedToOptional(compileCuda(cuda::print(kernel, groups), capability));
+    return lean && usageOf(*lean).localBytes <= free.localBytes + mostSpilledBytes ? *lean : *code;
   }
 
   llvm::Error loadCode(data::Kernel& kernel, llvm::StringRef code, bool /*optimizes*/) override {
-    void* module = nullptr;
-    void* function = nullptr;
-    call("cuModuleLoadData", &module, code.data());
-    call("cuModuleGetFunction", &function, module, cuda::entrySymbol);
-    call("cuFuncGetAttribute", &kernel.registers.emplace(), registerCount, function);
-    call("cuFuncGetAttribute", &kernel.localBytes.emplace(), localSize, function);
-    kernels[kernel.index] = {&kernel, function};
+    const Usage usage = usageOf(code);
+    kernel.registers = usage.registers;
+    kernel.localBytes = usage.localBytes;
+    kernels[kernel.index] = {&kernel, usage.function};
     return outcome("the GPU cannot load the kernel");
   }
 
@@ -105,6 +119,23 @@ public:
   }
 
 private:
+  struct Usage {
+    void* function = nullptr;
+    int registers = 0;
+    int localBytes = 0;
+  };
+
+  /// Loads the code.
+  Usage usageOf(llvm::StringRef code) {
+    Usage usage;
+    void* module = nullptr;
+    call("cuModuleLoadData", &module, code.data());
+    call("cuModuleGetFunction", &usage.function, module, cuda::entrySymbol);
+    call("cuFuncGetAttribute", &usage.registers, registerCount, usage.function);
+    call("cuFuncGetAttribute", &usage.localBytes, localSize, usage.function);
+    return usage;
+  }
+
   struct Schedule {
     std::vector<size_t> stream;
     /// Whether a launch on another stream waits for it.

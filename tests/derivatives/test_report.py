@@ -140,11 +140,7 @@ Hit take(int i) { let hit = hits[i]; hits[i].weight = 0; return hit; }
     def test_the_tapes_are_those_of_the_generated_code(self):
         for plan, counts in [("dense", [200]), ("sparse", [4, 50])]:
             items = self.context(orbit(9), "orbit", "--checkpoints", plan)["items"]
-            tapes = sorted(
-                f"{item['type']}[{item['count']}]"
-                for item in items
-                if item["count"] > 1 and "registers" not in item["reason"]
-            )
+            tapes = sorted(f"{item['type']}[{item['count']}]" for item in items if item["count"] > 1)
             code = self.patois("compile", orbit(9), "-target", "ir", "--checkpoints", plan).stdout
             self.assertEqual(tapes, sorted(re.findall(r"\.tape: (\S+)\* = Variable", code)))
             self.assertEqual({item["count"] for item in items} - {1}, set(counts))
@@ -152,7 +148,7 @@ Hit take(int i) { let hit = hits[i]; hits[i].weight = 0; return hit; }
     def test_the_bytes_are_those_that_a_gpu_thread_declares(self):
         for plan in PLANS:
             items = self.context(orbit(9), "orbit", "--checkpoints", plan)["items"]
-            tapes = [item for item in items if item["count"] > 1 and "registers" not in item["reason"]]
+            tapes = [item for item in items if item["count"] > 1]
             code = self.patois("compile", orbit(9), "-target", "cuda", "--checkpoints", plan).stdout
             declared = sorted(int(size) for size in re.findall(r"char v\d+\[(\d+)\];", code))
             self.assertEqual(sorted(item["bytes"] * item["count"] for item in tapes), declared)

@@ -32,12 +32,18 @@ llvm::Expected<LLVMTargetMachineRef> hostMachine(bool optimizes) {
       optimizes ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone, LLVMRelocPIC, LLVMCodeModelSmall);
 }
 
+/// The code comes inlined, folded and vectorised, so the rest of LLVM's usual passes would only take time.
+std::string pipelineFor(const flat::Kernel& kernel, bool optimizes) {
+  std::string passes = "function(mem2reg)";
+  if (optimizes)
+    passes = "function(sroa,early-cse,simplifycfg),cgscc(inline),function(sroa,early-cse<memssa>,"
+             "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),adce),globaldce";
+  return kernel.hasBarriers ? passes + ",coro-early,cgscc(coro-split),coro-cleanup" : passes;
+}
+
 llvm::Error runPasses(LLVMModuleRef module, LLVMTargetMachineRef machine, const char* passes) {
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  // The lanes are the vectors already.
-  LLVMPassBuilderOptionsSetLoopVectorization(options, 0);
-  LLVMPassBuilderOptionsSetSLPVectorization(options, 0);
-  LLVMPassBuilderOptionsSetLoopInterleaving(options, 0);
+
   llvm::Error error = llvm::unwrap(LLVMRunPasses(module, passes, machine, options));
   LLVMDisposePassBuilderOptions(options);
   return error;
@@ -78,7 +84,7 @@ llvm::Expected<std::string> compile(const flat::Kernel& kernel, unsigned lanes, 
   const bool isBroken = LLVMVerifyModule(module, LLVMReturnStatusAction, &message) != 0;
   if (const std::string problem = take(message); isBroken)
     return llvm::createStringError("internal error: the generated code is malformed: " + problem);
-  if (llvm::Error error = runPasses(module, *machine, optimizes ? "default<O2>" : "function(mem2reg),default<O0>"))
+  if (llvm::Error error = runPasses(module, *machine, pipelineFor(kernel, optimizes).c_str()))
     return error;
   if (output == Output::LlvmText)
     return take(LLVMPrintModuleToString(module));

@@ -135,6 +135,17 @@ std::string sharedMathOf(const Kernel& kernel) {
   return text;
 }
 
+/// In instructions. NVRTC would unroll far larger ones, until the code misses its cache and takes twice the time.
+constexpr size_t largestUnrolledBody = 150;
+
+size_t sizeOf(const Function& function, BlockId block) {
+  size_t size = function.blocks[block].insts.size();
+  for (const InstId id : function.blocks[block].insts)
+    for (const BlockId inner : function.insts[id].blocks)
+      size += sizeOf(function, inner);
+  return size;
+}
+
 bool usesWaves(const Kernel& kernel) {
   for (uint32_t i = 0; i < kernel.functions.size(); ++i) {
     const Function& function = kernel.functions[FunctionId(i)];
@@ -159,7 +170,7 @@ public:
 
   void signature() {
     if (id == kernel.entry) {
-      out << "extern \"C\" __global__ void __launch_bounds__(" << kernel.threadsInGroup() << ") " << entrySymbol;
+      out << "extern \"C\" __global__ void LAUNCH_BOUNDS " << entrySymbol;
     } else {
       out << "static __device__ " << (function.isCold ? "__noinline__ " : "") << "void " << functionName(kernel, id);
     }
@@ -288,6 +299,8 @@ private:
       assign(function.blocks[inst.blocks[0]].parameters, inst.operands);
       if (inst.immediates[0] != 0)
         line("#pragma unroll");
+      else if (sizeOf(function, inst.blocks[0]) > largestUnrolledBody)
+        line("#pragma unroll 1");
       line("for (;;) {{");
       if (tracksLanes)
         line("iterating{0} = mask;", self.index);
@@ -432,13 +445,14 @@ private:
 
 } // namespace
 
-std::string print(const Kernel& kernel) {
+std::string print(const Kernel& kernel, unsigned residentGroups) {
   const bool tracksLanes = usesWaves(kernel);
   std::string text = prelude.str();
   llvm::raw_string_ostream out(text);
   for (const std::string& own : kernel.preludes)
     out << own << "\n";
-  out << sharedMathOf(kernel);
+  out << sharedMathOf(kernel) << "#define LAUNCH_BOUNDS __launch_bounds__(" << kernel.threadsInGroup();
+  out << (residentGroups == 0 ? "" : ", " + std::to_string(residentGroups)) << ")\n";
   for (uint32_t i = 0; i < kernel.functions.size(); ++i) {
     FunctionPrinter(kernel, FunctionId(i), tracksLanes, out).signature();
     out << ";\n";

@@ -13,6 +13,7 @@ constexpr flat::Options flatOptions{.takesAssembly = true, .mostThreadBytes = 50
 /// The cases of `__target_switch` and `__stage_switch` that apply.
 inline std::vector<std::string> targetNames() { return {"cuda", "compute"}; }
 
-std::string print(const flat::Kernel& kernel);
+/// `residentGroups`: how many must fit a multiprocessor, which limits the registers. 0 leaves that open.
+std::string print(const flat::Kernel& kernel, unsigned residentGroups = 0);
 
 } // namespace patois::cuda

@@ -1,4 +1,5 @@
 // Flattens functions, calls and control flow.
+#include "analysis/ir/walk.h"
 #include "compiler/targets/flat/flattener.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -25,6 +26,17 @@ size_t countReturns(const ir::Function& function, ir::BlockId block) {
 }
 
 } // namespace
+
+bool FunctionFlattener::Frame::isUsed(ir::ValueId value) {
+  if (used.empty()) {
+    used.resize(function.values.size());
+    ir::forEachInst(function, function.body, [&](ir::InstId id) {
+      for (const ir::ValueId operand : function.insts[id].operands)
+        used[operand.index] = true;
+    });
+  }
+  return used[value.index];
+}
 
 void FunctionFlattener::writeEntry(const ir::EntryPoint& entry) {
   const ir::Function& function = parent.module.functions[entry.function];

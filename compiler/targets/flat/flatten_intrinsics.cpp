@@ -213,7 +213,14 @@ Values FunctionFlattener::atomic(const ir::Inst& inst) {
   }
   const bool movesBits =
       inst.intrinsic == Intrinsic::AtomicExchange || inst.intrinsic == Intrinsic::AtomicCompareExchange;
-  return out.when(location.guard, [&] {
+  // Gradients are often zero, and an atomic operation costs far more than the test.
+  ValueId guard = location.guard;
+  if (inst.intrinsic == Intrinsic::AtomicAdd && cells.size() == 1 &&
+      (inst.results.empty() || !frame->isUsed(inst.results[0]))) {
+    const ValueId changes = out.with(cellsOf(inst.operands[1])[0], Intrinsic::NotEqual, 0);
+    guard = guard ? out.intrinsic(Type::Bool, Intrinsic::BitAnd, {guard, changes}) : changes;
+  }
+  return out.when(guard, [&] {
     Values before;
     for (const auto [index, cell] : llvm::enumerate(cells)) {
       const Type operand = movesBits ? unsignedType(bytesOf(cell.type)) : cell.type;

@@ -74,7 +74,11 @@ private:
   /// A function of the IR being read: the outermost one, or one that is inlined.
   struct Frame {
     explicit Frame(const ir::Function& function) : function(function), items(function.values.size()) {}
+    bool isUsed(ir::ValueId value);
+
     const ir::Function& function;
+    /// Filled on demand.
+    std::vector<bool> used;
     std::vector<Item> items;
     llvm::DenseMap<ir::InstId, Receiver> exits;
     llvm::DenseMap<ir::InstId, Receiver> nexts;
