@@ -9,3 +9,13 @@ patois_library(patois_report FOLDERS report LINKS patois_specialize)
 patois_library(patois_specialize FOLDERS specialize LINKS patois_flow patois_lower patois_autodiff)
 patois_library(patois_pipeline FOLDERS pipeline LINKS patois_specialize)
 patois_library(patois_probe FOLDERS probe LINKS patois_specialize)
+patois_library(patois_shader FOLDERS targets/shader LINKS patois_layout patois_transforms)
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_path(SPIRV_HEADERS spirv/unified1/spirv.core.grammar.json REQUIRED)
+set(spirv_grammar ${PROJECT_SOURCE_DIR}/tools/spirv_grammar.py)
+add_custom_command(OUTPUT spirv_grammar.cpp DEPENDS ${spirv_grammar}
+                   COMMAND Python3::Interpreter ${spirv_grammar} ${SPIRV_HEADERS}/spirv/unified1 spirv_grammar.cpp)
+patois_library(patois_spirv FOLDERS targets/spirv LINKS patois_shader)
+target_sources(patois_spirv PRIVATE spirv_grammar.cpp)
+target_include_directories(patois_spirv SYSTEM PRIVATE ${SPIRV_HEADERS})

@@ -89,6 +89,16 @@ void DiskFiles::setBuffer(std::shared_ptr<const SourceFile> file) {
   entry = {.file = std::move(file), .isBuffer = true};
 }
 
+std::vector<std::string> DiskFiles::pathsRead() {
+  const std::scoped_lock lock(mutex);
+  std::vector<std::string> paths;
+  for (const auto& entry : entries)
+    if (entry.second.file)
+      paths.push_back(entry.second.file->path());
+  std::ranges::sort(paths);
+  return paths;
+}
+
 void DiskFiles::refresh() {
   const std::scoped_lock lock(mutex);
   ++round;

@@ -24,6 +24,8 @@ public:
   void dropBuffer(llvm::StringRef path);
   /// A path is looked up on disk once, and again only after this call.
   void refresh();
+  /// Of the files that were found, sorted.
+  std::vector<std::string> pathsRead();
 
 private:
   struct Entry {

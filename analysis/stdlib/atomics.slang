@@ -23,6 +23,32 @@ enum MemoryOrder { Relaxed, Acquire, Release, AcquireRelease, SeqCst }
 [__intrinsic(Barrier)] void __barrier();
 [__intrinsic(Fence)] void __fence();
 
+[__intrinsic(AtomicLoad)] T __atomicLoad<T>(__ref T place);
+
+// As `ir::BarrierOption` numbers them.
+static const uint __ordersGroupShared = 1;
+static const uint __ordersDevice = 2;
+static const uint __waitsForGroup = 4;
+static const uint __waitsForWave = 8;
+
+[__intrinsic(MemoryBarrier)] void __memoryBarrier(uint options);
+
+[ForceInline] void __synchronize(uint options)
+{
+    __target_switch
+    {
+    case spirv:
+    case wgsl:
+    case hlsl:
+        return __memoryBarrier(options);
+    default:
+        if (options != (__ordersGroupShared | __waitsForGroup))
+            __fence();
+        if ((options & __waitsForGroup) != 0)
+            __barrier();
+    }
+}
+
 void __order(MemoryOrder order)
 {
     if (order != MemoryOrder.Relaxed)
@@ -43,7 +69,15 @@ struct Atomic<T : IAtomicable>
     /// The value.
     [__ref] T load(MemoryOrder order = MemoryOrder.Relaxed)
     {
-        return __ordered(__atomicCompareExchange(__value, __zero<T>(), __zero<T>()), order);
+        __target_switch
+        {
+        case spirv:
+        case wgsl:
+        case hlsl:
+            return __ordered(__atomicLoad(__value), order);
+        default:
+            return __ordered(__atomicCompareExchange(__value, __zero<T>(), __zero<T>()), order);
+        }
     }
 
     /// Replaces the value.
@@ -228,19 +262,19 @@ void InterlockedCompareExchangeFloatBitwise<T : IAtomicable>(__ref T dest, T com
 void InterlockedCompareStoreFloatBitwise<T : IAtomicable>(__ref T dest, T compare, T value) { __atomicCompareExchange(dest, compare, value); }
 
 /// Completes this thread's earlier accesses to all memory before its later ones.
-void AllMemoryBarrier() { __fence(); }
+void AllMemoryBarrier() { __synchronize(__ordersGroupShared | __ordersDevice); }
 
 /// Waits for every thread of the group to get here, with its accesses to all memory complete.
-void AllMemoryBarrierWithGroupSync() { __fence(); __barrier(); }
+void AllMemoryBarrierWithGroupSync() { __synchronize(__ordersGroupShared | __ordersDevice | __waitsForGroup); }
 
 /// Completes this thread's earlier accesses to device memory before its later ones.
-void DeviceMemoryBarrier() { __fence(); }
+void DeviceMemoryBarrier() { __synchronize(__ordersDevice); }
 
 /// Waits for every thread of the group to get here, with its accesses to device memory complete.
-void DeviceMemoryBarrierWithGroupSync() { __fence(); __barrier(); }
+void DeviceMemoryBarrierWithGroupSync() { __synchronize(__ordersDevice | __waitsForGroup); }
 
 /// Completes this thread's earlier accesses to `groupshared` memory before its later ones.
-void GroupMemoryBarrier() { __fence(); }
+void GroupMemoryBarrier() { __synchronize(__ordersGroupShared); }
 
 /// Waits for every thread of the group to get here, with its accesses to `groupshared` memory complete.
-void GroupMemoryBarrierWithGroupSync() { __barrier(); }
+void GroupMemoryBarrierWithGroupSync() { __synchronize(__ordersGroupShared | __waitsForGroup); }

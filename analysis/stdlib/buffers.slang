@@ -122,4 +122,4 @@ void storeAligned<int alignment, T, AddressSpace space, L : IBufferDataLayout>(P
 }
 
 /// The same index, marked as one that may differ between the threads of a wave when it selects a resource.
-T NonUniformResourceIndex<T>(T index) { return index; }
+[__intrinsic(NonUniform)] T NonUniformResourceIndex<T>(T index);

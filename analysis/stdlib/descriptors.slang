@@ -22,14 +22,14 @@ interface IOpaqueDescriptor
 /// Plain data that stands for a resource, and has its members.
 [__builtin(Opaque)] struct DescriptorHandle<T : IOpaqueDescriptor> : IComparable
 {
-    uint64_t __bits;
-    __init(uint2 handleValue) { __bits = bit_cast<uint64_t>(handleValue); }
-    __init(uint64_t handleValue) { __bits = handleValue; }
-    bool equals(This other) { return __bits == other.__bits; }
-    bool lessThan(This other) { return __bits < other.__bits; }
-    bool lessThanOrEquals(This other) { return __bits <= other.__bits; }
+    uint2 __bits;
+    __init(uint2 handleValue) { __bits = handleValue; }
+    __init(uint64_t handleValue) { __bits = bit_cast<uint2>(handleValue); }
+    bool equals(This other) { return all(__bits == other.__bits); }
+    bool lessThan(This other) { return __bits.y == other.__bits.y ? __bits.x < other.__bits.x : __bits.y < other.__bits.y; }
+    bool lessThanOrEquals(This other) { return !other.lessThan(this); }
     /// The resource.
-    T __target() { return *bit_cast<Ptr<T>>(__bits); }
+    T __target() { return getDescriptorFromHandle(this); }
 }
 
 /// The resource that a handle stands for.
@@ -37,12 +37,12 @@ __generic<T : IOpaqueDescriptor> __prefix T operator*(DescriptorHandle<T> handle
 
 extension<let N : int> vector<uint, N>
 {
-    __init<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) { this = __convert<This>(bit_cast<uint2>(handle.__bits)); }
+    __init<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) { this = __convert<This>(handle.__bits); }
 }
-extension uint64_t { __init<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) { this = handle.__bits; } }
+extension uint64_t { __init<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) { this = bit_cast<uint64_t>(handle.__bits); } }
 
 /// The same handle, marked as one that may differ between threads.
-DescriptorHandle<T> nonuniform<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) { return handle; }
+DescriptorHandle<T> nonuniform<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) { return NonUniformResourceIndex(handle); }
 
 /// How descriptors are arranged for bindless access on Vulkan.
 enum BindlessDescriptorOptions { None, VkMutable }
@@ -50,11 +50,17 @@ enum BindlessDescriptorOptions { None, VkMutable }
 /// The resource that a handle stands for, found as the target does by default.
 T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> handle, BindlessDescriptorOptions options = BindlessDescriptorOptions.VkMutable)
 {
-    return handle.__target();
+    __target_switch
+    {
+    case spirv:
+        return __heapDescriptor<T>(__heapBinding(T.kind, T.descriptorAccess, options), handle.__bits.x);
+    default:
+        return *bit_cast<Ptr<T>>(handle.__bits);
+    }
 }
 
 /// The resource that a handle stands for. A program may export its own.
-extern T getDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> handle);
+extern T getDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) { return defaultGetDescriptorFromHandle(handle); }
 
 /// Whether a dynamic resource is a sampler.
 enum __DynamicResourceKind { General, Sampler }
@@ -63,17 +69,20 @@ enum __DynamicResourceKind { General, Sampler }
 [__builtin(Opaque)] struct __DynamicResource<let kind : __DynamicResourceKind = __DynamicResourceKind.General>
 {
     /// The descriptor as a resource of type `T`.
-    T as<T : IOpaqueDescriptor>();
+    [__intrinsic(BitCast)] T as<T : IOpaqueDescriptor>();
     /// The descriptor as a resource of type `T`.
-    T asOpaqueDescriptor<T : IOpaqueDescriptor>();
+    [__intrinsic(BitCast)] T asOpaqueDescriptor<T : IOpaqueDescriptor>();
     /// The descriptor as a resource of type `T`.
-    T __anyTarget<T>();
+    [__intrinsic(BitCast)] T __anyTarget<T>();
 }
 
 /// All the descriptors of one kind.
 [__builtin(Opaque)] struct __DescriptorHeap<let kind : __DynamicResourceKind>
 {
-    __subscript(uint index) -> __DynamicResource<kind> { get; }
+    __subscript(uint index) -> __DynamicResource<kind>
+    {
+        get { return __heapDescriptor<__DynamicResource<kind>>(kind == __DynamicResourceKind.Sampler ? 0 : 2, index); }
+    }
 }
 
 /// Every resource descriptor, by index.
@@ -154,4 +163,23 @@ extension RasterizerOrderedByteAddressBuffer : IOpaqueDescriptor
     typealias Handle = DescriptorHandle<This>;
     static const DescriptorKind kind = DescriptorKind.StorageBuffer;
     static const DescriptorAccess descriptorAccess = DescriptorAccess.RasterizerOrdered;
+}
+
+[__intrinsic(HeapDescriptor)] T __heapDescriptor<T>(uint binding, uint index);
+
+/// In the bindless set. With mutable descriptors, all but samplers share one binding.
+[ForceInline] uint __heapBinding(DescriptorKind kind, DescriptorAccess access, BindlessDescriptorOptions options)
+{
+    if (kind == DescriptorKind.Sampler || kind == DescriptorKind.CombinedTextureSampler)
+        return kind == DescriptorKind.Sampler ? 0 : 1;
+    if (options == BindlessDescriptorOptions.VkMutable)
+        return 2;
+    switch (kind)
+    {
+    case DescriptorKind.Texture: return access == DescriptorAccess.Read ? 2 : 3;
+    case DescriptorKind.UniformTexelBuffer: return 4;
+    case DescriptorKind.StorageTexelBuffer: return 5;
+    case DescriptorKind.ConstantBuffer: return 6;
+    default: return 7;
+    }
 }

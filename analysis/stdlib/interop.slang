@@ -90,7 +90,10 @@ T workgroupUniformLoad<T>(__ref T value)
 C saturated_cooperation<A : __BuiltinType, B, C>(functype(A, B) -> C cooperate, functype(A, B) -> C fallback, A input, B other);
 
 /// Atomically adds to a `half` by way of the word that holds it.
-void InterlockedAddF16Emulated(half* destination, half value, out half original);
+void InterlockedAddF16Emulated(half* destination, half value, out half original)
+{
+    original = __atomicAdd(*destination, value);
+}
 
 /// The address of a byte address buffer's first word.
 Ptr<uint[]> __getByteAddressBufferPtr(ByteAddressBuffer buffer)
@@ -104,9 +107,9 @@ Ptr<uint[]> __getByteAddressBufferPtr(RWByteAddressBuffer buffer)
 }
 
 /// The same memory as a buffer of `T`.
-StructuredBuffer<T> __getEquivalentStructuredBuffer<T>(ByteAddressBuffer buffer);
+[__intrinsic(BitCast)] StructuredBuffer<T> __getEquivalentStructuredBuffer<T>(ByteAddressBuffer buffer);
 /// The same memory as a buffer of `T`.
-RWStructuredBuffer<T> __getEquivalentStructuredBuffer<T>(RWByteAddressBuffer buffer);
+[__intrinsic(BitCast)] RWStructuredBuffer<T> __getEquivalentStructuredBuffer<T>(RWByteAddressBuffer buffer);
 
 /// Converts a number to another type.
 [__inline(Convert)] T __int_cast<T : __BuiltinArithmeticType, U : __BuiltinArithmeticType>(U value);
@@ -170,23 +173,29 @@ void __atomic_reduce_dec<T : __NumberShape>(__ref T place, MemoryOrder order = M
 extension RWByteAddressBuffer
 {
     /// Atomically adds to two halves that are packed in one word, and gives what it held.
-    uint _NvInterlockedAddFp16x2(uint byteAddress, uint halves);
+    uint _NvInterlockedAddFp16x2(uint byteAddress, uint halves)
+    {
+        return bit_cast<uint>(__atomicAdd(*__bufferElement<half2, This, uint>(this, byteAddress), bit_cast<half2>(halves)));
+    }
 }
 
 /// The number of groups in the launch.
-uint3 WorkgroupCount();
+uint3 WorkgroupCount() { return spirv_asm { result:$$uint3 = OpLoad builtin(NumWorkgroups:uint3) }; }
 
 /// The shader clock, low word first.
-uint2 clock2x32ARB();
+uint2 clock2x32ARB() { return spirv_asm { result:$$uint2 = OpReadClockKHR Subgroup }; }
 
 /// The shader clock.
-uint64_t clockARB();
+uint64_t clockARB() { return bit_cast<uint64_t>(clock2x32ARB()); }
 
 /// Another name for `uint`.
 typealias UINT = uint;
 
 /// Atomically adds to two halves at once.
-void InterlockedAddF16x2(half2* destination, half2 value, out half2 original);
+void InterlockedAddF16x2(half2* destination, half2 value, out half2 original)
+{
+    original = __atomicAdd(*destination, value);
+}
 
 /// Like `saturated_cooperation`, with the wave operations for `A` given.
 C saturated_cooperation_using<A, B, C>(functype(A, B) -> C cooperate, functype(A, B) -> C fallback,

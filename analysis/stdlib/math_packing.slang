@@ -1,13 +1,33 @@
 // Several small numbers in one word.
 
 /// The `half` in the low 16 bits, as a `float`.
-float f16tof32(uint value) { return float(asfloat16(uint16_t(value))); }
+float f16tof32(uint value)
+{
+    __target_switch
+    {
+    // Without the 16-bit types, which a device may lack.
+    case spirv:
+        return spirv_asm { %both:$$float2 = OpExtInst glsl450 UnpackHalf2x16 $value; result:$$float = OpCompositeExtract %both 0 };
+    default:
+        return float(asfloat16(uint16_t(value)));
+    }
+}
 
 /// The `half`, as a `float`.
 float f16tof32(half value) { return float(value); }
 
 /// The nearest `half`, in the low 16 bits.
-uint f32tof16(float value) { return uint(asuint16(half(value))); }
+uint f32tof16(float value)
+{
+    __target_switch
+    {
+    case spirv:
+        float2 both = float2(value, 0);
+        return spirv_asm { result:$$uint = OpExtInst glsl450 PackHalf2x16 $both };
+    default:
+        return uint(asuint16(half(value)));
+    }
+}
 
 /// The nearest `half`.
 half f32tof16_(float value) { return half(value); }
@@ -15,7 +35,10 @@ half f32tof16_(float value) { return half(value); }
 /// The `half` in the low 16 bits, as a `float`.
 vector<float, N> f16tof32<let N : int>(vector<uint, N> value)
 {
-    return vector<float, N>(asfloat16(vector<uint16_t, N>(value)));
+    vector<float, N> result;
+    [ForceUnroll] for (int i = 0; i < N; i++)
+        result[i] = f16tof32(value[i]);
+    return result;
 }
 
 /// The `half`, as a `float`.
@@ -24,7 +47,10 @@ vector<float, N> f16tof32<let N : int>(vector<half, N> value) { return vector<fl
 /// The nearest `half`, in the low 16 bits.
 vector<uint, N> f32tof16<let N : int>(vector<float, N> value)
 {
-    return vector<uint, N>(asuint16(vector<half, N>(value)));
+    vector<uint, N> result;
+    [ForceUnroll] for (int i = 0; i < N; i++)
+        result[i] = f32tof16(value[i]);
+    return result;
 }
 
 /// The nearest `half`.

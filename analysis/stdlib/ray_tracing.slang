@@ -1,4 +1,4 @@
-// Ray tracing: pipelines, inline queries and hit objects.
+// Ray tracing pipelines.
 
 /// A set of `RAY_FLAG_` bits.
 typealias RAY_FLAG = uint;
@@ -105,37 +105,66 @@ struct BuiltInTriangleIntersectionAttributes
 }
 
 /// Traces a ray, and runs the shaders of what it hits or misses.
-void TraceRay<P>(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset, uint hitGroupStride, uint missIndex, RayDesc ray, inout P payload);
+void TraceRay<P>(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset, uint hitGroupStride, uint missIndex, RayDesc ray, inout P payload)
+{
+    let shared = __stageVariable<P>(__rayPayload);
+    *shared = payload;
+    spirv_asm { OpTraceRayKHR $scene $flags $mask $hitGroupOffset $hitGroupStride $missIndex $(ray.Origin) $(ray.TMin) $(ray.Direction) $(ray.TMax) $shared };
+    payload = *shared;
+}
 
 /// Traces a ray through moving geometry at a moment in time.
-void TraceMotionRay<P>(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset, uint hitGroupStride, uint missIndex, RayDesc ray, float time, inout P payload);
+void TraceMotionRay<P>(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset, uint hitGroupStride, uint missIndex, RayDesc ray, float time, inout P payload)
+{
+    let shared = __stageVariable<P>(__rayPayload);
+    *shared = payload;
+    spirv_asm { OpTraceRayMotionNV $scene $flags $mask $hitGroupOffset $hitGroupStride $missIndex $(ray.Origin) $(ray.TMin) $(ray.Direction) $(ray.TMax) $time $shared };
+    payload = *shared;
+}
 
 /// Runs a callable shader.
-void CallShader<P>(uint shaderIndex, inout P payload);
+void CallShader<P>(uint shaderIndex, inout P payload)
+{
+    let shared = __stageVariable<P>(__callableData);
+    *shared = payload;
+    spirv_asm { OpExecuteCallableKHR $shaderIndex $shared };
+    payload = *shared;
+}
 
 /// Reports a hit from an intersection shader; true when it was accepted.
-bool ReportHit<A>(float tHit, uint hitKind, A attributes);
+bool ReportHit<A>(float tHit, uint hitKind, A attributes)
+{
+    *__stageVariable<A>(__hitAttribute) = attributes;
+    return spirv_asm { result:$$bool = OpReportIntersectionKHR $tHit $hitKind };
+}
 
 /// Reports a hit with its attributes given one by one, as OptiX takes them.
 bool ReportHitOptix<each T>(float tHit, uint hitKind, expand each T attributes);
 
 /// Rejects the current hit and goes on searching.
-void IgnoreHit();
+void IgnoreHit() { spirv_asm { OpIgnoreIntersectionKHR }; }
 
 /// Accepts the current hit and stops searching.
-void AcceptHitAndEndSearch();
+void AcceptHitAndEndSearch() { spirv_asm { OpTerminateRayKHR }; }
 
 /// Regroups threads so that those with like work run together.
-void ReorderThread(uint hint, uint hintBits);
+void ReorderThread(uint hint, uint hintBits) { spirv_asm { OpReorderThreadWithHintNV $hint $hintBits }; }
 
 /// Regroups threads so that those with like work run together.
-void ReorderThread(HitObject hit);
+void ReorderThread(HitObject hit) { spirv_asm { OpReorderThreadWithHitObjectNV $hit }; }
 
 /// Regroups threads so that those with like work run together.
-void ReorderThread(HitObject hit, uint hint, uint hintBits);
+void ReorderThread(HitObject hit, uint hint, uint hintBits)
+{
+    spirv_asm { OpReorderThreadWithHitObjectNV $hit $hint $hintBits };
+}
 
 /// A vertex of the triangle that was hit, in object space.
-float3 HitTriangleVertexPosition(uint index);
+float3 HitTriangleVertexPosition(uint index)
+{
+    float3 corners[3] = spirv_asm { result:$$(float3[3]) = OpLoad builtin(HitTriangleVertexPositionsKHR:float3_3) };
+    return corners[index];
+}
 
 /// The space and register of a resource, as NVAPI needs them.
 uint __getRegisterIndex<T>(T resource);
@@ -144,345 +173,87 @@ uint __getRegisterIndex<T>(T resource);
 uint __getRegisterSpace<T>(T resource);
 
 /// The instance's transform.
-float3x4 ObjectToWorld3x4();
+float3x4 ObjectToWorld3x4() { return transpose(ObjectToWorld4x3()); }
 
 /// The instance's transform, transposed.
-float4x3 ObjectToWorld4x3();
+float4x3 ObjectToWorld4x3() { return spirv_asm { result:$$float4x3 = OpLoad builtin(ObjectToWorldKHR:float4x3) }; }
 
 /// The inverse of the instance's transform.
-float3x4 WorldToObject3x4();
+float3x4 WorldToObject3x4() { return transpose(WorldToObject4x3()); }
 
 /// The inverse of the instance's transform, transposed.
-float4x3 WorldToObject4x3();
+float4x3 WorldToObject4x3() { return spirv_asm { result:$$float4x3 = OpLoad builtin(WorldToObjectKHR:float4x3) }; }
 
 /// The instance's position in the scene.
-uint InstanceIndex();
+uint InstanceIndex() { return spirv_asm { result:$$uint = OpLoad builtin(InstanceId:uint) }; }
 
 /// The id that the application gave the instance.
-uint InstanceID();
+uint InstanceID() { return spirv_asm { result:$$uint = OpLoad builtin(InstanceCustomIndexKHR:uint) }; }
 
 /// The geometry's position in its instance.
-uint GeometryIndex();
+uint GeometryIndex() { return spirv_asm { result:$$uint = OpLoad builtin(RayGeometryIndexKHR:uint) }; }
 
 /// The primitive's position in its geometry.
-uint PrimitiveIndex();
+uint PrimitiveIndex() { return spirv_asm { result:$$uint = OpLoad builtin(PrimitiveId:uint) }; }
 
 /// The ray's origin in object space.
-float3 ObjectRayOrigin();
+float3 ObjectRayOrigin() { return spirv_asm { result:$$float3 = OpLoad builtin(ObjectRayOriginKHR:float3) }; }
 
 /// The ray's direction in object space.
-float3 ObjectRayDirection();
+float3 ObjectRayDirection() { return spirv_asm { result:$$float3 = OpLoad builtin(ObjectRayDirectionKHR:float3) }; }
 
 /// The ray's flags.
-uint RayFlags();
+uint RayFlags() { return spirv_asm { result:$$uint = OpLoad builtin(IncomingRayFlagsKHR:uint) }; }
 
 /// The least distance of a hit.
-float RayTMin();
+float RayTMin() { return spirv_asm { result:$$float = OpLoad builtin(RayTminKHR:float) }; }
 
 /// The ray's origin in world space.
-float3 WorldRayOrigin();
+float3 WorldRayOrigin() { return spirv_asm { result:$$float3 = OpLoad builtin(WorldRayOriginKHR:float3) }; }
 
 /// The ray's direction in world space.
-float3 WorldRayDirection();
+float3 WorldRayDirection() { return spirv_asm { result:$$float3 = OpLoad builtin(WorldRayDirectionKHR:float3) }; }
 
 /// This thread's position in the launch.
-uint3 DispatchRaysIndex();
+uint3 DispatchRaysIndex() { return spirv_asm { result:$$uint3 = OpLoad builtin(LaunchIdKHR:uint3) }; }
 
 /// The size of the launch.
-uint3 DispatchRaysDimensions();
+uint3 DispatchRaysDimensions() { return spirv_asm { result:$$uint3 = OpLoad builtin(LaunchSizeKHR:uint3) }; }
 
 /// The distance of the current hit.
-float RayTCurrent();
+float RayTCurrent() { return spirv_asm { result:$$float = OpLoad builtin(RayTmaxKHR:float) }; }
 
 /// The ray's moment in time.
-float RayCurrentTime();
+float RayCurrentTime() { return spirv_asm { result:$$float = OpLoad builtin(CurrentRayTimeNV:float) }; }
 
 /// The kind that was reported with the hit.
-uint HitKind();
+uint HitKind() { return spirv_asm { result:$$uint = OpLoad builtin(HitKindKHR:uint) }; }
 
 /// The cluster that was hit.
-int GetClusterID();
+int GetClusterID() { return spirv_asm { result:$$int = OpLoad builtin(ClusterIDNV:int) }; }
 
 /// The instance's transform.
-float3x4 ObjectToWorld();
+float3x4 ObjectToWorld() { return transpose(ObjectToWorld4x3()); }
 
 /// The inverse of the instance's transform.
-float3x4 WorldToObject();
+float3x4 WorldToObject() { return transpose(WorldToObject4x3()); }
 
 /// The sphere that was hit.
-float4 GetSpherePositionAndRadius();
+float4 GetSpherePositionAndRadius()
+{
+    float3 centre = spirv_asm { result:$$float3 = OpLoad builtin(HitSpherePositionNV:float3) };
+    float radius = spirv_asm { result:$$float = OpLoad builtin(HitSphereRadiusNV:float) };
+    return float4(centre, radius);
+}
 
 /// Both ends of the swept sphere that was hit.
 float2x4 GetLssPositionsAndRadii();
 
 /// Whether a sphere was hit.
-bool IsSphereHit();
+bool IsSphereHit() { return spirv_asm { result:$$bool = OpLoad builtin(HitIsSphereNV:bool) }; }
 
 /// Whether a swept sphere was hit.
-bool IsLssHit();
-
-/// A search along one ray that the shader steers itself.
-[__NonCopyableType] [__builtin(Opaque)] struct RayQuery<let rayFlags : RAY_FLAG = RAY_FLAG_NONE, let queryFlags : RAYQUERY_FLAG = RAYQUERY_FLAG_NONE>
-{
-    __init();
-    /// Starts a search along a ray.
-    [mutating] void TraceRayInline(RaytracingAccelerationStructure scene, RAY_FLAG flags, uint mask, RayDesc ray);
-    /// Searches on; true when there is a candidate to decide on.
-    [mutating] bool Proceed();
-    /// Ends the search.
-    [mutating] void Abort();
-    /// Accepts the candidate triangle.
-    [mutating] void CommitNonOpaqueTriangleHit();
-    /// Accepts the candidate primitive at a distance.
-    [mutating] void CommitProceduralPrimitiveHit(float t);
-    /// What the candidate is.
-    CANDIDATE_TYPE CandidateType();
-    /// What has been hit so far.
-    COMMITTED_STATUS CommittedStatus();
-    /// Whether the candidate primitive may be transparent.
-    bool CandidateProceduralPrimitiveNonOpaque();
-    /// The distance of the candidate triangle.
-    float CandidateTriangleRayT();
-    /// The distance of the nearest hit.
-    float CommittedRayT();
-    /// Whether it is a swept sphere.
-    bool CandidateIsNonOpaqueLssNV();
-    /// Whether it is a swept sphere.
-    bool CommittedIsLssNV();
-    /// Whether it is a sphere.
-    bool CandidateIsNonOpaqueSphereNV();
-    /// Whether it is a sphere.
-    bool CommittedIsSphereNV();
-    /// The ray's flags.
-    uint RayFlags();
-    /// The least distance of a hit.
-    float RayTMin();
-    /// The ray's origin in world space.
-    float3 WorldRayOrigin();
-    /// The ray's direction in world space.
-    float3 WorldRayDirection();
-    /// For the candidate, the instance's transform.
-    float3x4 CandidateObjectToWorld3x4();
-    /// For the candidate, the instance's transform, transposed.
-    float4x3 CandidateObjectToWorld4x3();
-    /// For the candidate, the inverse of the instance's transform.
-    float3x4 CandidateWorldToObject3x4();
-    /// For the candidate, the inverse of the instance's transform, transposed.
-    float4x3 CandidateWorldToObject4x3();
-    /// For the candidate, the instance's position in the scene.
-    uint CandidateInstanceIndex();
-    /// For the candidate, the id that the application gave the instance.
-    uint CandidateInstanceID();
-    /// For the candidate, the geometry's position in its instance.
-    uint CandidateGeometryIndex();
-    /// For the candidate, the primitive's position in its geometry.
-    uint CandidatePrimitiveIndex();
-    /// For the candidate, the ray's origin in object space.
-    float3 CandidateObjectRayOrigin();
-    /// For the candidate, the ray's direction in object space.
-    float3 CandidateObjectRayDirection();
-    /// For the candidate, the instance's offset in the hit group table.
-    uint CandidateInstanceContributionToHitGroupIndex();
-    /// For the candidate, the instance's offset in the hit group table.
-    uint CandidateRayInstanceShaderBindingTableRecordOffset();
-    /// For the candidate, the weights of the second and third vertices.
-    float2 CandidateTriangleBarycentrics();
-    /// For the candidate, the weights of the second and third vertices.
-    float2 CandidateRayBarycentrics();
-    /// For the candidate, whether the triangle faces the ray.
-    bool CandidateTriangleFrontFace();
-    /// For the candidate, whether the triangle faces the ray.
-    bool CandidateRayFrontFace();
-    /// For the candidate, the id that the application gave the instance.
-    int CandidateRayInstanceCustomIndex();
-    /// For the candidate, the instance's position in the scene.
-    int CandidateRayInstanceId();
-    /// For the candidate, the geometry's position in its instance.
-    int CandidateRayGeometryIndex();
-    /// For the candidate, the primitive's position in its geometry.
-    int CandidateRayPrimitiveIndex();
-    /// For the candidate, the cluster.
-    int CandidateClusterID();
-    /// For the candidate, the ray's origin in object space.
-    float3 CandidateRayObjectRayOrigin();
-    /// For the candidate, the ray's direction in object space.
-    float3 CandidateRayObjectRayDirection();
-    /// For the candidate, the instance's transform, transposed.
-    float4x3 CandidateRayObjectToWorld();
-    /// For the candidate, the inverse of the instance's transform, transposed.
-    float4x3 CandidateRayWorldToObject();
-    /// For the candidate, the triangle's vertices.
-    float3[3] CandidateGetIntersectionTriangleVertexPositions();
-    /// For the candidate, the sphere.
-    float4 CandidateSphereObjectPositionAndRadiusNV();
-    /// For the candidate, both ends of the swept sphere.
-    float2x4 CandidateLssObjectPositionsAndRadiiNV();
-    /// For the candidate, the position along the swept sphere.
-    float CandidateLssHitParameterNV();
-    /// For the nearest hit, the instance's transform.
-    float3x4 CommittedObjectToWorld3x4();
-    /// For the nearest hit, the instance's transform, transposed.
-    float4x3 CommittedObjectToWorld4x3();
-    /// For the nearest hit, the inverse of the instance's transform.
-    float3x4 CommittedWorldToObject3x4();
-    /// For the nearest hit, the inverse of the instance's transform, transposed.
-    float4x3 CommittedWorldToObject4x3();
-    /// For the nearest hit, the instance's position in the scene.
-    uint CommittedInstanceIndex();
-    /// For the nearest hit, the id that the application gave the instance.
-    uint CommittedInstanceID();
-    /// For the nearest hit, the geometry's position in its instance.
-    uint CommittedGeometryIndex();
-    /// For the nearest hit, the primitive's position in its geometry.
-    uint CommittedPrimitiveIndex();
-    /// For the nearest hit, the ray's origin in object space.
-    float3 CommittedObjectRayOrigin();
-    /// For the nearest hit, the ray's direction in object space.
-    float3 CommittedObjectRayDirection();
-    /// For the nearest hit, the instance's offset in the hit group table.
-    uint CommittedInstanceContributionToHitGroupIndex();
-    /// For the nearest hit, the instance's offset in the hit group table.
-    uint CommittedRayInstanceShaderBindingTableRecordOffset();
-    /// For the nearest hit, the weights of the second and third vertices.
-    float2 CommittedTriangleBarycentrics();
-    /// For the nearest hit, the weights of the second and third vertices.
-    float2 CommittedRayBarycentrics();
-    /// For the nearest hit, whether the triangle faces the ray.
-    bool CommittedTriangleFrontFace();
-    /// For the nearest hit, whether the triangle faces the ray.
-    bool CommittedRayFrontFace();
-    /// For the nearest hit, the id that the application gave the instance.
-    int CommittedRayInstanceCustomIndex();
-    /// For the nearest hit, the instance's position in the scene.
-    int CommittedRayInstanceId();
-    /// For the nearest hit, the geometry's position in its instance.
-    int CommittedRayGeometryIndex();
-    /// For the nearest hit, the primitive's position in its geometry.
-    int CommittedRayPrimitiveIndex();
-    /// For the nearest hit, the cluster.
-    int CommittedClusterID();
-    /// For the nearest hit, the ray's origin in object space.
-    float3 CommittedRayObjectRayOrigin();
-    /// For the nearest hit, the ray's direction in object space.
-    float3 CommittedRayObjectRayDirection();
-    /// For the nearest hit, the instance's transform, transposed.
-    float4x3 CommittedRayObjectToWorld();
-    /// For the nearest hit, the inverse of the instance's transform, transposed.
-    float4x3 CommittedRayWorldToObject();
-    /// For the nearest hit, the triangle's vertices.
-    float3[3] CommittedGetIntersectionTriangleVertexPositions();
-    /// For the nearest hit, the sphere.
-    float4 CommittedSphereObjectPositionAndRadiusNV();
-    /// For the nearest hit, both ends of the swept sphere.
-    float2x4 CommittedLssObjectPositionsAndRadiiNV();
-    /// For the nearest hit, the position along the swept sphere.
-    float CommittedLssHitParameterNV();
-}
-
-/// A ray's outcome, kept so that threads can be regrouped before it is shaded.
-[__NonCopyableType] [__builtin(Opaque)] struct HitObject
-{
-    __init();
-    /// Traces a ray without running closest-hit or miss shaders.
-    static HitObject TraceRay<P>(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset, uint hitGroupStride, uint missIndex, RayDesc ray, inout P payload);
-    /// Traces a ray without running closest-hit or miss shaders.
-    static HitObject TraceMotionRay<P>(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset, uint hitGroupStride, uint missIndex, RayDesc ray, float time, inout P payload);
-    /// A hit made up from its parts.
-    static HitObject MakeHit<A>(RaytracingAccelerationStructure scene, uint instance, uint geometry, uint primitive, uint hitKind, uint hitGroupOffset, uint hitGroupStride, RayDesc ray, A attributes);
-    /// A hit made up from its parts.
-    static HitObject MakeHit<A>(uint hitGroup, RaytracingAccelerationStructure scene, uint instance, uint geometry, uint primitive, uint hitKind, RayDesc ray, A attributes);
-    /// A miss.
-    static HitObject MakeMiss(uint missIndex, RayDesc ray);
-    /// A hit made up from its parts.
-    static HitObject MakeMotionHit<A>(RaytracingAccelerationStructure scene, uint instance, uint geometry, uint primitive, uint hitKind, uint hitGroupOffset, uint hitGroupStride, RayDesc ray, float time, A attributes);
-    /// A hit made up from its parts.
-    static HitObject MakeMotionHit<A>(uint hitGroup, RaytracingAccelerationStructure scene, uint instance, uint geometry, uint primitive, uint hitKind, RayDesc ray, float time, A attributes);
-    /// A miss.
-    static HitObject MakeMotionMiss(uint missIndex, RayDesc ray, float time);
-    /// A miss.
-    static HitObject MakeMiss(uint flags, uint missIndex, RayDesc ray);
-    /// Neither a hit nor a miss.
-    static HitObject MakeNop();
-    /// A ray query's nearest hit.
-    static HitObject FromRayQuery<let F : RAY_FLAG>(RayQuery<F> query);
-    /// A ray query's nearest hit.
-    static HitObject FromRayQuery<let F : RAY_FLAG, A>(RayQuery<F> query, uint hitKind, A attributes);
-    /// Runs the closest-hit or miss shader.
-    static void Invoke<P>(RaytracingAccelerationStructure scene, HitObject hit, inout P payload);
-    /// Runs the closest-hit or miss shader.
-    static void Invoke<P>(HitObject hit, inout P payload);
-    /// Chooses the shader that `Invoke` runs.
-    void SetShaderTableIndex(uint index);
-    /// The hit's attributes.
-    A GetAttributes<A>();
-    /// A constant from the shader's record.
-    uint LoadLocalRootTableConstant(uint byteOffset);
-    /// Whether it is a hit.
-    bool IsHit();
-    /// Whether it is a miss.
-    bool IsMiss();
-    /// Whether it is neither a hit nor a miss.
-    bool IsNop();
-    /// Whether a sphere was hit.
-    bool IsSphereHit();
-    /// Whether a swept sphere was hit.
-    bool IsLssHit();
-    /// The instance's transform.
-    float3x4 GetObjectToWorld3x4();
-    /// The instance's transform, transposed.
-    float4x3 GetObjectToWorld4x3();
-    /// The inverse of the instance's transform.
-    float3x4 GetWorldToObject3x4();
-    /// The inverse of the instance's transform, transposed.
-    float4x3 GetWorldToObject4x3();
-    /// The instance's position in the scene.
-    uint GetInstanceIndex();
-    /// The id that the application gave the instance.
-    uint GetInstanceID();
-    /// The geometry's position in its instance.
-    uint GetGeometryIndex();
-    /// The primitive's position in its geometry.
-    uint GetPrimitiveIndex();
-    /// The ray's origin in object space.
-    float3 GetObjectRayOrigin();
-    /// The ray's direction in object space.
-    float3 GetObjectRayDirection();
-    /// The ray's flags.
-    uint GetRayFlags();
-    /// The least distance of a hit.
-    float GetRayTMin();
-    /// The ray's origin in world space.
-    float3 GetWorldRayOrigin();
-    /// The ray's direction in world space.
-    float3 GetWorldRayDirection();
-    /// The ray.
-    RayDesc GetRayDesc();
-    /// The shader that `Invoke` runs.
-    uint GetShaderTableIndex();
-    /// The kind that was reported with the hit.
-    uint GetHitKind();
-    /// The cluster that was hit.
-    int GetClusterID();
-    /// The sphere that was hit.
-    float4 GetSpherePositionAndRadius();
-    /// Both ends of the swept sphere.
-    float2x4 GetLssPositionsAndRadii();
-    /// The instance's transform, transposed.
-    float4x3 GetObjectToWorld();
-    /// The inverse of the instance's transform, transposed.
-    float4x3 GetWorldToObject();
-    /// The ray's moment in time.
-    float GetCurrentTime();
-    /// The distance of the hit.
-    float GetRayTCurrent();
-    /// The address of the shader's record.
-    uint2 GetShaderRecordBufferHandle();
-}
-
-/// Regroups threads so that those with like work run together, where the device can.
-void MaybeReorderThread(uint hint, uint hintBits);
-/// Regroups threads by what they hit, where the device can.
-void MaybeReorderThread(HitObject hit, uint hint = 0, uint hintBits = 0);
+bool IsLssHit() { return spirv_asm { result:$$bool = OpLoad builtin(HitIsLSSNV:bool) }; }
 
 /// The kinds of node in OptiX's list of transforms.
 enum TRAVERSABLE_TRANSFORM_TYPE : uint

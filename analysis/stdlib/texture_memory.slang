@@ -13,8 +13,6 @@ struct __TextureHeader
 
 [__intrinsic(BitCast)] RWByteAddressBuffer __bytesOf<R>(R resource);
 
-bool __isPoint(SamplerState sampler) { return __bytesOf(sampler).Load<bool>(0); }
-
 /// A direction as a place on a cube's face, from 0 to 1, and that face's number.
 float3 __cubeFace(float3 d)
 {
@@ -68,18 +66,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         return select(__has(texel, level), uint(__isBuffer ? 0 : sizeof(__TextureHeader)) + index * uint(sizeof(T)), 0x80000000u);
     }
 
-    Ptr<T> __address(int4 texel, uint level)
-    {
-        return __bufferElement<T, RWByteAddressBuffer, uint>(__bytesOf(this), __offsetOf(texel, level));
-    }
-
-    T __load(int4 texel, uint level) { return __has(texel, level) ? *__address(texel, level) : __zero<T>(); }
-
-    void __store(int4 texel, T value)
-    {
-        if (__has(texel, 0))
-            *__address(texel, 0) = value;
-    }
+    T __read(int4 texel, uint level) { return __has(texel, level) ? *__address(texel, level) : __zero<T>(); }
 
     float __levelFor(TextureCoord gradX, TextureCoord gradY)
     {
@@ -98,7 +85,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
             int3 step = int3(corner, corner >> 1, corner >> 2) & 1;
             float3 weights = select(step != 0 | size == 1, select(size == 1, float3(1 - step), fraction), 1 - fraction);
             int3 texel = __wrap(int3(floor(position)) + step + offset.xyz, size);
-            sum += weights.x * weights.y * weights.z * __convert<vector<float, T.elementCount>>(__load(int4(texel, layer), level));
+            sum += weights.x * weights.y * weights.z * __convert<vector<float, T.elementCount>>(__read(int4(texel, layer), level));
         }
         return sum;
     }
@@ -129,7 +116,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         for (int corner = 0; corner < 4 && channel < T.elementCount; corner++)
         {
             int3 texel = __wrap(first + int3(int(corner == 1 || corner == 2), int(corner < 2), 0), size);
-            result[corner] = __convert<vector<T.Element, T.elementCount>>(__load(int4(texel, layer), 0))[channel];
+            result[corner] = __convert<vector<T.Element, T.elementCount>>(__read(int4(texel, layer), 0))[channel];
         }
         return result;
     }

@@ -63,24 +63,29 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// What sampling would read from the finer mip level.
     Footprint queryFootprintFineGradClamp(uint granularity, SamplerState s, Coords coords, Coords dx, Coords dy, float clamp);
     /// The texels by mip level: `mips[level][location]`.
-    property mips : __TextureLayers<T, Shape.dimensions + isArray> { get; }
+    property mips : __TextureLayers<T, Shape, isArray, 0, sampleCount, isShadow, isCombined, format> { get { return { this }; } }
 }
 
 extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined, int format>
     _Texture<T, Shape, isArray, 1, sampleCount, 0, isShadow, isCombined, format>
 {
     /// The texels by sample: `sample[index][location]`.
-    property sample : __TextureLayers<T, Shape.dimensions + isArray> { get; }
+    property sample : __TextureLayers<T, Shape, isArray, 1, sampleCount, isShadow, isCombined, format> { get { return { this }; } }
 }
 
 /// One mip level, or one sample, of a texture.
-[__builtin(Opaque)] struct __TextureLayer<T, let N : int>
+struct __TextureLayer<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int sampleCount, int isShadow, int isCombined, int format>
 {
-    __subscript(vector<int, N> location) -> T { get; }
+    _Texture<T, Shape, isArray, isMS, sampleCount, 0, isShadow, isCombined, format> __texture;
+    int __index;
+
+    __subscript(vector<int, Shape.dimensions + isArray> location) -> T { get { return __texture.__load(__texture.__texelOf(location), __index); } }
 }
 
 /// The mip levels, or the samples, of a texture.
-[__builtin(Opaque)] struct __TextureLayers<T, let N : int>
+struct __TextureLayers<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int sampleCount, int isShadow, int isCombined, int format>
 {
-    __subscript(int index) -> __TextureLayer<T, N> { get; }
+    _Texture<T, Shape, isArray, isMS, sampleCount, 0, isShadow, isCombined, format> __texture;
+
+    __subscript(int index) -> __TextureLayer<T, Shape, isArray, isMS, sampleCount, isShadow, isCombined, format> { get { return { __texture, index }; } }
 }

@@ -135,13 +135,16 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     _Texture<T, Shape, isArray, 1, sampleCount, access, isShadow, isCombined, format>
 {
     /// The value of one sample of one texel.
-    T Load(__Texel location, int sampleIndex);
+    T Load(__Texel location, int sampleIndex) { return __load(__texelOf(location), sampleIndex); }
     /// The value of one sample of one texel.
-    T Load(__Texel location, int sampleIndex, __Offset offset);
+    T Load(__Texel location, int sampleIndex, __Offset offset) { return __load(__texelOf(location) + __texelOf(offset), sampleIndex); }
     /// The value of one sample of one texel.
-    T Load(__Texel location, int sampleIndex, __Offset offset, out uint status);
+    T Load(__Texel location, int sampleIndex, __Offset offset, out uint status) { status = 1; return Load(location, sampleIndex, offset); }
     /// The value of one sample of one texel.
-    T Load(vector<int, Shape.dimensions + isArray + 1> locationAndSample);
+    T Load(vector<int, Shape.dimensions + isArray + 1> locationAndSample)
+    {
+        return __load(__texelOf(locationAndSample), locationAndSample[Shape.dimensions + isArray]);
+    }
     /// Where a sample lies within its pixel.
     float2 GetSamplePosition(int s);
 }
@@ -150,9 +153,9 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     _Texture<T, Shape, isArray, 1, sampleCount, 0, isShadow, isCombined, format>
 {
     /// The first sample of one texel.
-    __subscript(__Index location) -> T { get; }
+    __subscript(__Index location) -> T { get { return __load(__texelOf(location), 0); } }
     /// One sample of one texel.
-    __subscript(__Index location, int sampleIndex) -> T { get; }
+    __subscript(__Index location, int sampleIndex) -> T { get { return __load(__texelOf(location), sampleIndex); } }
 }
 
 extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined, int format>
@@ -183,7 +186,11 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     _Texture<T, Shape, isArray, 1, sampleCount, 1, isShadow, isCombined, format>
 {
     /// One sample of one texel, to read or write.
-    __subscript(__Index location, int sampleIndex) -> T { get; [nonmutating] set; }
+    __subscript(__Index location, int sampleIndex) -> T
+    {
+        get { return __load(__texelOf(location), sampleIndex); }
+        [nonmutating] set { __store(__texelOf(location), newValue, sampleIndex); }
+    }
 }
 
 extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined, int format>
@@ -214,7 +221,11 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     _Texture<T, Shape, isArray, 1, sampleCount, 3, isShadow, isCombined, format>
 {
     /// One sample of one texel, to read or write.
-    __subscript(__Index location, int sampleIndex) -> T { get; [nonmutating] set; }
+    __subscript(__Index location, int sampleIndex) -> T
+    {
+        get { return __load(__texelOf(location), sampleIndex); }
+        [nonmutating] set { __store(__texelOf(location), newValue, sampleIndex); }
+    }
 }
 
 extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined, int format>
@@ -236,411 +247,4 @@ extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCo
     T Load(int location) { return __load(int4(location, 0, 0, 0), 0); }
     /// The value of one element.
     T Load(int location, out uint status) { status = 1; return __load(int4(location, 0, 0, 0), 0); }
-}
-
-extension<Shape : __ITextureShape, int isArray, int isMS, int sampleCount, int isShadow, int isCombined, int format>
-    _Texture<float, Shape, isArray, isMS, sampleCount, 1, isShadow, isCombined, format>
-{
-    /// Atomically adds to a texel, and gives what it held.
-    void InterlockedAddF32(__Index coord, float value, out float originalValue)
-    {
-        originalValue = __atomicAdd(*__address(__texelOf(coord), 0), value);
-    }
-    /// Atomically adds to a texel, and gives what it held.
-    float InterlockedAddF32(__Index coord, float value) { return __atomicAdd(*__address(__texelOf(coord), 0), value); }
-}
-
-extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCombined, int format>
-    _Texture<T, __Shape1D, 0, 0, sampleCount, access, isShadow, isCombined, format>
-{
-    /// The size of the texture.
-    void GetDimensions(out uint width) { let size = __size(0); width = uint(size.x); }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out uint width, out uint levels)
-    {
-        let size = __size(mipLevel);
-        width = uint(size.x);
-        levels = uint(__header().levels);
-    }
-    /// The size of the texture.
-    void GetDimensions(out int width) { let size = __size(0); width = int(size.x); }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out int width, out int levels)
-    {
-        let size = __size(mipLevel);
-        width = int(size.x);
-        levels = int(__header().levels);
-    }
-    /// The size of the texture.
-    void GetDimensions(out float width) { let size = __size(0); width = float(size.x); }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out float width, out float levels)
-    {
-        let size = __size(mipLevel);
-        width = float(size.x);
-        levels = float(__header().levels);
-    }
-}
-
-extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCombined, int format>
-    _Texture<T, __Shape1D, 1, 0, sampleCount, access, isShadow, isCombined, format>
-{
-    /// The size of the texture.
-    void GetDimensions(out uint width, out uint elements)
-    {
-        let size = __size(0);
-        width = uint(size.x);
-        elements = uint(__header().layers);
-    }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out uint width, out uint elements, out uint levels)
-    {
-        let size = __size(mipLevel);
-        width = uint(size.x);
-        elements = uint(__header().layers);
-        levels = uint(__header().levels);
-    }
-    /// The size of the texture.
-    void GetDimensions(out int width, out int elements)
-    {
-        let size = __size(0);
-        width = int(size.x);
-        elements = int(__header().layers);
-    }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out int width, out int elements, out int levels)
-    {
-        let size = __size(mipLevel);
-        width = int(size.x);
-        elements = int(__header().layers);
-        levels = int(__header().levels);
-    }
-    /// The size of the texture.
-    void GetDimensions(out float width, out float elements)
-    {
-        let size = __size(0);
-        width = float(size.x);
-        elements = float(__header().layers);
-    }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out float width, out float elements, out float levels)
-    {
-        let size = __size(mipLevel);
-        width = float(size.x);
-        elements = float(__header().layers);
-        levels = float(__header().levels);
-    }
-}
-
-extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCombined, int format>
-    _Texture<T, __Shape2D, 0, 0, sampleCount, access, isShadow, isCombined, format>
-{
-    /// The size of the texture.
-    void GetDimensions(out uint width, out uint height)
-    {
-        let size = __size(0);
-        width = uint(size.x);
-        height = uint(size.y);
-    }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out uint width, out uint height, out uint levels)
-    {
-        let size = __size(mipLevel);
-        width = uint(size.x);
-        height = uint(size.y);
-        levels = uint(__header().levels);
-    }
-    /// The size of the texture.
-    void GetDimensions(out int width, out int height)
-    {
-        let size = __size(0);
-        width = int(size.x);
-        height = int(size.y);
-    }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out int width, out int height, out int levels)
-    {
-        let size = __size(mipLevel);
-        width = int(size.x);
-        height = int(size.y);
-        levels = int(__header().levels);
-    }
-    /// The size of the texture.
-    void GetDimensions(out float width, out float height)
-    {
-        let size = __size(0);
-        width = float(size.x);
-        height = float(size.y);
-    }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out float width, out float height, out float levels)
-    {
-        let size = __size(mipLevel);
-        width = float(size.x);
-        height = float(size.y);
-        levels = float(__header().levels);
-    }
-}
-
-extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCombined, int format>
-    _Texture<T, __Shape2D, 0, 1, sampleCount, access, isShadow, isCombined, format>
-{
-    /// The size of the texture.
-    void GetDimensions(out uint width, out uint height, out uint samples);
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out uint width, out uint height, out uint samples, out uint levels);
-    /// The size of the texture.
-    void GetDimensions(out int width, out int height, out int samples);
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out int width, out int height, out int samples, out int levels);
-    /// The size of the texture.
-    void GetDimensions(out float width, out float height, out float samples);
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out float width, out float height, out float samples, out float levels);
-}
-
-extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCombined, int format>
-    _Texture<T, __Shape2D, 1, 0, sampleCount, access, isShadow, isCombined, format>
-{
-    /// The size of the texture.
-    void GetDimensions(out uint width, out uint height, out uint elements)
-    {
-        let size = __size(0);
-        width = uint(size.x);
-        height = uint(size.y);
-        elements = uint(__header().layers);
-    }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out uint width, out uint height, out uint elements, out uint levels)
-    {
-        let size = __size(mipLevel);
-        width = uint(size.x);
-        height = uint(size.y);
-        elements = uint(__header().layers);
-        levels = uint(__header().levels);
-    }
-    /// The size of the texture.
-    void GetDimensions(out int width, out int height, out int elements)
-    {
-        let size = __size(0);
-        width = int(size.x);
-        height = int(size.y);
-        elements = int(__header().layers);
-    }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out int width, out int height, out int elements, out int levels)
-    {
-        let size = __size(mipLevel);
-        width = int(size.x);
-        height = int(size.y);
-        elements = int(__header().layers);
-        levels = int(__header().levels);
-    }
-    /// The size of the texture.
-    void GetDimensions(out float width, out float height, out float elements)
-    {
-        let size = __size(0);
-        width = float(size.x);
-        height = float(size.y);
-        elements = float(__header().layers);
-    }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out float width, out float height, out float elements, out float levels)
-    {
-        let size = __size(mipLevel);
-        width = float(size.x);
-        height = float(size.y);
-        elements = float(__header().layers);
-        levels = float(__header().levels);
-    }
-}
-
-extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCombined, int format>
-    _Texture<T, __Shape2D, 1, 1, sampleCount, access, isShadow, isCombined, format>
-{
-    /// The size of the texture.
-    void GetDimensions(out uint width, out uint height, out uint elements, out uint samples);
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out uint width, out uint height, out uint elements, out uint samples, out uint levels);
-    /// The size of the texture.
-    void GetDimensions(out int width, out int height, out int elements, out int samples);
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out int width, out int height, out int elements, out int samples, out int levels);
-    /// The size of the texture.
-    void GetDimensions(out float width, out float height, out float elements, out float samples);
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out float width, out float height, out float elements, out float samples, out float levels);
-}
-
-extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCombined, int format>
-    _Texture<T, __Shape3D, 0, 0, sampleCount, access, isShadow, isCombined, format>
-{
-    /// The size of the texture.
-    void GetDimensions(out uint width, out uint height, out uint depth)
-    {
-        let size = __size(0);
-        width = uint(size.x);
-        height = uint(size.y);
-        depth = uint(size.z);
-    }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out uint width, out uint height, out uint depth, out uint levels)
-    {
-        let size = __size(mipLevel);
-        width = uint(size.x);
-        height = uint(size.y);
-        depth = uint(size.z);
-        levels = uint(__header().levels);
-    }
-    /// The size of the texture.
-    void GetDimensions(out int width, out int height, out int depth)
-    {
-        let size = __size(0);
-        width = int(size.x);
-        height = int(size.y);
-        depth = int(size.z);
-    }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out int width, out int height, out int depth, out int levels)
-    {
-        let size = __size(mipLevel);
-        width = int(size.x);
-        height = int(size.y);
-        depth = int(size.z);
-        levels = int(__header().levels);
-    }
-    /// The size of the texture.
-    void GetDimensions(out float width, out float height, out float depth)
-    {
-        let size = __size(0);
-        width = float(size.x);
-        height = float(size.y);
-        depth = float(size.z);
-    }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out float width, out float height, out float depth, out float levels)
-    {
-        let size = __size(mipLevel);
-        width = float(size.x);
-        height = float(size.y);
-        depth = float(size.z);
-        levels = float(__header().levels);
-    }
-}
-
-extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCombined, int format>
-    _Texture<T, __ShapeCube, 0, 0, sampleCount, access, isShadow, isCombined, format>
-{
-    /// The size of the texture.
-    void GetDimensions(out uint width, out uint height)
-    {
-        let size = __size(0);
-        width = uint(size.x);
-        height = uint(size.y);
-    }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out uint width, out uint height, out uint levels)
-    {
-        let size = __size(mipLevel);
-        width = uint(size.x);
-        height = uint(size.y);
-        levels = uint(__header().levels);
-    }
-    /// The size of the texture.
-    void GetDimensions(out int width, out int height)
-    {
-        let size = __size(0);
-        width = int(size.x);
-        height = int(size.y);
-    }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out int width, out int height, out int levels)
-    {
-        let size = __size(mipLevel);
-        width = int(size.x);
-        height = int(size.y);
-        levels = int(__header().levels);
-    }
-    /// The size of the texture.
-    void GetDimensions(out float width, out float height)
-    {
-        let size = __size(0);
-        width = float(size.x);
-        height = float(size.y);
-    }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out float width, out float height, out float levels)
-    {
-        let size = __size(mipLevel);
-        width = float(size.x);
-        height = float(size.y);
-        levels = float(__header().levels);
-    }
-}
-
-extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCombined, int format>
-    _Texture<T, __ShapeCube, 1, 0, sampleCount, access, isShadow, isCombined, format>
-{
-    /// The size of the texture.
-    void GetDimensions(out uint width, out uint height, out uint elements)
-    {
-        let size = __size(0);
-        width = uint(size.x);
-        height = uint(size.y);
-        elements = uint(__header().layers);
-    }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out uint width, out uint height, out uint elements, out uint levels)
-    {
-        let size = __size(mipLevel);
-        width = uint(size.x);
-        height = uint(size.y);
-        elements = uint(__header().layers);
-        levels = uint(__header().levels);
-    }
-    /// The size of the texture.
-    void GetDimensions(out int width, out int height, out int elements)
-    {
-        let size = __size(0);
-        width = int(size.x);
-        height = int(size.y);
-        elements = int(__header().layers);
-    }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out int width, out int height, out int elements, out int levels)
-    {
-        let size = __size(mipLevel);
-        width = int(size.x);
-        height = int(size.y);
-        elements = int(__header().layers);
-        levels = int(__header().levels);
-    }
-    /// The size of the texture.
-    void GetDimensions(out float width, out float height, out float elements)
-    {
-        let size = __size(0);
-        width = float(size.x);
-        height = float(size.y);
-        elements = float(__header().layers);
-    }
-    /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out float width, out float height, out float elements, out float levels)
-    {
-        let size = __size(mipLevel);
-        width = float(size.x);
-        height = float(size.y);
-        elements = float(__header().layers);
-        levels = float(__header().levels);
-    }
-}
-
-extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCombined, int format>
-    _Texture<T, __ShapeBuffer, 0, 0, sampleCount, access, isShadow, isCombined, format>
-{
-    /// The size of the texture.
-    void GetDimensions(out uint width) { let size = __size(0); width = uint(size.x); }
-    /// The size of the texture.
-    void GetDimensions(out int width) { let size = __size(0); width = int(size.x); }
-    /// The size of the texture.
-    void GetDimensions(out float width) { let size = __size(0); width = float(size.x); }
 }

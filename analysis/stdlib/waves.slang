@@ -1,4 +1,4 @@
-// Operations across the lanes of a wave. A wave has at most 32 lanes on the devices that run kernels.
+// Operations across the lanes of a wave. A wave has at most 32 lanes on the CPU and in CUDA, and 128 in a shader.
 
 /// A set of a wave's lanes, one bit for each.
 typealias WaveMask = uint;
@@ -20,7 +20,66 @@ uint WaveGetWaveIndex() { return __groupThreadIndex() / WaveGetLaneCount(); }
 [__intrinsic(Equal)] T.__Bools __equal<T : __Shape>(T a, T b);
 bool __isSame<T : __Shape>(T a, T b) { return all(__equal(a, b)); }
 uint __lanesBelow() { return (1u << WaveGetLaneIndex()) - 1u; }
-uint __lanesUpTo() { return (2u << WaveGetLaneIndex()) - 1u; }
+uint4 __maskOf(uint lane) { return select(uint4(0, 1, 2, 3) == lane / 32, uint4(1u << lane % 32), uint4(0)); }
+
+uint4 __maskBelow(uint lane)
+{
+    uint4 word = uint4(0, 1, 2, 3);
+    return select(word == lane / 32, uint4((1u << lane % 32) - 1u), select(word < lane / 32, uint4(~0u), uint4(0)));
+}
+
+uint __firstOf(uint4 lanes)
+{
+    return lanes.x != 0 ? __firstLane(lanes.x) : lanes.y != 0 ? 32 + __firstLane(lanes.y) : lanes.z != 0 ? 64 + __firstLane(lanes.z) : 96 + __firstLane(lanes.w);
+}
+
+uint __countLanes(uint4 lanes) { return countbits(lanes.x) + countbits(lanes.y) + countbits(lanes.z) + countbits(lanes.w); }
+
+[__intrinsic(WaveBallotWide)] uint4 __waveBallotWide(bool condition);
+
+[__intrinsic(WaveReadFirst)] T __waveReadFirst<T>(T value);
+
+[__intrinsic(WaveFold)] T __waveFoldNatively<T>(__Fold fold, bool isPrefix, T value);
+
+[ForceInline] T __waveFoldActive<T : __NumberShape>(__Fold fold, bool isPrefix, T value)
+{
+    __target_switch
+    {
+    case spirv:
+    case wgsl:
+    case hlsl:
+        return __waveFoldNatively(fold, isPrefix, value);
+    default:
+        return __waveFold(fold, value, isPrefix ? WaveGetLaneLtMask() : uint4(~0u));
+    }
+}
+
+[ForceInline] T __waveFoldBitsActive<T : __IntegerShape>(__Fold fold, bool isPrefix, T value)
+{
+    __target_switch
+    {
+    case spirv:
+    case wgsl:
+    case hlsl:
+        return __waveFoldNatively(fold, isPrefix, value);
+    default:
+        return __waveFoldBits(fold, value, isPrefix ? WaveGetLaneLtMask() : uint4(~0u));
+    }
+}
+
+void __waveBarrier()
+{
+    __target_switch
+    {
+    case spirv:
+    case wgsl:
+    case hlsl:
+        return __memoryBarrier(__ordersGroupShared | __ordersDevice | __waitsForWave);
+    default:
+        __waveBallot(true);
+        __fence();
+    }
+}
 uint __firstLane(uint lanes) { return countbits(~lanes & (lanes - 1u)); }
 
 enum __Fold { Sum, Product, Min, Max, BitAnd, BitOr, BitXor }
@@ -36,191 +95,191 @@ T __extreme<T : __NumberShape>(double sign)
 }
 
 /// Every active lane visits every other, and takes in those of `members`.
-T __waveFold<T : __NumberShape>(__Fold fold, T value, uint members)
+T __waveFold<T : __NumberShape>(__Fold fold, T value, uint4 members)
 {
     T result = fold == __Fold.Sum ? __convert<T>(0) : fold == __Fold.Product ? __convert<T>(1) : __extreme<T>(fold == __Fold.Min ? 1 : -1);
-    for (uint rest = __waveBallot(true); rest != 0; rest &= rest - 1u)
+    for (uint4 rest = WaveActiveBallot(true); any(rest); rest &= ~__maskOf(__firstOf(rest)))
     {
-        T other = __waveReadLane(value, __firstLane(rest));
+        T other = __waveReadLane(value, __firstOf(rest));
         T next = fold == __Fold.Sum ? result + other : fold == __Fold.Product ? result * other : fold == __Fold.Min ? min(result, other) : max(result, other);
-        result = select((members >> __firstLane(rest) & 1u) != 0, next, result);
+        result = select(any(members & __maskOf(__firstOf(rest))), next, result);
     }
     return result;
 }
 
-T __waveFoldBits<T : __IntegerShape>(__Fold fold, T value, uint members)
+T __waveFoldBits<T : __IntegerShape>(__Fold fold, T value, uint4 members)
 {
     T result = __convert<T>(fold == __Fold.BitAnd ? -1 : 0);
-    for (uint rest = __waveBallot(true); rest != 0; rest &= rest - 1u)
+    for (uint4 rest = WaveActiveBallot(true); any(rest); rest &= ~__maskOf(__firstOf(rest)))
     {
-        T other = __waveReadLane(value, __firstLane(rest));
+        T other = __waveReadLane(value, __firstOf(rest));
         T next = fold == __Fold.BitAnd ? result & other : fold == __Fold.BitOr ? result | other : result ^ other;
-        result = select((members >> __firstLane(rest) & 1u) != 0, next, result);
+        result = select(any(members & __maskOf(__firstOf(rest))), next, result);
     }
     return result;
 }
 
 /// The sum of the values in all active lanes.
-T WaveActiveSum<T : __NumberShape>(T value) { return __waveFold(__Fold.Sum, value, ~0u); }
+T WaveActiveSum<T : __NumberShape>(T value) { return __waveFoldActive(__Fold.Sum, false, value); }
 
 /// The sum of the values in the active lanes before this one.
-T WavePrefixSum<T : __NumberShape>(T value) { return __waveFold(__Fold.Sum, value, __lanesBelow()); }
+T WavePrefixSum<T : __NumberShape>(T value) { return __waveFoldActive(__Fold.Sum, true, value); }
 
 /// The sum of the values in the lanes of `mask`.
-T WaveMaskSum<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Sum, value, mask); }
+T WaveMaskSum<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Sum, value, uint4(mask, 0, 0, 0)); }
 
 /// The sum of the values in the lanes of `mask` before this one.
-T WaveMaskPrefixSum<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Sum, value, mask & __lanesBelow()); }
+T WaveMaskPrefixSum<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Sum, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask()); }
 
 /// The sum of the values in the lanes of `mask`.
-T WaveMultiSum<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Sum, value, mask.x); }
+T WaveMultiSum<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Sum, value, mask); }
 
 /// The sum of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixSum<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Sum, value, mask.x & __lanesBelow()); }
+T WaveMultiPrefixSum<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Sum, value, mask & WaveGetLaneLtMask()); }
 
 /// The sum of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixExclusiveSum<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Sum, value, mask.x & __lanesBelow()); }
+T WaveMultiPrefixExclusiveSum<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Sum, value, mask & WaveGetLaneLtMask()); }
 
 /// The sum of the values in the lanes of `mask` up to and with this one.
-T WaveMultiPrefixInclusiveSum<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Sum, value, mask.x & __lanesUpTo()); }
+T WaveMultiPrefixInclusiveSum<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Sum, value, mask & WaveGetLaneLeMask()); }
 
 /// The product of the values in all active lanes.
-T WaveActiveProduct<T : __NumberShape>(T value) { return __waveFold(__Fold.Product, value, ~0u); }
+T WaveActiveProduct<T : __NumberShape>(T value) { return __waveFoldActive(__Fold.Product, false, value); }
 
 /// The product of the values in the active lanes before this one.
-T WavePrefixProduct<T : __NumberShape>(T value) { return __waveFold(__Fold.Product, value, __lanesBelow()); }
+T WavePrefixProduct<T : __NumberShape>(T value) { return __waveFoldActive(__Fold.Product, true, value); }
 
 /// The product of the values in the lanes of `mask`.
-T WaveMaskProduct<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Product, value, mask); }
+T WaveMaskProduct<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Product, value, uint4(mask, 0, 0, 0)); }
 
 /// The product of the values in the lanes of `mask` before this one.
-T WaveMaskPrefixProduct<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Product, value, mask & __lanesBelow()); }
+T WaveMaskPrefixProduct<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Product, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask()); }
 
 /// The product of the values in the lanes of `mask`.
-T WaveMultiProduct<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Product, value, mask.x); }
+T WaveMultiProduct<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Product, value, mask); }
 
 /// The product of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixProduct<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Product, value, mask.x & __lanesBelow()); }
+T WaveMultiPrefixProduct<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Product, value, mask & WaveGetLaneLtMask()); }
 
 /// The product of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixExclusiveProduct<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Product, value, mask.x & __lanesBelow()); }
+T WaveMultiPrefixExclusiveProduct<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Product, value, mask & WaveGetLaneLtMask()); }
 
 /// The product of the values in the lanes of `mask` up to and with this one.
-T WaveMultiPrefixInclusiveProduct<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Product, value, mask.x & __lanesUpTo()); }
+T WaveMultiPrefixInclusiveProduct<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Product, value, mask & WaveGetLaneLeMask()); }
 
 /// The least of the values in all active lanes.
-T WaveActiveMin<T : __NumberShape>(T value) { return __waveFold(__Fold.Min, value, ~0u); }
+T WaveActiveMin<T : __NumberShape>(T value) { return __waveFoldActive(__Fold.Min, false, value); }
 
 /// The least of the values in the active lanes before this one.
-T WavePrefixMin<T : __NumberShape>(T value) { return __waveFold(__Fold.Min, value, __lanesBelow()); }
+T WavePrefixMin<T : __NumberShape>(T value) { return __waveFoldActive(__Fold.Min, true, value); }
 
 /// The least of the values in the lanes of `mask`.
-T WaveMaskMin<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Min, value, mask); }
+T WaveMaskMin<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Min, value, uint4(mask, 0, 0, 0)); }
 
 /// The least of the values in the lanes of `mask` before this one.
-T WaveMaskPrefixMin<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Min, value, mask & __lanesBelow()); }
+T WaveMaskPrefixMin<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Min, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask()); }
 
 /// The least of the values in the lanes of `mask`.
-T WaveMultiMin<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Min, value, mask.x); }
+T WaveMultiMin<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Min, value, mask); }
 
 /// The least of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixExclusiveMin<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Min, value, mask.x & __lanesBelow()); }
+T WaveMultiPrefixExclusiveMin<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Min, value, mask & WaveGetLaneLtMask()); }
 
 /// The least of the values in the lanes of `mask` up to and with this one.
-T WaveMultiPrefixInclusiveMin<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Min, value, mask.x & __lanesUpTo()); }
+T WaveMultiPrefixInclusiveMin<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Min, value, mask & WaveGetLaneLeMask()); }
 
 /// The greatest of the values in all active lanes.
-T WaveActiveMax<T : __NumberShape>(T value) { return __waveFold(__Fold.Max, value, ~0u); }
+T WaveActiveMax<T : __NumberShape>(T value) { return __waveFoldActive(__Fold.Max, false, value); }
 
 /// The greatest of the values in the active lanes before this one.
-T WavePrefixMax<T : __NumberShape>(T value) { return __waveFold(__Fold.Max, value, __lanesBelow()); }
+T WavePrefixMax<T : __NumberShape>(T value) { return __waveFoldActive(__Fold.Max, true, value); }
 
 /// The greatest of the values in the lanes of `mask`.
-T WaveMaskMax<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Max, value, mask); }
+T WaveMaskMax<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Max, value, uint4(mask, 0, 0, 0)); }
 
 /// The greatest of the values in the lanes of `mask` before this one.
-T WaveMaskPrefixMax<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Max, value, mask & __lanesBelow()); }
+T WaveMaskPrefixMax<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Max, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask()); }
 
 /// The greatest of the values in the lanes of `mask`.
-T WaveMultiMax<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Max, value, mask.x); }
+T WaveMultiMax<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Max, value, mask); }
 
 /// The greatest of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixExclusiveMax<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Max, value, mask.x & __lanesBelow()); }
+T WaveMultiPrefixExclusiveMax<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Max, value, mask & WaveGetLaneLtMask()); }
 
 /// The greatest of the values in the lanes of `mask` up to and with this one.
-T WaveMultiPrefixInclusiveMax<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Max, value, mask.x & __lanesUpTo()); }
+T WaveMultiPrefixInclusiveMax<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Max, value, mask & WaveGetLaneLeMask()); }
 
 /// The bitwise and of the values in all active lanes.
-T WaveActiveBitAnd<T : __IntegerShape>(T value) { return __waveFoldBits(__Fold.BitAnd, value, ~0u); }
+T WaveActiveBitAnd<T : __IntegerShape>(T value) { return __waveFoldBitsActive(__Fold.BitAnd, false, value); }
 
 /// The bitwise and of the values in the active lanes before this one.
-T WavePrefixBitAnd<T : __IntegerShape>(T value) { return __waveFoldBits(__Fold.BitAnd, value, __lanesBelow()); }
+T WavePrefixBitAnd<T : __IntegerShape>(T value) { return __waveFoldBitsActive(__Fold.BitAnd, true, value); }
 
 /// The bitwise and of the values in the lanes of `mask`.
-T WaveMaskBitAnd<T : __IntegerShape>(WaveMask mask, T value) { return __waveFoldBits(__Fold.BitAnd, value, mask); }
+T WaveMaskBitAnd<T : __IntegerShape>(WaveMask mask, T value) { return __waveFoldBits(__Fold.BitAnd, value, uint4(mask, 0, 0, 0)); }
 
 /// The bitwise and of the values in the lanes of `mask` before this one.
-T WaveMaskPrefixBitAnd<T : __IntegerShape>(WaveMask mask, T value) { return __waveFoldBits(__Fold.BitAnd, value, mask & __lanesBelow()); }
+T WaveMaskPrefixBitAnd<T : __IntegerShape>(WaveMask mask, T value) { return __waveFoldBits(__Fold.BitAnd, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask()); }
 
 /// The bitwise and of the values in the lanes of `mask`.
-T WaveMultiBitAnd<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitAnd, value, mask.x); }
+T WaveMultiBitAnd<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitAnd, value, mask); }
 
 /// The bitwise and of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixBitAnd<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitAnd, value, mask.x & __lanesBelow()); }
+T WaveMultiPrefixBitAnd<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitAnd, value, mask & WaveGetLaneLtMask()); }
 
 /// The bitwise and of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixExclusiveBitAnd<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitAnd, value, mask.x & __lanesBelow()); }
+T WaveMultiPrefixExclusiveBitAnd<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitAnd, value, mask & WaveGetLaneLtMask()); }
 
 /// The bitwise and of the values in the lanes of `mask` up to and with this one.
-T WaveMultiPrefixInclusiveBitAnd<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitAnd, value, mask.x & __lanesUpTo()); }
+T WaveMultiPrefixInclusiveBitAnd<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitAnd, value, mask & WaveGetLaneLeMask()); }
 
 /// The bitwise or of the values in all active lanes.
-T WaveActiveBitOr<T : __IntegerShape>(T value) { return __waveFoldBits(__Fold.BitOr, value, ~0u); }
+T WaveActiveBitOr<T : __IntegerShape>(T value) { return __waveFoldBitsActive(__Fold.BitOr, false, value); }
 
 /// The bitwise or of the values in the active lanes before this one.
-T WavePrefixBitOr<T : __IntegerShape>(T value) { return __waveFoldBits(__Fold.BitOr, value, __lanesBelow()); }
+T WavePrefixBitOr<T : __IntegerShape>(T value) { return __waveFoldBitsActive(__Fold.BitOr, true, value); }
 
 /// The bitwise or of the values in the lanes of `mask`.
-T WaveMaskBitOr<T : __IntegerShape>(WaveMask mask, T value) { return __waveFoldBits(__Fold.BitOr, value, mask); }
+T WaveMaskBitOr<T : __IntegerShape>(WaveMask mask, T value) { return __waveFoldBits(__Fold.BitOr, value, uint4(mask, 0, 0, 0)); }
 
 /// The bitwise or of the values in the lanes of `mask` before this one.
-T WaveMaskPrefixBitOr<T : __IntegerShape>(WaveMask mask, T value) { return __waveFoldBits(__Fold.BitOr, value, mask & __lanesBelow()); }
+T WaveMaskPrefixBitOr<T : __IntegerShape>(WaveMask mask, T value) { return __waveFoldBits(__Fold.BitOr, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask()); }
 
 /// The bitwise or of the values in the lanes of `mask`.
-T WaveMultiBitOr<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitOr, value, mask.x); }
+T WaveMultiBitOr<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitOr, value, mask); }
 
 /// The bitwise or of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixBitOr<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitOr, value, mask.x & __lanesBelow()); }
+T WaveMultiPrefixBitOr<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitOr, value, mask & WaveGetLaneLtMask()); }
 
 /// The bitwise or of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixExclusiveBitOr<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitOr, value, mask.x & __lanesBelow()); }
+T WaveMultiPrefixExclusiveBitOr<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitOr, value, mask & WaveGetLaneLtMask()); }
 
 /// The bitwise or of the values in the lanes of `mask` up to and with this one.
-T WaveMultiPrefixInclusiveBitOr<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitOr, value, mask.x & __lanesUpTo()); }
+T WaveMultiPrefixInclusiveBitOr<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitOr, value, mask & WaveGetLaneLeMask()); }
 
 /// The bitwise exclusive or of the values in all active lanes.
-T WaveActiveBitXor<T : __IntegerShape>(T value) { return __waveFoldBits(__Fold.BitXor, value, ~0u); }
+T WaveActiveBitXor<T : __IntegerShape>(T value) { return __waveFoldBitsActive(__Fold.BitXor, false, value); }
 
 /// The bitwise exclusive or of the values in the active lanes before this one.
-T WavePrefixBitXor<T : __IntegerShape>(T value) { return __waveFoldBits(__Fold.BitXor, value, __lanesBelow()); }
+T WavePrefixBitXor<T : __IntegerShape>(T value) { return __waveFoldBitsActive(__Fold.BitXor, true, value); }
 
 /// The bitwise exclusive or of the values in the lanes of `mask`.
-T WaveMaskBitXor<T : __IntegerShape>(WaveMask mask, T value) { return __waveFoldBits(__Fold.BitXor, value, mask); }
+T WaveMaskBitXor<T : __IntegerShape>(WaveMask mask, T value) { return __waveFoldBits(__Fold.BitXor, value, uint4(mask, 0, 0, 0)); }
 
 /// The bitwise exclusive or of the values in the lanes of `mask` before this one.
-T WaveMaskPrefixBitXor<T : __IntegerShape>(WaveMask mask, T value) { return __waveFoldBits(__Fold.BitXor, value, mask & __lanesBelow()); }
+T WaveMaskPrefixBitXor<T : __IntegerShape>(WaveMask mask, T value) { return __waveFoldBits(__Fold.BitXor, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask()); }
 
 /// The bitwise exclusive or of the values in the lanes of `mask`.
-T WaveMultiBitXor<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitXor, value, mask.x); }
+T WaveMultiBitXor<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitXor, value, mask); }
 
 /// The bitwise exclusive or of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixBitXor<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitXor, value, mask.x & __lanesBelow()); }
+T WaveMultiPrefixBitXor<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitXor, value, mask & WaveGetLaneLtMask()); }
 
 /// The bitwise exclusive or of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixExclusiveBitXor<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitXor, value, mask.x & __lanesBelow()); }
+T WaveMultiPrefixExclusiveBitXor<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitXor, value, mask & WaveGetLaneLtMask()); }
 
 /// The bitwise exclusive or of the values in the lanes of `mask` up to and with this one.
-T WaveMultiPrefixInclusiveBitXor<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitXor, value, mask.x & __lanesUpTo()); }
+T WaveMultiPrefixInclusiveBitXor<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitXor, value, mask & WaveGetLaneLeMask()); }
 
 /// The active lanes.
 WaveMask WaveGetActiveMask() { return __waveBallot(true); }
@@ -235,37 +294,48 @@ uint4 WaveGetActiveMulti() { return WaveActiveBallot(true); }
 uint4 WaveGetConvergedMulti() { return WaveActiveBallot(true); }
 
 /// A mask with only this lane.
-uint4 WaveGetLaneEqMask() { return uint4(1u << WaveGetLaneIndex(), 0, 0, 0); }
+uint4 WaveGetLaneEqMask() { return __maskOf(WaveGetLaneIndex()); }
 
 /// A mask of the lanes before this one.
-uint4 WaveGetLaneLtMask() { return uint4(__lanesBelow(), 0, 0, 0); }
+uint4 WaveGetLaneLtMask() { return __maskBelow(WaveGetLaneIndex()); }
 
 /// A mask of this lane and those before it.
-uint4 WaveGetLaneLeMask() { return uint4(__lanesUpTo(), 0, 0, 0); }
+uint4 WaveGetLaneLeMask() { return __maskBelow(WaveGetLaneIndex() + 1); }
 
 /// A mask of the lanes after this one.
-uint4 WaveGetLaneGtMask() { return uint4(~__lanesUpTo() & ((2u << (WaveGetLaneCount() - 1u)) - 1u), 0, 0, 0); }
+uint4 WaveGetLaneGtMask() { return __maskBelow(WaveGetLaneCount()) & ~WaveGetLaneLeMask(); }
 
 /// A mask of this lane and those after it.
 uint4 WaveGetLaneGeMask() { return WaveGetLaneGtMask() | WaveGetLaneEqMask(); }
 
 /// The active lanes in which the condition holds.
-uint4 WaveActiveBallot(bool condition) { return uint4(__waveBallot(condition), 0, 0, 0); }
+uint4 WaveActiveBallot(bool condition)
+{
+    __target_switch
+    {
+    case spirv:
+    case wgsl:
+    case hlsl:
+        return __waveBallotWide(condition);
+    default:
+        return uint4(__waveBallot(condition), 0, 0, 0);
+    }
+}
 
 /// The lanes of `mask` in which the condition holds.
 WaveMask WaveMaskBallot(WaveMask mask, bool condition) { return __waveBallot(condition) & mask; }
 
 /// Whether this is the first active lane.
-bool WaveIsFirstLane() { return WaveMaskIsFirstLane(__waveBallot(true)); }
+bool WaveIsFirstLane() { return __firstOf(WaveActiveBallot(true)) == WaveGetLaneIndex(); }
 
 /// Whether this is the first lane of `mask`.
 bool WaveMaskIsFirstLane(WaveMask mask) { return __firstLane(mask) == WaveGetLaneIndex(); }
 
 /// Whether the condition holds in every active lane.
-bool WaveActiveAllTrue(bool condition) { return __waveBallot(!condition) == 0; }
+bool WaveActiveAllTrue(bool condition) { return !WaveActiveAnyTrue(!condition); }
 
 /// Whether the condition holds in some active lane.
-bool WaveActiveAnyTrue(bool condition) { return __waveBallot(condition) != 0; }
+bool WaveActiveAnyTrue(bool condition) { return any(WaveActiveBallot(condition)); }
 
 /// Whether the condition holds in every lane of `mask`.
 bool WaveMaskAllTrue(WaveMask mask, bool condition) { return WaveMaskBallot(mask, !condition) == 0; }
@@ -274,10 +344,10 @@ bool WaveMaskAllTrue(WaveMask mask, bool condition) { return WaveMaskBallot(mask
 bool WaveMaskAnyTrue(WaveMask mask, bool condition) { return WaveMaskBallot(mask, condition) != 0; }
 
 /// The number of active lanes in which the value is true.
-uint WaveActiveCountBits(bool value) { return countbits(__waveBallot(value)); }
+uint WaveActiveCountBits(bool value) { return __countLanes(WaveActiveBallot(value)); }
 
 /// The number of active lanes before this one in which the value is true.
-uint WavePrefixCountBits(bool value) { return WaveMaskCountBits(__lanesBelow(), value); }
+uint WavePrefixCountBits(bool value) { return __countLanes(WaveActiveBallot(value) & WaveGetLaneLtMask()); }
 
 /// The number of lanes of `mask` in which the value is true.
 uint WaveMaskCountBits(WaveMask mask, bool value) { return countbits(WaveMaskBallot(mask, value)); }
@@ -286,28 +356,39 @@ uint WaveMaskCountBits(WaveMask mask, bool value) { return countbits(WaveMaskBal
 uint WaveMaskPrefixCountBits(WaveMask mask, bool value) { return WaveMaskCountBits(mask & __lanesBelow(), value); }
 
 /// The number of lanes of `mask` before this one in which the value is true.
-uint WaveMultiPrefixCountBits(bool value, uint4 mask) { return WaveMaskPrefixCountBits(mask.x, value); }
+uint WaveMultiPrefixCountBits(bool value, uint4 mask) { return __countLanes(WaveActiveBallot(value) & mask & WaveGetLaneLtMask()); }
 
 /// Whether all active lanes have the same value.
-bool WaveActiveAllEqual<T : __Shape>(T value) { return WaveMaskAllEqual(__waveBallot(true), value); }
+bool WaveActiveAllEqual<T : __Shape>(T value) { return WaveActiveAllTrue(__isSame(value, WaveReadLaneFirst(value))); }
 
 /// Whether all lanes of `mask` have the same value.
 bool WaveMaskAllEqual<T : __Shape>(WaveMask mask, T value) { return WaveMaskAllTrue(mask, __isSame(value, WaveMaskReadLaneFirst(mask, value))); }
 
 /// The active lanes that have the same value as this one.
-uint4 WaveMatch<T : __Shape>(T value) { return uint4(WaveMaskMatch(~0u, value), 0, 0, 0); }
-
-/// The lanes of `mask` that have the same value as this one.
-WaveMask WaveMaskMatch<T : __Shape>(WaveMask mask, T value)
+uint4 WaveMatch<T : __Shape>(T value)
 {
-    uint same = 0;
-    for (uint rest = __waveBallot(true); rest != 0; rest &= rest - 1u)
-        same |= uint(__isSame(__waveReadLane(value, __firstLane(rest)), value)) << __firstLane(rest);
-    return same & mask;
+    uint4 same = 0;
+    for (uint4 rest = WaveActiveBallot(true); any(rest); rest &= ~__maskOf(__firstOf(rest)))
+        same |= select(__isSame(__waveReadLane(value, __firstOf(rest)), value), __maskOf(__firstOf(rest)), uint4(0));
+    return same;
 }
 
+/// The lanes of `mask` that have the same value as this one.
+WaveMask WaveMaskMatch<T : __Shape>(WaveMask mask, T value) { return WaveMatch(value).x & mask; }
+
 /// The value in the first active lane.
-T WaveReadLaneFirst<T>(T value) { return WaveMaskReadLaneFirst(__waveBallot(true), value); }
+T WaveReadLaneFirst<T>(T value)
+{
+    __target_switch
+    {
+    case spirv:
+    case wgsl:
+    case hlsl:
+        return __waveReadFirst(value);
+    default:
+        return WaveMaskReadLaneFirst(__waveBallot(true), value);
+    }
+}
 
 /// The value in the first lane of `mask`.
 T WaveMaskReadLaneFirst<T>(WaveMask mask, T value) { return __waveReadLane(value, __firstLane(mask)); }
@@ -334,7 +415,7 @@ T QuadReadAcrossY<T>(T value) { return __waveReadLane(value, WaveGetLaneIndex() 
 T QuadReadAcrossDiagonal<T>(T value) { return __waveReadLane(value, WaveGetLaneIndex() ^ 3u); }
 
 /// Whether the condition holds in some lane of this quad.
-bool QuadAny(bool condition) { return WaveMaskAnyTrue(15u << (WaveGetLaneIndex() & ~3u), condition); }
+bool QuadAny(bool condition) { return any(WaveActiveBallot(condition) & __maskOf(WaveGetLaneIndex() & ~3u) * 15u); }
 
 /// Whether the condition holds in every lane of this quad.
 bool QuadAll(bool condition) { return !QuadAny(!condition); }
@@ -358,19 +439,19 @@ T WaveShuffle<T>(T value, int lane) { return __waveReadLane(value, uint(lane)); 
 T WaveMaskShuffle<T>(WaveMask mask, T value, int lane) { return __waveReadLane(value, uint(lane)); }
 
 /// Completes the earlier memory accesses of the wave's lanes before their later ones.
-void AllMemoryBarrierWithWaveSync() { __waveBallot(true); __fence(); }
+void AllMemoryBarrierWithWaveSync() { __waveBarrier(); }
 
 /// Completes the earlier memory accesses of the wave's lanes before their later ones.
-void GroupMemoryBarrierWithWaveSync() { __waveBallot(true); __fence(); }
+void GroupMemoryBarrierWithWaveSync() { __waveBarrier(); }
 
 /// Completes the earlier memory accesses of the lanes of `mask` before their later ones.
-void AllMemoryBarrierWithWaveMaskSync(WaveMask mask) { __waveBallot(true); __fence(); }
+void AllMemoryBarrierWithWaveMaskSync(WaveMask mask) { __waveBarrier(); }
 
 /// Completes the earlier memory accesses of the lanes of `mask` before their later ones.
-void GroupMemoryBarrierWithWaveMaskSync(WaveMask mask) { __waveBallot(true); __fence(); }
+void GroupMemoryBarrierWithWaveMaskSync(WaveMask mask) { __waveBarrier(); }
 
 /// Completes the earlier memory accesses of the lanes of `mask` before their later ones.
-void WaveMaskSync(WaveMask mask) { __waveBallot(true); __fence(); }
+void WaveMaskSync(WaveMask mask) { __waveBarrier(); }
 
 /// Completes the earlier memory accesses of the lanes of `mask` before their later ones.
-void WaveMaskSharedSync(WaveMask mask) { __waveBallot(true); __fence(); }
+void WaveMaskSharedSync(WaveMask mask) { __waveBarrier(); }

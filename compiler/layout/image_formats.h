@@ -1,7 +1,7 @@
 // The formats that a storage texture may declare.
 #pragma once
 
-#include <llvm/ADT/StringRef.h>
+#include "analysis/ir/types.h"
 
 namespace patois::layout {
 
@@ -15,5 +15,8 @@ constexpr llvm::StringLiteral imageFormats[] = {"unknown",        "rgba32f",    
                                                 "rgba32ui",       "rgba16ui",    "rgb10_a2ui", "rgba8ui",   "rg32ui",
                                                 "rg16ui",         "rg8ui",       "r32ui",      "r16ui",     "r8ui",
                                                 "r64ui",          "r64i",        "bgra8"};
+
+/// What the texture's type or declaration says, else if `infers` what a texel of integers or halves implies, else 0.
+uint8_t imageFormatOf(const ir::TypeTable& types, ir::TypeId texture, const ir::Attributes& attributes, bool infers);
 
 } // namespace patois::layout

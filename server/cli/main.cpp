@@ -5,7 +5,10 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/InitLLVM.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/PrettyStackTrace.h>
 
 #include <csignal>
@@ -21,6 +24,7 @@ struct Arguments {
   std::vector<std::string> bindings;
   std::vector<std::string> pairs;
   std::vector<std::string> tests;
+
   std::string output;
   std::string function;
 };
@@ -152,8 +156,25 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
   test->add_option("--format", request.format, "Default: text")->check(CLI::IsMember({"text", "json"}));
 
   CLI::App* compile = addWorkerCommand(app, arguments, worker::Command::Compile, "compile", "Write code for a target");
-  compile->add_option("--target", request.format, "cuda, ptx, llvm or ir; also spelled -target")->required();
-  compile->add_option("-o", arguments.output, "The file to write; default: standard output");
+  compile->add_option("--target", request.format,
+                      "spirv, spirv-asm, cuda, ptx, llvm or ir; default: by the ending of -o");
+  compile->add_option("-o", request.outputFile, "The file to write; default: standard output, as text");
+  compile->add_option("--reflection-json", request.reflectionFile, "Write the parameters' layout to this file");
+  compile->add_option("--depfile", request.dependencyFile,
+                      "Write the files that were read to this one, for Make or Ninja");
+  compile->add_flag("--report-checkpoint-intermediates", request.reportsCheckpoints,
+                    "Also print the checkpoint report");
+  compile->footer("These options may have one dash, as slangc spells them.\n\n" + project::describeCompilerFlags());
+}
+
+/// By any of slangc's names for it, or by the ending of its files.
+std::string targetNamed(llvm::StringRef name) {
+  return llvm::StringSwitch<llvm::StringRef>(name)
+      .Case("spv", "spirv")
+      .Cases("spv-asm", "spirv-assembly", "spirv-asm")
+      .Case("cu", "cuda")
+      .Default(name)
+      .str();
 }
 
 int runCommand(std::vector<std::string> words) {
@@ -163,7 +184,9 @@ int runCommand(std::vector<std::string> words) {
   Arguments arguments;
   declareCommands(app, arguments);
 
-  std::ranges::replace(words, std::string("-target"), std::string("--target"));
+  for (std::string& word : words)
+    if (llvm::is_contained({"-target", "-reflection-json", "-depfile", "-report-checkpoint-intermediates"}, word))
+      word.insert(0, "-");
   auto flags = project::takeCompilerFlags(words);
   if (!flags)
     return fail(llvm::toString(flags.takeError()));
@@ -205,6 +228,14 @@ int runCommand(std::vector<std::string> words) {
   if (request.command == worker::Command::Call) {
     request.functions = {arguments.function};
     request.arguments = app.get_subcommand("call")->remaining();
+  }
+  if (request.command == worker::Command::Compile) {
+    if (request.outputFile == "-")
+      request.outputFile.clear();
+    request.format = targetNamed(request.format.empty() ? llvm::sys::path::extension(request.outputFile).ltrim('.')
+                                                        : llvm::StringRef(request.format));
+    if (request.format.empty())
+      return fail("name a target with -target; see 'patois compile --help'");
   }
   if (request.format.empty())
     request.format = request.command == worker::Command::Run ? "table" : "text";

@@ -93,8 +93,52 @@ bool toggleWarning(Text value, LanguageOptions& options) {
   return value.consume_front("no-") ? disableWarnings(value, options) : setWarnings(value, Severity::Warning, options);
 }
 
-/// Buffer layouts that only SPIR-V and GLSL have: neither checking nor any of our targets depends on them.
-bool acceptVulkanLayout(Text, LanguageOptions&) { return true; }
+template <bool TargetOptions::* Member, bool Value = true>
+bool setTargetSwitch(Text, LanguageOptions& options) {
+  options.target.*Member = Value;
+  return true;
+}
+
+template <BufferLayout Layout>
+bool setLayout(Text, LanguageOptions& options) {
+  options.target.bufferLayout = Layout;
+  return true;
+}
+
+template <char RegisterClass>
+bool addShift(Text value, LanguageOptions& options) {
+  RegisterShift& shift = options.target.shifts.emplace_back(RegisterShift{RegisterClass});
+  const auto [amount, space] = value.split(' ');
+  return !amount.getAsInteger(10, shift.shift) && (space == "all" || !space.getAsInteger(10, shift.space));
+}
+
+bool bindGlobals(Text value, LanguageOptions& options) {
+  std::vector<uint32_t>& numbers = options.target.globalsBinding = {0, 0};
+  return !value.split(' ').first.getAsInteger(10, numbers[0]) && !value.split(' ').second.getAsInteger(10, numbers[1]);
+}
+
+bool setBindlessSet(Text value, LanguageOptions& options) {
+  return !value.getAsInteger(10, options.target.bindlessSet);
+}
+
+bool setLineDirectives(Text value, LanguageOptions& options) {
+  options.target.lineDirectives = value;
+  return llvm::is_contained({"none", "default", "standard"}, value);
+}
+
+bool setFloatingPoint(Text value, LanguageOptions& options) {
+  options.target.floatingPoint = value;
+  return llvm::is_contained({"precise", "fast", "default"}, value);
+}
+
+template <size_t Index>
+bool setDenormals(Text value, LanguageOptions& options) {
+  options.target.denormals[Index] = value;
+  return llvm::is_contained({"any", "preserve", "ftz"}, value);
+}
+
+/// For an option that asks for what is always so.
+bool accept(Text, LanguageOptions&) { return true; }
 
 struct FlagSpec {
   Text name;
@@ -103,8 +147,6 @@ struct FlagSpec {
   Setter set;
   Text help;
 };
-
-constexpr Text vulkanOnly = "Accepted; it affects Vulkan buffers only";
 
 constexpr FlagSpec specs[] = {
     {"-I", "FOLDER", appendValue<&LanguageOptions::includeFolders>, "Look for imports and includes there"},
@@ -126,11 +168,37 @@ constexpr FlagSpec specs[] = {
     {"-W", "[no-]NUMBER|LINT", toggleWarning, "Turn a warning or a lint on or off"},
     {"-warnings-disable", "NUMBER[,...]", disableWarnings, "Turn warnings off"},
     {"-warnings-as-errors", "all|NUMBER[,...]", setWarningsAsErrors, "Make warnings errors"},
-    {"-force-glsl-scalar-layout", "", acceptVulkanLayout, vulkanOnly},
-    {"-fvk-use-scalar-layout", "", acceptVulkanLayout, vulkanOnly},
-    {"-fvk-use-gl-layout", "", acceptVulkanLayout, vulkanOnly},
-    {"-fvk-use-dx-layout", "", acceptVulkanLayout, vulkanOnly},
-    {"-fvk-use-c-layout", "", acceptVulkanLayout, vulkanOnly},
+    {"-force-glsl-scalar-layout", "", setLayout<BufferLayout::Scalar>,
+     "Align what is in SPIR-V's buffers as its scalars"},
+    {"-fvk-use-scalar-layout", "", setLayout<BufferLayout::Scalar>, "The same"},
+    {"-fvk-use-gl-layout", "", setLayout<BufferLayout::Default>, "Lay them out by std140 and std430 (the default)"},
+    {"-fvk-use-dx-layout", "", setLayout<BufferLayout::Dx>, "Lay them out as Direct3D does"},
+    {"-fvk-use-c-layout", "", setLayout<BufferLayout::C>, "Lay them out as C does"},
+    {"-fvk-b-shift", "SHIFT SPACE|all", addShift<'b'>, "Bind the b registers of a space that much higher"},
+    {"-fvk-t-shift", "SHIFT SPACE|all", addShift<'t'>, "The same for t"},
+    {"-fvk-u-shift", "SHIFT SPACE|all", addShift<'u'>, "The same for u"},
+    {"-fvk-s-shift", "SHIFT SPACE|all", addShift<'s'>, "The same for s"},
+    {"-fvk-bind-globals", "BINDING SET", bindGlobals, "Bind the block of global uniforms there"},
+    {"-bindless-space-index", "SET", setBindlessSet, "The first set that bindless descriptors may take"},
+    {"-fvk-invert-y", "", setTargetSwitch<&TargetOptions::invertsY>, "Negate the y of each SV_Position output"},
+    {"-fvk-use-dx-position-w", "", setTargetSwitch<&TargetOptions::usesDxPositionW>,
+     "Give a fragment the w that Direct3D does"},
+    {"-fvk-use-entrypoint-name", "", setTargetSwitch<&TargetOptions::keepsEntryPointName>,
+     "Do not rename the only entry point to main"},
+    {"-default-image-format-unknown", "", setTargetSwitch<&TargetOptions::leavesImageFormatsUnknown>,
+     "Infer no format from a texture's type"},
+    {"-denorm-mode-fp16", "any|preserve|ftz", setDenormals<0>, "What SPIR-V does with denormal halves"},
+    {"-denorm-mode-fp32", "any|preserve|ftz", setDenormals<1>, "The same for floats"},
+    {"-denorm-mode-fp64", "any|preserve|ftz", setDenormals<2>, "The same for doubles"},
+    {"-fp-mode", "precise|fast|default", setFloatingPoint, "Whether a driver may fuse operations on reals"},
+    {"-g", "", setTargetSwitch<&TargetOptions::hasDebugInformation>, "Put the source and its lines into SPIR-V"},
+    {"-g1", "", setTargetSwitch<&TargetOptions::hasDebugInformation>, "The same"},
+    {"-g2", "", setTargetSwitch<&TargetOptions::hasDebugInformation>, "The same"},
+    {"-g3", "", setTargetSwitch<&TargetOptions::hasDebugInformation>, "The same"},
+    {"-g0", "", setTargetSwitch<&TargetOptions::hasDebugInformation, false>, "Leave them out (the default)"},
+    {"-line-directive-mode", "none|default|standard", setLineDirectives, "Whether text targets have #line"},
+    {"-emit-spirv-directly", "", accept, "Always so"},
+    {"-skip-spirv-validation", "", accept, "Always so"},
     {"-disable-short-circuit", "", setSwitch<&LanguageOptions::shortCircuits, false>,
      "Evaluate both sides of && and ||"},
     {"-msvc-style-bitfield-packing", "", setSwitch<&LanguageOptions::msvcBitFields>,
@@ -143,7 +211,7 @@ constexpr FlagSpec specs[] = {
 
 const FlagSpec* specOf(Text word) {
   const auto* found = llvm::find_if(specs, [&](const FlagSpec& spec) {
-    return spec.name == word || (spec.name.size() == 2 && word.starts_with(spec.name));
+    return spec.name == word || (spec.name.size() == 2 && !spec.valueName.empty() && word.starts_with(spec.name));
   });
   return found == std::end(specs) ? nullptr : found;
 }
@@ -162,10 +230,12 @@ llvm::Expected<CompilerFlags> takeCompilerFlags(std::vector<std::string>& argume
       rest.push_back(word.str());
       continue;
     }
-    const bool takesNext = !spec->valueName.empty() && word == spec->name;
-    if (takesNext && ++i == arguments.size())
+    const size_t count = !spec->valueName.empty() && word == spec->name ? 1 + spec->valueName.count(' ') : 0;
+    if (i + count >= arguments.size())
       return llvm::createStringError("'" + word + "' needs a value: " + spec->valueName);
-    flags.push_back({spec->name.str(), takesNext ? arguments[i] : word.drop_front(spec->name.size()).str()});
+    flags.push_back({spec->name.str(), count != 0 ? llvm::join(llvm::ArrayRef(arguments).slice(i + 1, count), " ")
+                                                  : word.drop_front(spec->name.size()).str()});
+    i += count;
   }
   arguments = std::move(rest);
   return flags;

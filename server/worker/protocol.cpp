@@ -31,7 +31,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FunctionInputs, bindings, pairs, threads, gro
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, command, file, language, unsaved, format, device, groups, bindings, repeat,
                                    strict, lanes, saves, backend, dot, trace, onlyChecks, checkPrefix, expectedFile,
                                    functions, checkpoints, instances, arguments, gradient, seed, pairs, threads,
-                                   groupSize, keptInputs, compiler, slangc, slangcSeconds, budgets)
+                                   groupSize, keptInputs, compiler, slangc, slangcSeconds, budgets, outputFile,
+                                   reflectionFile, dependencyFile, reportsCheckpoints)
 
 namespace {
 

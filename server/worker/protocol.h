@@ -37,7 +37,7 @@ struct Request {
   LanguageOptions language;
   /// Text that stands in for what is on disk, by absolute path.
   std::map<std::string, std::string> unsaved;
-  /// Run: table, typed, hex or json. Checkpoints: text or json. Compile: the target, one of cuda, ptx, llvm and ir.
+  /// Run: table, typed, hex or json. Checkpoints: text or json. Compile: the target.
   std::string format;
   /// The plan of backward derivatives: dense, sparse, store or recompute. Empty for the device's own.
   std::string checkpoints;
@@ -68,6 +68,12 @@ struct Request {
   // Test: a run whose output is held against the file's FileCheck lines of this prefix, or else against another file.
   std::string checkPrefix;
   std::string expectedFile;
+
+  // Compile. The worker writes these files; without the first, the code is the reply's output, as text.
+  std::string outputFile;
+  std::string reflectionFile;
+  std::string dependencyFile;
+  bool reportsCheckpoints = false;
 
   // Checkpoints, Call and Gradcheck.
   /// When there are any, the only ones.

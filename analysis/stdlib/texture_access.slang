@@ -1,0 +1,181 @@
+// The few operations that all of a texture's methods come down to. A shader has intrinsics for them, and the other
+// devices have texture_memory.slang.
+
+// Which operands count, as `ir::TextureOption` numbers them.
+static const uint __hasReference = 1;
+static const uint __hasBias = 2;
+static const uint __hasLevel = 4;
+static const uint __hasGradients = 8;
+static const uint __hasOffset = 16;
+static const uint __hasLeastLevel = 32;
+
+[__intrinsic(TextureSample)] R __textureSample<R, X, S, L, G, O>(X texture, S sampler, uint options, L location,
+    float reference, float level, G gradX, G gradY, O offset, float least);
+
+[__intrinsic(TextureGather)] R __textureGather<R, X, S, L, O>(X texture, S sampler, uint options, L location,
+    float reference, int channel, O offset);
+
+[__intrinsic(TextureDetail)] float2 __textureDetail<X, S, L>(X texture, S sampler, L location);
+
+[__intrinsic(TextureLoad)] R __textureLoad<R, X, L>(X texture, L texel, int level);
+
+[__intrinsic(TextureStore)] void __textureStore<X, L, V>(X texture, L texel, int sample, V value);
+
+[__intrinsic(TexelAddress)] Ptr<R> __texelAddress<R, X, L>(X texture, L texel, int sample);
+
+[__intrinsic(TextureSize)] uint4 __textureSize<X>(X texture, uint level);
+
+[__intrinsic(TextureLevels)] uint __textureLevels<X>(X texture);
+
+[__intrinsic(TextureSamples)] uint __textureSamples<X>(X texture);
+
+extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int sampleCount, int access, int isShadow, int isCombined, int format>
+    _Texture<T, Shape, isArray, isMS, sampleCount, access, isShadow, isCombined, format>
+{
+    /// From x, y, z and layer.
+    __Texel __coordinatesOf(int4 texel)
+    {
+        return __convert<__Texel>(isArray == 0 || Shape.dimensions == 3 ? texel : Shape.dimensions == 2 ? texel.xywz : texel.xwyz);
+    }
+
+    /// `level` is the sample of a multisampled texture.
+    T __load(int4 texel, uint level)
+    {
+        __target_switch
+        {
+        case spirv:
+        case wgsl:
+        case hlsl:
+            return __textureLoad<T, This, __Texel>(this, __coordinatesOf(texel), int(level));
+        default:
+            return __read(texel, level);
+        }
+    }
+
+    void __store(int4 texel, T value, uint sample = 0)
+    {
+        __target_switch
+        {
+        case spirv:
+        case wgsl:
+        case hlsl:
+            return __textureStore(this, __coordinatesOf(texel), int(sample), value);
+        default:
+            if (__has(texel, sample))
+                *__address(texel, sample) = value;
+        }
+    }
+
+    Ptr<T> __address(int4 texel, uint level)
+    {
+        __target_switch
+        {
+        case spirv:
+        case wgsl:
+        case hlsl:
+            return __texelAddress<T, This, __Texel>(this, __coordinatesOf(texel), 0);
+        default:
+            return __bufferElement<T, RWByteAddressBuffer, uint>(__bytesOf(this), __offsetOf(texel, level));
+        }
+    }
+
+    uint3 __extent(uint level)
+    {
+        __target_switch
+        {
+        case spirv:
+        case wgsl:
+        case hlsl:
+            return __textureSize(this, level).xyz;
+        default:
+            return __size(level).xyz;
+        }
+    }
+
+    uint __layers()
+    {
+        __target_switch
+        {
+        case spirv:
+        case wgsl:
+        case hlsl:
+            return __textureSize(this, 0)[Shape.planeDimensions];
+        default:
+            return __header().layers;
+        }
+    }
+
+    uint __levels()
+    {
+        __target_switch
+        {
+        case spirv:
+        case wgsl:
+        case hlsl:
+            return __textureLevels(this);
+        default:
+            return __header().levels;
+        }
+    }
+
+    uint __samples()
+    {
+        __target_switch
+        {
+        case spirv:
+        case wgsl:
+        case hlsl:
+            return __textureSamples(this);
+        }
+    }
+
+    T __sampleWith<S>(S s, uint options, __Location location, float level, TextureCoord gradX, TextureCoord gradY, __Offset offset, float least)
+    {
+        __target_switch
+        {
+        case spirv:
+        case wgsl:
+        case hlsl:
+            return __textureSample<T, This, S, __Location, TextureCoord, __Offset>(this, s, options, location, 0, level, gradX, gradY, offset, least);
+        default:
+            float wanted = (options & __hasGradients) != 0 ? __levelFor(gradX, gradY) : level;
+            bool isPoint = isCombined != 0 ? __header().isPoint : __bytesOf(s).Load<bool>(0);
+            return __sample(isPoint, location, max(wanted, least), __texelOf(offset));
+        }
+    }
+
+    float __sampleCompared<S>(S s, uint options, __Location location, float reference, float level, TextureCoord gradX, TextureCoord gradY, __Offset offset, float least)
+    {
+        __target_switch
+        {
+        case spirv:
+        case wgsl:
+        case hlsl:
+            return __textureSample<float, This, S, __Location, TextureCoord, __Offset>(this, s, options | __hasReference, location, reference, level, gradX, gradY, offset, least);
+        }
+    }
+
+    vector<T.Element, 4> __gatherWith<S>(S s, uint options, __Location location, int channel, __Offset offset)
+    {
+        __target_switch
+        {
+        case spirv:
+        case wgsl:
+        case hlsl:
+            return __textureGather<vector<T.Element, 4>, This, S, __Location, __Offset>(this, s, options, location, 0, channel, offset);
+        default:
+            return __gather(location, channel, __texelOf(offset));
+        }
+    }
+
+    vector<T.Element, 4> __gatherCompared<S>(S s, uint options, __Location location, float reference, int channel, __Offset offset)
+    {
+        __target_switch
+        {
+        case spirv:
+        case wgsl:
+        case hlsl:
+            return __textureGather<vector<T.Element, 4>, This, S, __Location, __Offset>(this, s, options | __hasReference, location, reference, channel, offset);
+        }
+    }
+}

@@ -1,0 +1,298 @@
+// The intrinsics that are not arithmetic: buffers, atomics, waves, barriers and inline assembly.
+#include "analysis/ir/walk.h"
+#include "compiler/targets/shader/rewriter.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace patois::shader {
+
+using ir::Intrinsic;
+using ir::Op;
+using ir::ResourceRole;
+using ir::TypeKind;
+using layout::Parameter;
+
+namespace {
+
+/// `uint`, `float3`, `float4x3`, `float3_3` for an array, with `bool` and the 32-bit scalars.
+TypeId parseType(ir::TypeTable& types, llvm::StringRef text) {
+  const llvm::StringRef name = text.take_while(llvm::isAlpha);
+  const Scalar scalar = name == "bool"   ? Scalar::Bool
+                        : name == "int"  ? Scalar::Int32
+                        : name == "uint" ? Scalar::UInt32
+                                         : Scalar::Float;
+  text = text.drop_front(name.size());
+  uint32_t rows = 0;
+  uint32_t columns = 0;
+  if (text.consumeInteger(10, rows))
+    return types.scalar(scalar);
+  if (text.consume_front("x") && !text.consumeInteger(10, columns))
+    return types.matrix(scalar, rows, columns);
+  return text.consume_front("_") && !text.consumeInteger(10, columns) ? types.array(types.vector(scalar, rows), columns)
+                                                                      : types.vector(scalar, rows);
+}
+
+} // namespace
+
+ValueId Rewriter::constantOperand(const ir::Inst& inst, size_t index) {
+  const std::optional<int64_t> known = ir::constantOf(source, inst.operands[index]);
+  if (!known)
+    parent.unsupported(out.place, "an argument that is not constant here");
+  return word(known.value_or(0));
+}
+
+Item Rewriter::intrinsic(const ir::Inst& inst) {
+  const TypeId type = resultType(inst);
+  const TypeId word32 = types.scalar(Scalar::UInt32);
+  const auto constant = [&](size_t index) {
+    return static_cast<uint32_t>(ir::constantOf(out.function, constantOperand(inst, index)).value_or(0));
+  };
+  switch (inst.intrinsic) {
+  case Intrinsic::NonUniform: parent.shader.hasNonUniformIndices = true; [[fallthrough]];
+  case Intrinsic::Detach: return itemOf(inst, 0);
+  case Intrinsic::BitCast: return bitCast(inst);
+  case Intrinsic::Any: return any(operand(inst, 0));
+  case Intrinsic::StringHash: return convert(operand(inst, 0), types[type].scalar);
+  case Intrinsic::BlockContents:
+    return {Item::Pointer, contentsOf(descriptorOf(itemOf(inst, 0), operandType(inst, 0)))};
+  case Intrinsic::BufferElement: return {Item::Pointer, bufferElement(inst)};
+  case Intrinsic::BufferCount: return convert(bufferCount(inst), types[type].scalar);
+  case Intrinsic::BufferCounter:
+    if (ir::traitsOf(types[operandType(inst, 0)]).role != ResourceRole::Counted)
+      parent.unsupported(out.place, "the counter of a buffer that is not an append or consume buffer");
+
+    return {Item::Pointer,
+            {.root = Root::Block,
+             .type = word32,
+             .descriptor = descriptorOf(itemOf(inst, 0), operandType(inst, 0)),
+             .steps = {{}, {.index = word(0)}},
+             .isCounter = true}};
+  case Intrinsic::PointerOffset: return {Item::Pointer, offsetBy(addressOf(inst, 0), operand(inst, 1))};
+  case Intrinsic::HeapDescriptor:
+    return resourceOf(parent.heapOf(constant(0), type), convert(operand(inst, 1), Scalar::UInt32));
+  case Intrinsic::NewObject: return resourceOf(parent.objectFor(inst, type), {});
+  case Intrinsic::StageVariable: {
+    const TypeId stored = legal.value(types[type].element).type;
+    const ir::GlobalId global = parent.stageGlobal(static_cast<Storage>(constant(0)), stored ? stored : word32);
+    return {Item::Pointer, {.root = Root::Global, .type = stored ? types[type].element : word32, .global = global}};
+  }
+  case Intrinsic::TexelAddress:
+    return {Item::Pointer,
+            {.root = Root::Texel,
+             .type = types[type].element,
+             .base = operand(inst, 1),
+             .descriptor = descriptorOf(itemOf(inst, 0), operandType(inst, 0)),
+             .row = operand(inst, 2)}};
+  case Intrinsic::Barrier: barrier(ir::OrdersGroupShared | ir::WaitsForGroup); return {};
+  case Intrinsic::Fence: barrier(ir::OrdersGroupShared | ir::OrdersDevice); return {};
+  case Intrinsic::MemoryBarrier: barrier(constant(0)); return {};
+  case Intrinsic::Discard:
+    if (parent.entry.stage != "fragment")
+      return refuse("'discard' outside a fragment shader", type);
+    return out.intrinsic(type, inst.intrinsic, {});
+  case Intrinsic::Print: print(inst); return zeroOf(type);
+  case Intrinsic::SpirvAsm:
+  case Intrinsic::Assembly: return assembly(inst);
+  case Intrinsic::GroupSize: {
+    Values size;
+    for (const auto [threads, global] : llvm::zip(parent.entry.groupSize, parent.entry.groupSizeConstants))
+      size.push_back(global ? out.load(globalAddress(global)) : word(threads));
+    return assemble(legal.value(type).type, size);
+  }
+  case Intrinsic::GroupThreadIndex: return builtin("LocalInvocationIndex", word32);
+  case Intrinsic::WaveLaneIndex: return builtin("SubgroupLocalInvocationId", word32);
+  case Intrinsic::WaveLaneCount: return builtin("SubgroupSize", word32);
+  case Intrinsic::WaveBallot:
+  case Intrinsic::WaveBallotWide:
+  case Intrinsic::WaveFold:
+  case Intrinsic::WaveReadFirst:
+  case Intrinsic::WaveReadLane: return wave(inst);
+  case Intrinsic::Prelude: return {};
+  case Intrinsic::Unsupported: return refuse(inst.text.text(), type);
+  default: break;
+  }
+  if (inst.intrinsic >= Intrinsic::TextureSample && inst.intrinsic <= Intrinsic::TextureSamples)
+    return texture(inst);
+  if ((inst.intrinsic >= Intrinsic::AtomicAdd && inst.intrinsic <= Intrinsic::AtomicCompareExchange) ||
+      inst.intrinsic == Intrinsic::AtomicLoad) {
+    const Values operands = valuesOf(llvm::ArrayRef(inst.operands).drop_front());
+    return resolved(addressOf(inst, 0), legal.value(type).type,
+                    [&](const Address& address) { return atomic(inst.intrinsic, address, operands); });
+  }
+  if (ir::infoOf(inst.intrinsic).effect != ir::Effect::Elementwise)
+    return refuse("the operation '" + ir::infoOf(inst.intrinsic).name + "'", type);
+  const TypeId result = legal.value(type).type;
+  return result ? elementwise(inst.intrinsic, valuesOf(inst.operands), result) : ValueId();
+}
+
+ValueId Rewriter::bufferCount(const ir::Inst& inst) {
+  const TypeId word32 = types.scalar(Scalar::UInt32);
+  const ValueId count = withResource(
+      descriptorOf(itemOf(inst, 0), operandType(inst, 0)), word32, [&](const Parameter& buffer, ValueId index) {
+        return out.intrinsic(word32, Intrinsic::BufferCount, {resourceAddress(buffer, index)});
+      });
+  return types[operandType(inst, 0)].resource == ir::ResourceKind::ByteAddressBuffer
+             ? with(count, Intrinsic::Multiply, 4)
+             : count;
+}
+
+/// Each component of a vector is atomic on its own.
+ValueId Rewriter::atomic(Intrinsic which, const Address& address, const Values& operands) {
+  const ir::Type& type = types[address.type];
+  if (type.kind == TypeKind::Vector) {
+    Values before;
+    for (uint32_t i = 0; i < type.count; ++i) {
+      Values parts;
+      for (const ValueId each : operands)
+        parts.push_back(extract(each, address.type, i));
+      before.push_back(atomic(which, partOf(address, i), parts));
+    }
+    return construct(address.type, before);
+  }
+  const bool isShared =
+      address.root == Root::Global && (parent.shader[address.global].storage == Storage::GroupShared ||
+                                       parent.shader[address.global].storage == Storage::TaskPayload);
+  if (!isShared && address.root != Root::Block && address.root != Root::Bytes && address.root != Root::Physical &&
+      address.root != Root::Texel)
+    return refuse("an atomic operation on a thread's own variable", address.type);
+  const TypeId result = legal.value(address.type).type;
+  if (!result || types[result].kind != TypeKind::Scalar || types[result].scalar == Scalar::Bool)
+    return refuse("an atomic operation on this type", address.type);
+
+  Values arguments(1);
+  const Descriptor& descriptor = address.descriptor;
+  if (address.root == Root::Texel) {
+    arguments[0] = out.intrinsic(types.pointer(types[texelType(descriptor.type)].element, ir::AddressSpace::Device),
+                                 Intrinsic::TexelAddress,
+                                 {resourceAddress(*descriptor.parameter, descriptor.index), address.base, address.row});
+    if (types[descriptor.type].element != address.type || shapeOf(arguments[0]).element != result)
+      return refuse("an atomic operation on a texture that has not one 32- or 64-bit channel", address.type);
+  } else if (address.root == Root::Bytes) {
+    const unsigned width = bitWidth(type.scalar);
+    const bool movesBits = which >= Intrinsic::AtomicExchange && width == 32;
+    const TypeId view = movesBits ? types.scalar(Scalar::UInt32) : result;
+    if (view != types.scalar(Scalar::UInt32) && parent.parameters.target != layout::Target::Spirv)
+      return refuse("an atomic operation on anything but a 'uint' of a byte address buffer", address.type);
+    arguments[0] =
+        out.elementAddress(out.fieldAddress(resourceAddress(*descriptor.parameter, descriptor.index, false, view), 0),
+                           with(address.base, Intrinsic::Divide, width / 8));
+  } else {
+    arguments[0] = pointerTo(address);
+  }
+  const TypeId stored = shapeOf(arguments[0]).element;
+  if (which == Intrinsic::AtomicCompareExchange && isReal(types[stored].scalar))
+    return refuse("comparing and exchanging a real outside a byte address buffer", address.type);
+  for (const ValueId each : operands)
+    arguments.push_back(reinterpret(each, stored));
+  return reinterpret(out.intrinsic(stored, which, arguments), result);
+}
+
+ValueId Rewriter::wave(const ir::Inst& inst) {
+  const Intrinsic which = inst.intrinsic;
+  if (which == Intrinsic::WaveBallot || which == Intrinsic::WaveBallotWide) {
+    const ValueId lanes = out.intrinsic(types.vector(Scalar::UInt32, 4), Intrinsic::WaveBallotWide, {operand(inst, 0)});
+    return which == Intrinsic::WaveBallot ? out.extract(lanes, 0) : lanes;
+  }
+  return mapShapes(operand(inst, which == Intrinsic::WaveFold ? 2 : 0), [&](ValueId value) {
+    Values operands = {value};
+    if (which == Intrinsic::WaveFold)
+      operands = {constantOperand(inst, 0), constantOperand(inst, 1), value};
+    else if (which == Intrinsic::WaveReadLane)
+      operands.push_back(convert(operand(inst, 1), Scalar::UInt32));
+    return out.intrinsic(typeOf(value), which, operands);
+  });
+}
+
+void Rewriter::barrier(uint32_t options) {
+  const bool hasGroups = llvm::is_contained({"compute", "mesh", "amplification", "hull"}, parent.entry.stage.text());
+  if (!hasGroups && (options & ir::WaitsForGroup) != 0)
+    return parent.unsupported(out.place, "waiting for the group in a " + parent.entry.stage.text() + " shader");
+  options &= hasGroups ? ~0U : ~static_cast<uint32_t>(ir::OrdersGroupShared);
+  if (options != 0)
+    out.intrinsic(types.voidType(), Intrinsic::MemoryBarrier, {word(options)});
+}
+
+void Rewriter::print(const ir::Inst& inst) {
+  Values operands;
+  const std::function<void(const Item&, TypeId)> add = [&](const Item& item, TypeId type) {
+    if (item.kind == Item::Text)
+      return operands.push_back(out.emit(type, {.op = Op::Constant, .text = item.text}));
+    if (types[type].kind == TypeKind::String)
+      return parent.unsupported(out.place, "a string that is not a literal");
+    if (types[type].kind <= TypeKind::Vector || types[type].kind >= TypeKind::Union)
+      return operands.push_back(valueOf(item, type));
+    for (uint32_t i = 0; i < ir::elementCount(types[type]); ++i)
+      add(part(item, type, i), ir::elementType(types[type], i));
+  };
+  for (size_t i = 0; i < inst.operands.size(); ++i)
+    add(itemOf(inst, i), operandType(inst, i));
+  out.intrinsic(types.voidType(), Intrinsic::Print, operands);
+}
+
+ValueId Rewriter::assembly(const ir::Inst& inst) {
+  ir::Inst made{.op = Op::Intrinsic, .intrinsic = inst.intrinsic};
+  if (inst.intrinsic == Intrinsic::SpirvAsm) {
+    llvm::SmallVector<llvm::StringRef, 32> words;
+    inst.text.text().split(words, ' ', -1, false);
+    return assemblyFrom(inst, made, words, 0, "");
+  }
+  if (parent.parameters.target == layout::Target::Spirv)
+    return refuse("'__intrinsic_asm'", resultType(inst));
+  // The text stays as it is, so each operand is taken as if a `$` stood for it.
+  made.text = inst.text;
+  return assemblyFrom(inst, made, llvm::SmallVector<llvm::StringRef>(inst.operands.size(), "$"), 0, "");
+}
+
+/// Goes on from the word and the operand that are next. A resource that is chosen at run time forks the rest.
+ValueId Rewriter::assemblyFrom(const ir::Inst& inst, ir::Inst made, llvm::ArrayRef<llvm::StringRef> words, size_t next,
+                               std::string text) {
+  const TypeId result = legal.value(resultType(inst)).type;
+  for (; !words.empty(); words = words.drop_front()) {
+    llvm::StringRef word = words[0];
+    if (word == "builtin" && words.size() > 5) {
+      made.operands.push_back(globalAddress(parent.builtinGlobal(Name(words[2]).text(), parseType(types, words[4]))));
+      word = "&";
+      words = words.drop_front(5);
+    } else if ((word == "__input" || word == "__vertices") && next < inst.operands.size()) {
+      made.operands.push_back(inputBehind(operand(inst, next++), word == "__vertices"));
+      word = "&";
+      words = words.drop_front();
+    } else if (llvm::is_contained({"$", "$$", "&", "!"}, word) && next < inst.operands.size()) {
+      const TypeId type = operandType(inst, next);
+      Item item = itemOf(inst, next++);
+      const bool pointsToResource =
+          word == "&" && item.kind == Item::Pointer && types[item.address->type].kind == TypeKind::Resource;
+      const TypeId held = pointsToResource ? item.address->type : type;
+      if (pointsToResource)
+        item = load(*item.address);
+      if (types[held].kind == TypeKind::Resource && word != "$$")
+        return withResource(descriptorOf(item, held), result, [&](const Parameter& resource, ValueId index) {
+          const ValueId pointer = resourceAddress(resource, index);
+          ir::Inst longer = made;
+          const bool isLoaded = word == "$" && resource.placement == layout::Placement::Descriptor &&
+                                types[held].resource > ir::ResourceKind::ByteAddressBuffer;
+          longer.operands.push_back(isLoaded ? out.load(pointer) : pointer);
+          return assemblyFrom(inst, longer, words.drop_front(), next, text + "$ ");
+        });
+      const Root root = item.kind == Item::Pointer ? item.address->root : Root::Nothing;
+      const bool isAddressable = root == Root::Local || root == Root::Global || root == Root::Physical ||
+                                 (root == Root::Block && item.address->descriptor.parameter && isWhole(*item.address));
+      if (item.kind == Item::Text)
+        made.operands.push_back(out.emit(type, {.op = Op::Constant, .text = item.text}));
+      else if (isAddressable)
+        made.operands.push_back(pointerTo(*item.address));
+      else if (types[type].kind == TypeKind::Pointer && item.kind == Item::Value && word == "$")
+        made.operands.push_back(pointerTo(addressOf(inst, next - 1)));
+      else if (const ValueId value = valueOf(item, type))
+        made.operands.push_back(value);
+      else
+        return refuse("an operand that holds nothing in inline assembly", resultType(inst));
+    }
+    text.append(word).push_back(' ');
+  }
+  made.text = made.text ? made.text : Name(text);
+  return out.emit(result ? result : types.voidType(), std::move(made));
+}
+
+} // namespace patois::shader

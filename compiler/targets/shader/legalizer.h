@@ -1,0 +1,126 @@
+// One attempt at legalising a module: its globals, and an instance of each function for each shape of its arguments.
+#pragma once
+
+#include "analysis/ir/builder.h"
+#include "analysis/ir/resources.h"
+#include "compiler/targets/shader/item.h"
+#include "compiler/targets/shader/legal_types.h"
+#include "compiler/targets/shader/shader.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+#include <deque>
+#include <set>
+
+namespace patois::shader {
+
+/// What shows only as the code is rewritten, and may call for another attempt. It only grows.
+struct Discoveries {
+  /// By type: the resources that have been kept in variables or chosen by branches.
+  std::map<TypeId, std::vector<const layout::Parameter*>> candidates;
+  /// Resources that no declaration gives: bindless ones, views of another type, ray queries.
+  std::map<std::tuple<const void*, uint32_t, TypeId>, layout::Parameter> madeUp;
+  /// Inputs that a fragment shader reads at each vertex.
+  std::set<const layout::Varying*> perVertex;
+};
+
+/// Where a varying's variables are, and what they share.
+struct Port {
+  Storage storage = Storage::Input;
+  /// Of vertices or primitives; 0 when there is just one.
+  uint32_t count = 0;
+  bool isPerPatch = false;
+  bool isPerPrimitive = false;
+};
+
+/// The variable of a varying that has no parts.
+struct Leaf {
+  ir::GlobalId global;
+  bool isArrayed = false;
+  /// Of a system value that Vulkan keeps in an array: where it starts there.
+  std::optional<uint32_t> first;
+  /// What Vulkan counts in and the language does not.
+  ir::GlobalId origin;
+};
+
+class Legalizer {
+public:
+  Legalizer(const ir::Module& source, const layout::ProgramLayout& parameters, const TargetOptions& options,
+            Discoveries& discoveries);
+
+  // legalize.cpp
+  void unsupported(Place place, const llvm::Twine& what);
+  /// Appends the values that stand for the arguments. None after an error.
+  ir::FunctionId instanceFor(ir::FunctionId callee, std::vector<Item> arguments, llvm::SmallVectorImpl<ValueId>& values,
+                             const ir::Function& caller, Place place);
+
+  // variables.cpp
+  ir::GlobalId addGlobal(const std::string& name, TypeId type, Variable variable, Place place = {});
+  /// Of a static, a groupshared variable or a specialisation constant.
+  ir::GlobalId plainGlobal(ir::GlobalId global);
+  /// With a scalar type for `view`, a byte address buffer is an array of those.
+  ir::GlobalId descriptorGlobal(const layout::Parameter& parameter, bool isSecond = false, TypeId view = {});
+  ir::GlobalId stageGlobal(Storage storage, TypeId type);
+  /// The same resource as another type.
+  const layout::Parameter& viewOf(const layout::Parameter& parameter, TypeId type);
+  const layout::Parameter& heapOf(uint32_t binding, TypeId type);
+  const layout::Parameter& objectFor(const ir::Inst& inst, TypeId type);
+  uint32_t numberOf(const layout::Parameter& parameter);
+  const std::vector<const layout::Parameter*>& candidatesOf(TypeId type);
+
+  // system_values.cpp
+  void declareVarying(const layout::Varying& varying, const Port& port, const std::string& name);
+  ir::GlobalId builtinGlobal(llvm::StringRef builtin, TypeId type, const Port& port = {});
+
+  // stages.cpp
+  void addEntryPoint(size_t index, llvm::ArrayRef<layout::StageInterface> interfaces);
+  /// Whether neighbouring lanes form the quads that derivatives need.
+  bool hasQuads() const;
+
+  const ir::Module& source;
+  const layout::ProgramLayout& parameters;
+  const TargetOptions& options;
+  Discoveries& discoveries;
+  Shader shader;
+  ir::TypeTable& types;
+  LegalTypes legal;
+  Diagnostics diagnostics;
+  /// The errors that count only if a global is used.
+  std::map<ir::GlobalId, Diagnostic> faults;
+  bool isStale = false;
+
+  // Of the entry point being rewritten.
+  ir::EntryPoint entry;
+  llvm::DenseMap<const layout::Varying*, Leaf> leaves;
+  /// GLSL's `in` and `out` globals.
+  std::map<ir::GlobalId, layout::Varying> globalVaryings;
+  std::deque<layout::Varying> madeUpVaryings;
+
+private:
+  TypeId handleType(const layout::Parameter& parameter, bool isSecond);
+  TypeId memoryType(const layout::Parameter& parameter, bool isSecond, TypeId view);
+  void nameParameters(const layout::Parameter& parameter, const std::string& path, bool isCoherent);
+  const layout::Parameter& makeUp(const void* owner, uint32_t number, layout::Parameter parameter);
+  void declareSystemValue(const layout::Varying& varying, const Port& port);
+  void declareGlobalVaryings();
+
+  struct Description {
+    std::string name;
+    bool isCoherent = false;
+  };
+  llvm::DenseMap<const layout::Parameter*, Description> descriptions;
+  llvm::DenseMap<ir::GlobalId, ir::GlobalId> plainGlobals;
+  std::map<std::tuple<const layout::Parameter*, bool, TypeId>, ir::GlobalId> descriptorGlobals;
+  std::set<TypeId> dispatched;
+
+  // Of the entry point being rewritten.
+  std::map<std::vector<uint64_t>, ir::FunctionId> instances;
+  llvm::DenseSet<ir::FunctionId> underWay;
+  /// By storage, and by built-in name or location.
+  std::map<std::pair<Storage, std::string>, ir::GlobalId> interfaceGlobals;
+};
+
+/// Afterwards each `Exit` and `Next` is one that shader.h allows.
+void limitExits(ir::TypeTable& types, ir::Function& function);
+
+} // namespace patois::shader

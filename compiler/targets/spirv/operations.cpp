@@ -1,0 +1,282 @@
+// Values, memory and arithmetic.
+#include "analysis/ir/walk.h"
+#include "compiler/targets/spirv/printer.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <spirv/unified1/GLSL.std.450.h>
+
+namespace patois::spirv {
+
+using ir::Intrinsic;
+using ir::Op;
+using ir::TypeKind;
+
+namespace {
+
+/// The instruction for each kind of scalar. 0 where there is none.
+struct Spelling {
+  Intrinsic intrinsic;
+  Word real;
+  Word signedInteger = 0;
+  Word unsignedInteger = signedInteger;
+  Word boolean = 0;
+};
+
+constexpr Spelling coreSpellings[] = {
+    {Intrinsic::Add, spv::OpFAdd, spv::OpIAdd},
+    {Intrinsic::Subtract, spv::OpFSub, spv::OpISub},
+    {Intrinsic::Multiply, spv::OpFMul, spv::OpIMul},
+    {Intrinsic::Divide, spv::OpFDiv, spv::OpSDiv, spv::OpUDiv},
+    {Intrinsic::Remainder, spv::OpFRem, spv::OpSRem, spv::OpUMod},
+    {Intrinsic::Negate, spv::OpFNegate, spv::OpSNegate},
+    {Intrinsic::ShiftLeft, 0, spv::OpShiftLeftLogical},
+    {Intrinsic::ShiftRight, 0, spv::OpShiftRightArithmetic, spv::OpShiftRightLogical},
+    {Intrinsic::BitAnd, 0, spv::OpBitwiseAnd},
+    {Intrinsic::BitOr, 0, spv::OpBitwiseOr},
+    {Intrinsic::BitXor, 0, spv::OpBitwiseXor},
+    {Intrinsic::BitNot, 0, spv::OpNot},
+    {Intrinsic::And, 0, 0, 0, spv::OpLogicalAnd},
+    {Intrinsic::Or, 0, 0, 0, spv::OpLogicalOr},
+    {Intrinsic::Not, 0, 0, 0, spv::OpLogicalNot},
+    {Intrinsic::Less, spv::OpFOrdLessThan, spv::OpSLessThan, spv::OpULessThan},
+    {Intrinsic::Greater, spv::OpFOrdGreaterThan, spv::OpSGreaterThan, spv::OpUGreaterThan},
+    {Intrinsic::LessEqual, spv::OpFOrdLessThanEqual, spv::OpSLessThanEqual, spv::OpULessThanEqual},
+    {Intrinsic::GreaterEqual, spv::OpFOrdGreaterThanEqual, spv::OpSGreaterThanEqual, spv::OpUGreaterThanEqual},
+    {Intrinsic::Equal, spv::OpFOrdEqual, spv::OpIEqual, spv::OpIEqual, spv::OpLogicalEqual},
+    {Intrinsic::NotEqual, spv::OpFUnordNotEqual, spv::OpINotEqual, spv::OpINotEqual, spv::OpLogicalNotEqual},
+    {Intrinsic::Select, 0, 0, 0, spv::OpSelect},
+    {Intrinsic::Any, 0, 0, 0, spv::OpAny},
+    {Intrinsic::BitCast, spv::OpBitcast, spv::OpBitcast},
+    {Intrinsic::CountBits, 0, spv::OpBitCount},
+    {Intrinsic::ReverseBits, 0, spv::OpBitReverse},
+    {Intrinsic::Ddx, spv::OpDPdx},
+    {Intrinsic::Ddy, spv::OpDPdy},
+    {Intrinsic::DdxCoarse, spv::OpDPdxCoarse},
+    {Intrinsic::DdyCoarse, spv::OpDPdyCoarse},
+    {Intrinsic::DdxFine, spv::OpDPdxFine},
+    {Intrinsic::DdyFine, spv::OpDPdyFine},
+};
+
+constexpr Spelling extendedSpellings[] = {
+    {Intrinsic::Abs, GLSLstd450FAbs, GLSLstd450SAbs},
+    {Intrinsic::Min, GLSLstd450NMin, GLSLstd450SMin, GLSLstd450UMin},
+    {Intrinsic::Max, GLSLstd450NMax, GLSLstd450SMax, GLSLstd450UMax},
+    {Intrinsic::Fma, GLSLstd450Fma},
+    {Intrinsic::Floor, GLSLstd450Floor},
+    {Intrinsic::Ceil, GLSLstd450Ceil},
+    {Intrinsic::Trunc, GLSLstd450Trunc},
+    {Intrinsic::Round, GLSLstd450RoundEven},
+    {Intrinsic::Sqrt, GLSLstd450Sqrt},
+    {Intrinsic::Pow, GLSLstd450Pow},
+    {Intrinsic::Exp, GLSLstd450Exp},
+    {Intrinsic::Exp2, GLSLstd450Exp2},
+    {Intrinsic::Log, GLSLstd450Log},
+    {Intrinsic::Log2, GLSLstd450Log2},
+    {Intrinsic::Sin, GLSLstd450Sin},
+    {Intrinsic::Cos, GLSLstd450Cos},
+    {Intrinsic::Tan, GLSLstd450Tan},
+    {Intrinsic::Asin, GLSLstd450Asin},
+    {Intrinsic::Acos, GLSLstd450Acos},
+    {Intrinsic::Atan, GLSLstd450Atan},
+    {Intrinsic::Atan2, GLSLstd450Atan2},
+    {Intrinsic::Sinh, GLSLstd450Sinh},
+    {Intrinsic::Cosh, GLSLstd450Cosh},
+    {Intrinsic::Tanh, GLSLstd450Tanh},
+    {Intrinsic::Asinh, GLSLstd450Asinh},
+    {Intrinsic::Acosh, GLSLstd450Acosh},
+    {Intrinsic::Atanh, GLSLstd450Atanh},
+};
+
+Word spell(llvm::ArrayRef<Spelling> spellings, Intrinsic which, Scalar scalar) {
+  for (const Spelling& each : spellings)
+    if (each.intrinsic == which)
+      return scalar == Scalar::Bool ? each.boolean
+             : isReal(scalar)       ? each.real
+             : isSigned(scalar)     ? each.signedInteger
+                                    : each.unsignedInteger;
+  return 0;
+}
+
+Scalar unsignedOf(Scalar scalar) {
+  return isSigned(scalar) ? static_cast<Scalar>(static_cast<int>(scalar) + 1) : scalar;
+}
+
+} // namespace
+
+Word FunctionPrinter::composite(Word type, const Words& parts) {
+  constexpr size_t mostParts = 65000;
+  if (parts.size() > mostParts) {
+    parent.unsupported(place, "a list of more than 65,000 values");
+    return type;
+  }
+  if (!llvm::all_of(parts, [&](Word part) { return parent.constants.contains(part); }))
+    return emit(spv::OpCompositeConstruct, type, parts);
+  return *parent.constants.insert(writer.constant(spv::OpConstantComposite, type, parts)).first;
+}
+
+Word FunctionPrinter::splat(const ir::Type& shape, Scalar scalar, int64_t bits) {
+  const Word one = parent.constant(scalar, isReal(scalar) ? llvm::bit_cast<int64_t>(static_cast<double>(bits)) : bits);
+  return shape.kind == TypeKind::Scalar ? one
+                                        : composite(parent.shapeType(scalar, shape.count), Words(shape.count, one));
+}
+
+Word FunctionPrinter::extended(Word type, Word instruction, llvm::ArrayRef<Word> operands) {
+  Words words = {writer.import("GLSL.std.450"), instruction};
+  words.append(operands.begin(), operands.end());
+  return emit(spv::OpExtInst, type, words);
+}
+
+Words FunctionPrinter::withAccess(ValueId pointer, Words operands) {
+  if (storages.lookup(pointer) == spv::StorageClassPhysicalStorageBuffer)
+    operands.append({spv::MemoryAccessAlignedMask, bitWidth(types[shapeOf(pointer).element].scalar) / 8});
+  return operands;
+}
+
+Word FunctionPrinter::address(const ir::Inst& inst) {
+  const ValueId result = inst.results[0];
+  if (inst.op == Op::GlobalAddress) {
+    storages[result] = storageClassOf(parent.shader[ir::GlobalId(inst.immediates[0])].storage);
+    return parent.global(ir::GlobalId(inst.immediates[0]));
+  }
+  if (inst.op == Op::Variable) {
+    const Word variable = writer.newId();
+    appendInstruction(variables, spv::OpVariable, {typeOf(result), variable, spv::StorageClassFunction});
+    writer.name(variable, function.values[result].name.text());
+    return variable;
+  }
+  const spv::StorageClass storage = storages.lookup(inst.operands[0]);
+  storages[result] = storage;
+  const Word index = inst.op == Op::FieldAddress ? parent.word(inst.immediates[0]) : id(inst.operands[1]);
+  const Word part = emit(spv::OpAccessChain, typeOf(result), {id(inst.operands[0]), index});
+  const ir::Inst* root = ir::definedBy(function, inst.operands[0], Op::GlobalAddress);
+  const shader::Variable* variable = root ? &parent.shader[ir::GlobalId(root->immediates[0])] : nullptr;
+  if (variable && variable->descriptorCount && parent.shader.hasNonUniformIndices &&
+      !parent.constants.contains(index)) {
+    const ir::Type& resource = types[shapeOf(result).element];
+    const bool isTexel = resource.resource == ir::ResourceKind::TexelBuffer;
+    writer.require(storage == spv::StorageClassUniform         ? spv::CapabilityUniformBufferArrayNonUniformIndexing
+                   : storage == spv::StorageClassStorageBuffer ? spv::CapabilityStorageBufferArrayNonUniformIndexing
+                   : variable->isWritable ? (isTexel ? spv::CapabilityStorageTexelBufferArrayNonUniformIndexing
+                                                     : spv::CapabilityStorageImageArrayNonUniformIndexing)
+                   : isTexel              ? spv::CapabilityUniformTexelBufferArrayNonUniformIndexing
+                                          : spv::CapabilitySampledImageArrayNonUniformIndexing);
+    nonUniform.insert(part);
+    writer.decorate(part, spv::DecorationNonUniform);
+  }
+  return inheritNonUniform(part, inst.operands[0]);
+}
+
+Word FunctionPrinter::operation(const ir::Inst& inst) {
+  Words operands = idsOf(inst.operands);
+  switch (inst.op) {
+  case Op::Constant:
+    return shapeOf(inst.results[0]).kind == TypeKind::String
+               ? 0
+               : parent.constant(shapeOf(inst.results[0]).scalar, inst.immediates[0]);
+  case Op::Zero: return *parent.constants.insert(writer.constant(spv::OpConstantNull, resultType(inst))).first;
+  case Op::Undefined: return writer.constant(spv::OpUndef, resultType(inst));
+  case Op::Construct: return composite(resultType(inst), operands);
+  case Op::Splat: return composite(resultType(inst), Words(shapeOf(inst.results[0]).count, operands[0]));
+  case Op::Extract:
+    return emit(spv::OpCompositeExtract, resultType(inst), {operands[0], static_cast<Word>(inst.immediates[0])});
+  case Op::Insert:
+    return emit(spv::OpCompositeInsert, resultType(inst),
+                {operands[1], operands[0], static_cast<Word>(inst.immediates[0])});
+  case Op::ExtractAt: return emit(spv::OpVectorExtractDynamic, resultType(inst), operands);
+  case Op::InsertAt: return emit(spv::OpVectorInsertDynamic, resultType(inst), {operands[0], operands[2], operands[1]});
+  case Op::Intrinsic: return intrinsic(inst);
+  case Op::Call:
+    operands.insert(operands.begin(), parent.function(inst.callee));
+    return emit(spv::OpFunctionCall, parent.type(parent.shader.module.functions[inst.callee].result), operands);
+  case Op::Load: {
+    if (storages.lookup(inst.operands[0]) == storageClassOf(shader::Storage::SpecializationConstant))
+      return operands[0];
+    const Word value = emit(spv::OpLoad, resultType(inst), withAccess(inst.operands[0], operands));
+    return shapeOf(inst.results[0]).kind == TypeKind::Resource ? inheritNonUniform(value, inst.operands) : value;
+  }
+  case Op::Store: add(spv::OpStore, withAccess(inst.operands[0], operands)); return 0;
+  default: return address(inst);
+  }
+}
+
+Word FunctionPrinter::intrinsic(const ir::Inst& inst) {
+  switch (inst.intrinsic) {
+  case Intrinsic::Convert: return convert(inst);
+  case Intrinsic::BufferCount: return emit(spv::OpArrayLength, resultType(inst), {id(inst.operands[0]), 0});
+  case Intrinsic::MemoryBarrier: barrier(constantOf(inst.operands[0])); return 0;
+  case Intrinsic::SpirvAsm: return assemble(inst);
+  case Intrinsic::WaveFold:
+  case Intrinsic::WaveBallotWide:
+  case Intrinsic::WaveReadFirst:
+  case Intrinsic::WaveReadLane: return wave(inst);
+  case Intrinsic::Discard:
+    writer.minorVersion >= 6 ? add(spv::OpDemoteToHelperInvocation) : terminate(spv::OpKill, {});
+    return 0;
+  case Intrinsic::Print: {
+    constexpr Word debugPrintf = 1;
+    Words words = {writer.import("NonSemantic.DebugPrintf"), debugPrintf};
+    for (const ValueId operand : inst.operands)
+      words.push_back(id(operand) != 0 ? id(operand) : writer.string(ir::definitionOf(function, operand)->text.text()));
+    return emit(spv::OpExtInst, resultType(inst), words);
+  }
+  default: break;
+  }
+  if (inst.intrinsic >= Intrinsic::TextureSample && inst.intrinsic <= Intrinsic::TextureSamples)
+    return image(inst);
+  return ir::infoOf(inst.intrinsic).effect == ir::Effect::Writes ? atomic(inst) : arithmetic(inst);
+}
+
+Word FunctionPrinter::arithmetic(const ir::Inst& inst) {
+  const ir::Type& shape = shapeOf(inst.operands[0]);
+  const Words operands = idsOf(inst.operands);
+  const Word type = resultType(inst);
+  if (inst.intrinsic >= Intrinsic::Ddx && inst.intrinsic <= Intrinsic::DdyFine)
+    parent.useDerivatives();
+  if (inst.intrinsic == Intrinsic::CountLeadingZeros)
+    return emit(spv::OpISub, type, {splat(shape, shape.scalar, 31), extended(type, GLSLstd450FindUMsb, operands)});
+  // Vulkan leaves the remainder of negative integers undefined.
+  if (inst.intrinsic == Intrinsic::Remainder && isSigned(shape.scalar))
+    return emit(spv::OpISub, type,
+                {operands[0], emit(spv::OpIMul, type, {emit(spv::OpSDiv, type, operands), operands[1]})});
+  if (const Word opcode = spell(coreSpellings, inst.intrinsic, shape.scalar)) {
+    const Word result = emit(opcode, type, operands);
+    if (isReal(shape.scalar) && inst.intrinsic <= Intrinsic::Negate && parent.options.target.floatingPoint == "precise")
+      writer.decorate(result, spv::DecorationNoContraction);
+    return result;
+  }
+  if (const Word instruction = spell(extendedSpellings, inst.intrinsic, shape.scalar))
+    return extended(type, instruction, operands);
+  parent.unsupported(place,
+                     "the operation '" + ir::infoOf(inst.intrinsic).name + "' on '" + scalarName(shape.scalar) + "'");
+  return operands[0];
+}
+
+Word FunctionPrinter::convert(const ir::Inst& inst) {
+  const ir::Type& shape = shapeOf(inst.results[0]);
+  const Word value = id(inst.operands[0]);
+  if (shape.kind == TypeKind::Pointer) {
+    storages[inst.results[0]] = spv::StorageClassPhysicalStorageBuffer;
+    writer.require(spv::CapabilityPhysicalStorageBufferAddresses);
+    parent.requireStorage(shape.element, spv::StorageClassPhysicalStorageBuffer);
+    return emit(spv::OpConvertUToPtr, resultType(inst), value);
+  }
+  const Scalar from = shapeOf(inst.operands[0]).scalar;
+  const Scalar to = shape.scalar;
+  const Word type = resultType(inst);
+  if (from == Scalar::Bool)
+    return emit(spv::OpSelect, type, {value, splat(shape, to, 1), splat(shape, to, 0)});
+  if (to == Scalar::Bool)
+    return emit(isReal(from) ? spv::OpFUnordNotEqual : spv::OpINotEqual, type, {value, splat(shape, from, 0)});
+  if (isReal(from))
+    return emit(isReal(to) ? spv::OpFConvert : isSigned(to) ? spv::OpConvertFToS : spv::OpConvertFToU, type, value);
+  if (isReal(to))
+    return emit(isSigned(from) ? spv::OpConvertSToF : spv::OpConvertUToF, type, value);
+  if (bitWidth(from) == bitWidth(to))
+    return emit(spv::OpBitcast, type, value);
+  if (isSigned(from))
+    return emit(spv::OpSConvert, type, value);
+  const Word resized = emit(spv::OpUConvert, parent.shapeType(unsignedOf(to), shape.count), value);
+  return isSigned(to) ? emit(spv::OpBitcast, type, resized) : resized;
+}
+
+} // namespace patois::spirv
