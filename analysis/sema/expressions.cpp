@@ -285,6 +285,19 @@ ExprId Checker::checkTypeTest(NodeId node) {
 }
 
 ExprId Checker::checkExpand(NodeId node) {
+  // Each level checks its pattern twice or more.
+  constexpr unsigned deepestExpand = 8;
+  constexpr Message<std::string> expandTooDeep{
+      90006, "'expand' nests more than {0} deep here; move the inner ones into a function"};
+  const std::function<unsigned(NodeId)> depthOf = [&](NodeId id) {
+    unsigned depth = 0;
+    for (const NodeId inner : children(id))
+      depth = std::max(depth, inner ? depthOf(inner) : 0);
+    return depth + (at(id).kind == Kind::Expand ? 1 : 0);
+  };
+  if (depthOf(node) > deepestExpand)
+    return report(node, expandTooDeep, std::to_string(deepestExpand));
+
   TermId pack;
   const llvm::SaveAndRestore expansion(cx->expansion, &pack);
   const llvm::SaveAndRestore index(cx->expansionIndex, -1);

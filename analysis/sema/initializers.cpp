@@ -204,14 +204,20 @@ ExprId Checker::defaultValue(NodeId node, TermId type, bool usesConstructor) {
   // A struct that contains itself is reported where it is declared.
   if (llvm::is_contained(defaultsInProgress, type) || defaultsInProgress.size() > maxTermDepth)
     return make(ExprKind::Zero, type, node);
+  // Further down it is one function for each type, since spelled out it could double at each level.
+  constexpr size_t deepestSpelledOut = 4;
+  if (defaultsInProgress.size() >= deepestSpelledOut && builtin == Builtin::None && isKind(type, DeclKind::Struct))
+    return make(ExprKind::Default, type, node);
   defaultsInProgress.push_back(type);
   ExprId value;
   if (builtin == Builtin::Array) {
     const ExprId element = defaultValue(node, at(type).args[0]);
     const auto length = integerOf(at(type).args[1]);
     if (at(element).kind != ExprKind::Zero && length != unsizedLength)
-      value = length && !at(type).hasParameters ? make(ExprKind::Aggregate, type, node, Exprs(*length, element))
-                                                : make(ExprKind::Default, type, node);
+      value =
+          length && !at(type).hasParameters && (at(element).kind != ExprKind::Default || defaultsInProgress.size() == 1)
+              ? make(ExprKind::Aggregate, type, node, Exprs(*length, element))
+              : make(ExprKind::Default, type, node);
   } else if (isKind(type, DeclKind::Struct) && builtin == Builtin::None) {
     Overloads constructors = usesConstructor ? constructorsOf(type) : Overloads{};
     llvm::erase_if(constructors.items, [&](const Found& found) { return at(found.decl).has(Trait::Memberwise); });

@@ -126,6 +126,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         case wgsl:
         case hlsl:
             return __textureSamples(this);
+        default:
+            return __header().levels;
         }
     }
 
@@ -140,7 +142,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         default:
             float wanted = (options & __hasGradients) != 0 ? __levelFor(gradX, gradY) : level;
             bool isPoint = isCombined != 0 ? __header().isPoint : __bytesOf(s).Load<bool>(0);
-            return __sample(isPoint, location, max(wanted, least), __texelOf(offset));
+            return __convert<T>(__sample(isPoint, location, max(wanted, least), __texelOf(offset), none));
         }
     }
 
@@ -152,6 +154,10 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         case wgsl:
         case hlsl:
             return __textureSample<float, This, S, __Location, TextureCoord, __Offset>(this, s, options | __hasReference, location, reference, level, gradX, gradY, offset, least);
+        default:
+            float wanted = (options & __hasGradients) != 0 ? __levelFor(gradX, gradY) : level;
+            bool isPoint = isCombined != 0 ? __header().isPoint : __bytesOf(s).Load<bool>(0);
+            return __sample(isPoint, location, max(wanted, least), __texelOf(offset), reference)[0];
         }
     }
 
@@ -176,6 +182,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         case wgsl:
         case hlsl:
             return __textureGather<vector<T.Element, 4>, This, S, __Location, __Offset>(this, s, options | __hasReference, location, reference, channel, offset);
+        default:
+            return __convert<vector<T.Element, 4>>(reference < __convert<float4>(__gather(location, channel, __texelOf(offset))));
         }
     }
 }

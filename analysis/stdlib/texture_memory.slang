@@ -6,6 +6,7 @@ struct __TextureHeader
     uint3 size;
     /// Whole cubes, not faces.
     uint layers;
+    /// Or the samples of a multisampled texture, which lie as levels of one size would.
     uint levels;
     bool isPoint;
     uint2 unused;
@@ -37,7 +38,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         return __bytesOf(this).Load<__TextureHeader>(0);
     }
 
-    uint4 __size(uint level) { return uint4(max(__header().size >> level, 1u), __header().layers * (__isCube ? 6 : 1)); }
+    uint4 __size(uint level) { return uint4(max(__header().size >> (isMS != 0 ? 0 : level), 1u), __header().layers * (__isCube ? 6 : 1)); }
 
     /// From a location or an offset.
     int4 __texelOf<I : __BuiltinIntegerType, int N>(vector<I, N> location)
@@ -74,7 +75,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         return log2(max(length(gradX * size), length(gradY * size)));
     }
 
-    vector<float, T.elementCount> __filter(bool isPoint, float3 place, int layer, uint level, int4 offset)
+    vector<float, T.elementCount> __filter(bool isPoint, float3 place, int layer, uint level, int4 offset, Optional<float> reference)
     {
         int3 size = int3(__size(level).xyz);
         float3 position = place * float3(size) - (isPoint ? 0.0 : 0.5);
@@ -85,7 +86,10 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
             int3 step = int3(corner, corner >> 1, corner >> 2) & 1;
             float3 weights = select(step != 0 | size == 1, select(size == 1, float3(1 - step), fraction), 1 - fraction);
             int3 texel = __wrap(int3(floor(position)) + step + offset.xyz, size);
-            sum += weights.x * weights.y * weights.z * __convert<vector<float, T.elementCount>>(__read(int4(texel, layer), level));
+            var value = __convert<vector<float, T.elementCount>>(__read(int4(texel, layer), level));
+            if (reference.hasValue)
+                value = reference.value < value[0] ? 1.0 : 0.0;
+            sum += weights.x * weights.y * weights.z * value;
         }
         return sum;
     }
@@ -122,14 +126,15 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
     }
 
     /// A kernel has no neighbouring fragments to take a level from, so `Sample` reads level 0.
-    T __sample(bool isPoint, __Location location, float level, int4 offset)
+    /// With a reference, a texel counts as 1 when it is greater than that, and else as 0.
+    vector<float, T.elementCount> __sample(bool isPoint, __Location location, float level, int4 offset, Optional<float> reference)
     {
         int layer;
         float3 place = __placeOf(location, layer);
         level = clamp(isPoint ? round(level) : level, 0.0, float(__header().levels - 1));
-        var result = __filter(isPoint, place, layer, uint(level), offset);
+        var result = __filter(isPoint, place, layer, uint(level), offset, reference);
         if (level != floor(level))
-            result += (level - floor(level)) * (__filter(isPoint, place, layer, uint(level) + 1, offset) - result);
-        return __convert<T>(result);
+            result += (level - floor(level)) * (__filter(isPoint, place, layer, uint(level) + 1, offset, reference) - result);
+        return result;
     }
 }

@@ -16,6 +16,16 @@ using ir::TypeKind;
 namespace {
 
 constexpr unsigned deepestType = 200;
+/// Of one type, with those of its fields; an array's count once.
+constexpr uint32_t mostFields = 1 << 16;
+
+/// False when the budget runs out.
+bool spendOnFields(const ir::TypeTable& types, TypeId id, uint32_t& budget) {
+  if (types[id].kind == TypeKind::Array)
+    return spendOnFields(types, types[id].element, budget);
+  return llvm::all_of(types[id].fields,
+                      [&](const ir::Field& field) { return budget-- > 0 && spendOnFields(types, field.type, budget); });
+}
 
 } // namespace
 
@@ -180,9 +190,14 @@ bool TypeMap::contains(TypeId outer, TypeId inner, llvm::DenseSet<TypeId>& seen)
 
 void TypeMap::setFields(TypeId type, llvm::SmallVector<ir::Field, 0> fields) {
   types.setFields(type, fields);
-  if (llvm::DenseSet<TypeId> seen; !contains(type, type, seen))
+  llvm::DenseSet<TypeId> seen;
+  uint32_t budget = mostFields;
+  if (contains(type, type, seen))
+    complain("the type '" + types[type].name + "', which can hold a value of itself,");
+  else if (!spendOnFields(types, type, budget))
+    complain("the type '" + types[type].name + "', which nests more than " + std::to_string(mostFields) + " fields,");
+  else
     return;
-  complain("the type '" + types[type].name + "', which can hold a value of itself,");
   for (ir::Field& field : fields)
     field.type = tuple({});
   types.setFields(type, std::move(fields));

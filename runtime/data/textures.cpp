@@ -20,10 +20,13 @@ struct TextureHeader {
   uint32_t layers = 1;
   uint32_t levels = 1;
   uint32_t isPoint = 0;
-  std::array<uint32_t, 2> unused{};
+  uint32_t isMultisampled = 0;
+  uint32_t unused = 0;
 };
 
 std::array<uint32_t, 3> sizeAt(const TextureHeader& header, uint32_t level) {
+  if (header.isMultisampled != 0)
+    return header.size;
   return {std::max(header.size[0] >> level, 1U), std::max(header.size[1] >> level, 1U),
           std::max(header.size[2] >> level, 1U)};
 }
@@ -53,7 +56,8 @@ llvm::Expected<TextureHeader> headerOf(const Input& input) {
                                                : nullptr;
     if (number && (!llvm::to_integer(value, *number) || *number > largestSide))
       return createStringError("'" + name + "' must be a number up to " + llvm::Twine(largestSide));
-    if (!number && !llvm::is_contained({"content", "format", "depth", "depthCompare", "filteringMode"}, name))
+    if (!number &&
+        !llvm::is_contained({"content", "format", "depth", "depthCompare", "filteringMode", "sampleCount"}, name))
       return createStringError("the option '" + name + "' is not supported on this device");
     if (name == "content" && !llvm::is_contained({"zero", "one", "gradient", "chessboard"}, value))
       return createStringError("'content' must be zero, one, gradient or chessboard");
@@ -64,6 +68,15 @@ llvm::Expected<TextureHeader> headerOf(const Input& input) {
   header.size = input.extent.value_or(header.size);
   header.layers = std::max(header.layers, 1U);
   header.levels = std::min(levels == 0 ? UINT32_MAX : levels, llvm::Log2_32(header.size[0]) + 1);
+  if (const auto samples = input.options.find("sampleCount"); samples != input.options.end()) {
+    constexpr std::array<llvm::StringLiteral, 7> counts{"one",     "two",       "four",     "eight",
+                                                        "sixteen", "thirtyTwo", "sixtyFour"};
+    const size_t power = llvm::find(counts, samples->second) - counts.begin();
+    if (power == counts.size())
+      return createStringError("'sampleCount' must be one of " + llvm::join(counts, ", "));
+    header.isMultisampled = power != 0 ? 1 : 0;
+    header.levels = power != 0 ? 1U << power : header.levels;
+  }
   return header;
 }
 

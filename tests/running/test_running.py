@@ -108,6 +108,14 @@ class Cuda(KernelTest):
 
 
 class TestLines(KernelTest):
+    def test_what_doubles_at_each_level_is_refused_quickly(self):
+        structs = "struct S0 { int a = 7; }\n" + "".join(f"struct S{n + 1} {{ S{n} a, b; }}\n" for n in range(40))
+        self.assertEqual(self.outputs(structs + kernel("S7 s = {}; o[0] = s.b.a.b.a.b.a.b.a;"))["o"][0], 7)
+        self.assertIn("65536 fields", self.run_kernel(structs + kernel("S40 s = {};"), status=1).stderr)
+        nested = "int sum<each T>(T x) { return 1; } int f<each T>(T x) { return %s 1 %s; }"
+        nested %= ("sum(expand (sum(each x) + " * 30, "))" * 30)
+        self.assertIn("E90006", self.run_kernel(nested + kernel(""), status=1).stderr)
+
     def test_diagnostic_lines(self):
         lines = [
             "//DIAGNOSTIC_TEST:SIMPLE(diag=ALL): -target spirv",
