@@ -16,6 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 GENERATED = ("grammar/src/parser.c", "grammar/src/tree_sitter/")
 INCLUDE = re.compile(rb'^\s*#\s*include "([^"]+)"', re.MULTILINE)
+NODE_BINDING = "grammar/bindings/node/binding.c"
 TIDY = "clang-tidy-19"
 
 
@@ -49,6 +50,13 @@ def fingerprint(source: Path, setup: str) -> str:
     return hashlib.sha256(setup.encode() + b"".join(contents(path)[0] for path in reached)).hexdigest()
 
 
+def tidy_node_binding() -> bool:
+    """npm builds it, so CMake has no command for it."""
+    node = subprocess.run(["node", "-p", "process.execPath"], check=True, capture_output=True, text=True).stdout
+    flags = ["-Igrammar/bindings/c", "-isystem", str(Path(node).parents[1] / "include/node")]
+    return subprocess.run([TIDY, "--quiet", NODE_BINDING, "--", *flags]).returncode == 0
+
+
 def tidy(files: list[str], build: Path) -> bool:
     entries = json.loads((build / "compile_commands.json").read_text())
     commands = {Path(entry["file"]).resolve(): entry["command"] for entry in entries}
@@ -58,6 +66,8 @@ def tidy(files: list[str], build: Path) -> bool:
 
     def check(name: str) -> bool:
         source = ROOT / name
+        if name == NODE_BINDING:
+            return not shutil.which("node") or tidy_node_binding()
         if source not in commands:
             print(f"lint: no target builds {name}")
             return False
@@ -85,7 +95,15 @@ def main() -> int:
     files = project_files(options.paths)
     native = [name for name in files if name.endswith((".c", ".cpp", ".h"))]
     python = [name for name in files if name.endswith(".py")]
+    scripts = [name for name in files if name.endswith((".ts", ".js", ".mjs"))]
+    # The grammar is laid out as a grammar, which a formatter would undo.
+    formatted = [name for name in scripts if name != "grammar/grammar.js"]
+    typed = ["editors/vscode"] if any(name.startswith("editors/vscode/") for name in scripts) else []
+    os.environ["PATH"] = f"{ROOT / 'node_modules/.bin'}{os.pathsep}{os.environ['PATH']}"
     results = {
+        "prettier": run(["prettier", "--log-level=warn", "--write" if options.fix else "--check"], formatted),
+        "eslint": run(["eslint", "--max-warnings=0"], scripts),
+        "tsc": run(["tsc", "--project"], typed),
         "clang-format": run(["clang-format-19", *(["-i"] if options.fix else ["--dry-run", "-Werror"])], native),
         "ruff format": run(["ruff", "format", "-q", "--no-cache", *([] if options.fix else ["--diff"])], python),
         "ruff check": run(["ruff", "check", "-q", "--no-cache", *(["--fix"] if options.fix else [])], python),
@@ -93,7 +111,11 @@ def main() -> int:
         "clang-tidy": tidy([name for name in native if not name.endswith(".h")], options.build),
     }
     failed = [name for name, passed in results.items() if not passed]
-    print(f"lint: {', '.join(failed)} found problems" if failed else f"lint: {len(native + python)} files are clean")
+    print(
+        f"lint: {', '.join(failed)} found problems"
+        if failed
+        else f"lint: {len(native + python + scripts)} files are clean"
+    )
     return 1 if failed else 0
 
 

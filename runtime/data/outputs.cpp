@@ -154,6 +154,7 @@ std::string printOutputs(const Image& image, layout::Layout& layout, Format form
   std::string text;
   llvm::raw_string_ostream out(text);
   nlohmann::ordered_json outputs = nlohmann::ordered_json::object();
+  nlohmann::ordered_json types = outputs;
   for (const Output& output : image.outputs) {
     if (format == Format::Typed || format == Format::Hex) {
       printRaw(out, image, layout.types[output.element], output, output.isRaw ? Format::Hex : format);
@@ -164,6 +165,11 @@ std::string printOutputs(const Image& image, layout::Layout& layout, Format form
     const uint64_t stride = std::max<uint64_t>(layout.sizeOf(output.element, AddressSpace::Device), 1);
     if (format == Format::Json) {
       outputs[output.name] = flatten(image, output, columns, stride);
+      types[output.name] = {{"element", ir::typeName(layout.types, output.element)},
+                            {"columns", nlohmann::ordered_json::array()},
+                            {"shape", std::vector{output.bytes / stride}}};
+      for (const Column& column : columns)
+        types[output.name]["columns"].push_back(column.name);
       continue;
     }
     out << output.name << ": " << ir::typeName(layout.types, output.element) << "[" << output.bytes / stride << "]\n";
@@ -171,11 +177,9 @@ std::string printOutputs(const Image& image, layout::Layout& layout, Format form
   }
   if (format != Format::Json)
     return text;
-  const nlohmann::ordered_json report = {{"device", timing.device},
-                                         {"compileMs", timing.compileMs},
-                                         {"kernelMs", timing.kernelMs},
-                                         {"cached", timing.isCached},
-                                         {"outputs", std::move(outputs)}};
+  const nlohmann::ordered_json report = {{"device", timing.device},       {"compileMs", timing.compileMs},
+                                         {"kernelMs", timing.kernelMs},   {"cached", timing.isCached},
+                                         {"outputs", std::move(outputs)}, {"types", std::move(types)}};
   return report.dump() + "\n";
 }
 

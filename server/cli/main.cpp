@@ -1,5 +1,6 @@
 // The command line of `patois`.
 #include "server/cli/commands.h"
+#include "server/cli/describe.h"
 #include "server/lsp/serve.h"
 
 #include <CLI/App.hpp>
@@ -27,6 +28,7 @@ struct Arguments {
 
   std::string output;
   std::string function;
+  std::string shell;
 };
 
 CLI::App* addSourceCommand(CLI::App& app, Arguments& arguments, const char* name, const char* description) {
@@ -159,12 +161,21 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
   compile->add_option("--target", request.format,
                       "spirv, spirv-asm, cuda, ptx, llvm or ir; default: by the ending of -o");
   compile->add_option("-o", request.outputFile, "The file to write; default: standard output, as text");
+  compile->add_option("--function", request.functions, "Compile a kernel that runs this function's backward derivative")
+      ->expected(1);
   compile->add_option("--reflection-json", request.reflectionFile, "Write the parameters' layout to this file");
   compile->add_option("--depfile", request.dependencyFile,
                       "Write the files that were read to this one, for Make or Ninja");
   compile->add_flag("--report-checkpoint-intermediates", request.reportsCheckpoints,
                     "Also print the checkpoint report");
   compile->footer("These options may have one dash, as slangc spells them.\n\n" + project::describeCompilerFlags());
+
+  app.add_subcommand("completions", "Print the completion script for a shell")
+      ->footer("")
+      ->add_option("SHELL", arguments.shell, "bash, zsh or fish")
+      ->required()
+      ->check(CLI::IsMember({"bash", "zsh", "fish"}));
+  app.add_subcommand("manual", "Print the manual page, for 'man -l -'")->footer("");
 }
 
 /// By any of slangc's names for it, or by the ending of its files.
@@ -204,6 +215,10 @@ int runCommand(std::vector<std::string> words) {
   if (app.get_subcommands().empty()) {
     llvm::errs() << app.help();
     return BadUsage;
+  }
+  if (app.got_subcommand("completions") || app.got_subcommand("manual")) {
+    arguments.shell.empty() ? printManual(app, llvm::outs()) : printCompletions(app, arguments.shell, llvm::outs());
+    return Success;
   }
   if (app.got_subcommand("lsp"))
     return lsp::serve(std::move(arguments.source.flags));

@@ -255,6 +255,13 @@ llvm::Error applyCompilerFlags(llvm::ArrayRef<CompilerFlag> flags, Text base, La
   return llvm::Error::success();
 }
 
+std::vector<FlagDescription> compilerFlagDescriptions() {
+  std::vector<FlagDescription> descriptions;
+  for (const FlagSpec& spec : specs)
+    descriptions.push_back({std::string(spec.name), std::string(spec.valueName), std::string(spec.help)});
+  return descriptions;
+}
+
 std::string describeCompilerFlags() {
   std::string text = "Options of every command that reads source, as slangc spells them:";
   for (const FlagSpec& spec : specs)

@@ -22,6 +22,14 @@ llvm::Expected<CompilerFlags> takeCompilerFlags(std::vector<std::string>& argume
 /// Relative folders start at `base`.
 llvm::Error applyCompilerFlags(llvm::ArrayRef<CompilerFlag> flags, llvm::StringRef base, LanguageOptions& options);
 
+struct FlagDescription {
+  std::string name;
+  /// Empty for a switch.
+  std::string valueName;
+  std::string help;
+};
+
+std::vector<FlagDescription> compilerFlagDescriptions();
 /// One line for each option, for `--help`.
 std::string describeCompilerFlags();
 

@@ -24,21 +24,23 @@ h1 { font-size: 1.3em; font-weight: 600; margin: 0; }
 h2 { display: flex; flex-wrap: wrap; gap: 0 .7em; align-items: baseline; font-size: 1.05em; font-weight: 400; margin: 0; }
 h2 .name { font: 600 1.05em var(--mono); margin-right: auto; overflow-wrap: anywhere; }
 p { margin: 4px 0; } .dim { color: var(--dim); }
-code { font: .95em var(--mono); color: inherit; background: none; padding: 0; }
+code { font: .95em var(--mono); color: inherit; background: none; padding: 0; border-radius: 0; }
 section { border-top: 1px solid var(--line); margin-top: 12px; padding-top: 10px; }
 .picture { margin: 8px 0; min-width: 6px; } .parts { display: flex; } .part { min-width: 3px; }
+.picture, .part { container-type: inline-size; } @container (width < 60px) { .box { color: transparent; } }
 .box { height: 22px; line-height: 22px; margin: 0 1px 2px 0; border-radius: 3px; text-indent: 6px; overflow: hidden;
-  white-space: nowrap; text-overflow: ellipsis; background: color-mix(in srgb, var(--hue) 36%, var(--back));
+  white-space: nowrap; text-overflow: ellipsis; background: color-mix(in srgb, var(--hue) 42%, var(--back));
   outline: 1px solid var(--vscode-contrastBorder, transparent); outline-offset: -1px; }
 .function { --hue: var(--vscode-charts-purple, #a371f7); } .loop { --hue: var(--vscode-charts-yellow, #d4a72c); }
 .item { --hue: var(--vscode-charts-blue, #3794ff); } .callee { --hue: var(--dim); }
 .key { display: inline-block; width: .8em; height: .8em; margin: 0 .35em 0 .9em; border-radius: 2px;
   background: color-mix(in srgb, var(--hue) 60%, var(--back)); } .key:first-child { margin-left: 0; }
 table { width: 100%; border-collapse: collapse; table-layout: fixed; }
-td { padding: 3px 4px; vertical-align: baseline; overflow-wrap: anywhere; } td:first-child { width: 5.5em; }
-td.size { width: 8em; text-align: right; font-variant-numeric: tabular-nums; }
-td .source { display: block; white-space: pre; overflow: hidden; text-overflow: ellipsis; }
-.gone td:not(.size) { text-decoration: line-through; color: var(--dim); }
+td { padding: 3px 4px; vertical-align: baseline; overflow-wrap: anywhere; } td:first-child { width: 4.6em; }
+.size { float: right; margin-left: 1em; font-variant-numeric: tabular-nums; }
+td .source { display: block; margin-top: 2px; padding-left: 6px; border-left: 2px solid var(--line); color: var(--dim);
+  white-space: pre; overflow: hidden; text-overflow: ellipsis; }
+.gone code { text-decoration: line-through; color: var(--dim); }
 .more, .less { padding: 0 6px; border-radius: 9px; white-space: nowrap; background: color-mix(in srgb, var(--hue) 30%, var(--back)); }
 .more { --hue: var(--vscode-charts-red, #f14c4c); } .less { --hue: var(--vscode-charts-green, #3fb950); }
 .advice { border-left: 3px solid var(--vscode-charts-green, #3fb950); padding: 1px 8px; }
@@ -110,6 +112,10 @@ public:
       contexts.emplace_back(&context, takeMatch(unmatched, context, {"function", "file"}));
       largest = std::max(largest, numberOf(context, "peakBytes"));
     }
+    llvm::sort(contexts, [](const auto& a, const auto& b) {
+      return std::pair(-numberOf(*a.first, "peakBytes"), a.first) <
+             std::pair(-numberOf(*b.first, "peakBytes"), b.first);
+    });
     for (const auto& [context, before] : contexts)
       printContext(*context, before);
     for (const json& skipped : listOf(report, "skipped"))
@@ -204,18 +210,18 @@ private:
       const auto source = read(file);
       const std::string where =
           file == context.value("file", "") ? "line " : escaped(llvm::sys::path::filename(file)) + ":";
-      out << formatv(
-          R"(<tr{0}><td class="dim">{1}{2}</td><td><code>{3} <b>{4}</b></code> <span class="dim">— {5}</span>)",
-          placeOf(item), where, line, textOf(item, "type"), textOf(item, "name"), textOf(item, "reason"));
-      if (source && line != 0 && line <= source->lineCount())
-        out << R"(<code class="source">)" << escaped(source->lineText(line).trim()) << "</code>";
-      out << R"(</td><td class="size">)";
+      out << "<tr" << placeOf(item) << R"(><td class="dim">)" << where << line << R"(</td><td><span class="size">)";
       if (numberOf(item, "count") != 1)
         out << formatv("{0:N} × ", numberOf(item, "count"));
-      out << bytes(numberOf(item, "bytes")) << change(totalOf(item), match ? totalOf(*match) : 0) << "</td></tr>\n";
+      out << bytes(numberOf(item, "bytes")) << change(totalOf(item), match ? totalOf(*match) : 0)
+          << formatv(R"(</span><code>{0} <b>{1}</b></code><div class="dim">{2}</div>)", textOf(item, "type"),
+                     textOf(item, "name"), textOf(item, "reason"));
+      if (source && line != 0 && line <= source->lineCount())
+        out << R"(<code class="source">)" << escaped(source->lineText(line).trim()) << "</code>";
+      out << "</td></tr>\n";
     }
     for (const json* item : unmatched)
-      out << formatv(R"(<tr class="gone"><td></td><td><code>{0} {1}</code></td><td class="size">{2}</td></tr>)",
+      out << formatv(R"(<tr class="gone"><td></td><td><span class="size">{2}</span><code>{0} {1}</code></td></tr>)",
                      textOf(*item, "type"), textOf(*item, "name"), change(0, totalOf(*item)));
     out << "</table>";
   }

@@ -97,7 +97,8 @@ void compile(Job& job) {
   else if (!llvm::is_contained({"cuda", "ptx", "llvm", "ir"}, format))
     return job.fail(2, llvm::createStringError("the target '" + format +
                                                "' is not supported: use spirv, spirv-asm, cuda, ptx, llvm or ir"));
-  pipeline::Compilation* compilation = job.load(job.request.language);
+  pipeline::Compilation* compilation =
+      job.request.functions.empty() ? job.load(job.request.language) : loadWithDerivativeKernel(job);
   if (!compilation)
     return;
   const std::optional<Compiled> compiled =

@@ -14,4 +14,7 @@ struct Compiled {
 /// Nothing after a failure, which the job then holds.
 std::optional<Compiled> compileShaders(Job& job, pipeline::Compilation& compilation, layout::Target target);
 
+/// Loads the file with one more kernel, which runs the backward derivative of the request's function. Null on failure.
+pipeline::Compilation* loadWithDerivativeKernel(Job& job);
+
 } // namespace patois::worker

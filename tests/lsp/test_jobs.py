@@ -68,6 +68,17 @@ class Jobs(ServerTest):
         self.write_kernel("result[0] = asfloat(asuint(start) ^ 424242);")
         self.assertIn("424242", self.client.reply_to(self.job("compile", target="llvm"))["result"]["code"])
 
+    def test_generated_code_of_a_derivative_needs_no_kernel(self):
+        self.start("""
+            struct Fixed { float gain; [Differentiable] float apply(float x) { return exp(gain * x); } }
+            struct Learnt : IDifferentiable { float gain; [Differentiable] float apply(float x) { return exp(gain * x); } }
+            [Differentiable]
+            void mixed(inout float2 a, int n, out float b, out int c, StructuredBuffer<float> d) { b = exp(a.x * d[n]); c = n; }
+            """)
+        for name in ("Fixed.apply", "Learnt.apply", "mixed"):
+            reply = self.client.reply_to(self.job("compile", target="spirv-asm", function=name))
+            self.assertRegex(reply.get("result", {}).get("code", ""), "(?s)_backward.*Exp", reply)
+
     def test_a_run_returns_what_it_printed_and_its_faults(self):
         self.start(KERNEL)
         self.write_kernel('printf("at %d", 7); result[int(start) + 5] = 1;')

@@ -41,7 +41,9 @@ class Program:
     def source(self):
         functions = "".join(function.render("") for function in self.functions)
         kernel = KERNEL % {"last": f"f{len(self.functions) - 1}", "inputs": self.inputs, "threads": THREADS}
-        return f"#define SECOND_ORDER {int(self.second_order)}\n{declarations_for(functions + kernel)}{functions}{kernel}"
+        return (
+            f"#define SECOND_ORDER {int(self.second_order)}\n{declarations_for(functions + kernel)}{functions}{kernel}"
+        )
 
     def function(self, index):
         self.callees = index
@@ -71,8 +73,10 @@ class Program:
             lambda: str(self.random.randrange(count)),
             lambda: f"({self.random.choice(self.counters)} + {self.random.randrange(count)}) % {count}",
             lambda: f"{self.counters[-1]} % {count}",
-            lambda: self.random.choice([f"order[{self.counters[-1]} % 3]"] * 2 + ["shuffle()", "scratch[thread]"])
-            + f" % {count}",
+            lambda: (
+                self.random.choice([f"order[{self.counters[-1]} % 3]"] * 2 + ["shuffle()", "scratch[thread]"])
+                + f" % {count}"
+            ),
             lambda: f"int(abs({self.random.choice(['x', 'y', 'v.y'])}) * 2.7 + 0.13) % {count}",
         )
 
@@ -181,7 +185,9 @@ class Program:
                 lambda: f"grid[{self.index(2)}][{self.index(2)}].yx = sin(m[{self.index(2)}] * {self.scalar(1)});",
                 lambda: f"m._m01_m10 = select(v.xy > 0.2113, o.yz, cos(s.speed * {self.scalar(1)}));",
                 lambda: f"{{ Body old = s; s.push({self.scalar(1)}, {self.index(3)}); y = old[{self.index(4)}]; }}",
-                lambda: f"{{ IShape both[2] = {{ shape, Disc(y) }}; both[{self.index(2)}].grow(x); shape = both[k % 2]; }}",
+                lambda: (
+                    f"{{ IShape both[2] = {{ shape, Disc(y) }}; both[{self.index(2)}].grow(x); shape = both[k % 2]; }}"
+                ),
                 lambda: f"if (let box = shape as Box) {self.place()} = box.sides.y;",
             ),
         )

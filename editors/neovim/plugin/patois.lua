@@ -1,14 +1,57 @@
-vim.filetype.add({ extension = { slang = "shaderslang", slangh = "shaderslang" } })
+vim.filetype.add({
+  extension = { slang = "shaderslang", slangh = "shaderslang" },
+  filename = { ["patois.json"] = "jsonc" },
+  pattern = { [".*%.job%.json"] = "jsonc.patoisjob" },
+})
 vim.lsp.enable("patois")
 
-vim.api.nvim_create_user_command("PatoisCheckpoints", function(command)
-  require("patois").checkpoints(command.args ~= "" and command.args or nil)
-end, { nargs = "?", desc = "List what each backward derivative stores" })
+local function command(name, description, action, words)
+  vim.api.nvim_create_user_command("Patois" .. name, function(given)
+    action(require("patois"), given.fargs, given.bang)
+  end, {
+    desc = description,
+    nargs = "*",
+    bang = name == "Call",
+    complete = function(start)
+      return vim.tbl_filter(function(word) return vim.startswith(word, start) end, words and words() or {})
+    end,
+  })
+end
 
-vim.api.nvim_create_user_command("PatoisRun", function(command)
-  require("patois").run({ entry = command.fargs[1], device = command.fargs[2] })
-end, { nargs = "*", desc = "Run a compute kernel: [entry point] [device]" })
+local devices = { "cpu", "cuda", "vulkan", "webgpu" }
 
-vim.api.nvim_create_user_command("PatoisCancel", function()
-  require("patois").cancel()
-end, { desc = "Stop the kernels and reports that are running" })
+command("Checkpoints", "List what each backward derivative stores: [function]", function(patois, words)
+  patois.checkpoints({ ["function"] = words[1] })
+end)
+
+command("Run", "Run a kernel or a job: [entry point] [device] [X,Y,Z] [NAME=VALUE]...", function(patois, words)
+  local options = { bind = {} }
+  for _, word in ipairs(words) do
+    if word:find("=") then
+      table.insert(options.bind, word)
+    else
+      options[vim.list_contains(devices, word) and "device" or word:find("^%d") and "groups" or "entry"] = word
+    end
+  end
+  patois.run(options)
+end, function() return devices end)
+
+command("Gradcheck", "Hold derivatives against finite differences: [function]", function(patois, words)
+  patois.gradcheck({ ["function"] = words[1] })
+end)
+
+command("Call", "Call a function, with ! for its gradient: function [argument]...", function(patois, words, bang)
+  patois.call({ ["function"] = words[1], arguments = vim.list_slice(words, 2), grad = bang })
+end)
+
+command("Code", "Show the generated code of what is at the cursor: [target]", function(patois, words)
+  patois.code(words[1] or "cuda")
+end, function() return vim.tbl_keys(require("patois").filetypes) end)
+
+command("Configuration", "Switch to a configuration of patois.json: [name]", function(patois, words)
+  patois.configuration(words[1])
+end)
+
+command("Cancel", "Stop the kernels and reports that are running", function(patois)
+  patois.cancel()
+end)

@@ -1,0 +1,51 @@
+# What is installed, and the tarball and Debian package of it. Everything finds the rest by relative paths.
+include(GNUInstallDirs)
+
+# The component `programs` is what the VS Code extension carries.
+set_target_properties(patois-worker PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/patois")
+install(TARGETS patois patois-worker COMPONENT programs)
+file(REAL_PATH ${SLEEF_LIBRARY} sleef)
+string(REGEX MATCH "libsleef[.]so[.][0-9]+" sleef_name ${sleef})
+install(FILES ${sleef} DESTINATION lib/patois RENAME ${sleef_name} COMPONENT programs)
+foreach(package libcli11-dev libsleef-dev libstb-dev libtree-sitter-dev libuv1-dev llvm-${LLVM_VERSION_MAJOR}-dev
+                nlohmann-json3-dev spirv-headers)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party RENAME ${package}
+          COMPONENT programs OPTIONAL)
+endforeach()
+
+install(TARGETS tree-sitter-slang DESTINATION lib/patois)
+install(DIRECTORY editors/neovim DESTINATION share/patois PATTERN queries EXCLUDE)
+install(DIRECTORY grammar/queries/ DESTINATION share/patois/neovim/queries/patois)
+install(DIRECTORY editors/emacs/ DESTINATION share/emacs/site-lisp FILES_MATCHING PATTERN *.el)
+install(DIRECTORY examples DESTINATION share/patois)
+install(DIRECTORY docs TYPE DOC)
+install(FILES README.md TYPE DOC)
+
+# patois_writes(FILE argument...): installs what the executable prints, as that file below share.
+function(patois_writes file)
+  set(written ${PROJECT_BINARY_DIR}/share/${file})
+  cmake_path(GET file PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/${folder})
+  add_custom_command(OUTPUT ${written} COMMAND patois ${ARGN} > ${written} DEPENDS patois)
+  target_sources(installed PRIVATE ${written})
+  install(FILES ${written} DESTINATION share/${folder})
+endfunction()
+
+# Builds all that is installed, and no test.
+add_custom_target(installed ALL)
+add_dependencies(installed patois patois-worker tree-sitter-slang)
+patois_writes(man/man1/patois.1 manual)
+patois_writes(bash-completion/completions/patois completions bash)
+patois_writes(zsh/site-functions/_patois completions zsh)
+patois_writes(fish/vendor_completions.d/patois.fish completions fish)
+
+string(TOLOWER "patois-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" CPACK_PACKAGE_FILE_NAME)
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "language server, linter and compiler for the Slang shading language")
+set(CPACK_PACKAGE_DESCRIPTION "Checks Slang shaders, reports what their derivatives store, and runs\nand compiles them. Includes plug-ins for Neovim and Emacs.")
+set(CPACK_PACKAGE_CONTACT "The patois project")
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/PackageOptions.cmake)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)

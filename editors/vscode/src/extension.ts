@@ -1,0 +1,116 @@
+// Connects the commands and the server's lenses to the views.
+import * as vscode from "vscode";
+import { CheckpointView } from "./checkpoints";
+import { GeneratedCode } from "./generated";
+import { showFailure, withoutLinks } from "./messages";
+import type { Subject } from "./protocol";
+import { Runner } from "./running";
+import { Server } from "./server";
+import { showStatus, switchConfiguration } from "./status";
+import { atCursor, type Given, uriOf, wholeFile } from "./subjects";
+import { provideTasks } from "./tasks";
+import { Tests } from "./testing";
+
+/** Ours for each of the server's commands, and the lenses that only this extension can add after its own. */
+const counterparts: Record<string, { command: string; extra: [title: string, command: string][] } | undefined> = {
+  "patois.checkpoints": { command: "patois.showCheckpoints", extra: [] },
+  "patois.gradcheck": {
+    command: "patois.checkGradients",
+    extra: [
+      ["Call…", "patois.callFunction"],
+      ["Code…", "patois.showGeneratedCode"],
+    ],
+  },
+  "patois.run": {
+    command: "patois.runHere",
+    extra: [
+      ["Run on…", "patois.runOn"],
+      ["Code…", "patois.showGeneratedCode"],
+    ],
+  },
+};
+
+function adaptLens(lens: vscode.CodeLens, isSlang: boolean): vscode.CodeLens[] {
+  const own = counterparts[lens.command?.command ?? ""];
+  if (!lens.command || !own) return [lens];
+  const given = lens.command.arguments as Subject[];
+  const first = own.command === "patois.runHere" ? `$(play) ${lens.command.title}` : lens.command.title;
+  return [[first, own.command] as const, ...own.extra]
+    .filter(([, command]) =>
+      command === "patois.showGeneratedCode"
+        ? isSlang
+        : command === "patois.showCheckpoints" || vscode.workspace.isTrusted,
+    )
+    .map(([title, command]) => new vscode.CodeLens(lens.range, { title, command, arguments: given }));
+}
+
+let running: Server | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const server = (running = new Server(context, {
+    provideCodeLenses: async (document, cancel, next) =>
+      (await next(document, cancel))?.flatMap((lens) => adaptLens(lens, document.languageId === "slang")),
+    executeCommand: (command, given: unknown[], next): unknown => {
+      const own = counterparts[command]?.command;
+      if (own) return vscode.commands.executeCommand(own, ...given);
+      return command === "patois.call" && !vscode.workspace.isTrusted ? undefined : next(command, given);
+    },
+  }));
+  const checkpoints = new CheckpointView(context, server);
+  const runner = new Runner(context, server);
+  const generated = new GeneratedCode(context, server);
+  const tests = new Tests(context, server);
+  showStatus(context, server);
+
+  const commands: Record<string, (given: Given) => Promise<void> | undefined> = {
+    showCheckpoints: (given) => checkpoints.show(wholeFile(given)),
+    resetComparison: () => checkpoints.resetComparison(),
+    runHere: async (given) => runner.run(await atCursor(server, given, "patois.run")),
+    runOn: async (given) => runner.runOn(await atCursor(server, given, "patois.run")),
+    showGeneratedCode: async (given) => generated.show(await atCursor(server, given, "patois.run", "patois.gradcheck")),
+    checkGradients: async (given) => {
+      void vscode.window.showInformationMessage(withoutLinks(await tests.checkGradients(wholeFile(given))));
+    },
+    callFunction: async (given) => {
+      const subject = wholeFile(given);
+      const differentiable = await server.subjects(uriOf(subject), "patois.gradcheck");
+      await runner.call(
+        subject,
+        differentiable.map((each) => each.subject.function),
+      );
+    },
+    switchConfiguration: () => switchConfiguration(server),
+    restart: () => server.restart(),
+    showLog: () => {
+      server.log.show();
+      return undefined;
+    },
+  };
+  for (const [name, action] of Object.entries(commands))
+    context.subscriptions.push(
+      vscode.commands.registerCommand(`patois.${name}`, (given: Given) =>
+        Promise.resolve(given).then(action).catch(showFailure),
+      ),
+    );
+
+  const settingsFiles = vscode.workspace.createFileSystemWatcher("**/patois.json");
+  const settingsChanged = () => server.settingsChanged();
+  context.subscriptions.push(
+    server.log,
+    provideTasks(server),
+    settingsFiles,
+    settingsFiles.onDidCreate(settingsChanged),
+    settingsFiles.onDidChange(settingsChanged),
+    settingsFiles.onDidDelete(settingsChanged),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration("patois.path")) await server.restart();
+      else if (change.affectsConfiguration("patois") || change.affectsConfiguration("slang")) await settingsChanged();
+    }),
+  );
+  await server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

@@ -1,0 +1,64 @@
+// Generated code as read-only documents, which follow the source as it is typed.
+import * as vscode from "vscode";
+import { onceSettled } from "./following";
+import { messageOf } from "./messages";
+import { besideColumn } from "./panel";
+import type { Subject } from "./protocol";
+import type { Server } from "./server";
+import { nameOf } from "./subjects";
+
+const scheme = "patois-generated";
+
+const targets = [
+  { label: "CUDA", target: "cuda", extension: "cu", language: "cuda-cpp" },
+  { label: "HLSL", target: "hlsl", extension: "hlsl", language: "hlsl" },
+  { label: "WGSL", target: "wgsl", extension: "wgsl" },
+  { label: "SPIR-V", target: "spirv-asm", extension: "spvasm" },
+  { label: "PTX", target: "ptx", extension: "ptx", description: "needs NVRTC" },
+  { label: "LLVM IR", target: "llvm", extension: "ll", description: "what the CPU runs" },
+  { label: "patois IR", target: "ir", extension: "ir", description: "after differentiation, before any target" },
+];
+
+export class GeneratedCode implements vscode.TextDocumentContentProvider {
+  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
+  readonly onDidChange = this.changed.event;
+
+  constructor(
+    context: vscode.ExtensionContext,
+    private readonly server: Server,
+  ) {
+    context.subscriptions.push(
+      vscode.workspace.registerTextDocumentContentProvider(scheme, this),
+      onceSettled(server, () => {
+        for (const { document } of vscode.window.visibleTextEditors)
+          if (document.uri.scheme === scheme) this.changed.fire(document.uri);
+      }),
+    );
+  }
+
+  async show(subject: Subject): Promise<void> {
+    const what = subject.function ? `the backward derivative of ${subject.function}` : nameOf(subject);
+    const choice = await vscode.window.showQuickPick(targets, { title: `Generated code for ${what}` });
+    if (!choice) return;
+    const uri = vscode.Uri.from({
+      scheme,
+      path: `/${nameOf(subject)}${subject.function ? ".backward" : ""}.${choice.extension}`,
+      query: JSON.stringify({ ...subject, target: choice.target }),
+    });
+    this.changed.fire(uri);
+    const document = await vscode.workspace.openTextDocument(uri);
+    await vscode.window.showTextDocument(
+      await vscode.languages.setTextDocumentLanguage(document, choice.language ?? scheme),
+      { viewColumn: besideColumn(), preserveFocus: true },
+    );
+  }
+
+  async provideTextDocumentContent(uri: vscode.Uri, cancel: vscode.CancellationToken): Promise<string> {
+    try {
+      return (await this.server.ask("patois/compile", JSON.parse(uri.query) as Subject & { target: string }, cancel))
+        .code;
+    } catch (failure) {
+      return `No code was generated.\n${messageOf(failure)}`.replace(/^/gm, "// ");
+    }
+  }
+}

@@ -1,0 +1,105 @@
+// The server's own requests, and the messages that the views exchange with the extension.
+
+export interface Subject {
+  textDocument: { uri: string };
+  entry?: string;
+  function?: string;
+}
+
+export interface Problem {
+  uri: string;
+  message: string;
+  range: { start: { line: number } };
+}
+
+export interface CheckpointReport {
+  contexts: { function: string; line: number }[];
+  html?: string;
+  diagnostics?: Problem[];
+}
+
+export interface RunOptions {
+  device: string;
+  groups: string;
+  bind: string[];
+}
+
+export interface OutputType {
+  element: string;
+  /** The names of an element's scalars. */
+  columns: string[];
+  shape: number[];
+}
+
+/** Null stands for a number that is not finite. */
+export type Scalars = (number | null)[];
+
+export interface RunResult {
+  device?: string;
+  compileMs?: number;
+  kernelMs?: number;
+  outputs: Record<string, Scalars | Scalars[]>;
+  types?: Record<string, OutputType>;
+  log?: string;
+  diagnostics?: Problem[];
+}
+
+export interface GradientCheck {
+  function: string;
+  line: number;
+  status: "passed" | "failed" | "skipped";
+  reason?: string;
+  compared?: number;
+  point?: Record<string, number>;
+  mismatches?: {
+    output: string;
+    input: string;
+    differences: number;
+    forward: number | null;
+    backward: number | null;
+  }[];
+  fault?: { function: string; file: string; line: number };
+}
+
+type Ports = Record<string, number | number[]>;
+
+export interface CallResult {
+  calls: { outputs: Ports; gradients?: Record<string, Ports> }[];
+  log?: string;
+}
+
+export interface Project {
+  settings: string | null;
+  configurations: string[];
+  configuration: string | null;
+}
+
+export interface Device {
+  name: string;
+  available: boolean;
+  description: string;
+}
+
+export interface Requests {
+  "patois/checkpoints": [{ format: "html"; since?: CheckpointReport }, CheckpointReport];
+  "patois/run": [Partial<RunOptions>, RunResult];
+  "patois/gradcheck": [object, { functions: GradientCheck[] }];
+  "patois/call": [{ arguments: unknown[]; grad: boolean }, CallResult];
+  "patois/compile": [{ target: string }, { code: string }];
+  "patois/project": [object, Project];
+}
+
+export type ToCheckpointView = { html: string; problems: string[]; reveal?: string } | { failure: string };
+
+export type ToResultView =
+  | { kind: "start"; title: string; options?: Partial<RunOptions> }
+  | { kind: "devices"; devices: Device[] }
+  | { kind: "progress"; message: string; percentage: number }
+  | { kind: "result"; result: RunResult }
+  | { kind: "failure"; message: string };
+
+export type FromView =
+  | { kind: "ready" }
+  | { kind: "open"; file: string; line: number }
+  | { kind: "run"; options: Partial<RunOptions> }
+  | { kind: "cancel" };

@@ -1,0 +1,135 @@
+// Runs kernels, jobs and single functions, and shows what comes of it in the results view.
+import * as vscode from "vscode";
+import { Latest } from "./following";
+import { messageOf, withoutIcons } from "./messages";
+import { Panel } from "./panel";
+import type { CallResult, Device, RunOptions, RunResult, Subject, ToResultView } from "./protocol";
+import type { Server } from "./server";
+import { nameOf } from "./subjects";
+
+const keyOf = (subject: Subject) => `run ${subject.textDocument.uri} ${subject.entry ?? ""}`;
+
+/** One output for each result and each gradient, with a row for each call. */
+function asOutputs({ calls, log }: CallResult): RunResult {
+  const rows = new Map<string, number[][]>();
+  const add = (name: string, value: number | number[]) =>
+    rows.set(name, [...(rows.get(name) ?? []), [value].flat().map(Number)]);
+  for (const { outputs, gradients = {} } of calls) {
+    for (const [name, value] of Object.entries(outputs)) add(name, value);
+    for (const [output, inputs] of Object.entries(gradients))
+      for (const [name, value] of Object.entries(inputs)) add(`d ${output} / d ${name}`, value);
+  }
+  return { outputs: Object.fromEntries(rows), log };
+}
+
+function parseArguments(text: string): unknown[] | undefined {
+  try {
+    return JSON.parse(`[${text}]`) as unknown[];
+  } catch {
+    return undefined;
+  }
+}
+
+export class Runner {
+  private readonly panel: Panel<ToResultView>;
+  private readonly latest = new Latest();
+  private subject: Subject | undefined;
+  private current: vscode.CancellationToken | undefined;
+  private devices: Promise<Device[]> | undefined;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly server: Server,
+  ) {
+    this.panel = new Panel(context, "results", (message) => {
+      if (message.kind === "cancel") this.latest.cancel();
+      else if (message.kind === "run" && this.subject) void this.run(this.subject, message.options);
+    });
+    context.subscriptions.push(server.onDidChangeState(() => (this.devices = undefined)));
+  }
+
+  /** A kernel's groups and bindings are remembered. */
+  async run(subject: Subject, given: Partial<RunOptions> = {}): Promise<void> {
+    const { workspaceState } = this.context;
+    const isJob = subject.textDocument.uri.endsWith(".json");
+    const options = {
+      ...(isJob ? {} : workspaceState.get<Partial<RunOptions>>(keyOf(subject), { groups: "1,1,1", bind: [] })),
+      device: vscode.workspace.getConfiguration("patois").get("device", "cpu"),
+      ...given,
+    };
+    this.subject = subject;
+    await workspaceState.update(keyOf(subject), options);
+    const finished = this.show(nameOf(subject), options, (cancel) =>
+      this.server.ask("patois/run", { ...subject, ...options }, cancel, ({ message = "", percentage = 0 }) => {
+        this.panel.post({ kind: "progress", message, percentage });
+      }),
+    );
+    this.panel.post({ kind: "devices", devices: await this.listDevices().catch(() => []) });
+    await finished;
+  }
+
+  async runOn(subject: Subject): Promise<void> {
+    const items = this.listDevices().then((devices) =>
+      devices.map(({ name, available, description }) => ({
+        name,
+        label: `$(${available ? "check" : "circle-slash"}) ${name}`,
+        description: withoutIcons(description),
+      })),
+    );
+    const choice = await vscode.window.showQuickPick(items, { title: `Run ${nameOf(subject)} on` });
+    if (choice) await this.run(subject, { device: choice.name });
+  }
+
+  /** Asks for the function unless a lens named it. One with a backward derivative also gives its gradient. */
+  async call(subject: Subject, differentiable: (string | undefined)[]): Promise<void> {
+    const editor = vscode.window.activeTextEditor;
+    const word = editor?.document.getWordRangeAtPosition(editor.selection.active);
+    const name =
+      subject.function ??
+      (await vscode.window.showInputBox({ title: "Function to call", value: word && editor?.document.getText(word) }));
+    if (!name) return;
+    const key = `call ${subject.textDocument.uri} ${name}`;
+    const text = await vscode.window.showInputBox({
+      title: `Arguments of ${name}`,
+      placeHolder: '0.5, [1, 2, 3], "weights.npy"',
+      value: this.context.workspaceState.get(key),
+      validateInput: (typed) =>
+        parseArguments(typed) ? undefined : "Separate numbers, lists and quoted file names with commas.",
+    });
+    if (text === undefined) return;
+    await this.context.workspaceState.update(key, text);
+    const params = {
+      ...subject,
+      function: name,
+      arguments: parseArguments(text) ?? [],
+      grad: differentiable.includes(name),
+    };
+    await this.show(`${name}(${text})`, undefined, (cancel) =>
+      this.server.ask("patois/call", params, cancel).then(asOutputs),
+    );
+  }
+
+  private listDevices(): Promise<Device[]> {
+    return (this.devices ??= this.server
+      .command(["devices", "--format", "json"])
+      .then((output) => (JSON.parse(output) as { devices: Device[] }).devices));
+  }
+
+  private async show(
+    title: string,
+    options: Partial<RunOptions> | undefined,
+    work: (cancel: vscode.CancellationToken) => Promise<RunResult>,
+  ): Promise<void> {
+    const cancel = (this.current = this.latest.next());
+    this.panel.show(`Results: ${title}`);
+    this.panel.post({ kind: "start", title, options });
+    const outcome = await work(cancel).then(
+      (result): ToResultView => ({ kind: "result", result }),
+      (failure: unknown): ToResultView => ({
+        kind: "failure",
+        message: cancel.isCancellationRequested ? "Cancelled." : messageOf(failure),
+      }),
+    );
+    if (cancel === this.current) this.panel.post(outcome);
+  }
+}

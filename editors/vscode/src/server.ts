@@ -1,0 +1,181 @@
+// Finds, starts and restarts the language server, and is the one way to ask it or the command line for anything.
+import { execFile } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import * as vscode from "vscode";
+import * as lsp from "vscode-languageclient/node";
+import { messageOf, withoutLinks } from "./messages";
+import type { Requests, Subject } from "./protocol";
+
+const crashesAllowed = 3;
+const crashWindowMs = 3 * 60_000;
+const runsCode = new Set(["patois/run", "patois/gradcheck", "patois/call", "test"]);
+
+export const slangFiles = [
+  { language: "slang", scheme: "file" },
+  { language: "slang", scheme: "untitled" },
+];
+export const jobFiles = { scheme: "file", pattern: "**/*.job.json" };
+
+export type State = "starting" | "running" | "stopped";
+
+function requireTrust(action: string): void {
+  if (runsCode.has(action) && !vscode.workspace.isTrusted)
+    throw new Error("no code runs in an untrusted folder. Trust it with 'Workspaces: Manage Workspace Trust'.");
+}
+
+export class Server {
+  readonly log = vscode.window.createOutputChannel("patois");
+  state: State = "stopped";
+  version = "";
+
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeState = this.changed.event;
+  private client: lsp.LanguageClient | undefined;
+  private started: Promise<void> = Promise.resolve();
+  private crashes: number[] = [];
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly middleware: lsp.Middleware,
+  ) {}
+
+  get executable(): string {
+    const chosen = vscode.workspace.getConfiguration("patois").get("path", "");
+    const root = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? ".";
+    const carried = this.context.asAbsolutePath(process.platform === "win32" ? "bin/patois.exe" : "bin/patois");
+    return chosen.replace("${workspaceFolder}", () => root) || (existsSync(carried) ? carried : "patois");
+  }
+
+  restart(): Promise<void> {
+    this.crashes = [];
+    return (this.started = this.started.then(() => this.stop()).then(() => this.start()));
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    if (client?.isRunning())
+      await client.dispose().catch((failure: unknown) => {
+        this.log.appendLine(messageOf(failure));
+      });
+  }
+
+  /** Without `report`, the request shows no progress. */
+  async ask<Method extends keyof Requests>(
+    method: Method,
+    params: Subject & Requests[Method][0],
+    cancel?: vscode.CancellationToken,
+    report?: (step: lsp.WorkDoneProgressReport) => void,
+  ): Promise<Requests[Method][1]> {
+    requireTrust(method);
+    const client = await this.runningClient();
+    const workDoneToken = randomUUID();
+    const listener = client.onProgress(lsp.WorkDoneProgress.type, workDoneToken, (step) => {
+      if (step.kind === "report") report?.(step);
+    });
+    try {
+      return await client.sendRequest(method, { ...params, workDoneToken }, ...(cancel ? [cancel] : []));
+    } finally {
+      listener.dispose();
+    }
+  }
+
+  /** What the lenses of a file offer for one of the server's commands, in source order. */
+  async subjects(uri: vscode.Uri, command: string): Promise<{ line: number; subject: Subject }[]> {
+    const client = await this.runningClient();
+    const lenses = await client.sendRequest(lsp.CodeLensRequest.type, { textDocument: { uri: uri.toString() } });
+    return (lenses ?? [])
+      .filter((lens) => lens.command?.command === command)
+      .map((lens) => ({ line: lens.range.start.line, subject: lens.command?.arguments?.[0] as Subject }));
+  }
+
+  /** The output of a command, whatever its exit status. Rejects when there is none. */
+  command(words: [string, ...string[]], cancel?: vscode.CancellationToken): Promise<string> {
+    requireTrust(words[0]);
+    const cwd = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
+    return new Promise((resolve, reject) => {
+      const child = execFile(this.executable, words, { cwd, maxBuffer: Infinity }, (failure, output, errors) => {
+        if (output) resolve(output);
+        else reject(new Error(errors.replace(/^patois: error: /, "").trim() || failure?.message));
+      });
+      cancel?.onCancellationRequested(() => child.kill());
+    });
+  }
+
+  private async runningClient(): Promise<lsp.LanguageClient> {
+    await this.started;
+    if (!this.client || this.state === "stopped")
+      throw new Error("the server is not running. Use 'patois: Restart the Server'.");
+    return this.client;
+  }
+
+  private async start(): Promise<void> {
+    this.enter("starting");
+    try {
+      this.version = (await this.command(["--version"])).trim();
+      const settings = vscode.workspace.getConfiguration();
+      const client = new lsp.LanguageClient(
+        "patois",
+        { command: this.executable, args: ["lsp"] },
+        {
+          documentSelector: [...slangFiles, jobFiles],
+          initializationOptions: { slang: settings.get("slang"), patois: settings.get("patois") },
+          outputChannel: this.log,
+          revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
+          middleware: this.middleware,
+          errorHandler: {
+            error: () => ({ action: lsp.ErrorAction.Continue, handled: true }),
+            closed: () => ({ action: this.afterCrash(), handled: true }),
+          },
+        },
+      );
+      this.client = client;
+      client.onDidChangeState(({ newState }) => {
+        if (client === this.client && newState === lsp.State.Running) this.enter("running");
+      });
+      await client.start();
+    } catch (failure) {
+      void this.giveUp(
+        `Cannot start '${this.executable}' (${messageOf(failure)}). Install patois, or set patois.path to its executable.`,
+        "Open Settings",
+      );
+    }
+  }
+
+  /** Tells the server, which then asks for the sections that it reads. */
+  async settingsChanged(): Promise<void> {
+    if (this.client?.isRunning())
+      await this.client.sendNotification(lsp.DidChangeConfigurationNotification.type, {
+        settings: { patois: vscode.workspace.getConfiguration().get("patois") },
+      });
+    this.changed.fire();
+  }
+
+  private afterCrash(): lsp.CloseAction {
+    this.crashes = [...this.crashes.filter((time) => Date.now() - time < crashWindowMs), Date.now()];
+    if (this.crashes.length < crashesAllowed) {
+      this.enter("starting");
+      return lsp.CloseAction.Restart;
+    }
+    void this.giveUp(
+      `The patois server crashed ${crashesAllowed} times. Close the file that you last changed and restart it, and please report the log.`,
+      "Restart",
+    );
+    return lsp.CloseAction.DoNotRestart;
+  }
+
+  private async giveUp(message: string, remedy: "Open Settings" | "Restart"): Promise<void> {
+    this.enter("stopped");
+    this.log.appendLine(message);
+    const choice = await vscode.window.showErrorMessage(withoutLinks(message), remedy, "Show Log");
+    if (choice === "Show Log") this.log.show();
+    else if (choice === "Restart") await this.restart();
+    else if (choice) await vscode.commands.executeCommand("workbench.action.openSettings", "patois.path");
+  }
+
+  private enter(state: State): void {
+    this.state = state;
+    this.changed.fire();
+  }
+}

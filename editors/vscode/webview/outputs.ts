@@ -1,0 +1,137 @@
+// One output as a table, a plot or an image.
+import type { OutputType, Scalars } from "../src/protocol";
+import { element } from "./page";
+
+const rowsAtOnce = 256;
+const hues = ["blue", "orange", "green", "purple", "red", "yellow"];
+
+export interface Output {
+  rows: Scalars[];
+  columns: string[];
+  shape: number[];
+}
+
+export function outputOf(values: Scalars | Scalars[], type: OutputType | undefined): Output {
+  if (Array.isArray(values[0])) {
+    const rows = values as Scalars[];
+    const width = rows.reduce((most, row) => Math.max(most, row.length), 0);
+    return { rows, columns: Array.from({ length: width }, (_, index) => (width > 1 ? `[${index}]` : "")), shape: [] };
+  }
+  const columns = type?.columns.length ? type.columns : [""];
+  const rowAt = (_: unknown, index: number) =>
+    (values as Scalars).slice(index * columns.length, (index + 1) * columns.length);
+  return { rows: Array.from({ length: values.length / columns.length }, rowAt), columns, shape: type?.shape ?? [] };
+}
+
+const brief = (value: number) => String(Number(value.toPrecision(4)));
+
+function rangeOf(rows: Scalars[]): [number, number] {
+  let [low, high] = [Infinity, -Infinity];
+  for (const row of rows)
+    for (const value of row) if (value !== null) [low, high] = [Math.min(low, value), Math.max(high, value)];
+  return low > high ? [0, 1] : low === high ? [low - 1, high + 1] : [low, high];
+}
+
+export function table({ rows, columns }: Output): HTMLElement {
+  const body = element("tbody");
+  const more = element("button", { className: "secondary" }, "More rows");
+  const extend = () => {
+    for (const row of rows.slice(body.rows.length, body.rows.length + rowsAtOnce))
+      body.append(
+        element(
+          "tr",
+          {},
+          element("th", {}, String(body.rows.length)),
+          ...row.map((value) => element("td", {}, value === null ? "not finite" : String(value))),
+        ),
+      );
+    more.hidden = body.rows.length === rows.length;
+  };
+  more.onclick = extend;
+  extend();
+  const head = element(
+    "thead",
+    { hidden: !columns[0] },
+    element("tr", {}, ...["", ...columns].map((name) => element("th", {}, name))),
+  );
+  return element("div", { className: "scrolls" }, element("table", {}, head, body), more);
+}
+
+function drawn(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]): SVGElement {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
+}
+
+export function plot({ rows, columns }: Output): HTMLElement {
+  const [left, right, top, bottom] = [64, 470, 10, 190];
+  const [low, high] = rangeOf(rows);
+  const x = (index: number) => left + ((right - left) * index) / Math.max(rows.length - 1, 1);
+  const y = (value: number) => bottom - ((bottom - top) * (value - low)) / (high - low);
+  const picture = drawn("svg", { viewBox: "0 0 480 212", role: "img", "aria-label": "Values by index" });
+  for (const value of [low, (low + high) / 2, high])
+    picture.append(
+      drawn("line", { x1: left, x2: right, y1: y(value), y2: y(value) }),
+      drawn("text", { x: left - 6, y: y(value) + 4, "text-anchor": "end" }, brief(value)),
+    );
+  picture.append(
+    drawn("text", { x: left, y: bottom + 16 }, "0"),
+    drawn("text", { x: right, y: bottom + 16, "text-anchor": "end" }, String(rows.length - 1)),
+  );
+  const legend = element("p", { className: "dim" });
+  for (const [column, name] of columns.slice(0, hues.length).entries()) {
+    const stroke = `var(--vscode-charts-${hues[column] ?? ""})`;
+    // A value that is missing or not finite breaks the line.
+    const steps = rows.map((row, index) => {
+      const value = row[column] ?? null;
+      const move = (rows[index - 1]?.[column] ?? null) === null ? "M" : "L";
+      return value === null ? "" : `${move}${x(index).toFixed(1)} ${y(value).toFixed(1)}h0`;
+    });
+    picture.append(drawn("path", { d: steps.join(""), stroke }));
+    const key = element("span", {}, "━ ");
+    key.style.color = stroke;
+    if (name) legend.append(key, `${name}  `);
+  }
+  if (columns.length > hues.length) legend.append(`and ${columns.length - hues.length} more, not drawn`);
+  return element("div", {}, picture, legend);
+}
+
+/** Three or four columns are a colour from 0 to 1. Otherwise the first is grey. */
+export function image({ rows, columns, shape }: Output): HTMLElement {
+  const isColour = columns.length === 3 || columns.length === 4;
+  const [low, high] = isColour ? [0, 1] : rangeOf(rows.map((row) => row.slice(0, 1)));
+  const canvas = element("canvas", { role: "img" });
+  const guess = shape.length >= 2 ? shape[1] : undefined;
+  const width = element("input", {
+    type: "number",
+    min: "1",
+    valueAsNumber: guess ?? Math.ceil(Math.sqrt(rows.length)),
+  });
+  const readout = element("span", {}, isColour ? "" : `black is ${brief(low)}, white ${brief(high)}`);
+  const draw = () => {
+    canvas.width = Math.min(Math.max(Math.floor(width.valueAsNumber) || 1, 1), rows.length);
+    canvas.height = Math.ceil(rows.length / canvas.width);
+    const pixels = new ImageData(canvas.width, canvas.height);
+    for (const [index, row] of rows.entries()) {
+      const level = (channel: number) => (255 * ((row[isColour ? channel : 0] ?? 0) - low)) / (high - low);
+      pixels.data.set([level(0), level(1), level(2), 255], 4 * index);
+    }
+    canvas.getContext("2d")?.putImageData(pixels, 0, 0);
+  };
+  width.oninput = draw;
+  canvas.onmousemove = ({ offsetX, offsetY }) => {
+    const [x, y] = [
+      Math.floor((offsetX * canvas.width) / canvas.clientWidth),
+      Math.floor((offsetY * canvas.height) / canvas.clientHeight),
+    ];
+    readout.textContent = `(${x}, ${y}): ${rows[y * canvas.width + x]?.map((value) => (value === null ? "not finite" : brief(value))).join(", ") ?? ""}`;
+  };
+  draw();
+  return element(
+    "div",
+    {},
+    canvas,
+    element("p", { className: "dim" }, element("label", {}, "Width ", width), " ", readout),
+  );
+}

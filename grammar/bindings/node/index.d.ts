@@ -1,0 +1,2 @@
+declare const grammar: { name: string; language: unknown; nodeTypeInfo: object[] };
+export = grammar;

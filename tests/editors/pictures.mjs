@@ -1,0 +1,32 @@
+// Takes the manual's pictures. From this folder: SCREENSHOTS=FOLDER PATOIS=EXECUTABLE node pictures.mjs
+import fs from "node:fs";
+import { eventually, Workbench } from "./workbench.mjs";
+
+const code = new Workbench();
+try {
+  await code.start("../../examples", {
+    "security.workspace.trust.enabled": false,
+    "editor.inlayHints.maximumLength": 0,
+    "slang.inlayHints.deducedTypes": false,
+    "slang.inlayHints.parameterNames": false,
+  });
+  const source = /file=swing.slang\n([^`]*)/.exec(fs.readFileSync("../../docs/tutorial.md", "utf8"))[1];
+  fs.writeFileSync(
+    `${code.folder}/swing.slang`,
+    source.replace("struct Pendulum", "struct Pendulum : IDifferentiable"),
+  );
+  await code.page.setViewportSize({ width: 1360, height: 680 });
+  await code.command("View: Toggle Primary Side Bar Visibility");
+  await code.open("swing.slang");
+  await code.lens("stores", 1, () => code.frameOf("checkpoints"));
+  const frame = await eventually(() => code.frameOf("checkpoints"));
+  await code.shows(".advice", "PreferRecompute", frame);
+  await code.photograph("advice");
+  await code.open("swing.slang", 9, 8);
+  await code.page.keyboard.press("Shift+End");
+  await code.page.keyboard.type("Recompute]");
+  await code.shows("h2 .less", "B", frame);
+  await code.photograph("checkpoints");
+} finally {
+  await code.stop();
+}

@@ -1,0 +1,106 @@
+"""The tarball and the Debian package, unpacked and used away from the checkout."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+BUILD = Path(os.environ["PATOIS"]).parent.parent
+
+
+def output(*command, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8", **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+class Installed(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.root = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        output("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", cls.root)
+        (cls.deb,) = cls.root.glob("*.deb")
+        (tarball,) = cls.root.glob("*.tar.gz")
+        output("dpkg-deb", "--extract", cls.deb, cls.root / "deb")
+        output("tar", "-xf", tarball, "-C", cls.root)
+        cls.prefix = (cls.root / tarball.name.removesuffix(".tar.gz")).rename(cls.root / "moved é")
+        cls.example = cls.prefix / "share/patois/examples/fit.slang"
+        cls.environment = os.environ | {"PATH": f"{cls.prefix}/bin:{os.environ['PATH']}", "LC_ALL": "C.UTF-8"}
+
+    def test_each_package_checks_reports_and_runs(self):
+        for prefix in (self.prefix, self.root / "deb/usr"):
+            patois = prefix / "bin/patois"
+            output(patois, "check", prefix / "share/patois/examples")
+            self.assertIn("reach stores", output(patois, "checkpoints", self.example))
+            result = json.loads(output(patois, "run", self.example, "--print", "json"))
+            self.assertAlmostEqual(result["outputs"]["result"][1], 12, places=1)
+
+    def test_nothing_of_the_build_is_needed(self):
+        libraries = output("ldd", *self.prefix.glob("bin/*"), *self.prefix.glob("lib/**/*.so*"))
+        self.assertNotRegex(libraries.replace(str(self.prefix), ""), f"LLVM|not found|{BUILD}")
+        self.assertRegex(libraries, f"libsleef.* => {self.prefix}")
+        self.assertRegex(output("dpkg-deb", "--field", self.deb, "Depends"), r"^(?!.*(-dev|llvm)).*libstdc\+\+")
+        self.assertEqual([path for path in self.prefix.rglob("*") if path.is_symlink() and not path.exists()], [])
+
+    def test_completions(self):
+        share = self.prefix / "share"
+        bash = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _patois; echo "${COMPREPLY[@]}"'
+        fish = 'source $argv[1]; complete -C "$argv[2]"'
+        for typed, word in [("checkp", "checkpoints"), ("run --gr", "--groups"), ("checkpoints --format h", "html")]:
+            found = output("bash", "-c", bash, share / "bash-completion/completions/patois", "patois", *typed.split())
+            self.assertEqual(found.split(), [word])
+            script = share / "fish/vendor_completions.d/patois.fish"
+            found = output("fish", "--no-config", "-c", fish, script, f"patois {typed}", env=self.environment)
+            self.assertEqual(found.split()[0], word)
+            # zsh completes only on a terminal, so it is given one.
+            zsh = 'zmodload zsh/zpty; zpty z zsh -fi; zpty -w z "fpath+=(${(q)1}); $2"; zpty -w z "$3"; zpty -r z'
+            setup = "autoload compinit; compinit -uD; patois() { echo got-${@[-1]}-; exit }"
+            found = output(
+                "zsh",
+                "-fc",
+                zsh,
+                "zsh",
+                share / "zsh/site-functions",
+                setup,
+                f"patois {typed}\t",
+                env=self.environment,
+                timeout=120,
+            )
+            self.assertIn(f"got-{word}-", found)
+        self.assertTrue((self.root / "deb/usr/share/zsh/vendor-completions/_patois").is_file())
+
+    def test_the_manual_page(self):
+        command = ["groff", "-man", "-ww", "-Tascii", "-P-cbou", self.prefix / "share/man/man1/patois.1"]
+        done = subprocess.run(command, capture_output=True, text=True)
+        self.assertEqual(done.stderr, "")
+        self.assertRegex(done.stdout, r"patois checkpoints FILE\n[^\0]*--format text\|json\|html[^\0]*-matrix-layout")
+
+    @unittest.skipUnless(shutil.which("nvim") and shutil.which("emacs"), "needs Neovim and Emacs")
+    def test_the_plug_ins_find_their_parser(self):
+        lua = (
+            "lua vim.treesitter.get_parser():parse(); io.write(vim.treesitter.get_captures_at_pos(0, 6, 0)[1].capture)"
+        )
+        plug_in = f"lua vim.opt.rtp:append [[{self.prefix}/share/patois/neovim]]"
+        found = output(
+            "nvim", "--clean", "--headless", "--cmd", plug_in, self.example, "-c", lua, "-c", "q", env=self.environment
+        )
+        self.assertEqual(found, "keyword")
+        lisp = "(princ (treesit-node-type (treesit-buffer-root-node)))"
+        folder = self.prefix / "share/emacs/site-lisp"
+        found = output(
+            "emacs",
+            "-Q",
+            "--batch",
+            "-L",
+            folder,
+            "-l",
+            "slang-ts-mode",
+            self.example,
+            "--eval",
+            lisp,
+            env=self.environment,
+        )
+        self.assertEqual(found, "source_file")
