@@ -16,31 +16,43 @@ def capability(name: str, value: int, extension: str) -> Entry:
     return {"enumerant": name, "value": value, "extensions": [extension], "version": "None"}
 
 
-def query(name: str, opcode: int, needs: str) -> Entry:
-    return {
-        "opname": name,
-        "opcode": opcode,
-        "capabilities": [needs],
-        "operands": operands("IdResultType", "IdResult", "IdRef", "IdRef"),
-    }
+def instruction(name: str, opcode: int, needs: str, kinds: str = "IdResultType IdResult IdRef IdRef") -> Entry:
+    return {"opname": name, "opcode": opcode, "capabilities": [needs], "operands": operands(*kinds.split())}
 
 
 # What the library uses, and is newer than the oldest headers that the project builds with.
 SPHERES, SWEPT = "RayTracingSpheresGeometryNV", "RayTracingLinearSweptSpheresGeometryNV"
+HEAP, UNTYPED, RESULT = "DescriptorHeapEXT", "UntypedPointersKHR", "IdResultType IdResult "
 NEWER_INSTRUCTIONS = [
-    query("OpRayQueryGetIntersectionTriangleVertexPositionsKHR", 5340, "RayQueryPositionFetchKHR"),
-    query("OpRayQueryGetIntersectionClusterIdNV", 5345, "RayTracingClusterAccelerationStructureNV"),
-    query("OpRayQueryGetIntersectionSpherePositionNV", 5427, SPHERES),
-    query("OpRayQueryGetIntersectionSphereRadiusNV", 5428, SPHERES),
-    query("OpRayQueryGetIntersectionLSSPositionsNV", 5429, SWEPT),
-    query("OpRayQueryGetIntersectionLSSRadiiNV", 5430, SWEPT),
-    query("OpRayQueryGetIntersectionLSSHitValueNV", 5431, SWEPT),
-    query("OpRayQueryIsSphereHitNV", 5438, SPHERES),
-    query("OpRayQueryIsLSSHitNV", 5439, SWEPT),
+    instruction("OpTypeUntypedPointerKHR", 4417, UNTYPED, "IdResult StorageClass"),
+    instruction("OpUntypedVariableKHR", 4418, UNTYPED, RESULT + "StorageClass IdRef*"),
+    instruction("OpUntypedAccessChainKHR", 4419, UNTYPED, RESULT + "IdRef IdRef IdRef*"),
+    instruction("OpTypeBufferEXT", 5115, HEAP, "IdResult StorageClass"),
+    instruction("OpBufferPointerEXT", 5119, HEAP, RESULT + "IdRef"),
+    instruction("OpAbortKHR", 5121, "AbortKHR", "IdRef IdRef"),
+    instruction("OpUntypedImageTexelPointerEXT", 5126, HEAP, RESULT + "IdRef IdRef IdRef IdRef"),
+    instruction("OpMemberDecorateIdEXT", 5127, HEAP, "IdRef LiteralInteger Decoration"),
+    instruction("OpConstantSizeOfEXT", 5129, HEAP, RESULT + "IdRef"),
+    instruction("OpRayQueryGetIntersectionTriangleVertexPositionsKHR", 5340, "RayQueryPositionFetchKHR"),
+    instruction("OpRayQueryGetIntersectionClusterIdNV", 5345, "RayTracingClusterAccelerationStructureNV"),
+    instruction("OpRayQueryGetIntersectionSpherePositionNV", 5427, SPHERES),
+    instruction("OpRayQueryGetIntersectionSphereRadiusNV", 5428, SPHERES),
+    instruction("OpRayQueryGetIntersectionLSSPositionsNV", 5429, SWEPT),
+    instruction("OpRayQueryGetIntersectionLSSRadiiNV", 5430, SWEPT),
+    instruction("OpRayQueryGetIntersectionLSSHitValueNV", 5431, SWEPT),
+    instruction("OpRayQueryIsSphereHitNV", 5438, SPHERES),
+    instruction("OpRayQueryIsLSSHitNV", 5439, SWEPT),
 ]
 NEWER_ENUMERANTS: dict[str, list[Entry]] = {
     "SourceLanguage": [{"enumerant": "Slang", "value": 11}],
+    "Decoration": [
+        {"enumerant": name, "value": value, "capabilities": [HEAP], "parameters": operands("IdRef")}
+        for name, value in [("ArrayStrideIdEXT", 5124), ("OffsetIdEXT", 5125)]
+    ],
     "Capability": [
+        capability(UNTYPED, 4473, "SPV_KHR_untyped_pointers"),
+        capability("AbortKHR", 5120, "SPV_KHR_abort"),
+        capability(HEAP, 5128, "SPV_EXT_descriptor_heap"),
         capability("QuadControlKHR", 5087, "SPV_KHR_quad_control"),
         capability("RayTracingPositionFetchKHR", 5336, "SPV_KHR_ray_tracing_position_fetch"),
         capability("RayQueryPositionFetchKHR", 5391, "SPV_KHR_ray_tracing_position_fetch"),
@@ -52,6 +64,8 @@ NEWER_ENUMERANTS: dict[str, list[Entry]] = {
     "BuiltIn": [
         {"enumerant": name, "value": value, "capabilities": [needs]}
         for name, value, needs in [
+            ("SamplerHeapEXT", 5122, HEAP),
+            ("ResourceHeapEXT", 5123, HEAP),
             ("HitTriangleVertexPositionsKHR", 5335, "RayTracingPositionFetchKHR"),
             ("HitIsSphereNV", 5359, SPHERES),
             ("HitIsLSSNV", 5360, SWEPT),

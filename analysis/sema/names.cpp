@@ -246,7 +246,8 @@ ExprId Checker::storageExpr(NodeId node, TermId storage, TermId type, ArrayRef<E
 
 ExprId Checker::dereference(NodeId node, ExprId pointer) {
   const TermId type = typeOf(pointer);
-  const bool isMutable = builtinOf(type) == Builtin::Pointer && integerOf(at(type).args[1]).value_or(0) == 0;
+  const bool isMutable = builtinOf(type) == Builtin::Pointer ? integerOf(at(type).args[1]).value_or(0) == 0
+                                                             : at(at(type).decl).name == "GLSLShaderStorageBuffer";
   return add({.kind = ExprKind::Dereference, .isMutable = isMutable, .type = at(type).args[0], .operands = {pointer}},
              node);
 }

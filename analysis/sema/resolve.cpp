@@ -67,10 +67,15 @@ TermId Checker::resolveType(DeclId decl) {
 
 TermId Checker::resolveVariableType(DeclId decl, NodeId node) {
   const Decl& d = at(decl);
+  const auto blockType = [&](DeclId block, TermId contents) {
+    if (attributeOf(block, "tbuffer"))
+      return libraryType("TextureBuffer", {contents});
+    return libraryType(attributeOf(block, "buffer") ? "GLSLShaderStorageBuffer" : "ConstantBuffer",
+                       {contents, libraryType("DefaultDataLayout")});
+  };
   if (d.has(Trait::Transparent)) {
     const TermId contents = selfTerm(state(decl).transparentOwner);
-    return attributeOf(decl, "tbuffer") ? libraryType("TextureBuffer", {contents})
-                                        : libraryType("ConstantBuffer", {contents, libraryType("DefaultDataLayout")});
+    return blockType(decl, contents);
   }
   if (!node && d.kind == DeclKind::Parameter && at(d.parent).kind == DeclKind::Accessor)
     return typeOf(at(d.parent).parent);
@@ -90,7 +95,14 @@ TermId Checker::resolveVariableType(DeclId decl, NodeId node) {
         type = node ? arrayType(at(type).args[0], at(found).args[1]) : eraseOpened(found);
     });
   }
-  if (d.kind == DeclKind::Parameter && builtinOf(type) == Builtin::Array) {
+  const bool isArray = builtinOf(type) == Builtin::Array;
+  const TermId contents = isArray ? at(type).args[0] : type;
+  if (const DeclId block = at(contents).decl; block && at(block).place && !at(block).has(Trait::Synthesized) &&
+                                              treeOf(at(block).place)[at(block).place.node].kind == Kind::BufferBlock &&
+                                              d.kind == DeclKind::Global && !attributeOf(block, "in") &&
+                                              !attributeOf(block, "out"))
+    return isArray ? arrayType(blockType(block, contents), at(type).args[1]) : blockType(block, contents);
+  if (d.kind == DeclKind::Parameter && isArray) {
     constexpr std::pair<const char*, const char*> meshOutputs[] = {
         {"vertices", "OutputVertices"}, {"indices", "OutputIndices"}, {"primitives", "OutputPrimitives"}};
     for (const auto& [modifier, wrapper] : meshOutputs)

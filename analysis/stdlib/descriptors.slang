@@ -52,8 +52,16 @@ T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> hand
 {
     __target_switch
     {
+    case spvDescriptorHeapEXT:
+        return __heapDescriptor<T, uint>(__inDescriptorHeap, handle.__bits.x);
+    case spvBindlessTextureNV:
+        if (T.kind != DescriptorKind.ConstantBuffer && T.kind != DescriptorKind.StorageBuffer)
+            return __heapDescriptor<T, uint64_t>(__atAddress, uint64_t(handle));
+        return __heapDescriptor<T, uint>(__heapBinding(T.kind, T.descriptorAccess, options), handle.__bits.x);
     case spirv:
-        return __heapDescriptor<T>(__heapBinding(T.kind, T.descriptorAccess, options), handle.__bits.x);
+        if (T.kind == DescriptorKind.AccelerationStructure)
+            return __heapDescriptor<T, uint64_t>(__atAddress, uint64_t(handle));
+        return __heapDescriptor<T, uint>(__heapBinding(T.kind, T.descriptorAccess, options), handle.__bits.x);
     default:
         return *bit_cast<Ptr<T>>(handle.__bits);
     }
@@ -81,7 +89,16 @@ enum __DynamicResourceKind { General, Sampler }
 {
     __subscript(uint index) -> __DynamicResource<kind>
     {
-        get { return __heapDescriptor<__DynamicResource<kind>>(kind == __DynamicResourceKind.Sampler ? 0 : 2, index); }
+        get
+        {
+            __target_switch
+            {
+            case spvDescriptorHeapEXT:
+                return __heapDescriptor<__DynamicResource<kind>, uint>(__inDescriptorHeap, index);
+            default:
+                return __heapDescriptor<__DynamicResource<kind>, uint>(kind == __DynamicResourceKind.Sampler ? 0 : 2, index);
+            }
+        }
     }
 }
 
@@ -165,7 +182,11 @@ extension RasterizerOrderedByteAddressBuffer : IOpaqueDescriptor
     static const DescriptorAccess descriptorAccess = DescriptorAccess.RasterizerOrdered;
 }
 
-[__intrinsic(HeapDescriptor)] T __heapDescriptor<T>(uint binding, uint index);
+// In place of a binding, as the compiler's `heapBinding` and `addressBinding`.
+static const uint __inDescriptorHeap = 0xFFFFFFFF;
+static const uint __atAddress = 0xFFFFFFFE;
+
+[__intrinsic(HeapDescriptor)] T __heapDescriptor<T, I>(uint binding, I index);
 
 /// In the bindless set. With mutable descriptors, all but samplers share one binding.
 [ForceInline] uint __heapBinding(DescriptorKind kind, DescriptorAccess access, BindlessDescriptorOptions options)

@@ -143,49 +143,49 @@ namespace __glsl
     typealias accelerationStructureEXT = RaytracingAccelerationStructure;
 
     /// This thread's position in the launch.
-    property gl_GlobalInvocationID : uvec3 { get; }
+    property gl_GlobalInvocationID : uvec3 { get { return spirv_asm { result:$$uint3 = OpLoad builtin(GlobalInvocationId:uint3) }; } }
 
     /// This thread's position in its group.
-    property gl_LocalInvocationID : uvec3 { get; }
+    property gl_LocalInvocationID : uvec3 { get { return spirv_asm { result:$$uint3 = OpLoad builtin(LocalInvocationId:uint3) }; } }
 
     /// This thread's number in its group.
-    property gl_LocalInvocationIndex : uint { get; }
+    property gl_LocalInvocationIndex : uint { get { return spirv_asm { result:$$uint = OpLoad builtin(LocalInvocationIndex:uint) }; } }
 
     /// This group's position in the launch.
-    property gl_WorkGroupID : uvec3 { get; }
+    property gl_WorkGroupID : uvec3 { get { return spirv_asm { result:$$uint3 = OpLoad builtin(WorkgroupId:uint3) }; } }
 
     /// The number of groups.
-    property gl_NumWorkGroups : uvec3 { get; }
+    property gl_NumWorkGroups : uvec3 { get { return spirv_asm { result:$$uint3 = OpLoad builtin(NumWorkgroups:uint3) }; } }
 
     /// The number of threads in a group.
-    property gl_WorkGroupSize : uvec3 { get; }
+    property gl_WorkGroupSize : uvec3 { get { return __groupSize(); } }
 
     /// The pixel's position.
-    property gl_FragCoord : vec4 { get; }
+    property gl_FragCoord : vec4 { get { return spirv_asm { result:$$float4 = OpLoad builtin(FragCoord:float4) }; } }
 
     /// Whether the primitive faces the viewer.
-    property gl_FrontFacing : bool { get; }
+    property gl_FrontFacing : bool { get { return spirv_asm { result:$$bool = OpLoad builtin(FrontFacing:bool) }; } }
 
     /// The position within a point.
-    property gl_PointCoord : vec2 { get; }
+    property gl_PointCoord : vec2 { get { return spirv_asm { result:$$float2 = OpLoad builtin(PointCoord:float2) }; } }
 
     /// The vertex's index.
-    property gl_VertexIndex : int { get; }
+    property gl_VertexIndex : int { get { uint value = spirv_asm { result:$$uint = OpLoad builtin(VertexIndex:uint) }; return int(value); } }
 
     /// The instance's index.
-    property gl_InstanceIndex : int { get; }
+    property gl_InstanceIndex : int { get { uint value = spirv_asm { result:$$uint = OpLoad builtin(InstanceIndex:uint) }; return int(value); } }
 
     /// The primitive's index.
-    property gl_PrimitiveID : int { get; }
+    property gl_PrimitiveID : int { get { uint value = spirv_asm { result:$$uint = OpLoad builtin(PrimitiveId:uint) }; return int(value); } }
 
     /// The vertex's position in clip space.
-    property gl_Position : vec4 { get; set; }
+    out vec4 gl_Position : SV_Position;
 
     /// The point's size in pixels.
-    property gl_PointSize : float { get; set; }
+    out float gl_PointSize : SV_PointSize;
 
     /// The pixel's depth.
-    property gl_FragDepth : float { get; set; }
+    out float gl_FragDepth : SV_Depth;
 
     /// A blend from `x` to `y`.
     [Differentiable] T mix<T : __RealShape>(T x, T y, T a) { return lerp(x, y, a); }
@@ -251,10 +251,10 @@ namespace __glsl
     T textureGrad<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p, vector<float, S.dimensions> dx, vector<float, S.dimensions> dy) { return s.SampleGrad(p, dx, dy); }
 
     /// The value of one texel.
-    T texelFetch<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<int, S.dimensions + A> p, int lod);
+    T texelFetch<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<int, S.dimensions + A> p, int lod) { return s.__load(s.__texelOf(p), lod); }
 
     /// The size of a mip level.
-    vector<int, S.planeDimensions + A> textureSize<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, int lod);
+    vector<int, S.planeDimensions + A> textureSize<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, int lod) { return __convert<vector<int, S.planeDimensions + A>>(__textureSize(s, lod)); }
 
     /// Reads one texel.
     T imageLoad<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p) { return image.Load(p); }
@@ -263,7 +263,7 @@ namespace __glsl
     void imageStore<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, T value) { image.Store(vector<uint, S.dimensions + A>(p), value); }
 
     /// The size of the image.
-    vector<int, S.planeDimensions + A> imageSize<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 1, 0, 0, F> image);
+    vector<int, S.planeDimensions + A> imageSize<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 1, 0, 0, F> image) { return __convert<vector<int, S.planeDimensions + A>>(__textureSize(image, 0)); }
 
     /// Applies `add` to a variable atomically, and gives what it held.
     T atomicAdd<T : __NumberShape>(__ref T place, T value) { return __atomicAdd(place, value); }

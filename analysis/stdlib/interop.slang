@@ -73,9 +73,13 @@ Array<T, N> makeArrayFromElement<T, let N : int>(T element)
 }
 
 /// Stops the program.
-void abort();
+void abort() { abort(""); }
 /// Stops the program with a message, formatted as by `printf`.
-void abort<each T>(NativeString format, expand each T arguments);
+[ForceInline] void abort<each T>(NativeString format, expand each T arguments)
+{
+    let message = makeTuple(expand each arguments);
+    spirv_asm { __abort $format $message };
+}
 
 /// Reads a group-shared value that is the same for the whole group, between two barriers.
 T workgroupUniformLoad<T>(__ref T value)

@@ -101,7 +101,7 @@ struct BuiltInTriangleIntersectionAttributes
     typealias Handle = DescriptorHandle<This>;
     static const DescriptorKind kind = DescriptorKind.AccelerationStructure;
     static const DescriptorAccess descriptorAccess = DescriptorAccess.Read;
-    __init(uint64_t address);
+    __init(uint64_t address) { this = __heapDescriptor<This, uint64_t>(__atAddress, address); }
 }
 
 /// Traces a ray, and runs the shaders of what it hits or misses.
@@ -247,7 +247,12 @@ float4 GetSpherePositionAndRadius()
 }
 
 /// Both ends of the swept sphere that was hit.
-float2x4 GetLssPositionsAndRadii();
+float2x4 GetLssPositionsAndRadii()
+{
+    float3 ends[2] = spirv_asm { result:$$(float3[2]) = OpLoad builtin(HitLSSPositionsNV:float3_2) };
+    float radii[2] = spirv_asm { result:$$(float[2]) = OpLoad builtin(HitLSSRadiiNV:float1_2) };
+    return float2x4(float4(ends[0], radii[0]), float4(ends[1], radii[1]));
+}
 
 /// Whether a sphere was hit.
 bool IsSphereHit() { return spirv_asm { result:$$bool = OpLoad builtin(HitIsSphereNV:bool) }; }

@@ -73,7 +73,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         case spirv:
         case wgsl:
         case hlsl:
-            return __texelAddress<T, This, __Texel>(this, __coordinatesOf(texel), 0);
+            return __texelAddress<T, This, __Texel>(this, __coordinatesOf(texel), int(level));
         default:
             return __bufferElement<T, RWByteAddressBuffer, uint>(__bytesOf(this), __offsetOf(texel, level));
         }

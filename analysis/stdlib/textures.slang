@@ -190,6 +190,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     {
         get { return __load(__texelOf(location), sampleIndex); }
         [nonmutating] set { __store(__texelOf(location), newValue, sampleIndex); }
+        [nonmutating] ref { return *__address(__texelOf(location), sampleIndex); }
     }
 }
 
@@ -225,6 +226,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     {
         get { return __load(__texelOf(location), sampleIndex); }
         [nonmutating] set { __store(__texelOf(location), newValue, sampleIndex); }
+        [nonmutating] ref { return *__address(__texelOf(location), sampleIndex); }
     }
 }
 

@@ -105,13 +105,16 @@ private:
                                            static_cast<uint32_t>(fields.size())};
       ir::Field field{.name = Name(global.name), .type = global.type, .attributes = global.attributes};
       field.attributes.place = global.place;
+      // An entry point's data is pushed already, and its blocks are always descriptors.
+      if (owner)
+        std::erase_if(field.attributes.all,
+                      [](const ir::Attribute& attribute) { return attribute.name == "vk_push_constant"; });
       const bool isVarying = !owner && (global.attributes.has("in") || global.attributes.has("out"));
-      const Placement placement = isVarying ? Placement::Varying : placementOf(global.attributes);
+      const Placement placement = isVarying ? Placement::Varying : placementOf(field.attributes);
       if (placement >= Placement::SpecializationConstant) {
         apart.emplace_back(fields.size(), Parameter{field.name, field.type, field.attributes, placement});
         field.type = nothing;
-      } else if (!isBlock(types[innermost(field.type)]) &&
-                 (placement != Placement::Descriptor || global.attributes.has("interface_block"))) {
+      } else if (!isBlock(types[innermost(field.type)]) && placement != Placement::Descriptor) {
         field.type = blockOf(field.type);
         field.attributes.all.push_back({Name("implicit_block")});
       }
@@ -168,9 +171,7 @@ private:
     const ir::Attributes& attributes = block.attributes;
     block.placement = placementOf(attributes);
     block.isImplicitBlock = attributes.has("implicit_block");
-    block.isStorageBlock = traits.role == ResourceRole::StorageBlock || attributes.has("buffer");
-    if (block.isStorageBlock)
-      traits.role = ResourceRole::StorageBlock;
+    block.isStorageBlock = traits.role == ResourceRole::StorageBlock;
     if (traits.layout == ir::DataLayout::Default)
       traits.layout = attributes.has("std140")                   ? ir::DataLayout::Std140
                       : attributes.has("std430")                 ? ir::DataLayout::Std430
@@ -179,7 +180,7 @@ private:
                                                                  : traits.layout;
     type.flavor = traits.flavor();
     block.rules = result.rulesFor(type);
-    block.slot.registerClass = !block.isStorageBlock ? 'b' : traits.isWritable || attributes.has("buffer") ? 'u' : 't';
+    block.slot.registerClass = !block.isStorageBlock ? 'b' : traits.isWritable ? 'u' : 't';
     if (!holdsData(type.element))
       block.placement = Placement::None;
     block.parts.push_back(describe({.type = type.element}, block.rules, block.descriptorCount));

@@ -191,7 +191,11 @@ Varying layOutVarying(const ir::Module& module, ir::GlobalId id, uint32_t& next)
   const ir::Global& global = module.globals[id];
   Numbering numbering(module.types, {}, global.attributes.has("out"));
   numbering.next = next;
-  Varying varying = numbering.describe(Name(global.name), global.type, global.attributes);
+  const bool isArrayed =
+      module.types[global.type].kind == TypeKind::Array &&
+      llvm::any_of(inputPrimitives, [&](const char* primitive) { return global.attributes.has(primitive); });
+  Varying varying = numbering.describe(Name(global.name), isArrayed ? module.types[global.type].element : global.type,
+                                       global.attributes);
   next = std::max(next, varying.location.value_or(0) + varying.locationCount);
   return varying;
 }

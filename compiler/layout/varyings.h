@@ -47,4 +47,7 @@ Varying layOutVarying(const ir::Module& module, ir::GlobalId global, uint32_t& n
 
 bool tracesRays(Name stage);
 
+/// The modifiers of what a geometry shader has one of for each vertex.
+constexpr const char* inputPrimitives[] = {"point", "line", "triangle", "lineadj", "triangleadj"};
+
 } // namespace patois::layout

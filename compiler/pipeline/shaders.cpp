@@ -69,6 +69,7 @@ llvm::Expected<std::vector<ShaderRequest>> Compilation::findShaders() {
 
 ir::Module* Compilation::specializeShaders(llvm::ArrayRef<ShaderRequest> shaders, specialize::Options options) {
   options.isShader = true;
+  llvm::append_range(options.targets, program.options().capabilities);
   bool succeeded = false;
   ir::Module& result = specialize(std::move(options), [&](specialize::Specializer& attempt) {
                          succeeded = llvm::all_of(shaders, [&](const ShaderRequest& shader) {

@@ -106,7 +106,15 @@ private:
 ir::Attributes attributesOf(sema::Program& program, DeclId decl, TermId instance) {
   if (!decl || !program[decl].place || program[decl].has(Trait::Synthesized))
     return {};
-  return Reader(program, decl, instance ? instance : program.selfTerm(decl)).read(program[decl].place.node);
+  Reader reader(program, decl, instance ? instance : program.selfTerm(decl));
+  if (program[decl].kind == DeclKind::Global && program[decl].place.tree == 0) {
+    // GLSL writes the attributes of a block's instance on the block.
+    const syntax::Tree& tree = program.unit(program[decl].place.unit).tree(0);
+    for (const NodeId sibling : tree.list(tree.root, syntax::Body))
+      if (tree[sibling].kind == Kind::BufferBlock && tree.child(sibling, syntax::Extra) == program[decl].place.node)
+        return reader.read(sibling);
+  }
+  return reader.read(program[decl].place.node);
 }
 
 } // namespace patois::specialize

@@ -2,9 +2,11 @@
 // so no instance is ever made for an unknown type.
 #include "analysis/ir/walk.h"
 #include "analysis/lower/lower.h"
+#include "compiler/specialize/attributes.h"
 #include "compiler/specialize/instantiator.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace patois::specialize {
@@ -18,7 +20,16 @@ std::optional<Intrinsic> Instantiator::intrinsicOf(TermId callee) {
   const Term& term = program[callee];
   const Name name =
       term.kind == TermKind::Named && program[term.decl].isFunction() ? program.intrinsicOf(term.decl) : Name();
-  const std::optional<Intrinsic> which = name ? ir::findIntrinsic(name.text()) : std::nullopt;
+  std::optional<Intrinsic> which = name ? ir::findIntrinsic(name.text()) : std::nullopt;
+  if (!name && term.kind == TermKind::Named && program.attributeOf(term.decl, "__intrinsic_op"))
+    which = llvm::StringSwitch<std::optional<Intrinsic>>(attributesOf(program, term.decl).word("__intrinsic_op"))
+                .Case("cmpGT", Intrinsic::Greater)
+                .Case("cmpGE", Intrinsic::GreaterEqual)
+                .Case("cmpLT", Intrinsic::Less)
+                .Case("cmpLE", Intrinsic::LessEqual)
+                .Case("cmpEQ", Intrinsic::Equal)
+                .Case("cmpNE", Intrinsic::NotEqual)
+                .Default(std::nullopt);
   // Raw bits can become any value of the interfaces in the result.
   if (which == Intrinsic::BitCast || which == Intrinsic::BufferElement)
     map.expose(program.signatureOf(callee).result);
@@ -53,7 +64,7 @@ ValueId Instantiator::call(TermId callee, Values arguments, TypeId result, uint8
     }
     // An unsized array is as long as the one that was passed for it.
     if (decl.name == "getCount" && !arguments.empty() && shapeOf(arguments[0]).kind == TypeKind::Array &&
-        shapeOf(arguments[0]).count != 0 && program.isInLibrary(decl.place))
+        shapeOf(arguments[0]).count != 0 && !shapeOf(arguments[0]).term && program.isInLibrary(decl.place))
       return convert(out.integer(Scalar::Int32, shapeOf(arguments[0]).count), result);
   }
 
@@ -64,13 +75,19 @@ ValueId Instantiator::call(TermId callee, Values arguments, TypeId result, uint8
   llvm::SmallVector<TypeId, 4> actual;
   llvm::SmallVector<std::pair<ValueId, ValueId>, 2> copies;
   bool needsOwnInstance = false;
+  // In a shader, each thread's copy of a shared array would undo what the others write.
+  const bool sharesInOut = parent.options.isShader && primal == callee &&
+                           !parent.module.functions[id].forwardDifferentiable &&
+                           !parent.module.functions[id].backwardDifferentiable;
   for (const auto [argument, parameter] : llvm::zip(arguments, declared)) {
     const bool isValue = parameter.passing == ir::Passing::In;
     const TypeId given = isValue ? typeOf(argument) : shapeOf(argument).element;
     const bool isUnsized =
         types[parameter.type].kind == TypeKind::Array && types[parameter.type].count == 0 && given != parameter.type;
     if (isUnsized || map.functionOf(given) ||
-        (parameter.passing == ir::Passing::Reference && shapeOf(argument).space != ir::AddressSpace::Thread)) {
+        (!isValue && shapeOf(argument).space != ir::AddressSpace::Thread &&
+         (parameter.passing == ir::Passing::Reference ||
+          (sharesInOut && given == parameter.type && types[given].kind == TypeKind::Array)))) {
       needsOwnInstance = true;
     } else if (isValue) {
       argument = coerce(argument, parameter.type);

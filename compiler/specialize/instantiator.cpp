@@ -1,6 +1,7 @@
 #include "compiler/specialize/instantiator.h"
 
 #include "analysis/ir/walk.h"
+#include "compiler/specialize/attributes.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -18,6 +19,21 @@ Values listOf(ValueId value) { return value ? Values{value} : Values(); }
 
 } // namespace
 
+/// `[vk::spirv_instruction(opcode, set)]` as a block of assembly.
+Name Instantiator::spirvInstructionOf(DeclId function, size_t operands) {
+  if (!llvm::is_contained(parent.options.targets, "spirv") || !program.attributeOf(function, "vk_spirv_instruction"))
+    return {};
+  const ir::Attributes attributes = attributesOf(program, function);
+  const std::string number = std::to_string(attributes.number("vk_spirv_instruction").value_or(0));
+  const llvm::StringRef set = attributes.word("vk_spirv_instruction");
+  std::string text = set.empty()
+                         ? "__instruction " + number
+                         : "% set = OpExtInstImport \"" + set.str() + "\" ; __instruction OpExtInst % set " + number;
+  for (size_t i = 0; i < operands; ++i)
+    text += " $";
+  return Name(text);
+}
+
 void Instantiator::define(TermId callee, TermId forwardsTo) {
   const Values arguments(llvm::ArrayRef(out.function.blocks[out.block].parameters));
   ValueId result;
@@ -28,6 +44,12 @@ void Instantiator::define(TermId callee, TermId forwardsTo) {
   } else if (const Name text = targetIntrinsicOf(program[callee].decl)) {
     out.place = parent.origin;
     result = assembly(text, arguments, out.function.result);
+  } else if (const Name block = spirvInstructionOf(program[callee].decl, arguments.size())) {
+    out.place = parent.origin;
+    result = out.emit(out.function.result, {.op = Op::Intrinsic,
+                                            .intrinsic = Intrinsic::SpirvAsm,
+                                            .operands = {arguments.begin(), arguments.end()},
+                                            .text = block});
   } else if (const ir::Function* source = parent.genericCodeOf(callee)) {
     Frame outermost(*source, callee);
     return body(outermost, arguments);
@@ -304,6 +326,8 @@ Values Instantiator::constant(TermId term, TermId type) {
                   [&](const Case& each) { return constant(program.replace(term, {subject}, {each.type}), type)[0]; })};
   if (known.kind == TermKind::Named && program[known.decl].kind == DeclKind::Global)
     return {convert(out.load(global(term, program.typeOf(term))[0]), map.of(type))};
+  if (const ValueId value = parent.options.isShader ? parent.evaluateLength(out, term) : ValueId())
+    return {convert(value, map.of(type))};
   return {refuse("the constant '" + program.print(term) + "'", map.of(type))};
 }
 

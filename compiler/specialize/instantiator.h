@@ -42,6 +42,7 @@ private:
 
   // instantiator.cpp
   void body(Frame& entered, llvm::ArrayRef<ValueId> arguments);
+  Name spirvInstructionOf(DeclId function, size_t operands);
   void block(ir::BlockId id);
   void instruction(ir::InstId id);
   void control(ir::InstId id);

@@ -82,6 +82,7 @@ Specializer::Specializer(sema::Program& program, ModuleId main, const Options& o
       types(program, module.types, implementations, [this](const std::string& what) { unsupported(what); }),
       differentiator(module, *this, diagnostics, options.plan), main(main), generic(generic) {
   types.keepsAttributes = options.isShader;
+  types.declareLength = [this](TermId term) { return declareLength(term); };
 }
 
 void Specializer::unsupported(const std::string& what) {

@@ -100,6 +100,11 @@ private:
   ir::ValueId entryArgument(ir::Builder& out, DeclId decl, TermId type, bool isField);
   void initialize(ir::Builder& out, ir::GlobalId global, llvm::DenseSet<ir::GlobalId>& done);
 
+  // lengths.cpp
+  /// Adds a static with the attribute `length(term)`, whose initializer computes it. False if nothing can.
+  bool declareLength(TermId term);
+  ir::ValueId evaluateLength(ir::Builder& out, TermId id);
+
   // shader_entry.cpp
   void readGroupSize(TermId function, ir::EntryPoint& entry);
   void initializeReached(ir::Builder& out, ir::FunctionId root);

@@ -26,6 +26,7 @@ bool spendOnFields(const ir::TypeTable& types, TypeId id, uint32_t& budget) {
   return llvm::all_of(types[id].fields,
                       [&](const ir::Field& field) { return budget-- > 0 && spendOnFields(types, field.type, budget); });
 }
+constexpr uint32_t lengthLeftOpen = 1 << 16;
 
 } // namespace
 
@@ -118,7 +119,11 @@ TypeId TypeMap::builtin(TermId term, Builtin which) {
     matrix.flavor = countOf(arguments[3]);
     return types.intern(matrix);
   }
-  case Builtin::Array: return types.array(of(arguments[0]), countOf(arguments[1]));
+  case Builtin::Array:
+    if (program[arguments[1]].kind != TermKind::Integer && declareLength(arguments[1]))
+      return types.intern(
+          {.kind = TypeKind::Array, .element = of(arguments[0]), .count = lengthLeftOpen, .term = arguments[1]});
+    return types.array(of(arguments[0]), countOf(arguments[1]));
   case Builtin::Pointer: {
     const bool isShared = program[arguments[2]].value == 1;
     ir::Type pointer =

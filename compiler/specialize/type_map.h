@@ -67,6 +67,8 @@ public:
 
   /// Whether fields have their attributes, and pointers their layouts.
   bool keepsAttributes = false;
+  /// Whether the driver can work out an array's length. The array's `term` is then that length.
+  std::function<bool(TermId)> declareLength;
 
 private:
   ir::TypeId create(TermId term);

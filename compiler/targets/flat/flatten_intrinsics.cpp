@@ -82,7 +82,9 @@ Item FunctionFlattener::intrinsic(const ir::Inst& inst) {
   case Intrinsic::BufferCount:
   case Intrinsic::BufferCounter: return buffer(inst);
   case Intrinsic::BlockContents:
-    return {cellsOf(first), Location{.address = cellsOf(first)[0], .space = AddressSpace::Device, .isConstant = true}};
+    return {cellsOf(first), Location{.address = cellsOf(first)[0],
+                                     .space = AddressSpace::Device,
+                                     .isConstant = (types[typeOf(first)].flavor & 1) == 0}};
   case Intrinsic::PointerOffset: {
     Location location = locationOf(first);
     const uint64_t stride = layout.sizeOf(types[type].element, location.space);

@@ -58,7 +58,7 @@ Address Rewriter::contentsOf(const Descriptor& block) {
   Address address{.root = Root::Block,
                   .type = type.element,
                   .rules = parameter ? parameter->rules : parent.parameters.rulesFor(type),
-                  .isConstant = !ir::traitsOf(type).isWritable && !(parameter && parameter->slot.registerClass == 'u'),
+                  .isConstant = !ir::traitsOf(type).isWritable,
                   .descriptor = block};
   if (parameter && !parameter->parts.empty())
     address.within = {parameter->parts.data(), block.index};
@@ -118,6 +118,10 @@ Address Rewriter::fieldOf(Address address, size_t index) {
   const TypeId whole = std::exchange(address.type, types[address.type].fields[index].type);
   if (const Parameter*& within = address.within.parameter; within)
     within = within->parts.empty() ? nullptr : &within->parts[index];
+  if (address.root >= Root::Block && address.root <= Root::Words &&
+      llvm::any_of(llvm::ArrayRef(types[whole].fields).drop_back(),
+                   [&](const ir::Field& field) { return static_cast<bool>(types[field.type].term); }))
+    parent.unsupported(out.place, "a field behind an array whose length is a specialisation constant");
   switch (address.root) {
   case Root::Local:
   case Root::Global:
@@ -144,6 +148,8 @@ Address Rewriter::elementOf(Address address, ValueId index) {
   const ir::Type& type = types[whole];
   if (shapeOf(index).scalar == Scalar::Bool || bitWidth(shapeOf(index).scalar) < 32)
     index = convert(index, Scalar::UInt32);
+  if (address.root == Root::Varying && address.varying->type == type.element && !address.base)
+    return {.root = Root::Varying, .type = type.element, .base = index, .varying = address.varying};
   if (address.root == Root::Varying && address.varying->parts.empty())
     address = enterLeaf(address);
   address.type = type.element;
@@ -263,7 +269,15 @@ ValueId Rewriter::withResource(const Descriptor& descriptor, TypeId result, Use 
   return result ? out.addResult(choice, result) : ValueId();
 }
 
+ValueId Rewriter::resourceValue(const Parameter& parameter, ValueId index, bool isSecond) {
+  if (parameter.slot.binding == addressBinding)
+    return out.intrinsic(parent.handleType(parameter, false), Intrinsic::Convert, {index});
+  return out.load(resourceAddress(parameter, index, isSecond));
+}
+
 ValueId Rewriter::resourceAddress(const Parameter& parameter, ValueId index, bool isSecond, TypeId view) {
+  if (parameter.slot.binding == addressBinding)
+    parent.unsupported(out.place, "this use of a resource that is made from an address");
   const ValueId whole = globalAddress(parent.descriptorGlobal(parameter, isSecond, view));
   return parameter.descriptorCount ? out.elementAddress(whole, index) : whole;
 }

@@ -29,8 +29,9 @@ TypeId parseType(ir::TypeTable& types, llvm::StringRef text) {
     return types.scalar(scalar);
   if (text.consume_front("x") && !text.consumeInteger(10, columns))
     return types.matrix(scalar, rows, columns);
-  return text.consume_front("_") && !text.consumeInteger(10, columns) ? types.array(types.vector(scalar, rows), columns)
-                                                                      : types.vector(scalar, rows);
+  return text.consume_front("_") && !text.consumeInteger(10, columns)
+             ? types.array(rows == 1 ? types.scalar(scalar) : types.vector(scalar, rows), columns)
+             : types.vector(scalar, rows);
 }
 
 } // namespace
@@ -69,12 +70,12 @@ Item Rewriter::intrinsic(const ir::Inst& inst) {
              .steps = {{}, {.index = word(0)}},
              .isCounter = true}};
   case Intrinsic::PointerOffset: return {Item::Pointer, offsetBy(addressOf(inst, 0), operand(inst, 1))};
-  case Intrinsic::HeapDescriptor:
-    return resourceOf(parent.heapOf(constant(0), type), convert(operand(inst, 1), Scalar::UInt32));
+  case Intrinsic::HeapDescriptor: return resourceOf(parent.heapOf(constant(0), type), operand(inst, 1));
   case Intrinsic::NewObject: return resourceOf(parent.objectFor(inst, type), {});
   case Intrinsic::StageVariable: {
     const TypeId stored = legal.value(types[type].element).type;
-    const ir::GlobalId global = parent.stageGlobal(static_cast<Storage>(constant(0)), stored ? stored : word32);
+    const ir::GlobalId global =
+        parent.stageGlobal(static_cast<Storage>(constant(0)), stored ? stored : word32, out.place);
     return {Item::Pointer, {.root = Root::Global, .type = stored ? types[type].element : word32, .global = global}};
   }
   case Intrinsic::TexelAddress:
@@ -91,7 +92,7 @@ Item Rewriter::intrinsic(const ir::Inst& inst) {
     if (parent.entry.stage != "fragment")
       return refuse("'discard' outside a fragment shader", type);
     return out.intrinsic(type, inst.intrinsic, {});
-  case Intrinsic::Print: print(inst); return zeroOf(type);
+  case Intrinsic::Print: out.intrinsic(types.voidType(), Intrinsic::Print, printedOperands(inst)); return zeroOf(type);
   case Intrinsic::SpirvAsm:
   case Intrinsic::Assembly: return assembly(inst);
   case Intrinsic::GroupSize: {
@@ -213,25 +214,31 @@ void Rewriter::barrier(uint32_t options) {
     out.intrinsic(types.voidType(), Intrinsic::MemoryBarrier, {word(options)});
 }
 
-void Rewriter::print(const ir::Inst& inst) {
+void Rewriter::appendPrinted(const Item& item, TypeId type, llvm::SmallVectorImpl<ValueId>& operands) {
+  if (item.kind == Item::Text)
+    return operands.push_back(out.emit(type, {.op = Op::Constant, .text = item.text}));
+  if (types[type].kind == TypeKind::String)
+    return parent.unsupported(out.place, "a string that is not a literal");
+  if (types[type].kind <= TypeKind::Vector || types[type].kind >= TypeKind::Union)
+    return operands.push_back(valueOf(item, type));
+  for (uint32_t i = 0; i < ir::elementCount(types[type]); ++i)
+    appendPrinted(part(item, type, i), ir::elementType(types[type], i), operands);
+}
+
+Values Rewriter::printedOperands(const ir::Inst& inst) {
   Values operands;
-  const std::function<void(const Item&, TypeId)> add = [&](const Item& item, TypeId type) {
-    if (item.kind == Item::Text)
-      return operands.push_back(out.emit(type, {.op = Op::Constant, .text = item.text}));
-    if (types[type].kind == TypeKind::String)
-      return parent.unsupported(out.place, "a string that is not a literal");
-    if (types[type].kind <= TypeKind::Vector || types[type].kind >= TypeKind::Union)
-      return operands.push_back(valueOf(item, type));
-    for (uint32_t i = 0; i < ir::elementCount(types[type]); ++i)
-      add(part(item, type, i), ir::elementType(types[type], i));
-  };
   for (size_t i = 0; i < inst.operands.size(); ++i)
-    add(itemOf(inst, i), operandType(inst, i));
-  out.intrinsic(types.voidType(), Intrinsic::Print, operands);
+    appendPrinted(itemOf(inst, i), operandType(inst, i), operands);
+  return operands;
 }
 
 ValueId Rewriter::assembly(const ir::Inst& inst) {
   ir::Inst made{.op = Op::Intrinsic, .intrinsic = inst.intrinsic};
+  if (inst.text.text().starts_with("__abort")) {
+    made.operands = printedOperands(inst);
+    made.text = Name("__abort " + llvm::join(std::vector<llvm::StringRef>(made.operands.size(), "$"), " "));
+    return out.emit(types.voidType(), std::move(made));
+  }
   if (inst.intrinsic == Intrinsic::SpirvAsm) {
     llvm::SmallVector<llvm::StringRef, 32> words;
     inst.text.text().split(words, ' ', -1, false);
@@ -251,7 +258,7 @@ ValueId Rewriter::assemblyFrom(const ir::Inst& inst, ir::Inst made, llvm::ArrayR
   for (; !words.empty(); words = words.drop_front()) {
     llvm::StringRef word = words[0];
     if (word == "builtin" && words.size() > 5) {
-      made.operands.push_back(globalAddress(parent.builtinGlobal(Name(words[2]).text(), parseType(types, words[4]))));
+      made.operands.push_back(builtinAddress(Name(words[2]).text(), parseType(types, words[4])));
       word = "&";
       words = words.drop_front(5);
     } else if ((word == "__input" || word == "__vertices") && next < inst.operands.size()) {
@@ -268,11 +275,10 @@ ValueId Rewriter::assemblyFrom(const ir::Inst& inst, ir::Inst made, llvm::ArrayR
         item = load(*item.address);
       if (types[held].kind == TypeKind::Resource && word != "$$")
         return withResource(descriptorOf(item, held), result, [&](const Parameter& resource, ValueId index) {
-          const ValueId pointer = resourceAddress(resource, index);
           ir::Inst longer = made;
           const bool isLoaded = word == "$" && resource.placement == layout::Placement::Descriptor &&
                                 types[held].resource > ir::ResourceKind::ByteAddressBuffer;
-          longer.operands.push_back(isLoaded ? out.load(pointer) : pointer);
+          longer.operands.push_back(isLoaded ? resourceValue(resource, index) : resourceAddress(resource, index));
           return assemblyFrom(inst, longer, words.drop_front(), next, text + "$ ");
         });
       const Root root = item.kind == Item::Pointer ? item.address->root : Root::Nothing;

@@ -37,12 +37,15 @@ LegalTypes::Mapped LegalTypes::computeValue(TypeId source) {
   case TypeKind::Pointer: return {types.scalar(Scalar::UInt64)};
   case TypeKind::Resource: return {types.vector(Scalar::UInt32, 2)};
   case TypeKind::Matrix:
-    if (isReal(type.scalar) && type.count > 1 && types[type.element].count > 1)
+    if (isReal(type.scalar) && std::min(type.count, types[type.element].count) > 1 &&
+        std::max(type.count, types[type.element].count) <= 4)
       return {types.matrix(type.scalar, type.count, types[type.element].count)};
     [[fallthrough]];
   case TypeKind::Array: {
     const TypeId element = value(type.element).type;
-    return {element && type.count != 0 ? types.array(element, type.count) : TypeId()};
+    if (!element || type.count == 0)
+      return {};
+    return {types.intern({.kind = TypeKind::Array, .element = element, .count = type.count, .term = type.term})};
   }
   case TypeKind::Union: {
     const TypeId result = types.declare(TypeKind::Struct, type.name);
@@ -65,9 +68,12 @@ LegalTypes::Mapped LegalTypes::computeValue(TypeId source) {
   return mapped;
 }
 
-TypeId LegalTypes::hostArray(TypeId element, uint32_t count, uint64_t stride) {
-  return types.intern(
-      {.kind = TypeKind::Array, .flavor = static_cast<uint32_t>(stride), .element = element, .count = count});
+TypeId LegalTypes::hostArray(TypeId element, uint32_t count, uint64_t stride, TermId length) {
+  return types.intern({.kind = TypeKind::Array,
+                       .flavor = static_cast<uint32_t>(stride),
+                       .element = element,
+                       .count = count,
+                       .term = length});
 }
 
 TypeId LegalTypes::hostBlock(const std::string& name, llvm::StringRef field, TypeId contents, uint64_t size) {
@@ -83,7 +89,9 @@ LegalTypes::Mapped LegalTypes::computeHost(TypeId source, Rules rules) {
   layout::Layout& engine = layout(rules);
   switch (type.kind) {
   case TypeKind::Scalar: return {types.scalar(scalar)};
-  case TypeKind::Vector: return {shape(scalar, type.count)};
+  case TypeKind::Vector:
+    return {type.count > 4 ? hostArray(types.scalar(scalar), type.count, bitWidth(scalar) / 8)
+                           : shape(scalar, type.count)};
   case TypeKind::Resource: return {};
   case TypeKind::Matrix: {
     const layout::MatrixStrides strides = engine.stridesOf(source, device);
@@ -93,7 +101,7 @@ LegalTypes::Mapped LegalTypes::computeHost(TypeId source, Rules rules) {
   }
   case TypeKind::Array: {
     const TypeId element = host(type.element, rules).type;
-    return {element ? hostArray(element, type.count, engine.strideOf(type.element, device)) : TypeId()};
+    return {element ? hostArray(element, type.count, engine.strideOf(type.element, device), type.term) : TypeId()};
   }
   case TypeKind::Union: {
     const TypeId result = types.declare(TypeKind::Struct, type.name);

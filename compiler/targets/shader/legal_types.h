@@ -27,12 +27,14 @@ public:
   const Mapped& value(ir::TypeId source);
   /// A union is a field for each word.
   const Mapped& host(ir::TypeId source, layout::Rules rules);
-  ir::TypeId hostArray(ir::TypeId element, uint32_t count, uint64_t stride);
+  ir::TypeId hostArray(ir::TypeId element, uint32_t count, uint64_t stride, TermId length = {});
   /// A struct of the host's with one field.
   ir::TypeId hostBlock(const std::string& name, llvm::StringRef field, ir::TypeId contents, uint64_t size);
-  /// A scalar when the count is 1.
+  /// A scalar when the count is 1, and an array when it is more than 4.
   ir::TypeId shape(Scalar scalar, uint32_t count) {
-    return count == 1 ? types.scalar(scalar) : types.vector(scalar, count);
+    return count == 1  ? types.scalar(scalar)
+           : count > 4 ? types.array(types.scalar(scalar), count)
+                       : types.vector(scalar, count);
   }
 
   /// Of blocks and buffers; `packed()` of any is that of bit casts.

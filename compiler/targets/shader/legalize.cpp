@@ -195,6 +195,18 @@ FunctionId Legalizer::instanceFor(FunctionId callee, std::vector<Item> arguments
   return known;
 }
 
+void Legalizer::addLengths() {
+  for (uint32_t i = 0; i < source.globals.size(); ++i) {
+    const ir::Global& global = source.globals[ir::GlobalId(i)];
+    const std::optional<uint32_t> term = global.attributes.number("length");
+    llvm::SmallVector<ValueId, 0> none;
+    if (term && parameters.target == layout::Target::Spirv)
+      shader.lengths[TermId(*term)] = instanceFor(global.initializer, {}, none, {}, global.place);
+    else if (term)
+      unsupported(global.place, "an array whose length depends on a specialisation constant");
+  }
+}
+
 Shader legalize(ir::Module& source, const layout::ProgramLayout& parameters, const TargetOptions& options,
                 Diagnostics& diagnostics) {
   optimize(source);
@@ -205,6 +217,7 @@ Shader legalize(ir::Module& source, const layout::ProgramLayout& parameters, con
     for (size_t i = 0; i < source.entryPoints.size(); ++i)
       if (source.entryPoints[i].stage != "patch")
         legalizer.addEntryPoint(i, interfaces);
+    legalizer.addLengths();
     if (legalizer.isStale)
       continue;
     if (!hasErrors(legalizer.diagnostics))

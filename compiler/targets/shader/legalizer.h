@@ -24,6 +24,10 @@ struct Discoveries {
   std::set<const layout::Varying*> perVertex;
 };
 
+/// For `HeapDescriptor`, as the library has them: in place of a binding, a descriptor heap, or the resource's address.
+constexpr uint32_t heapBinding = 0xFFFF'FFFF;
+constexpr uint32_t addressBinding = 0xFFFF'FFFE;
+
 /// Where a varying's variables are, and what they share.
 struct Port {
   Storage storage = Storage::Input;
@@ -54,13 +58,16 @@ public:
   ir::FunctionId instanceFor(ir::FunctionId callee, std::vector<Item> arguments, llvm::SmallVectorImpl<ValueId>& values,
                              const ir::Function& caller, Place place);
 
+  void addLengths();
+
   // variables.cpp
   ir::GlobalId addGlobal(const std::string& name, TypeId type, Variable variable, Place place = {});
   /// Of a static, a groupshared variable or a specialisation constant.
   ir::GlobalId plainGlobal(ir::GlobalId global);
   /// With a scalar type for `view`, a byte address buffer is an array of those.
   ir::GlobalId descriptorGlobal(const layout::Parameter& parameter, bool isSecond = false, TypeId view = {});
-  ir::GlobalId stageGlobal(Storage storage, TypeId type);
+  ir::GlobalId stageGlobal(Storage storage, TypeId type, Place place);
+  TypeId handleType(const layout::Parameter& parameter, bool isSecond);
   /// The same resource as another type.
   const layout::Parameter& viewOf(const layout::Parameter& parameter, TypeId type);
   const layout::Parameter& heapOf(uint32_t binding, TypeId type);
@@ -97,7 +104,6 @@ public:
   std::deque<layout::Varying> madeUpVaryings;
 
 private:
-  TypeId handleType(const layout::Parameter& parameter, bool isSecond);
   TypeId memoryType(const layout::Parameter& parameter, bool isSecond, TypeId view);
   void nameParameters(const layout::Parameter& parameter, const std::string& path, bool isCoherent);
   const layout::Parameter& makeUp(const void* owner, uint32_t number, layout::Parameter parameter);

@@ -16,6 +16,8 @@ namespace {
 
 /// A longer array is copied by a loop.
 constexpr uint32_t longestUnrolledArray = 16;
+constexpr const char* copyOfOpenArray =
+    "copying, to or from a buffer, an array whose length is a specialisation constant";
 
 bool isLooped(const Address& address, const ir::Type& type) {
   return type.kind == TypeKind::Array && type.count > longestUnrolledArray && address.root != Root::Words &&
@@ -67,9 +69,10 @@ Item Rewriter::load(const Address& address) {
 bool Rewriter::isWhole(const Address& address) const {
   const TypeKind kind = types[address.type].kind;
   if (address.root == Root::Varying)
-    return address.varying->parts.empty();
+    return address.varying->parts.empty() && address.varying->type == address.type;
   if (kind == TypeKind::Vector)
-    return !address.matrix && address.root != Root::Bytes && address.root != Root::Words;
+    return types[address.type].count <= 4 && !address.matrix && address.root != Root::Bytes &&
+           address.root != Root::Words;
   return kind == TypeKind::Scalar || kind == TypeKind::Pointer || kind == TypeKind::String;
 }
 
@@ -98,13 +101,15 @@ ValueId Rewriter::read(const Address& address) {
 
 ValueId Rewriter::readParts(const Address& address) {
   const ir::Type& type = types[address.type];
+  if (type.term)
+    return refuse(copyOfOpenArray, address.type);
   if (type.kind == TypeKind::Union)
     return readUnion(address);
   if (type.kind == TypeKind::Resource) {
     const Descriptor& within = address.within;
     if (address.root == Root::Words)
       return construct(types.vector(Scalar::UInt32, 2), {read(wordAt(address, 0)), read(wordAt(address, 1))});
-    if (!within.parameter)
+    if (!within.parameter || within.parameter->slot.binding == addressBinding)
       return refuse("keeping '" + type.name + "' in a buffer or a variable", address.type);
     return construct(types.vector(Scalar::UInt32, 2),
                      {word(parent.numberOf(*within.parameter)), within.index ? within.index : word(0)});
@@ -151,6 +156,8 @@ void Rewriter::write(const Address& address, ValueId value) {
 
 void Rewriter::writeParts(const Address& address, ValueId value) {
   const ir::Type& type = types[address.type];
+  if (type.term)
+    return parent.unsupported(out.place, copyOfOpenArray);
   if (type.kind == TypeKind::Union)
     return writeUnion(address, value);
   if (type.kind == TypeKind::Resource) {

@@ -111,14 +111,21 @@ void Rewriter::control(const ir::Inst& inst, ir::InstId id) {
   Values operands = valuesOf(inst.operands);
   if (inst.op == Op::Switch && shapeOf(operands[0]).scalar == Scalar::Bool)
     operands[0] = convert(operands[0], Scalar::Int32);
-  const ir::InstId made = targets[id] = out.control(inst.op, operands, inst.blocks.size());
-  out.function.insts[made].immediates = inst.immediates;
+  // The cases that an interface value of a known type does not take may be for other stages.
+  llvm::ArrayRef<ir::BlockId> blocks = inst.blocks;
+  const std::optional<int64_t> known = inst.op == Op::Switch ? ir::constantOf(out.function, operands[0]) : std::nullopt;
+  if (known)
+    blocks = blocks[llvm::find(inst.immediates, *known) - inst.immediates.begin()];
+  const ir::InstId made = targets[id] =
+      known ? out.control(Op::Region, {}, 1) : out.control(inst.op, operands, blocks.size());
+  if (!known)
+    out.function.insts[made].immediates = inst.immediates;
   for (const ValueId result : inst.results)
     if (const TypeId type = legal.value(source.typeOf(result)).type) {
       items[result.index] = out.addResult(made, type);
       out.function.values[items[result.index].value].name = source.values[result].name;
     }
-  for (const auto [from, to] : llvm::zip(inst.blocks, out.function.insts[made].blocks)) {
+  for (const auto [from, to] : llvm::zip(blocks, out.function.insts[made].blocks)) {
     const llvm::SaveAndRestore inside(out.block, to);
     for (const ValueId parameter : source.blocks[from].parameters)
       if (const TypeId type = legal.value(source.typeOf(parameter)).type)
@@ -145,10 +152,11 @@ Item Rewriter::operation(const ir::Inst& inst) {
       item.parts.push_back(items[operand.index]);
     return aggregate(type, std::move(item.parts));
   case Op::Splat: {
-    const ir::Type& shape = types[types[type].kind == TypeKind::Matrix ? types[type].element : type];
+    const TypeId shape = types[type].kind == TypeKind::Matrix ? types[type].element : type;
     const ValueId scalar = operand(inst, 0);
+    const uint32_t count = std::max(types[shape].count, 1U);
     const ValueId row =
-        shape.count <= 1 ? scalar : out.emit(types.vector(shape.scalar, shape.count), Op::Splat, {scalar});
+        count == 1 || count > 4 ? construct(shape, Values(count, scalar)) : out.emit(shape, Op::Splat, {scalar});
     return types[type].kind == TypeKind::Matrix ? construct(type, Values(types[type].count, row)) : row;
   }
   case Op::Extract: return part(itemOf(inst, 0), operandType(inst, 0), index);
@@ -159,7 +167,7 @@ Item Rewriter::operation(const ir::Inst& inst) {
     item.kind = Item::Wrapped;
     item.index = index;
     item.parts = {itemOf(inst, 0)};
-    return item.parts[0].kind == Item::Value ? valueOf(item, type) : item;
+    return item;
   case Op::Unwrap:
     if (const Item& whole = itemOf(inst, 0); whole.kind == Item::Wrapped)
       return whole.index == index ? whole.parts[0] : zeroOf(type);

@@ -73,6 +73,7 @@ private:
   Item resourceOf(const layout::Parameter& parameter, ValueId index);
   /// Calls `use` for each resource that the descriptor may be. The result is of a legal type, or none.
   ValueId withResource(const Descriptor& descriptor, TypeId result, Use use);
+  ValueId resourceValue(const layout::Parameter& parameter, ValueId index, bool isSecond = false);
   ValueId resourceAddress(const layout::Parameter& parameter, ValueId index, bool isSecond = false, TypeId view = {});
 
   // memory.cpp
@@ -105,9 +106,8 @@ private:
   ValueId leafPointer(const Address& address);
   ValueId readVarying(const Address& address);
   void writeVarying(const Address& address, ValueId value);
-  ValueId builtin(llvm::StringRef name, TypeId type) {
-    return out.load(globalAddress(parent.builtinGlobal(name, type)));
-  }
+  ValueId builtin(llvm::StringRef name, TypeId type) { return out.load(builtinAddress(name, type)); }
+  ValueId builtinAddress(llvm::StringRef name, TypeId type);
   ValueId inputBehind(ValueId value, bool isPerVertex);
 
   // values.cpp
@@ -141,7 +141,8 @@ private:
   ValueId atomic(ir::Intrinsic which, const Address& address, const Values& operands);
   ValueId wave(const ir::Inst& inst);
   void barrier(uint32_t options);
-  void print(const ir::Inst& inst);
+  void appendPrinted(const Item& item, TypeId type, llvm::SmallVectorImpl<ValueId>& operands);
+  Values printedOperands(const ir::Inst& inst);
   ValueId assembly(const ir::Inst& inst);
   ValueId assemblyFrom(const ir::Inst& inst, ir::Inst made, llvm::ArrayRef<llvm::StringRef> words, size_t next,
                        std::string text);

@@ -11,7 +11,8 @@
 //
 // Pointers. One is a `Variable`, a `GlobalAddress`, a parameter or, in SPIR-V only, a `Convert` of a `uint64_t`, under
 // any field and element addresses. It is loaded, stored, or given to an intrinsic; a call takes only a whole `Variable`
-// or parameter. None is chosen at run time, and nor is a resource: each is a `Load` that is used where it stands.
+// or parameter. None is chosen at run time, and nor is a resource: each is a `Load`, or in SPIR-V a `Convert`
+// of a `uint64_t`, that is used where it stands.
 //
 // Values. `ExtractAt` and `InsertAt` take only vectors. An elementwise intrinsic takes scalars or vectors of one shape
 // (a `Select`'s condition too, though a shift's count may have another scalar type), and `bool`s only if it is `And`,
@@ -70,6 +71,8 @@ struct Variable {
   const layout::Parameter* parameter = nullptr;
   bool isWritable = false;
   bool isCoherent = false;
+  /// In SPIR-V only: it is a descriptor heap, and has no slot.
+  bool isHeap = false;
   /// A specialisation constant's default, as an immediate of `Constant`.
   int64_t value = 0;
 
@@ -94,13 +97,16 @@ struct Shader {
   std::vector<Variable> variables;
   /// By entry point: the globals that it uses, ascending. A printer leaves the others out.
   std::vector<std::vector<ir::GlobalId>> used;
+  /// In SPIR-V only, an array with a `term` has a length that specialisation decides, and its `count` means nothing.
+  /// The function is a list of operations on scalar constants.
+  std::map<TermId, ir::FunctionId> lengths;
   /// The index of a descriptor may differ between lanes.
   bool hasNonUniformIndices = false;
 
   const Variable& operator[](ir::GlobalId global) const { return variables[global.index]; }
 };
 
-/// The cases of `__target_switch` that apply.
+/// The cases of `__target_switch` that apply, besides the capabilities that the options name.
 std::vector<std::string> targetNames(layout::Target target);
 
 /// Optimises `source`, which has come straight from `Specializer::addShader`, and rewrites it. What the target cannot

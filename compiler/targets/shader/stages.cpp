@@ -75,7 +75,7 @@ private:
     const ResourceRole role = type.kind == TypeKind::Resource ? ir::traitsOf(type).role : ResourceRole::Plain;
     const bool isArrayed = type.kind == TypeKind::Resource || (stage == "geometry" && type.kind == TypeKind::Array);
     const uint32_t count = isArrayed ? type.count : 0;
-    for (const char* primitive : {"point", "line", "triangle", "lineadj", "triangleadj"})
+    for (const char* primitive : layout::inputPrimitives)
       if (parameter.attributes.has(primitive))
         imply("input_primitive", primitive);
     if (role >= ResourceRole::PointStream && role <= ResourceRole::TriangleStream)
@@ -116,6 +116,36 @@ private:
     return parameter.passing == ir::Passing::In ? rewriter.load(address) : Item(Item::Pointer, address);
   }
 
+  Storage storageOf(const ir::Parameter& parameter) const {
+    return parameter.attributes.has("payload")                       ? Storage::TaskPayload
+           : stage == "callable"                                     ? Storage::IncomingCallableData
+           : parameter.passing == ir::Passing::In && stage != "miss" ? Storage::HitAttribute
+                                                                     : Storage::IncomingRayPayload;
+  }
+
+  /// Of a payload or of hit attributes. Several parameters are the fields of one.
+  Address sharedAddress(size_t index) {
+    const Storage storage = storageOf(function.parameters[index]);
+    llvm::SmallVector<ir::Field, 0> fields;
+    size_t position = 0;
+    for (const auto [i, parameter] : llvm::enumerate(function.parameters)) {
+      position = i == index ? fields.size() : position;
+      if (!interface.inputs[i] && !interface.outputs[i] && types[parameter.type].kind != TypeKind::Resource &&
+          storageOf(parameter) == storage)
+        fields.push_back({function.values[function.blocks[function.body].parameters[i]].name, parameter.type});
+    }
+    TypeId& type = sharedTypes[storage];
+    if (fields.size() == 1)
+      type = fields[0].type;
+    else if (!type)
+      types.setFields(type = types.declare(TypeKind::Struct, "Payload"), fields);
+    const Address whole{.root = Root::Global,
+                        .type = type,
+                        .isConstant = storage == Storage::TaskPayload,
+                        .global = parent.stageGlobal(storage, parent.legal.value(type).type, out.place)};
+    return fields.size() == 1 ? whole : rewriter.fieldOf(whole, position);
+  }
+
   Item argument(size_t index) {
     const ir::Parameter& parameter = function.parameters[index];
     const std::optional<Varying>& input = interface.inputs[index];
@@ -132,18 +162,11 @@ private:
       parent.unsupported(parameter.place, "this parameter of a " + stage.text() + " shader");
       return passed(parameter, {.type = parameter.type});
     }
-    if (!input && !output) {
-      const Storage storage = parameter.attributes.has("payload")                       ? Storage::TaskPayload
-                              : stage == "callable"                                     ? Storage::IncomingCallableData
-                              : parameter.passing == ir::Passing::In && stage != "miss" ? Storage::HitAttribute
-                                                                                        : Storage::IncomingRayPayload;
-      return passed(parameter, {.root = Root::Global,
-                                .type = parameter.type,
-                                .isConstant = storage == Storage::TaskPayload,
-                                .global = parent.stageGlobal(storage, stored)});
-    }
+    if (!input && !output)
+      return passed(parameter, sharedAddress(index));
 
-    const ValueId value = input ? readInput(*input, parameter.type) : ValueId();
+    const ValueId value =
+        input ? rewriter.read({.root = Root::Varying, .type = parameter.type, .varying = &*input}) : ValueId();
     if (parameter.passing == ir::Passing::In)
       return value;
     const ValueId variable = out.variable(stored, input ? input->name : output->name);
@@ -151,18 +174,6 @@ private:
     if (output)
       outputs.emplace_back(&*output, variable);
     return {Item::Pointer, {.root = Root::Local, .type = parameter.type, .base = variable}};
-  }
-
-  ValueId readInput(const Varying& input, TypeId type) {
-    Address address{.root = Root::Varying, .type = input.type, .varying = &input};
-    if (input.type == type)
-      return rewriter.read(address);
-    Values vertices;
-    for (uint32_t i = 0; i < types[type].count; ++i) {
-      address.base = rewriter.word(i);
-      vertices.push_back(rewriter.read(address));
-    }
-    return rewriter.construct(type, vertices);
   }
 
   Legalizer& parent;
@@ -174,6 +185,7 @@ private:
   ir::Builder& out;
   Rewriter rewriter;
   const Varying* indices = nullptr;
+  std::map<Storage, TypeId> sharedTypes;
   std::vector<std::pair<const Varying*, ValueId>> outputs;
 };
 
@@ -192,7 +204,13 @@ void Legalizer::declareGlobalVaryings() {
       continue;
     const bool isOutput = source.globals[id].attributes.has("out");
     const Varying& varying = globalVaryings[id] = layout::layOutVarying(source, id, next[isOutput ? 1 : 0]);
-    declareVarying(varying, {isOutput ? Storage::Output : Storage::Input}, varying.name.str());
+    uint32_t vertices = 0;
+    for (const char* primitive : layout::inputPrimitives)
+      if (source.globals[id].attributes.has(primitive)) {
+        entry.attributes.all.push_back({.name = Name("input_primitive"), .words = {Name(primitive)}});
+        vertices = types[source.globals[id].type].count;
+      }
+    declareVarying(varying, {isOutput ? Storage::Output : Storage::Input, vertices}, varying.name.str());
   }
 }
 

@@ -15,9 +15,8 @@ TypeId Rewriter::texelType(TypeId texture) {
 
 ValueId Rewriter::readTexel(const Address& address) {
   const Descriptor& texture = address.descriptor;
-  ValueId texel =
-      out.intrinsic(texelType(texture.type), Intrinsic::TextureLoad,
-                    {out.load(resourceAddress(*texture.parameter, texture.index)), address.base, address.row});
+  ValueId texel = out.intrinsic(texelType(texture.type), Intrinsic::TextureLoad,
+                                {resourceValue(*texture.parameter, texture.index), address.base, address.row});
   if (!address.steps.empty())
     texel = out.emit(shapeOf(texel).element, Op::ExtractAt, {texel, address.steps[0].index});
   return reshape(texel, legal.value(address.type).type);
@@ -33,9 +32,8 @@ void Rewriter::writeTexel(const Address& address, ValueId value) {
     value =
         out.emit(type, Op::InsertAt, {readTexel(whole), address.steps[0].index, convert(value, types[type].scalar)});
   }
-  out.intrinsic(
-      types.voidType(), Intrinsic::TextureStore,
-      {out.load(resourceAddress(*texture.parameter, texture.index)), address.base, address.row, reshape(value, type)});
+  out.intrinsic(types.voidType(), Intrinsic::TextureStore,
+                {resourceValue(*texture.parameter, texture.index), address.base, address.row, reshape(value, type)});
 }
 
 ValueId Rewriter::sample(const ir::Inst& inst) {
@@ -66,8 +64,8 @@ ValueId Rewriter::sample(const ir::Inst& inst) {
   const ValueId texel =
       withResource(descriptorOf(itemOf(inst, 0), textureType), result, [&](const Parameter& texture, ValueId index) {
         const auto apply = [&](const Parameter& sampler, ValueId samplerIndex) {
-          operands[0] = out.load(resourceAddress(texture, index));
-          operands[1] = out.load(resourceAddress(sampler, samplerIndex, sampler.secondSlot.has_value()));
+          operands[0] = resourceValue(texture, index);
+          operands[1] = resourceValue(sampler, samplerIndex, sampler.secondSlot.has_value());
           return out.intrinsic(result, inst.intrinsic, operands);
         };
         if (types[operandType(inst, 1)].resource != ir::ResourceKind::Sampler)
@@ -104,7 +102,7 @@ ValueId Rewriter::texture(const ir::Inst& inst) {
   const TypeId result =
       legal.shape(Scalar::UInt32, inst.intrinsic == Intrinsic::TextureSize ? axes + (traits.isArray ? 1 : 0) : 1);
   const ValueId answer = withResource(descriptor, result, [&](const Parameter& texture, ValueId index) {
-    Values operands = {out.load(resourceAddress(texture, index))};
+    Values operands = {resourceValue(texture, index)};
     if (inst.intrinsic == Intrinsic::TextureSize)
       operands.push_back(operand(inst, 1));
     return out.intrinsic(result, inst.intrinsic, operands);

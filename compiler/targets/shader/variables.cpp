@@ -15,6 +15,12 @@ using ir::TypeKind;
 using layout::Parameter;
 using layout::Placement;
 
+constexpr std::pair<const char*, Storage> stageAttributes[] = {
+    {"__vulkanRayPayload", Storage::RayPayload},
+    {"__vulkanCallablePayload", Storage::CallableData},
+    {"__vulkanHitAttributes", Storage::HitAttribute},
+    {"__vulkanHitObjectAttributes", Storage::HitObjectAttribute}};
+
 GlobalId Legalizer::addGlobal(const std::string& name, TypeId type, Variable variable, Place place) {
   const bool isConstant = !variable.isWritable && variable.storage >= Storage::SpecializationConstant;
   const ir::GlobalKind kind = variable.storage == Storage::Private       ? ir::GlobalKind::Static
@@ -42,6 +48,8 @@ GlobalId Legalizer::plainGlobal(GlobalId id) {
     return known;
   const ir::Global& global = source.globals[id];
   Variable variable{global.kind == ir::GlobalKind::GroupShared ? Storage::GroupShared : Storage::Private};
+  for (const auto& [attribute, storage] : stageAttributes)
+    variable.storage = global.attributes.has(attribute) ? storage : variable.storage;
   if (global.kind == ir::GlobalKind::Parameter) {
     variable = {.storage = Storage::SpecializationConstant, .slot = parameters[id].slot, .parameter = &parameters[id]};
     std::optional<int64_t> value = 0;
@@ -111,9 +119,9 @@ GlobalId Legalizer::descriptorGlobal(const Parameter& parameter, bool isSecond, 
                     .descriptorCount = parameter.descriptorCount,
                     .resource = parameter.type,
                     .parameter = isDeclared ? &parameter : nullptr,
-                    .isWritable =
-                        traits.isWritable || (parameter.isStorageBlock && parameter.slot.registerClass == 'u'),
-                    .isCoherent = isDeclared && description->second.isCoherent};
+                    .isWritable = traits.isWritable,
+                    .isCoherent = isDeclared && description->second.isCoherent,
+                    .isHeap = parameter.slot.binding == heapBinding};
   const bool isBuffer = declared.resource <= ResourceKind::ByteAddressBuffer;
   if (isBuffer || layout::isBlock(declared))
     variable.storage = parameter.placement == Placement::PushConstant   ? Storage::PushConstant
@@ -134,12 +142,12 @@ GlobalId Legalizer::descriptorGlobal(const Parameter& parameter, bool isSecond, 
   return known = addGlobal(name, type, variable, parameter.attributes.place);
 }
 
-GlobalId Legalizer::stageGlobal(Storage storage, TypeId type) {
+GlobalId Legalizer::stageGlobal(Storage storage, TypeId type, Place place) {
   GlobalId& known = interfaceGlobals[{storage, std::to_string(type.index)}];
   if (!known)
     known =
         addGlobal(storage == Storage::HitAttribute || storage == Storage::HitObjectAttribute ? "attributes" : "payload",
-                  type, {storage});
+                  type, {storage}, place);
   return known;
 }
 

@@ -9,6 +9,13 @@ namespace patois::shader {
 using ir::Intrinsic;
 using ir::Op;
 
+ValueId Rewriter::builtinAddress(llvm::StringRef name, TypeId type) {
+  const ir::GlobalId global = parent.builtinGlobal(name, type);
+  if (Place& place = parent.shader.module.globals[global].place; !place)
+    place = out.place;
+  return globalAddress(global);
+}
+
 ValueId Rewriter::leafPointer(const Address& address) {
   const Leaf leaf = parent.leaves.lookup(address.varying);
   const ValueId whole = globalAddress(leaf.global);

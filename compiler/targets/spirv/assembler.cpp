@@ -57,12 +57,30 @@ private:
     if (const auto* equals = llvm::find_if(tokens, [](const Token& token) { return token.text == "="; });
         equals + 1 < tokens.end()) {
       ordered = {equals[1]};
+      const Entry* assigning = findKind("Op")->find(equals[1].text);
+      const Token* operands = equals + 2;
       if (equals > tokens.begin() + 2)
         ordered.insert(ordered.end(), tokens.begin() + 2, equals);
+      else if (assigning && assigning->operands.starts_with("IdResultType") && operands != tokens.end())
+        ordered.push_back(*operands++);
       ordered.push_back(tokens[0]);
-      ordered.insert(ordered.end(), equals + 2, tokens.end());
+      ordered.insert(ordered.end(), operands, tokens.end());
     }
-    const Entry* opcode = findKind("Op")->find(ordered[0].text);
+    if (ordered[0].text == "__abort" && ordered.size() > 1)
+      return abort(llvm::ArrayRef(ordered).drop_front());
+    if (ordered[0].text == "__sampledImage" && ordered.size() == 4) {
+      names[ordered[1].text] = printer.sampledImageOf({.operands = {ordered[2].value, ordered[3].value}});
+      return;
+    }
+    // `__instruction OPCODE operand...` gives the block's result, if it has any.
+    const bool isBare = ordered[0].text == "__instruction" && ordered.size() > 1;
+    if (isBare)
+      ordered.erase(ordered.begin());
+    Word number = 0;
+    const Entry* opcode =
+        ordered[0].text.getAsInteger(10, number) ? findKind("Op")->find(ordered[0].text) : findKind("Op")->find(number);
+    if (opcode && isBare && opcode->operands.starts_with("IdResultType"))
+      ordered.insert(ordered.begin() + 1, {{"__resultType"}, {"result", {}, true}});
     if (!opcode)
       return fail("the instruction '" + ordered[0].text + "'");
     rest = llvm::ArrayRef(ordered).drop_front();
@@ -72,7 +90,35 @@ private:
     constantType = {};
     operandsOf(opcode->operands);
     operandsOf("LiteralInteger*");
-    place(*opcode);
+    if (!hasFailed)
+      place(*opcode);
+  }
+
+  /// The message is a struct of the format's words and the arguments.
+  void abort(llvm::ArrayRef<Token> operands) {
+    Words letters;
+    appendString(letters, ir::definitionOf(printer.function, operands[0].value)->text.text());
+    for (Word& letter : letters)
+      letter = parent.word(letter);
+    Words fields = {writer.newId(), writer.newId()};
+    writer.add(Globals, spv::OpTypeArray, {fields[1], parent.scalarType(Scalar::UInt32), parent.word(letters.size())});
+    writer.decorate(fields[1], spv::DecorationArrayStride, 4);
+    writer.add(Annotations, spv::OpMemberDecorate, {fields[0], 0, spv::DecorationOffset, 0});
+    Words values = {printer.composite(fields[1], letters)};
+    Word offset = 4 * letters.size();
+    for (const Token& argument : operands.drop_front()) {
+      const ir::Type& type = printer.shapeOf(argument.value);
+      if (type.kind > ir::TypeKind::Vector || type.scalar == Scalar::Bool)
+        return parent.unsupported(printer.place, "an argument of 'abort' that is not a number");
+      offset = llvm::alignTo(offset, bitWidth(type.scalar) / 8);
+      writer.add(Annotations, spv::OpMemberDecorate,
+                 {fields[0], static_cast<Word>(values.size()), spv::DecorationOffset, offset});
+      offset += std::max(type.count, 1U) * bitWidth(type.scalar) / 8;
+      fields.push_back(printer.typeOf(argument.value));
+      values.push_back(printer.id(argument.value));
+    }
+    writer.add(Globals, spv::OpTypeStruct, fields);
+    printer.terminate(findKind("Op")->find("OpAbortKHR")->value, {fields[0], printer.composite(fields[0], values)});
   }
 
   void operandsOf(llvm::StringRef kinds) {
@@ -100,6 +146,8 @@ private:
       for (size_t at = 0; (at = text.find("\\s", at)) != std::string::npos;)
         text.replace(at, 2, " ");
       kind == "LiteralString" ? appendString(words, text) : words.push_back(writer.string(text));
+    } else if (token.text == "__resultType") {
+      words.push_back(printer.resultType(inst));
     } else if (token.text == "$$void") {
       words.push_back(writer.type(spv::OpTypeVoid));
     } else if (token.text == "glsl450" || token.text == "debugPrintf") {
@@ -159,6 +207,7 @@ private:
         entry = kind->find(name.drop_front(kind->name.size()));
       if (!entry) {
         rest = {};
+        hasFailed = true;
         return fail("the operand '" + name + "'");
       }
       value |= entry->value;
@@ -189,6 +238,9 @@ private:
           return !kind.empty() && llvm::isAlnum(kind.back());
         })))
       return fail("'" + name + "' with too few operands");
+    parent.requireStage(name, printer.place);
+    if (name.contains("ImplicitLod") || name.starts_with("OpDPd") || name.starts_with("OpFwidth"))
+      parent.useDerivatives();
     if (opcode.value == spv::OpCapability)
       return writer.require(words[0]);
     if (opcode.value == spv::OpExtension)
@@ -204,7 +256,7 @@ private:
 
     if (name.starts_with("OpType") || name.starts_with("OpSpecConstant"))
       writer.add(Globals, opcode.value, words);
-    else if (name.contains("Decorate"))
+    else if (name.contains("Decorat"))
       writer.addOnce(Annotations, opcode.value, words);
     else if (name.starts_with("OpExecutionMode"))
       writer.addOnce(Modes, opcode.value, words);
@@ -229,6 +281,7 @@ private:
   Writer& writer;
   const ir::Inst& inst;
   llvm::StringMap<Word> names;
+  bool hasFailed = false;
   // Of the instruction being assembled.
   llvm::ArrayRef<Token> rest;
   Words words;

@@ -11,6 +11,14 @@ using ir::Op;
 void FunctionPrinter::add(Word opcode, llvm::ArrayRef<Word> operands) { appendInstruction(code, opcode, operands); }
 
 Word FunctionPrinter::emit(Word opcode, Word type, llvm::ArrayRef<Word> operands) {
+  if (isConstant) {
+    // Specialisation has no bit cast, but adds integers of either sign.
+    Words words = {opcode == spv::OpBitcast ? Word(spv::OpIAdd) : opcode};
+    words.append(operands.begin(), operands.end());
+    if (opcode == spv::OpBitcast)
+      words.push_back(parent.word(0));
+    return writer.constant(spv::OpSpecConstantOp, type, words);
+  }
   Words words = {type, writer.newId()};
   words.append(operands.begin(), operands.end());
   add(opcode, words);
@@ -60,6 +68,12 @@ void FunctionPrinter::print(Word id) {
   llvm::append_range(writer.sections[Functions], variables);
   llvm::append_range(writer.sections[Functions], code);
   writer.add(Functions, spv::OpFunctionEnd, {});
+}
+
+Word FunctionPrinter::printConstant() {
+  isConstant = true;
+  block(function.body);
+  return id(function.insts[ir::terminatorOf(function, function.body)].operands[0]);
 }
 
 void FunctionPrinter::block(ir::BlockId which) {

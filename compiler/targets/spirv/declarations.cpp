@@ -105,15 +105,12 @@ Word ModulePrinter::declareType(TypeId id) {
   const ir::Type& declared = types[id];
   switch (declared.kind) {
   case TypeKind::Scalar:
-  case TypeKind::Vector:
-    if (declared.count > 4)
-      unsupported(entry->attributes.place, "a vector of more than four elements");
-    return shapeType(declared.scalar, declared.count);
+  case TypeKind::Vector: return shapeType(declared.scalar, declared.count);
   case TypeKind::Matrix: return writer.type(spv::OpTypeMatrix, {type(declared.element), declared.count});
   case TypeKind::Array: {
     Words words = {0, type(declared.element)};
     if (declared.count != 0)
-      words.push_back(word(declared.count));
+      words.push_back(declared.term ? length(declared.term) : word(declared.count));
     words[0] = writer.newId();
     writer.add(Globals, declared.count == 0 ? spv::OpTypeRuntimeArray : spv::OpTypeArray, words);
     if (declared.flavor != 0)
@@ -138,6 +135,12 @@ Word ModulePrinter::declareType(TypeId id) {
   if (declared.resource == ir::ResourceKind::Other && traits.role != ResourceRole::Subpass)
     unsupported(entry->attributes.place, "a resource of the kind that this shader uses");
   return traits.isCombined ? writer.type(spv::OpTypeSampledImage, imageType(id)) : imageType(id);
+}
+
+Word ModulePrinter::length(TermId term) {
+  if (!lengths.contains(term))
+    lengths[term] = FunctionPrinter(*this, shader.module.functions[shader.lengths.at(term)]).printConstant();
+  return lengths[term];
 }
 
 Word ModulePrinter::declareStruct(const ir::Type& declared) {
@@ -252,6 +255,8 @@ Word ModulePrinter::global(ir::GlobalId which) {
     return known;
   const ir::Global& declared = shader.module.globals[which];
   const shader::Variable& variable = shader[which];
+  if (variable.isHeap)
+    return heap(types[variable.resource].resource == ir::ResourceKind::Sampler);
   const Word stored = type(declared.type);
   const Word id = globalIds[which] = writer.newId();
   writer.name(id, declared.name);

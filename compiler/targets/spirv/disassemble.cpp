@@ -92,7 +92,9 @@ private:
         return;
       }
       std::string each;
-      const Kind* kind = findKind(kindName == "LiteralExtInstInteger" && words[2] == glsl ? "Glsl" : kindName);
+      const Kind* kind = findKind(kindName == "LiteralExtInstInteger" && words[2] == glsl ? "Glsl"
+                                  : kindName == "LiteralSpecConstantOpInteger"            ? "Op"
+                                                                                          : kindName);
       if (kindName.starts_with("Id")) {
         each = "%" + nameOf(operand[0]);
       } else if (kindName == "LiteralString") {
@@ -102,8 +104,9 @@ private:
       } else if (kindName == "LiteralContextDependentNumber") {
         each = number(words[0], operand);
       } else if (kind) {
-        forEachEnumerant(*kind, operand[0],
-                         [&](const Entry& entry) { each.append(each.empty() ? "" : "|").append(entry.name); });
+        forEachEnumerant(*kind, operand[0], [&](const Entry& entry) {
+          each.append(each.empty() ? "" : "|").append(entry.name.drop_front(kind->name == "Op" ? 2 : 0));
+        });
       }
       operands += " " + (each.empty() ? std::to_string(operand[0]) : each);
     });

@@ -23,7 +23,9 @@ void visitOne(llvm::StringRef kind, llvm::ArrayRef<uint32_t>& words, Visit visit
   const uint32_t first = words[0];
   visit(kind, words.take_front(count));
   words = words.drop_front(count);
-  if (const Kind* known = kind.starts_with("Id") ? nullptr : findKind(kind))
+  if (kind == "LiteralSpecConstantOpInteger")
+    visitKinds("IdRef*", words, visit);
+  else if (const Kind* known = kind.starts_with("Id") ? nullptr : findKind(kind))
     forEachEnumerant(*known, first, [&](const Entry& entry) { visitKinds(entry.operands, words, visit); });
 }
 

@@ -103,6 +103,8 @@ Word FunctionPrinter::image(const ir::Inst& inst) {
     if (ir::traitsOf(stored).format == 0)
       parent.unsupported(place, "an atomic operation on a texture without a '[format]'");
     storages[inst.results[0]] = spv::StorageClassImage;
+    if (inHeap.contains(texture))
+      return heapTexel(inst);
     return inheritNonUniform(emit(spv::OpImageTexelPointer, resultType(inst), idsOf(inst.operands)), texture);
   }
   case Intrinsic::TextureDetail:

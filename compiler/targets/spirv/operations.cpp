@@ -147,9 +147,12 @@ Word FunctionPrinter::address(const ir::Inst& inst) {
   const spv::StorageClass storage = storages.lookup(inst.operands[0]);
   storages[result] = storage;
   const Word index = inst.op == Op::FieldAddress ? parent.word(inst.immediates[0]) : id(inst.operands[1]);
-  const Word part = emit(spv::OpAccessChain, typeOf(result), {id(inst.operands[0]), index});
+
   const ir::Inst* root = ir::definedBy(function, inst.operands[0], Op::GlobalAddress);
   const shader::Variable* variable = root ? &parent.shader[ir::GlobalId(root->immediates[0])] : nullptr;
+  if (variable && variable->isHeap)
+    return heapElement(inst, *variable);
+  const Word part = emit(spv::OpAccessChain, typeOf(result), {id(inst.operands[0]), index});
   if (variable && variable->descriptorCount && parent.shader.hasNonUniformIndices &&
       !parent.constants.contains(index)) {
     const ir::Type& resource = types[shapeOf(result).element];
@@ -191,6 +194,10 @@ Word FunctionPrinter::operation(const ir::Inst& inst) {
   case Op::Load: {
     if (storages.lookup(inst.operands[0]) == storageClassOf(shader::Storage::SpecializationConstant))
       return operands[0];
+    if (inHeap.contains(inst.operands[0]) &&
+        ir::traitsOf(shapeOf(inst.results[0])).role == ir::ResourceRole::AccelerationStructure)
+      return resourceAt(function.typeOf(inst.results[0]),
+                        emit(spv::OpLoad, parent.scalarType(Scalar::UInt64), operands));
     const Word value = emit(spv::OpLoad, resultType(inst), withAccess(inst.operands[0], operands));
     return shapeOf(inst.results[0]).kind == TypeKind::Resource ? inheritNonUniform(value, inst.operands) : value;
   }
@@ -254,6 +261,8 @@ Word FunctionPrinter::arithmetic(const ir::Inst& inst) {
 Word FunctionPrinter::convert(const ir::Inst& inst) {
   const ir::Type& shape = shapeOf(inst.results[0]);
   const Word value = id(inst.operands[0]);
+  if (shape.kind == TypeKind::Resource)
+    return resourceAt(function.typeOf(inst.results[0]), value);
   if (shape.kind == TypeKind::Pointer) {
     storages[inst.results[0]] = spv::StorageClassPhysicalStorageBuffer;
     writer.require(spv::CapabilityPhysicalStorageBufferAddresses);

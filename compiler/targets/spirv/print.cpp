@@ -3,6 +3,7 @@
 
 #include "compiler/targets/spirv/grammar.h"
 #include "compiler/targets/spirv/printer.h"
+#include "compiler/targets/spirv/stage_limits.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
@@ -115,6 +116,12 @@ void ModulePrinter::unsupported(Place place, const llvm::Twine& what) {
   diagnostics.push_back(shader::unsupported(layout::Target::Spirv, place, what));
 }
 
+void ModulePrinter::requireStage(llvm::StringRef name, Place place, llvm::StringRef description) {
+  if (!isAllowedIn(entry->stage, name))
+    unsupported(place, (description.empty() ? "what needs '" + name.str() + "'" : description.str()) + " in a " +
+                           entry->stage.text() + " shader");
+}
+
 Words ModulePrinter::lineOf(Place place) {
   const FileRange range =
       options.target.hasDebugInformation && place && !places.isInLibrary(place) ? places.rangeOf(place) : FileRange();
@@ -179,7 +186,8 @@ void ModulePrinter::addModes() {
     if (attributes.has("depth"))
       addMode(spv::ExecutionModeDepthReplacing);
   } else if (stage == "geometry") {
-    demand("input_primitive", "an input primitive");
+    if (!attributes.has("input_primitive"))
+      addMode(spv::ExecutionModeTriangles);
     demand("output_primitive", "an output stream");
     addMode(spv::ExecutionModeOutputVertices, requiredNumber("maxvertexcount"));
     addMode(spv::ExecutionModeInvocations, attributes.number("instance").value_or(1));
@@ -212,22 +220,24 @@ void ModulePrinter::printEntryPoint(size_t index) {
   const bool isNamed = options.target.keepsEntryPointName || shader.module.entryPoints.size() > 1;
   Words words = {*model, entryId};
   appendString(words, isNamed ? shader.module.functions[entry->function].name : "main");
+  const size_t interfaceStart = words.size();
   std::set<Storage> seen;
   for (const ir::GlobalId id : shader.used[index]) {
     const Storage storage = shader[id].storage;
     const Word variable = global(id);
     if (storage == Storage::Input || storage == Storage::Output ||
         (writer.minorVersion >= 4 && storage != Storage::SpecializationConstant))
-      words.push_back(variable);
+      if (!llvm::is_contained(llvm::drop_begin(words, interfaceStart), variable))
+        words.push_back(variable);
     const bool isSingle = storage == Storage::PushConstant || storage == Storage::ShaderRecord ||
                           storage == Storage::HitAttribute ||
                           (storage >= Storage::TaskPayload && storage <= Storage::IncomingCallableData);
     const Place place = shader.module.globals[id].place ? shader.module.globals[id].place : entry->attributes.place;
     if (isSingle && !seen.insert(storage).second)
       unsupported(place, "a second block of push constants, shader record, payload or hit attributes in one shader");
-    if (storage == Storage::GroupShared &&
-        !llvm::is_contained({"compute", "mesh", "amplification"}, entry->stage.text()))
-      unsupported(place, "'groupshared' in a " + entry->stage.text() + " shader");
+    if (const Entry* known = findKind("StorageClass")->find(storageClassOf(storage)))
+      requireStage(known->name, place, storage == Storage::GroupShared ? "'groupshared'" : "");
+    requireStage(shader[id].builtin, place);
   }
   writer.add(EntryPoints, spv::OpEntryPoint, words);
   addModes();

@@ -22,6 +22,7 @@ public:
   // print.cpp
   std::vector<Word> print();
   void unsupported(Place place, const llvm::Twine& what);
+  void requireStage(llvm::StringRef name, Place place, llvm::StringRef description = {});
   /// Queues it for printing.
   Word function(ir::FunctionId id);
   /// Of the entry point being printed.
@@ -46,6 +47,9 @@ public:
   /// For the 8- and 16-bit scalars within the type.
   void requireStorage(TypeId id, spv::StorageClass storage);
 
+  // heaps.cpp
+  Word heap(bool holdsSamplers);
+
   const shader::Shader& shader;
   const ir::TypeTable& types;
   Writer writer;
@@ -54,6 +58,8 @@ public:
   Word entryId = 0;
   /// The ids of constants, but for those that specialisation sets.
   llvm::DenseSet<Word> constants;
+  /// By the type of a descriptor: a heap as an array of those.
+  llvm::DenseMap<Word, Word> heapArrays;
 
 private:
   // print.cpp
@@ -65,6 +71,7 @@ private:
   // declarations.cpp
   Word declareType(TypeId id);
   Word declareStruct(const ir::Type& declared);
+  Word length(TermId term);
   void decorateDescriptor(Word id, const shader::Variable& variable, TypeId contents);
   void decorateVarying(Word id, const shader::Variable& variable);
 
@@ -73,6 +80,8 @@ private:
   llvm::DenseMap<TypeId, Word> typeIds;
   llvm::DenseMap<ir::GlobalId, Word> globalIds;
   llvm::DenseMap<ir::FunctionId, Word> functionIds;
+  std::map<TermId, Word> lengths;
+  std::array<Word, 2> heaps{};
   std::vector<ir::FunctionId> queue;
   std::vector<const SourceFile*> sources;
 };
@@ -84,6 +93,8 @@ public:
 
   // control.cpp
   void print(Word id);
+  /// Of a function that computes an array's length.
+  Word printConstant();
 
 private:
   struct Edge {
@@ -141,6 +152,11 @@ private:
   /// Marks `id` if any of the values depends on a descriptor's index that may differ between lanes.
   Word inheritNonUniform(Word id, llvm::ArrayRef<ValueId> values);
 
+  // heaps.cpp
+  Word heapElement(const ir::Inst& inst, const shader::Variable& variable);
+  Word heapTexel(const ir::Inst& inst);
+  Word resourceAt(TypeId resource, Word address);
+
   friend class Assembler;
   // assembler.cpp
   Word assemble(const ir::Inst& inst);
@@ -156,6 +172,8 @@ private:
   std::map<ir::InstId, Target> targets;
   std::vector<Word> variables;
   std::vector<Word> code;
+  bool isConstant = false;
+  llvm::DenseSet<ValueId> inHeap;
   Word label = 0;
   Words line;
   Place place;

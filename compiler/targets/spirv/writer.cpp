@@ -135,6 +135,8 @@ std::vector<Word> Writer::finish() {
                              ? spv::AddressingModelPhysicalStorageBuffer64
                              : spv::AddressingModelLogical,
                          hasVulkanModel ? spv::MemoryModelVulkan : spv::MemoryModelGLSL450});
+    if (&section == &sections[EntryPoints] && capabilities.contains(spv::CapabilityBindlessTextureNV))
+      appendInstruction(words, spv::OpSamplerImageAddressingModeNV, 64);
     llvm::append_range(words, section);
   }
   return words;
