@@ -19,3 +19,6 @@ add_custom_command(OUTPUT spirv_grammar.cpp DEPENDS ${spirv_grammar}
 patois_library(patois_spirv FOLDERS targets/spirv LINKS patois_shader)
 target_sources(patois_spirv PRIVATE spirv_grammar.cpp)
 target_include_directories(patois_spirv SYSTEM PRIVATE ${SPIRV_HEADERS})
+patois_library(patois_text FOLDERS targets/text LINKS patois_shader)
+patois_library(patois_wgsl FOLDERS targets/wgsl LINKS patois_text)
+patois_library(patois_hlsl FOLDERS targets/hlsl LINKS patois_text)

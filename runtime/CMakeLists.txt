@@ -1,10 +1,12 @@
 patois_library(patois_data FOLDERS data LINKS patois_flat nlohmann_json::nlohmann_json)
 
 llvm_map_components_to_libnames(jit orcjit)
+find_path(VULKAN_HEADERS vulkan/vulkan_core.h REQUIRED)
 find_library(SLEEF_LIBRARY sleef REQUIRED)
 # Only kernels call SLEEF, by name, so the linker must keep it although nothing in the executable does.
-patois_library(patois_devices FOLDERS devices LINKS patois_data patois_cpu patois_cuda ${jit}
+patois_library(patois_devices FOLDERS devices LINKS patois_data patois_cpu patois_cuda patois_spirv patois_wgsl patois_transforms ${jit}
                "-Wl,--push-state,--no-as-needed,${SLEEF_LIBRARY},--pop-state")
 patois_library(patois_tasks FOLDERS tasks LINKS patois_devices patois_pipeline)
 set_source_files_properties(devices/kernel_cache.cpp PROPERTIES COMPILE_DEFINITIONS PATOIS_VERSION="${PROJECT_VERSION}")
 patois_library(patois_calls FOLDERS calls LINKS patois_devices patois_pipeline patois_probe)
+target_include_directories(patois_devices SYSTEM PRIVATE ${VULKAN_HEADERS})

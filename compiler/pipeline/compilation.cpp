@@ -66,6 +66,8 @@ specialize::Specializer& Compilation::specialize(specialize::Options options,
 }
 
 ir::Module* Compilation::compileKernel(TermId kernel, specialize::Options options) {
+  if (options.isShader)
+    return specializeShaders(ShaderRequest{kernel, Name("compute")}, std::move(options));
   ir::Module& result =
       specialize(std::move(options), [&](specialize::Specializer& attempt) { attempt.addEntryPoint(kernel); }).module;
   if (result.entryPoints.empty())

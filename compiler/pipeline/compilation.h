@@ -26,7 +26,8 @@ public:
   /// Calls `request` to ask for instances, more than once if it must start over, and keeps the diagnostics.
   specialize::Specializer& specialize(specialize::Options options,
                                       llvm::function_ref<void(specialize::Specializer&)> request);
-  /// A module whose one entry point is the kernel, differentiated and optimised. Null after an error.
+  /// A module whose one entry point is the kernel, differentiated and, unless it is a shader, optimised. Null after an
+  /// error.
   ir::Module* compileKernel(TermId kernel, specialize::Options options);
 
   /// The entry points that the options name, else all that have a stage, else `main`.

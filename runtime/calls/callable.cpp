@@ -107,7 +107,7 @@ private:
     placement.offset = buffer.offset;
     if (memory.kind != Memory::Bytes) {
       placement.stride = region.elementCount() == 0 ? 0 : buffer.bytes / region.elementCount();
-      placement.element = data::scalarsOf(*callable.kernel.layout, buffer.element);
+      placement.element = data::scalarsOf(buffer.rules ? *buffer.rules : *callable.kernel.layout, buffer.element);
       for (const auto [placed, scalar] : llvm::zip(placement.element, region.element))
         placed.scalar = isReal(placed.scalar) ? placed.scalar : scalar;
     }

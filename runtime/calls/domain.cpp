@@ -26,6 +26,10 @@ bool isWithin(llvm::StringRef name, llvm::StringRef whole) {
   return name.consume_front(whole) && (name.empty() || name.front() == '.' || name.front() == '[');
 }
 
+const Port& portOf(const probe::Shape& shape, size_t leaf) {
+  return *llvm::find_if(shape.ports, [&](const Port& port) { return leaf < port.first + port.count; });
+}
+
 /// Refuses numbers that an integer cannot hold.
 llvm::Error checkWhole(const std::string& name, const Values& values, llvm::function_ref<Scalar(size_t)> scalarAt) {
   for (const auto [index, number] : llvm::enumerate(values.numbers))
@@ -120,8 +124,7 @@ llvm::Error Domain::bind(const std::string& name, llvm::StringRef text) {
 
 llvm::Error Domain::bindLeaves(const std::string& name, Source source) {
   const size_t width = source.leaves.size();
-  const Port& port =
-      *llvm::find_if(shape.ports, [&](const Port& each) { return source.leaves[0] < each.first + each.count; });
+  const Port& port = portOf(shape, source.leaves[0]);
   Numbers& numbers = source.values.numbers;
   if (source.values.kind > Values::Random && (width > 3 || !port.parameter.empty()))
     return createStringError("'" + name + "' cannot take a system value");
@@ -234,6 +237,14 @@ Numbers Domain::point(size_t index) const {
                                       ? dice.draw(region.scalarAt(i), region.values.range)
                                       : region.values.numbers[i];
   return numbers;
+}
+
+bool Domain::isWorthShowing(size_t input) const {
+  if (input >= shape.threadCount() * shape.inputs.size())
+    return true;
+  const size_t leaf = input % shape.inputs.size();
+  const Port& port = portOf(shape, leaf);
+  return (port.kind == Port::Argument && port.parameter.empty()) || (input == leaf && !isSet[leaf]);
 }
 
 bool Domain::isDegenerate(const Numbers& point) const {

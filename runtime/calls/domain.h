@@ -16,6 +16,8 @@ public:
   Numbers point(size_t index) const;
   /// An integer that nobody chose is zero there, as a size or a count never is.
   bool isDegenerate(const Numbers& point) const;
+  /// Not a tensor's bookkeeping, nor a value that the user set for all threads.
+  bool isWorthShowing(size_t input) const;
   std::string inputName(size_t index) const { return nameOf(index, shape.inputs, &Region::input); }
   std::string outputName(size_t index) const { return nameOf(index, shape.outputs, &Region::output); }
 

@@ -36,7 +36,8 @@ std::string withoutSpaces(llvm::StringRef text) {
 
 } // namespace
 
-Binder::Binder(const Kernel& kernel) : types(kernel.module->types), layout(*kernel.layout) {
+Binder::Binder(const Kernel& kernel)
+    : types(kernel.module->types), layout(*kernel.layout), descriptors(kernel.descriptors.get()) {
   const ir::Module& module = *kernel.module;
   const bool prints = llvm::any_of(kernel.sites, [](const flat::Site& site) { return site.kind == flat::Site::Print; });
   image.bytes.resize(kernel.launchBytes);
@@ -44,11 +45,48 @@ Binder::Binder(const Kernel& kernel) : types(kernel.module->types), layout(*kern
        image.faults = llvm::cantFail(allocate(kernel.sites.size() * sizeof(flat::Fault))));
   link(offsetof(flat::LaunchHeader, log),
        image.log = llvm::cantFail(allocate(sizeof(uint64_t) * (prints ? flat::logWords : 1))));
+  if (descriptors) {
+    addShaderParameters(kernel);
+    return;
+  }
   for (uint32_t i = 0; i < module.globals.size(); ++i) {
     const ir::Global& global = module.globals[ir::GlobalId(i)];
     if (global.kind == ir::GlobalKind::Parameter)
-      prepare(parameters.emplace_back(Cursor{global.type, kernel.parameterOffsets[i], global.name}));
+      prepare(parameters.emplace_back(Cursor{global.type, kernel.parameterOffsets[i], global.name, 0, &layout}));
   }
+}
+
+void Binder::addShaderParameters(const Kernel& kernel) {
+  std::vector<Cursor> scopes;
+  for (const layout::Parameter& scope : descriptors->parameters.scopes)
+    prepare(scopes.emplace_back(enter({.rules = &layout}, scope)));
+  for (const auto& [global, position] : descriptors->parameters.positions) {
+    Cursor& cursor = parameters.emplace_back(*partOf(contentsOf(scopes[position.scope]), position.field));
+    cursor.path = kernel.module->globals[global].name;
+    if (cursor.path != faultsName && cursor.path != logName)
+      continue;
+    const bool isLog = cursor.path == logName;
+    link(cursor.offset, isLog ? image.log : image.faults);
+    image.write<uint64_t>(cursor.offset + layout::addressBytes,
+                          isLog ? flat::logWords * sizeof(uint64_t) : kernel.sites.size() * sizeof(flat::Fault));
+  }
+}
+
+/// A descriptor takes no room where it is declared, so the cursor moves to its slot.
+Binder::Cursor Binder::enter(Cursor cursor, const layout::Parameter& parameter) const {
+  cursor.type = parameter.type;
+  cursor.parameter = &parameter;
+  if (const auto slots = descriptors->offsets.find(&parameter); slots != descriptors->offsets.end())
+    cursor.offset = slots->second + cursor.descriptor * sizeof(DescriptorSlot);
+  return cursor;
+}
+
+layout::Layout& Binder::rulesWithin(const Cursor& cursor) const {
+  if (!descriptors)
+    return layout;
+  const bool isResource = cursor.parameter && types[cursor.type].kind == TypeKind::Resource;
+  return descriptors->layoutFor(types, isResource ? cursor.parameter->rules
+                                                  : descriptors->parameters.rulesFor(types[cursor.type]));
 }
 
 llvm::Expected<uint64_t> Binder::allocate(uint64_t bytes) {
@@ -73,43 +111,65 @@ bool Binder::hasResources(ir::TypeId id) const {
 
 void Binder::prepare(const Cursor& cursor) {
   const ir::Type& type = types[cursor.type];
+  if (descriptors && !cursor.parameter)
+    return;
   if (layout::isBlock(type)) {
+    const uint64_t bytes = llvm::alignTo(rulesWithin(cursor).sizeOf(type.element, AddressSpace::Device), 16);
     // One that is too large to exist stays unbound.
-    if (const auto contents = llvm::expectedToOptional(allocate(sizeOf(type.element)))) {
+    if (const auto contents = llvm::expectedToOptional(allocate(bytes))) {
       link(cursor.offset, *contents);
-      prepare({type.element, *contents, cursor.path});
+      if (descriptors)
+        image.write(cursor.offset + layout::addressBytes, bytes);
+      prepare(contentsOf(cursor, 1));
     }
-  } else if (type.kind == TypeKind::Resource) {
+  } else if (type.kind == TypeKind::Resource && !descriptors) {
     image.unbound.push_back(cursor.path);
     image.write<uint64_t>(cursor.offset, image.unbound.size());
-  } else if (hasResources(cursor.type)) {
+  } else if (type.kind != TypeKind::Resource && hasResources(cursor.type)) {
     for (size_t i = 0; i < ir::elementCount(type); ++i)
       prepare(*partOf(cursor, i));
   }
 }
 
-Binder::Cursor Binder::contentsOf(Cursor cursor) const {
-  while (layout::isBlock(types[cursor.type]) && image.addresses.contains(cursor.offset))
-    cursor = {types[cursor.type].element, image.read<uint64_t>(cursor.offset), cursor.path};
+Binder::Cursor Binder::contentsOf(Cursor cursor, unsigned depth) const {
+  for (; depth > 0 && layout::isBlock(types[cursor.type]) && image.addresses.contains(cursor.offset); --depth) {
+    const Cursor contents{
+        types[cursor.type].element, image.read<uint64_t>(cursor.offset), cursor.path, 0, &rulesWithin(cursor), nullptr,
+        cursor.descriptor};
+    cursor = cursor.parameter ? enter(contents, cursor.parameter->parts[0]) : contents;
+  }
   return cursor;
 }
 
 std::optional<Binder::Cursor> Binder::partOf(const Cursor& whole, size_t index) {
   const ir::Type& type = types[whole.type];
-  if (type.kind < TypeKind::Vector || type.kind > TypeKind::Struct || index >= ir::elementCount(type))
+  const bool hasDescriptors = whole.parameter && !whole.parameter->parts.empty();
+  const bool isUnsized = hasDescriptors && type.kind == TypeKind::Array && type.count == 0;
+  if (type.kind < TypeKind::Vector || type.kind > TypeKind::Struct ||
+      index >= (isUnsized ? Descriptors::unsizedCount : ir::elementCount(type)))
     return std::nullopt;
-  layout::Layout& rules = whole.isPacked ? layout.packed() : layout;
-  if (type.kind == TypeKind::Struct)
-    return Cursor{type.fields[index].type, whole.offset + rules.offsetOf(whole.type, index, AddressSpace::Device),
-                  whole.path + "." + type.fields[index].name.str(), 0, whole.isPacked};
-  Cursor part{type.element, whole.offset + index * (whole.stride != 0 ? whole.stride : sizeOf(type.element)),
-              whole.path + "[" + std::to_string(index) + "]", 0, whole.isPacked};
-  if (type.kind == TypeKind::Matrix) {
-    const layout::MatrixStrides strides = layout.stridesOf(whole.type, AddressSpace::Device);
-    part.offset = whole.offset + index * strides.row;
+  layout::Layout& rules = *whole.rules;
+  Cursor part{ir::elementType(type, static_cast<int64_t>(index)),
+              whole.offset,
+              whole.path + "[" + std::to_string(index) + "]",
+              0,
+              &rules,
+              nullptr,
+              whole.descriptor};
+  if (type.kind == TypeKind::Struct) {
+    part.offset += rules.offsetOf(whole.type, index, AddressSpace::Device);
+    part.path = whole.path + "." + type.fields[index].name.str();
+  } else if (type.kind == TypeKind::Matrix) {
+    const layout::MatrixStrides strides = rules.stridesOf(whole.type, AddressSpace::Device);
+    part.offset += index * strides.row;
     part.stride = strides.column;
+  } else if (type.kind == TypeKind::Array) {
+    part.offset += index * rules.strideOf(type.element, AddressSpace::Device);
+    part.descriptor = whole.descriptor * type.count + index;
+  } else {
+    part.offset += index * (whole.stride != 0 ? whole.stride : sizeOf(part));
   }
-  return part;
+  return hasDescriptors ? enter(part, whole.parameter->parts[type.kind == TypeKind::Struct ? index : 0]) : part;
 }
 
 std::optional<Binder::Cursor> Binder::fieldOf(const Cursor& whole, llvm::StringRef name) {
@@ -162,6 +222,8 @@ Error Binder::bind(const Input& input, size_t index, bool shows) {
     return createStringError("this input has no name, and the kernel has no parameter number " +
                              llvm::Twine(index + 1));
   llvm::Expected<Cursor> cursor = input.name.empty() ? parameters[index] : follow(std::nullopt, input.name);
+  if (cursor && cursor->parameter && cursor->parameter->placement == layout::Placement::SpecializationConstant)
+    image.write<uint64_t>(cursor->offset + offsetof(DescriptorSlot, second), 1);
   return cursor ? assign(*cursor, input) : cursor.takeError();
 }
 
@@ -180,6 +242,8 @@ Error Binder::mismatch(const Cursor& cursor, const llvm::Twine& given) const {
 Error Binder::assign(const Cursor& outer, const Input& input) {
   const Cursor cursor = contentsOf(outer);
   const ir::Type& type = types[cursor.type];
+  if (descriptors && !cursor.parameter && type.kind == TypeKind::Resource)
+    return createStringError("'" + cursor.path + "' is a resource inside plain data, which this device cannot bind");
   if (input.kind >= Input::Buffer && type.kind == TypeKind::Struct && type.element)
     return assignHandle(cursor, input);
   switch (input.kind) {
@@ -207,9 +271,9 @@ Error Binder::assignWords(const Cursor& cursor, const Input& input) {
   if (!input.addresses.empty())
     return createStringError("only a 'ubuffer' can hold the address of another");
   // What lies past the end is padding. Resources among the fields keep what they are bound to.
-  if (!hasResources(cursor.type)) {
+  if (descriptors || !hasResources(cursor.type)) {
     const auto* first = reinterpret_cast<const uint8_t*>(input.words.data());
-    std::copy_n(first, std::min<uint64_t>(4 * input.words.size(), sizeOf(cursor.type)), &image.bytes[cursor.offset]);
+    std::copy_n(first, std::min<uint64_t>(4 * input.words.size(), sizeOf(cursor)), &image.bytes[cursor.offset]);
     return Error::success();
   }
   Input rest = input;
@@ -280,7 +344,7 @@ Error Binder::assignItems(const Cursor& cursor, llvm::ArrayRef<Input> items) {
       continue;
     }
     std::optional<Cursor> part = partOf(cursor, index);
-    while (part && sizeOf(part->type) == 0 && items[0].kind >= Input::Buffer)
+    while (part && sizeOf(*part) == 0 && !hasResources(part->type) && items[0].kind >= Input::Buffer)
       part = partOf(cursor, ++index);
     if (!part)
       return mismatch(cursor, "that many values");
@@ -295,7 +359,8 @@ Error Binder::assignItems(const Cursor& cursor, llvm::ArrayRef<Input> items) {
 Error Binder::assignBuffer(const Cursor& cursor, const Input& input) {
   const ir::Type& type = types[cursor.type];
   const ir::TypeId element = type.element ? type.element : cursor.type;
-  const uint64_t stride = std::max<uint64_t>(sizeOf(element), 1);
+  layout::Layout& rules = rulesWithin(cursor);
+  const uint64_t stride = std::max<uint64_t>(rules.strideOf(element, AddressSpace::Device), 1);
   const uint64_t perElement =
       input.kind == Input::List && areNumbers(input.items) ? std::max<uint64_t>(scalarCount(element), 1) : 1;
   if (input.items.size() % perElement != 0)
@@ -315,6 +380,13 @@ Error Binder::assignBuffer(const Cursor& cursor, const Input& input) {
   if (type.kind == TypeKind::Resource)
     image.write(cursor.offset + layout::addressBytes, bytes);
   image.write(*start - flat::counterOffset, input.counter);
+  if (cursor.parameter && cursor.parameter->secondSlot) {
+    llvm::Expected<uint64_t> counter = allocate(sizeof input.counter);
+    if (!counter)
+      return counter.takeError();
+    link(cursor.offset + offsetof(DescriptorSlot, second), *counter);
+    image.write(*counter, input.counter);
+  }
   for (const auto [index, word] : llvm::enumerate(input.words))
     std::memcpy(&image.bytes[*start + index * wordBytes], &word, wordBytes);
   for (const auto& [index, name] : input.addresses) {
@@ -324,7 +396,8 @@ Error Binder::assignBuffer(const Cursor& cursor, const Input& input) {
   }
   buffers[cursor.path] = *start;
 
-  const Output output{cursor.path, element, *start, bytes, type.resource == ir::ResourceKind::ByteAddressBuffer};
+  const Output output{cursor.path, element, *start, bytes, type.resource == ir::ResourceKind::ByteAddressBuffer,
+                      &rules};
   const auto earlier = llvm::find_if(image.outputs, [&](const Output& other) { return other.name == cursor.path; });
   if (earlier != image.outputs.end())
     *earlier = output;
@@ -332,7 +405,7 @@ Error Binder::assignBuffer(const Cursor& cursor, const Input& input) {
     image.outputs.push_back(output);
 
   for (uint64_t i = 0; i < input.items.size() / perElement; ++i) {
-    const Cursor item{element, *start + i * stride, cursor.path + "[" + std::to_string(i) + "]"};
+    const Cursor item{element, *start + i * stride, cursor.path + "[" + std::to_string(i) + "]", 0, &rules};
     prepare(item);
     if (Error error = perElement > 1 ? assignItems(item, llvm::ArrayRef(input.items).slice(i * perElement, perElement))
                                      : assign(item, input.items[i]))
@@ -351,7 +424,7 @@ Error Binder::assignObject(const Cursor& cursor, const Input& input) {
     if (withoutSpaces(field.name.text()) != input.type)
       continue;
     const Cursor payload{field.type, cursor.offset + layout::Layout::payloadOffset(AddressSpace::Device), cursor.path,
-                         0, true};
+                         0, &cursor.rules->packed()};
     image.write(cursor.offset + layout::conformanceIdOffset, field.id);
     prepare(payload);
     return assign(payload, contents);
@@ -366,8 +439,9 @@ Error Binder::assignHandle(const Cursor& cursor, const Input& input) {
   if (!descriptor)
     return descriptor.takeError();
   link(cursor.offset, *descriptor);
-  prepare({resource, *descriptor, cursor.path});
-  return assign({resource, *descriptor, cursor.path}, input);
+  const Cursor held{resource, *descriptor, cursor.path, 0, &layout};
+  prepare(held);
+  return assign(held, input);
 }
 
 } // namespace patois::data

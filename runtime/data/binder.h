@@ -30,16 +30,24 @@ private:
     std::string path;
     /// Of a row of a column-major matrix.
     uint32_t stride = 0;
-    /// Inside an interface value.
-    bool isPacked = false;
+    layout::Layout* rules = nullptr;
+    /// In a shader: what it is among the parameters, unless it is plain data; and which of that one's descriptors.
+    const layout::Parameter* parameter = nullptr;
+    uint32_t descriptor = 0;
   };
 
   uint64_t sizeOf(ir::TypeId type) { return layout.sizeOf(type, ir::AddressSpace::Device); }
+  static uint64_t sizeOf(const Cursor& cursor) { return cursor.rules->sizeOf(cursor.type, ir::AddressSpace::Device); }
+  /// Of what a buffer, a block or a pointer holds.
+  layout::Layout& rulesWithin(const Cursor& cursor) const;
+  Cursor enter(Cursor cursor, const layout::Parameter& parameter) const;
+  void addShaderParameters(const Kernel& kernel);
   llvm::Expected<uint64_t> allocate(uint64_t bytes);
   void link(uint64_t at, uint64_t target);
   bool hasResources(ir::TypeId type) const;
   void prepare(const Cursor& cursor);
-  Cursor contentsOf(Cursor cursor) const;
+  /// Through that many blocks.
+  Cursor contentsOf(Cursor cursor, unsigned depth = UINT_MAX) const;
   std::optional<Cursor> partOf(const Cursor& whole, size_t index);
   std::optional<Cursor> fieldOf(const Cursor& whole, llvm::StringRef name);
   llvm::Expected<Cursor> follow(std::optional<Cursor> start, llvm::StringRef path);
@@ -57,6 +65,7 @@ private:
 
   const ir::TypeTable& types;
   layout::Layout& layout;
+  Descriptors* descriptors;
   std::vector<Cursor> parameters;
   llvm::StringMap<uint64_t> buffers;
   bool showsWritable = false;

@@ -1,7 +1,7 @@
 // All the memory of a launch as one run of bytes, which a device moves to wherever it likes.
 #pragma once
 
-#include "analysis/ir/types.h"
+#include "compiler/layout/layout.h"
 
 #include <llvm/ADT/ArrayRef.h>
 
@@ -18,6 +18,8 @@ struct Output {
   uint64_t bytes = 0;
   /// A byte address buffer, whose words have no type.
   bool isRaw = false;
+  /// Of its elements; null for the kernel's.
+  layout::Layout* rules = nullptr;
 };
 
 struct Image {

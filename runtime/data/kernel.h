@@ -1,9 +1,9 @@
 // What the host knows of a kernel that a device has loaded: enough to bind its inputs and to read what it says.
 #pragma once
 
-#include "analysis/ir/ir.h"
-#include "compiler/layout/layout.h"
+#include "analysis/ir/builder.h"
 #include "compiler/targets/flat/kernel.h"
+#include "runtime/data/descriptors.h"
 
 #include <memory>
 
@@ -14,6 +14,8 @@ struct Kernel : flat::Interface {
   const ir::Module* module = nullptr;
   /// Of what buffers hold.
   std::unique_ptr<layout::Layout> layout;
+  /// Only of a shader, in place of `parameterOffsets`.
+  std::unique_ptr<Descriptors> descriptors;
   /// Kernels are numbered in the order that their device loaded them.
   size_t index = 0;
   /// Under which its machine code is cached, if it is.
@@ -22,5 +24,18 @@ struct Kernel : flat::Interface {
   std::optional<int> registers;
   std::optional<int> localBytes;
 };
+
+/// The buffers through which a shader reaches its faults and its log.
+constexpr const char* faultsName = "$faults";
+constexpr const char* logName = "$log";
+
+/// Gives the entry point that is being built a further parameter: the thread's `SV_DispatchThreadID`.
+inline ir::ValueId addThreadIdParameter(ir::Builder& out) {
+  const Name semantic("SV_DISPATCHTHREADID");
+  ir::Parameter parameter{.type = out.types.vector(Scalar::UInt32, 3), .semantic = semantic, .place = out.place};
+  parameter.attributes.all.push_back({.name = Name("semantic"), .words = {semantic}});
+  out.function.parameters.push_back(parameter);
+  return out.addParameter(out.function.body, parameter.type);
+}
 
 } // namespace patois::data

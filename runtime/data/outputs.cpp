@@ -48,7 +48,9 @@ void addColumns(layout::Layout& layout, ir::TypeId id, const std::string& name, 
       addColumns(layout, type.element,
                  type.kind == TypeKind::Vector && type.count <= 4 ? member(llvm::StringRef("xyzw").substr(i, 1))
                                                                   : indexed(i),
-                 offset + i * layout.sizeOf(type.element, AddressSpace::Device), columns);
+                 offset + i * (type.kind == TypeKind::Array ? layout.strideOf(type.element, AddressSpace::Device)
+                                                            : layout.sizeOf(type.element, AddressSpace::Device)),
+                 columns);
   } else {
     for (uint64_t i = 0; i < layout.sizeOf(id, AddressSpace::Device) / 4; ++i)
       columns.push_back({indexed(i), Scalar::UInt32, offset + 4 * i});
@@ -150,19 +152,20 @@ Format formatNamed(llvm::StringRef name) {
   return name == "typed" ? Format::Typed : name == "hex" ? Format::Hex : name == "json" ? Format::Json : Format::Table;
 }
 
-std::string printOutputs(const Image& image, layout::Layout& layout, Format format, const Timing& timing) {
+std::string printOutputs(const Image& image, layout::Layout& usual, Format format, const Timing& timing) {
   std::string text;
   llvm::raw_string_ostream out(text);
   nlohmann::ordered_json outputs = nlohmann::ordered_json::object();
   nlohmann::ordered_json types = outputs;
   for (const Output& output : image.outputs) {
+    layout::Layout& layout = output.rules ? *output.rules : usual;
     if (format == Format::Typed || format == Format::Hex) {
       printRaw(out, image, layout.types[output.element], output, output.isRaw ? Format::Hex : format);
       continue;
     }
     std::vector<Column> columns;
     addColumns(layout, output.element, "", 0, columns);
-    const uint64_t stride = std::max<uint64_t>(layout.sizeOf(output.element, AddressSpace::Device), 1);
+    const uint64_t stride = std::max<uint64_t>(layout.strideOf(output.element, AddressSpace::Device), 1);
     if (format == Format::Json) {
       outputs[output.name] = flatten(image, output, columns, stride);
       types[output.name] = {{"element", ir::typeName(layout.types, output.element)},
@@ -176,10 +179,11 @@ std::string printOutputs(const Image& image, layout::Layout& layout, Format form
     printTable(out, image, output, columns, stride);
   }
   if (format != Format::Json)
-    return text;
-  const nlohmann::ordered_json report = {{"device", timing.device},       {"compileMs", timing.compileMs},
-                                         {"kernelMs", timing.kernelMs},   {"cached", timing.isCached},
-                                         {"outputs", std::move(outputs)}, {"types", std::move(types)}};
+    return format == Format::Table && timing.compiler != "patois" ? "From " + timing.compiler + ":\n" + text : text;
+  const nlohmann::ordered_json report = {{"compiler", timing.compiler},   {"device", timing.device},
+                                         {"compileMs", timing.compileMs}, {"kernelMs", timing.kernelMs},
+                                         {"cached", timing.isCached},     {"outputs", std::move(outputs)},
+                                         {"types", std::move(types)}};
   return report.dump() + "\n";
 }
 

@@ -12,6 +12,7 @@ struct Timing {
   double kernelMs = 0;
   /// The kernel came from the cache, and nothing was compiled.
   bool isCached = false;
+  std::string compiler = "patois";
 };
 
 enum class Format : uint8_t { Table, Typed, Hex, Json };

@@ -22,6 +22,14 @@ struct Argument {
   uint64_t bits = 0;
 };
 
+uint64_t widened(std::optional<Scalar> scalar, uint64_t bits) {
+  if (!scalar || bitWidth(*scalar) == 64)
+    return bits;
+  if (isReal(*scalar))
+    return llvm::bit_cast<uint64_t>(double{llvm::bit_cast<float>(static_cast<uint32_t>(bits))});
+  return isSigned(*scalar) ? llvm::SignExtend64<32>(bits) : bits;
+}
+
 /// As C's `printf`, but that each argument's own type decides its width.
 void format(llvm::raw_ostream& out, llvm::StringRef text, llvm::ArrayRef<Argument> arguments,
             llvm::ArrayRef<std::string> strings) {
@@ -111,7 +119,8 @@ std::string logOf(const flat::Interface& kernel, const Image& image) {
     const flat::Site& site = kernel.sites[word(next++)];
     std::vector<Argument> arguments;
     for (size_t i = 0; i < site.arguments.size() && next < flat::logWords; ++i)
-      arguments.push_back({site.arguments[i], word(next++)});
+      arguments.push_back(
+          {site.arguments[i], kernel.logsNarrowArguments ? widened(site.arguments[i], word(next++)) : word(next++)});
     format(out, site.text, arguments, kernel.strings);
   }
   if (end <= asked)

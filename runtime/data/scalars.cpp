@@ -17,7 +17,7 @@ void append(layout::Layout& layout, ir::TypeId id, uint64_t offset, std::vector<
   const ir::Type& type = layout.types[id];
   if (type.kind == ir::TypeKind::Scalar)
     return scalars.push_back({type.scalar, offset});
-  for (uint64_t i = 0; i < ir::elementCount(type); ++i) {
+  for (uint64_t i = 0; type.kind <= ir::TypeKind::Struct && i < ir::elementCount(type); ++i) {
     if (type.kind == ir::TypeKind::Struct) {
       append(layout, type.fields[i].type, offset + layout.offsetOf(id, i, space), scalars);
     } else if (type.kind == ir::TypeKind::Matrix) {

@@ -12,6 +12,7 @@ void storeScalar(Scalar scalar, double value, uint8_t* bytes);
 struct PlacedScalar {
   Scalar scalar = Scalar::Float;
   uint64_t offset = 0;
+  friend bool operator==(const PlacedScalar&, const PlacedScalar&) = default;
 };
 
 /// Those of a plain type in device memory, in the order of its fields and rows.

@@ -1,5 +1,6 @@
 // Textures and samplers, laid out as the library's `texture_memory.slang` reads them.
 #include "runtime/data/binder.h"
+#include "runtime/data/texture.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -14,22 +15,6 @@ using llvm::Error;
 namespace {
 
 constexpr uint32_t largestSide = 16384;
-
-struct TextureHeader {
-  std::array<uint32_t, 3> size{1, 1, 1};
-  uint32_t layers = 1;
-  uint32_t levels = 1;
-  uint32_t isPoint = 0;
-  uint32_t isMultisampled = 0;
-  uint32_t unused = 0;
-};
-
-std::array<uint32_t, 3> sizeAt(const TextureHeader& header, uint32_t level) {
-  if (header.isMultisampled != 0)
-    return header.size;
-  return {std::max(header.size[0] >> level, 1U), std::max(header.size[1] >> level, 1U),
-          std::max(header.size[2] >> level, 1U)};
-}
 
 /// From 0 to 1. The patterns are opaque, and their colours have 8 bits.
 double channelOf(llvm::StringRef content, std::array<uint32_t, 3> at, std::array<uint32_t, 3> size, size_t channel) {
@@ -61,6 +46,7 @@ llvm::Expected<TextureHeader> headerOf(const Input& input) {
       return createStringError("the option '" + name + "' is not supported on this device");
     if (name == "content" && !llvm::is_contained({"zero", "one", "gradient", "chessboard"}, value))
       return createStringError("'content' must be zero, one, gradient or chessboard");
+    header.isDepth |= name == "depth" || (name == "format" && value.starts_with("D")) ? 1 : 0;
     header.isPoint |= name == "filteringMode" && value == "point" ? 1 : 0;
   }
   const llvm::StringRef kind = input.type;
@@ -95,7 +81,7 @@ Error Binder::assignTexture(const Cursor& cursor, const Input& input) {
   const uint64_t layers = uint64_t{header->layers} * (llvm::StringRef(input.type).contains("Cube") ? 6 : 1);
   uint64_t texels = 0;
   for (uint32_t level = 0; level < header->levels && !isSampler; ++level)
-    texels += layers * sizeAt(*header, level)[0] * sizeAt(*header, level)[1] * sizeAt(*header, level)[2];
+    texels += layers * header->sizeAt(level)[0] * header->sizeAt(level)[1] * header->sizeAt(level)[2];
   const uint64_t bytes = sizeof(TextureHeader) + texels * sizeOf(type.element);
   llvm::Expected<uint64_t> start = allocate(bytes);
   if (!start)
@@ -113,9 +99,9 @@ Error Binder::assignTexture(const Cursor& cursor, const Input& input) {
 
   const auto content = input.options.find("content");
   const ir::Type& texel = types[type.element];
-  Cursor channel{texel.element ? texel.element : type.element, *start + sizeof(TextureHeader), cursor.path};
+  Cursor channel{texel.element ? texel.element : type.element, *start + sizeof(TextureHeader), cursor.path, 0, &layout};
   for (uint32_t level = 0; level < header->levels; ++level) {
-    const std::array<uint32_t, 3> size = sizeAt(*header, level);
+    const std::array<uint32_t, 3> size = header->sizeAt(level);
     for (uint64_t i = 0; i < layers * size[0] * size[1] * size[2]; ++i) {
       const std::array at{static_cast<uint32_t>(i % size[0]), static_cast<uint32_t>(i / size[0] % size[1]),
                           static_cast<uint32_t>(i / size[0] / size[1] % size[2])};

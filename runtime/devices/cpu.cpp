@@ -10,6 +10,7 @@
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/ThreadPool.h>
 #include <llvm/Support/thread.h>
+#include <llvm/TargetParser/Host.h>
 
 #include <atomic>
 #include <chrono>
@@ -156,6 +157,9 @@ public:
   }
 
   flat::Options flatOptions() const override { return cpu::flatOptions; }
+  std::string description() const override {
+    return llvm::formatv("{0}, {1} threads", llvm::sys::getHostCPUName(), pool.getMaxConcurrency());
+  }
   std::vector<std::string> targets() const override { return cpu::targetNames(); }
   std::string identity() const override { return cpu::hostName() + " " + std::to_string(lanes); }
   llvm::Expected<std::string> generate(const flat::Kernel& kernel, bool optimizes) override {

@@ -37,6 +37,7 @@ public:
     void* context = nullptr;
     call("cuInit", 0U);
     call("cuDeviceGet", &device, 0);
+    call("cuDeviceGetName", model.data(), static_cast<int>(model.size()), device);
     call("cuDeviceGetAttribute", &major, capabilityMajor, device);
     call("cuDeviceGetAttribute", &minor, capabilityMinor, device);
     call("cuDevicePrimaryCtxRetain", &context, device);
@@ -50,6 +51,7 @@ public:
   }
 
   flat::Options flatOptions() const override { return cuda::flatOptions; }
+  std::string description() const override { return model.data(); }
   std::vector<std::string> targets() const override { return cuda::targetNames(); }
 
   std::string identity() const override { return "sm_" + std::to_string(capability); }
@@ -206,6 +208,7 @@ private:
   Library driver{{"libcuda.so.1", "nvcuda.dll"}};
   int status = 0;
   int capability = 0;
+  std::array<char, 256> model{};
   std::map<size_t, std::pair<const flat::Interface*, void*>> kernels;
   data::Image* image = nullptr;
   uint64_t memory = 0;

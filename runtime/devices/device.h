@@ -33,6 +33,10 @@ public:
 
   /// The cases of `__target_switch` that apply.
   virtual std::vector<std::string> targets() const = 0;
+  /// It loads a module that was specialised as a shader, and is not yet optimised.
+  virtual bool runsShaders() const { return false; }
+  /// For people.
+  virtual std::string description() const = 0;
 
   /// Compiles the one entry point of an optimised module, which must outlive the launches. Null when the device cannot
   /// do what the code asks, which the diagnostics then say.
@@ -69,5 +73,8 @@ private:
 /// `lanes`: the most threads in one vector; 0 for as many as the host has room for.
 std::unique_ptr<Device> openCpu(unsigned lanes);
 llvm::Expected<std::unique_ptr<Device>> openCuda();
+/// With `foreignCode`, that SPIR-V runs in place of the kernel that is loaded, and has its parameters.
+llvm::Expected<std::unique_ptr<Device>> openVulkan(std::vector<uint32_t> foreignCode = {});
+llvm::Expected<std::unique_ptr<Device>> openWebGpu();
 
 } // namespace patois::devices

@@ -20,6 +20,11 @@ public:
   Result call(const char* name, Arguments... arguments) {
     return reinterpret_cast<Result (*)(Arguments...)>(library.getAddressOfSymbol(name))(arguments...);
   }
+  /// Null when the library or the function is missing.
+  template <typename Function>
+  Function find(const char* name) {
+    return library.isValid() ? reinterpret_cast<Function>(library.getAddressOfSymbol(name)) : nullptr;
+  }
   bool has(const char* name) { return library.isValid() && library.getAddressOfSymbol(name) != nullptr; }
 
 private:

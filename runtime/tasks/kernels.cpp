@@ -3,6 +3,7 @@
 #include "analysis/ir/builder.h"
 #include "analysis/ir/walk.h"
 #include "compiler/transforms/passes.h"
+#include "runtime/data/kernel.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -64,8 +65,7 @@ void addThreadLimit(ir::Module& module) {
   const std::vector<ir::InstId> rest = std::exchange(entry.blocks[entry.body].insts, {});
   ir::Builder out(module.types, entry, entry.body);
   out.place = entry.place;
-  entry.parameters.push_back({.type = triple, .semantic = Name("SV_DISPATCHTHREADID"), .place = entry.place});
-  const ir::ValueId id = out.addParameter(entry.body, triple);
+  const ir::ValueId id = data::addThreadIdParameter(out);
   const ir::ValueId limit =
       out.load(out.emit(module.types.pointer(triple, ir::AddressSpace::Device), Op::GlobalAddress, {}, {global.index}));
   for (int64_t axis = 0; axis < 3; ++axis) {

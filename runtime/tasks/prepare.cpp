@@ -2,6 +2,7 @@
 #include "analysis/ir/print.h"
 #include "compiler/transforms/passes.h"
 #include "runtime/data/binder.h"
+#include "runtime/data/scalars.h"
 #include "runtime/tasks/job.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -22,6 +23,11 @@ uint64_t productOf(llvm::ArrayRef<uint64_t> sizes) {
   for (const uint64_t size : sizes)
     product = llvm::SaturatingMultiply(product, size);
   return product;
+}
+
+bool isLaidOutAlike(layout::Layout& one, ir::TypeId first, layout::Layout& other, ir::TypeId second) {
+  return one.strideOf(first, ir::AddressSpace::Device) == other.strideOf(second, ir::AddressSpace::Device) &&
+         data::scalarsOf(one, first) == data::scalarsOf(other, second);
 }
 
 llvm::Error bindText(data::Binder& binder, llvm::StringRef name, llvm::StringRef value, size_t index = SIZE_MAX) {
@@ -103,6 +109,7 @@ bool Job::prepareData() {
     if (!check(bindText(binder, "", own.values.value_or("zeros:" + std::to_string(count)), 2 * index), own.range))
       return false;
     item.values = binder.image.outputs.back();
+    item.values.rules = &dataLayout;
     item.count =
         item.values.bytes / std::max<uint64_t>(dataLayout.sizeOf(item.values.element, ir::AddressSpace::Device), 1);
     if ((!item.shape.empty() && productOf(item.shape) != item.count) ||
@@ -130,16 +137,24 @@ const Job::Kernel* Job::kernelFor(const TaskDescription& task) {
     refuse(task.range, "'" + task.name + "' does not name one kernel; a generic one is named with its arguments");
     return nullptr;
   }
-  specialize::Specializer& made =
-      compilation.specialize({.targets = device.targets(), .plan = plan},
-                             [&](specialize::Specializer& attempt) { attempt.addEntryPoint(found[0]); });
+  specialize::Specializer& made = compilation.specialize(
+      {.targets = device.targets(), .plan = plan, .isShader = device.runsShaders()},
+      [&](specialize::Specializer& attempt) {
+        device.runsShaders() ? attempt.addShader(found[0], Name("compute")) : attempt.addEntryPoint(found[0]);
+      });
   if (made.module.entryPoints.empty())
     return nullptr;
   addThreadLimit(made.module);
+  // A shader is loaded before it is optimised.
+  if (device.runsShaders())
+    kernel.module = made.module;
   transforms::optimize(made.module);
-  kernel.module = std::move(made.module);
-  kernel.accesses = findAccesses(kernel.module);
-  llvm::Error error = device.load(kernel.module, program.options(), compilation.diagnostics).moveInto(kernel.code);
+  kernel.accesses = findAccesses(made.module);
+  if (!device.runsShaders())
+    kernel.module = std::move(made.module);
+  LanguageOptions options = program.options();
+  options.target.bufferLayout = BufferLayout::C;
+  llvm::Error error = device.load(kernel.module, options, compilation.diagnostics).moveInto(kernel.code);
   return check(std::move(error), task.range) && !compilation.hasErrors() ? &kernel : nullptr;
 }
 
@@ -229,6 +244,10 @@ std::optional<Uses> Job::prepareLaunch(const TaskDescription& task, std::vector<
         (type.resource != ir::ResourceKind::ByteAddressBuffer && ir::typeName(types, type.element) != element))
       return refuse(task.range, "'" + path + "' is of type '" + ir::typeName(types, slot->first) + "', and '" +
                                     description.data[index].name + "' gives it a buffer of '" + element + "'");
+    if (type.resource == ir::ResourceKind::StructuredBuffer &&
+        !isLaidOutAlike(*kernel->code->layout, type.element, dataLayout, buffer.element))
+      return refuse(task.range, "this device pads '" + element + "' in buffers, so it cannot be given '" +
+                                    description.data[index].name + "'");
     image.write(launch.block + slot->second, buffer.offset);
     image.write(launch.block + slot->second + layout::addressBytes, buffer.bytes);
     image.addresses.insert(launch.block + slot->second);

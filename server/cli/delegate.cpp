@@ -12,11 +12,13 @@ namespace patois::cli {
 int delegate(worker::Request request, const SourceArguments& source, const std::string& output) {
   DiskFiles files;
   const std::string path = normalPath(request.file);
-  const auto project = openProject(projectRootOf(path), files, source);
-  if (!project)
-    return BadUsage;
-  if (llvm::Error error = project->prepare(request, source.configuration))
-    return fail(llvm::toString(std::move(error)));
+  if (request.command != worker::Command::Devices) {
+    const auto project = openProject(projectRootOf(path), files, source);
+    if (!project)
+      return BadUsage;
+    if (llvm::Error error = project->prepare(request, source.configuration))
+      return fail(llvm::toString(std::move(error)));
+  }
 
   const bool isPage = request.command == worker::Command::Checkpoints && request.format == "html";
   if (isPage)

@@ -121,6 +121,7 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
   call->allow_extras()->footer(
       "After FUNCTION comes one argument for each parameter: a number, a list such as [1,2.5], or a .npy file.");
   addInputOptions(*call, arguments);
+  addCompilerOptions(*call, request);
   call->add_flag("--grad", request.gradient, "Also print the gradient of each output");
   call->add_option("--format", request.format, "Default: text")->check(CLI::IsMember({"text", "json"}));
 
@@ -133,11 +134,13 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
       ->needs(only);
   for (CLI::Option* input : addInputOptions(*gradcheck, arguments))
     input->needs(only);
+  addCompilerOptions(*gradcheck, request);
   gradcheck->add_option("--format", request.format, "Default: text")->check(CLI::IsMember({"text", "json"}));
 
   CLI::App* run = addWorkerCommand(app, arguments, worker::Command::Run, "run",
                                    "Compile and run a compute kernel, or a job file of several");
-  run->add_option("--device", request.device, "cpu (the default) or cuda");
+  run->add_option("--device", request.device, "cpu (the default), cuda, vulkan or webgpu");
+  addCompilerOptions(*run, request);
   run->add_option("--groups", request.groups, "Thread groups to launch; default: 1,1,1")
       ->delimiter(',')
       ->type_name("X,Y,Z");
@@ -157,9 +160,15 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
   test->add_option("PATH", arguments.tests, "Files or folders")->required();
   test->add_option("--format", request.format, "Default: text")->check(CLI::IsMember({"text", "json"}));
 
+  app.add_subcommand("devices", "List the devices that kernels can run on, and say why the rest cannot")
+      ->footer("")
+      ->callback([&request] { request.command = worker::Command::Devices; })
+      ->add_option("--format", request.format, "Default: text")
+      ->check(CLI::IsMember({"text", "json"}));
+
   CLI::App* compile = addWorkerCommand(app, arguments, worker::Command::Compile, "compile", "Write code for a target");
   compile->add_option("--target", request.format,
-                      "spirv, spirv-asm, cuda, ptx, llvm or ir; default: by the ending of -o");
+                      "spirv, spirv-asm, wgsl, hlsl, cuda, ptx, llvm or ir; default: by the ending of -o");
   compile->add_option("-o", request.outputFile, "The file to write; default: standard output, as text");
   compile->add_option("--function", request.functions, "Compile a kernel that runs this function's backward derivative")
       ->expected(1);

@@ -38,8 +38,9 @@ std::vector<std::string> takeRunnerOptions(llvm::StringRef text, worker::Request
   for (size_t i = 0; i < words.size(); ++i) {
     const llvm::StringRef word = words[i];
     const bool hasValue = i + 1 < words.size();
-    if (word == "-cpu" || word == "-cuda") {
-      request.device = word.drop_front();
+    if (word == "-cpu" || word == "-cuda" || word == "-vk" || word == "-vulkan" || word == "-wgpu" ||
+        word == "-webgpu") {
+      request.device = word == "-vk" ? "vulkan" : word == "-wgpu" ? "webgpu" : word.drop_front();
     } else if (word == "-output-using-type") {
       request.format = "typed";
     } else if (word == "-compute-dispatch" && hasValue) {

@@ -1,6 +1,7 @@
 // `patois call`: one function on numbers from the command line.
 #include "runtime/calls/subject.h"
 #include "server/worker/functions.h"
+#include "server/worker/slangc.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -143,13 +144,22 @@ void call(Job& job) {
   if (auto size = calls::groupSizeOf(setup); !size)
     return job.fail(2, size.takeError());
   auto subject = calls::Subject::compile(*compilation,
-                                         {.function = *function, .actions = actions, .plan = job.plan(false)}, setup);
+                                         {.function = *function,
+                                          .actions = actions,
+                                          .plan = job.plan(false),
+                                          .onlyDescribes = request.compiler == "slangc"},
+                                         setup);
   if (!subject)
     return job.fail(1, llvm::createStringError("cannot call '" + name + "': " + llvm::toString(subject.takeError())));
   llvm::Expected<Domain> domain = Domain::create(subject->shape, setup, request.seed, Domain::Unbound::Refuse);
   if (!domain)
     return job.fail(2, domain.takeError());
-  calls::Callable& callable = *subject->callable;
+  std::unique_ptr<SlangcProbe> theirs;
+  if (!subject->callable)
+    if (llvm::Error error =
+            compileWithSlangc(job, compilation->program.print(*function), subject->shape, actions).moveInto(theirs))
+      return job.fail(2, std::move(error));
+  calls::Callable& callable = theirs ? *theirs->callable : *subject->callable;
 
   const auto seeds = request.gradient ? seedsOf(*domain) : std::vector<std::pair<std::string, Numbers>>();
   std::vector<calls::Question> questions;
@@ -173,7 +183,7 @@ void call(Job& job) {
   }
   job.reply.output = request.format == "json"
                          ? Json{{"compiler", request.compiler}, {"function", name}, {"calls", calls}}.dump() + "\n"
-                         : toText(calls);
+                         : (theirs ? "From slangc:\n" : "") + toText(calls);
 }
 
 } // namespace patois::worker

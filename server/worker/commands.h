@@ -55,6 +55,7 @@ private:
 
 llvm::Expected<std::unique_ptr<devices::Device>> openDevice(const Request& request);
 
+void listDevices(Job& job);
 void run(Job& job);
 void runJob(Job& job);
 void test(Job& job);

@@ -94,9 +94,12 @@ void compile(Job& job) {
   std::optional<layout::Target> target;
   if (format == "spirv" || format == "spirv-asm")
     target = layout::Target::Spirv;
+  else if (format == "wgsl" || format == "hlsl")
+    target = format == "wgsl" ? layout::Target::Wgsl : layout::Target::Hlsl;
   else if (!llvm::is_contained({"cuda", "ptx", "llvm", "ir"}, format))
-    return job.fail(2, llvm::createStringError("the target '" + format +
-                                               "' is not supported: use spirv, spirv-asm, cuda, ptx, llvm or ir"));
+    return job.fail(
+        2, llvm::createStringError("the target '" + format +
+                                   "' is not supported: use spirv, spirv-asm, wgsl, hlsl, cuda, ptx, llvm or ir"));
   pipeline::Compilation* compilation =
       job.request.functions.empty() ? job.load(job.request.language) : loadWithDerivativeKernel(job);
   if (!compilation)

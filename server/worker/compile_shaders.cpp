@@ -1,6 +1,8 @@
 // `patois compile` for the targets that take shaders of any stage.
 #include "compiler/layout/reflection.h"
+#include "compiler/targets/hlsl/print.h"
 #include "compiler/targets/spirv/print.h"
+#include "compiler/targets/wgsl/print.h"
 #include "server/worker/compile.h"
 
 #include <llvm/Support/Endian.h>
@@ -36,6 +38,11 @@ std::optional<Compiled> compileShaders(Job& job, pipeline::Compilation& compilat
   const shader::Shader legal = shader::legalize(*module, parameters, options.target, compilation.diagnostics);
   if (compilation.hasErrors())
     return std::nullopt;
+  if (target != layout::Target::Spirv) {
+    compiled.code = target == layout::Target::Wgsl ? wgsl::print(legal, {}, compilation.diagnostics)
+                                                   : hlsl::print(legal, compilation.diagnostics);
+    return compilation.hasErrors() ? std::nullopt : std::optional(compiled);
+  }
   const std::vector<uint32_t> words = spirv::print(legal, options, compilation.program, compilation.diagnostics);
   if (compilation.hasErrors())
     return std::nullopt;

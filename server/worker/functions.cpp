@@ -1,6 +1,7 @@
 #include "server/worker/functions.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace patois::worker {
 
@@ -24,6 +25,12 @@ llvm::Expected<std::vector<TermId>> differentiableFunctions(const Request& reque
       return llvm::createStringError("there is no differentiable function '" + name + "'");
   }
   return functions;
+}
+
+bool canBeNamed(sema::Program& program, TermId function) {
+  const Decl& decl = program[program[function].decl];
+  return decl.kind == DeclKind::Function &&
+         (llvm::isAlpha(decl.name.text().front()) || decl.name.text().front() == '_');
 }
 
 calls::Setup setupFor(const Request& request, const std::string& function, bool isRequested) {

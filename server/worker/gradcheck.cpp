@@ -4,6 +4,7 @@
 #include "runtime/calls/jacobian.h"
 #include "runtime/calls/subject.h"
 #include "server/worker/functions.h"
+#include "server/worker/slangc.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <nlohmann/json.hpp>
@@ -158,6 +159,8 @@ private:
       return skip("generic: name an instance with --function");
     if (program.attributeOf(program[function].decl, "TreatAsDifferentiable"))
       return skip("its derivative is zero on purpose");
+    if (isRequested && job.request.compiler == "slangc" && !canBeNamed(program, function))
+      return skip("slangc can differentiate it only through a function that calls it");
     calls::Setup setup = setupFor(job.request, program.print(function), isRequested);
     if (auto size = calls::groupSizeOf(setup); !size)
       return size.takeError();
@@ -177,6 +180,15 @@ private:
     std::vector<calls::Candidate> candidates{{subject->callable.get(),
                                               llvm::is_contained(recipe.actions, Action::Forward),
                                               llvm::is_contained(recipe.actions, Action::Backward)}};
+    std::unique_ptr<SlangcProbe> theirs;
+    if (isRequested && job.request.compiler == "slangc") {
+      llvm::erase_if(recipe.actions,
+                     [](Action action) { return action == Action::Record || action == Action::Replay; });
+      if (llvm::Error error =
+              compileWithSlangc(job, program.print(function), subject->shape, recipe.actions).moveInto(theirs))
+        return error;
+      candidates.push_back({&*theirs->callable, candidates[0].hasForward, candidates[0].hasBackward});
+    }
     job.progress({"running"});
     const calls::Verdict& verdict = outcome.verdict;
     std::optional<calls::Domain> domain;
@@ -194,8 +206,9 @@ private:
     }
     outcome.isWide = values.isWide;
     outcome.rules = subject->rules;
-    for (size_t i = 0; i < std::min(verdict.point.size(), mostNumbersShown); ++i)
-      outcome.point[domain->inputName(i)] = verdict.point[i];
+    for (size_t i = 0; i < verdict.point.size() && outcome.point.size() < mostNumbersShown; ++i)
+      if (domain->isWorthShowing(i))
+        outcome.point[domain->inputName(i)] = verdict.point[i];
     if (verdict.compared != 0)
       return llvm::Error::success();
     return skip(!verdict.stopped.empty() ? verdict.stopped

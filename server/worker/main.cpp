@@ -26,6 +26,7 @@ void send(const std::string& line) {
   case Command::Gradcheck: gradcheck(job); break;
   case Command::Compile: compile(job); break;
   case Command::Test: test(job); break;
+  case Command::Devices: listDevices(job); break;
   }
   send(encode(job.finish()));
   // Taking the compilation apart would only keep the user waiting.

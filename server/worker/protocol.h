@@ -17,7 +17,7 @@ namespace patois::worker {
 
 constexpr const char* executableName = "patois-worker";
 
-enum class Command : uint8_t { Run, Checkpoints, Compile, Call, Gradcheck, Test };
+enum class Command : uint8_t { Run, Checkpoints, Compile, Call, Gradcheck, Test, Devices };
 
 /// How `call` and `gradcheck` call one function.
 struct FunctionInputs {

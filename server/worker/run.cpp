@@ -4,6 +4,7 @@
 #include "runtime/data/reports.h"
 #include "runtime/devices/device.h"
 #include "server/worker/run_cache.h"
+#include "server/worker/slangc.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -35,18 +36,6 @@ bool bindInputs(Job& job, data::Binder& binder, llvm::ArrayRef<data::Input> writ
   return !hasErrors(job.reply.diagnostics);
 }
 
-} // namespace
-
-llvm::Expected<std::unique_ptr<devices::Device>> openDevice(const Request& request) {
-  if (request.device == "cpu")
-    return devices::openCpu(request.lanes);
-  if (request.device == "cuda")
-    return devices::openCuda();
-  return llvm::createStringError("the device '" + request.device + "' is not supported yet: use cpu or cuda");
-}
-
-namespace {
-
 /// Null after a failure. The diagnostics are in the reply either way.
 const data::Kernel* compileKernel(Job& job, devices::Device& device, const LanguageOptions& language,
                                   const data::TestInputs& inputs) {
@@ -58,9 +47,10 @@ const data::Kernel* compileKernel(Job& job, devices::Device& device, const Langu
     job.fail(2, entry.takeError());
     return nullptr;
   }
-  ir::Module* module = compilation->compileKernel(
-      *entry,
-      {.targets = device.targets(), .suppliedTypes = inputs.types, .plan = job.plan(job.request.device != "cpu")});
+  ir::Module* module = compilation->compileKernel(*entry, {.targets = device.targets(),
+                                                           .suppliedTypes = inputs.types,
+                                                           .plan = job.plan(job.request.device != "cpu"),
+                                                           .isShader = device.runsShaders()});
   if (!module)
     return nullptr;
   llvm::Expected<const data::Kernel*> loaded = device.load(*module, language, compilation->diagnostics);
@@ -104,7 +94,19 @@ void run(Job& job) {
   llvm::append_range(language.conformances, inputs.conformances);
   if (hasErrors(job.reply.diagnostics))
     return;
-  llvm::Expected<std::unique_ptr<devices::Device>> opened = openDevice(request);
+  const bool isForeign = request.compiler == "slangc";
+  std::string entryName;
+  if (isForeign) {
+    pipeline::Compilation* compilation = job.load(language);
+    if (!compilation)
+      return;
+    llvm::Expected<TermId> entry = compilation->findKernel(inputs.kernelArguments);
+    if (!entry)
+      return job.fail(2, entry.takeError());
+    entryName = compilation->program[compilation->program[*entry].decl].name.str();
+  }
+  llvm::Expected<std::unique_ptr<devices::Device>> opened =
+      isForeign ? openForSlangc(job, "", entryName, inputs.kernelArguments) : openDevice(request);
   if (!opened)
     return job.fail(2, opened.takeError());
   devices::Device& device = **opened;
@@ -117,7 +119,7 @@ void run(Job& job) {
   const data::Kernel& kernel = *loaded;
   if (!cached)
     cache.store(kernel);
-  data::Timing timing{request.device,
+  data::Timing timing{isForeign ? "vulkan" : request.device,
                       std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started).count()};
 
   data::Binder binder(kernel);
@@ -141,6 +143,7 @@ void run(Job& job) {
     llvm::append_range(job.loaded()->diagnostics, faults);
   if (job.finish().status != 0)
     return;
+  timing.compiler = request.compiler;
   timing.isCached = cached != nullptr;
   llvm::sort(*times);
   timing.kernelMs = (*times)[times->size() / 2];

@@ -19,6 +19,8 @@ void runJob(Job& job) {
   pipeline::Compilation* compilation = description ? job.load(request.language, description->source) : nullptr;
   if (!description || !compilation)
     return;
+  if (request.compiler != "patois")
+    return job.fail(2, llvm::createStringError("a job file cannot be run with --compiler slangc"));
   llvm::Expected<std::unique_ptr<devices::Device>> device = openDevice(request);
   if (!device)
     return job.fail(2, device.takeError());

@@ -16,7 +16,7 @@ namespace {
 namespace fs = llvm::sys::fs;
 using llvm::createStringError;
 
-constexpr size_t mostMessageBytes = 4000;
+constexpr size_t mostMessageBytes = 2000;
 
 std::vector<std::string> flagsFor(const LanguageOptions& options) {
   std::vector<std::string> flags{options.rowMajorMatrices ? "-matrix-layout-row-major" : "-matrix-layout-column-major"};
@@ -103,8 +103,8 @@ llvm::Expected<SlangcOutput> runSlangc(Job& job, llvm::StringRef appended, llvm:
   // The copy is kept, so that the command can be run again.
   if (!neverStarted)
     cleanup.release();
-  return createStringError("slangc " + what + "\n " + commandLine(words) +
-                           llvm::StringRef("\n" + output.messages).take_front(mostMessageBytes).rtrim());
+  return createStringError("slangc " + what + "\n " + commandLine(words) + (output.messages.empty() ? "" : "\n") +
+                           llvm::StringRef(output.messages).take_back(mostMessageBytes).rtrim());
 }
 
 } // namespace patois::worker

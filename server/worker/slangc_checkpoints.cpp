@@ -65,7 +65,7 @@ llvm::Expected<report::CheckpointReport> slangcCheckpoints(Job& job, pipeline::C
     const std::string name = program.print(function);
     const Place declaration = program[program[function].decl].place;
     const auto own = llvm::find_if(ours.contexts, [&](const Context& each) { return each.declaration == declaration; });
-    if (own == ours.contexts.end() || program[function].hasParameters)
+    if (own == ours.contexts.end() || program[function].hasParameters || !canBeNamed(program, function))
       continue;
     auto subject = calls::Subject::compile(
         compilation, {.function = function, .actions = {probe::Action::Backward}, .onlyDescribes = true}, {});

@@ -1,0 +1,39 @@
+// The launch block of a shader, whose resources are bound apart from its data: a slot for each descriptor.
+#pragma once
+
+#include "compiler/layout/parameters.h"
+
+#include <map>
+
+namespace patois::data {
+
+/// Starts as a resource does in the flat form. A specialisation constant has its value in place of an address.
+struct DescriptorSlot {
+  uint64_t address = 0;
+  uint64_t bytes = 0;
+  /// The address of a buffer's counter; for a specialisation constant, not zero once it is set.
+  uint64_t second = 0;
+};
+
+struct Descriptors {
+  /// An unsized array of resources has this many slots.
+  static constexpr uint32_t unsizedCount = 64;
+
+  layout::ProgramLayout parameters;
+  /// Of the first slot of each resource, block and specialisation constant.
+  std::map<const layout::Parameter*, uint64_t> offsets;
+
+  layout::Layout& layoutFor(const ir::TypeTable& types, layout::Rules rules) {
+    return layouts.try_emplace(rules, types, parameters.rowMajorMatrices, rules, layout::Resources::Descriptors)
+        .first->second;
+  }
+  static uint32_t countOf(const layout::Parameter& parameter) {
+    const uint32_t count = parameter.descriptorCount.value_or(1);
+    return count == 0 ? unsizedCount : count;
+  }
+
+private:
+  std::map<layout::Rules, layout::Layout> layouts;
+};
+
+} // namespace patois::data

@@ -1,0 +1,170 @@
+#include "runtime/devices/shader_device.h"
+
+#include "analysis/ir/print.h"
+#include "runtime/devices/shader_reports.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <cstddef>
+
+namespace patois::devices {
+
+using data::DescriptorSlot;
+using ir::ResourceKind;
+using layout::Placement;
+
+namespace {
+
+/// Gives each parameter its slots, and lists the descriptors that the shader uses.
+class Collector {
+public:
+  Collector(data::Kernel& kernel, const shader::Shader* shader)
+      : kernel(kernel), descriptors(*kernel.descriptors), types(kernel.module->types), shader(shader) {}
+
+  void add(const layout::Parameter& parameter, const std::string& name) {
+    const ir::Type& type = types[parameter.type];
+    if (type.kind == ir::TypeKind::Resource || parameter.placement == Placement::SpecializationConstant) {
+      descriptors.offsets[&parameter] = kernel.launchBytes;
+      kernel.launchBytes += data::Descriptors::countOf(parameter) * sizeof(DescriptorSlot);
+      if (parameter.placement != Placement::None)
+        bind(parameter, name);
+    }
+    for (const layout::Parameter& part : parameter.parts)
+      add(part, type.kind != ir::TypeKind::Struct ? name
+                : name.empty()                    ? part.name.str()
+                                                  : name + "." + part.name.str());
+  }
+
+  /// Each variable that the shader uses must have been given a binding.
+  void checkAllBound(Diagnostics& diagnostics, layout::Target target) const {
+    for (const ir::GlobalId global : shader ? shader->used[0] : std::vector<ir::GlobalId>())
+      if ((*shader)[global].storage >= shader::Storage::Handle && !(*shader)[global].parameter)
+        diagnostics.push_back(
+            shader::unsupported(target, kernel.module->functions[kernel.module->entryPoints[0].function].place,
+                                "running a kernel with descriptor handles"));
+  }
+
+  std::vector<Binding> bindings;
+  std::string problem;
+
+private:
+  /// The shader's variable for that slot of the parameter, if it uses one.
+  std::optional<ir::GlobalId> variableOf(const layout::Parameter& parameter, layout::Slot slot) const {
+    for (const ir::GlobalId global : shader->used[0])
+      if (const shader::Variable& variable = (*shader)[global];
+          variable.parameter == &parameter &&
+          (parameter.placement != Placement::Descriptor ||
+           (variable.slot.set == slot.set && variable.slot.binding == slot.binding)))
+        return global;
+    return std::nullopt;
+  }
+
+  Binding::Kind kindOf(const layout::Parameter& parameter) const {
+    const ir::Type& type = types[parameter.type];
+    if (parameter.placement != Placement::Descriptor)
+      return parameter.placement == Placement::PushConstant ? Binding::PushConstants : Binding::Constant;
+    if (layout::isBlock(type))
+      return parameter.isStorageBlock ? Binding::Storage : Binding::Uniform;
+    return type.resource == ResourceKind::Texture       ? Binding::Texture
+           : type.resource == ResourceKind::Sampler     ? Binding::Sampler
+           : type.resource == ResourceKind::TexelBuffer ? Binding::TexelBuffer
+                                                        : Binding::Storage;
+  }
+
+  void bind(const layout::Parameter& parameter, const std::string& name) {
+    const ir::Type& type = types[parameter.type];
+    Binding binding{.kind = kindOf(parameter),
+                    .slot = parameter.slot,
+                    .count = data::Descriptors::countOf(parameter),
+                    .offset = descriptors.offsets[&parameter],
+                    .name = name,
+                    .type = parameter.type,
+                    .isWritable = parameter.slot.registerClass == 'u',
+                    .isOptional = !shader};
+    if (parameter.secondSlot && (!shader || variableOf(parameter, *parameter.secondSlot))) {
+      Binding& second = bindings.emplace_back(binding);
+      second.kind = binding.kind == Binding::Storage ? Binding::Counter : Binding::Sampler;
+      second.slot = *parameter.secondSlot;
+    }
+    const std::optional<ir::GlobalId> variable = shader ? variableOf(parameter, parameter.slot) : std::nullopt;
+    if (shader && !variable)
+      return;
+    if (type.kind == ir::TypeKind::Resource && type.resource == ResourceKind::Other) {
+      problem =
+          shader ? "'" + name + "' is of type '" + ir::typeName(types, parameter.type) + "', which cannot be bound yet"
+                 : "";
+      return;
+    }
+    if (binding.kind == Binding::Storage)
+      binding.leastBytes = std::max<uint64_t>(
+          descriptors.layoutFor(types, parameter.rules).strideOf(type.element, ir::AddressSpace::Device), 4);
+    if (binding.kind == Binding::Texture || binding.kind == Binding::TexelBuffer) {
+      const ir::Type* declared = variable ? &shader->module.types[shader->module.globals[*variable].type] : &type;
+      declared = declared->kind == ir::TypeKind::Array ? &shader->module.types[declared->element] : declared;
+      const uint8_t format = binding.isWritable ? ir::traitsOf(*declared).format : 0;
+      if (llvm::Error error = texelFormatOf(types[type.element], format).moveInto(binding.format))
+        problem = llvm::toString(std::move(error));
+    }
+    bindings.push_back(std::move(binding));
+  }
+
+  data::Kernel& kernel;
+  data::Descriptors& descriptors;
+  const ir::TypeTable& types;
+  const shader::Shader* shader;
+};
+
+} // namespace
+
+llvm::Error ShaderDevice::compile(ir::Module& module, const LanguageOptions& options, data::Kernel& kernel,
+                                  Diagnostics& diagnostics) {
+  if (!hasForeignCode)
+    reportThroughBuffers(module, kernel);
+  kernel.groupSize = module.entryPoints[0].groupSize;
+  kernel.descriptors = std::make_unique<data::Descriptors>();
+  const layout::ProgramLayout& parameters = kernel.descriptors->parameters =
+      layout::layOutParameters(module, target, options);
+  const layout::Rules rules =
+      parameters.rulesFor({.kind = ir::TypeKind::Resource, .resource = ResourceKind::StructuredBuffer});
+  kernel.layout =
+      std::make_unique<layout::Layout>(module.types, options.rowMajorMatrices, rules, layout::Resources::Descriptors);
+
+  std::optional<shader::Shader> legal;
+  if (!hasForeignCode)
+    legal = shader::legalize(module, parameters, options.target, diagnostics);
+  if (hasErrors(diagnostics))
+    return llvm::Error::success();
+  Collector collector(kernel, legal ? &*legal : nullptr);
+  for (const layout::Parameter& scope : parameters.scopes)
+    collector.add(scope, "");
+  collector.checkAllBound(diagnostics, target);
+  if (!collector.problem.empty())
+    return llvm::createStringError(collector.problem);
+  programs.push_back({&module.types, std::move(collector.bindings)});
+  return hasErrors(diagnostics) ? llvm::Error::success() : loadShader(legal ? &*legal : nullptr, options, diagnostics);
+}
+
+llvm::Expected<std::vector<Range>> ShaderDevice::rangesOf(const Launch& launch, const Binding& binding) const {
+  std::vector<Range> ranges(binding.count);
+  Range bound;
+  for (uint32_t i = binding.count; i-- > 0;) {
+    const uint64_t at = launch.block + binding.offset + i * sizeof(DescriptorSlot);
+    const auto slot = image->read<DescriptorSlot>(at);
+    if (binding.kind == Binding::Counter && image->addresses.contains(at + offsetof(DescriptorSlot, second)))
+      bound = ranges[i] = {slot.second - base, sizeof(uint32_t)};
+    else if (binding.kind != Binding::Counter && image->addresses.contains(at))
+      bound = ranges[i] = {slot.address - base, slot.bytes};
+  }
+  if (bound.offset == 0 && !binding.isOptional)
+    return llvm::createStringError("the kernel uses '" + binding.name +
+                                   "', which nothing binds: give it a //TEST_INPUT line or --bind");
+  std::ranges::replace(ranges, Range(), bound);
+  return bound.offset == 0 ? std::vector<Range>() : ranges;
+}
+
+std::optional<uint64_t> ShaderDevice::constantOf(const Launch& launch, const Binding& binding) const {
+  const auto slot = image->read<DescriptorSlot>(launch.block + binding.offset);
+  return slot.second != 0 ? std::optional(slot.address) : std::nullopt;
+}
+
+} // namespace patois::devices

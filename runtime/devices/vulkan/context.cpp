@@ -1,0 +1,203 @@
+#include "runtime/devices/vulkan/context.h"
+
+#include "runtime/devices/library.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace patois::devices::vulkan {
+
+namespace {
+
+/// Each is enabled where the device has it, with all its features.
+constexpr const char* wantedExtensions[] = {"VK_EXT_shader_atomic_float", "VK_EXT_shader_atomic_float2",
+                                            "VK_EXT_shader_image_atomic_int64", "VK_KHR_shader_clock",
+                                            "VK_KHR_workgroup_memory_explicit_layout"};
+
+int rankOf(VkPhysicalDeviceType type) {
+  return type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 3 : type == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU ? 2 : 1;
+}
+
+} // namespace
+
+llvm::Error Context::open() {
+  Library loader({"libvulkan.so.1", "vulkan-1.dll", "libvulkan.1.dylib"});
+  lookUp = loader.find<PFN_vkGetInstanceProcAddr>("vkGetInstanceProcAddr");
+  if (!lookUp)
+    return llvm::createStringError("there is no Vulkan device: the Vulkan loader is not installed");
+  const VkApplicationInfo application{
+      .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "patois", .apiVersion = VK_API_VERSION_1_3};
+  const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
+  PATOIS_VK(*this, vkCreateInstance, &info, nullptr, &instance);
+  cleanups.add([this] { PATOIS_VK(*this, vkDestroyInstance, instance, nullptr); });
+
+  uint32_t count = 0;
+  PATOIS_VK(*this, vkEnumeratePhysicalDevices, instance, &count, nullptr);
+  std::vector<VkPhysicalDevice> all(count);
+  PATOIS_VK(*this, vkEnumeratePhysicalDevices, instance, &count, all.data());
+  for (VkPhysicalDevice each : all) {
+    VkPhysicalDeviceProperties own{};
+    PATOIS_VK(*this, vkGetPhysicalDeviceProperties, each, &own);
+    if (own.apiVersion >= VK_API_VERSION_1_3 && (!physical || rankOf(own.deviceType) > rankOf(properties.deviceType))) {
+      physical = each;
+      properties = own;
+    }
+  }
+  if (!physical)
+    return llvm::createStringError(
+        "there is no Vulkan device: no installed driver has Vulkan 1.3; Mesa's lavapipe needs no GPU");
+  createDevice();
+  return outcome("there is no usable Vulkan device");
+}
+
+void Context::createDevice() {
+  uint32_t count = 0;
+  PATOIS_VK(*this, vkGetPhysicalDeviceQueueFamilyProperties, physical, &count, nullptr);
+  std::vector<VkQueueFamilyProperties> families(count);
+  PATOIS_VK(*this, vkGetPhysicalDeviceQueueFamilyProperties, physical, &count, families.data());
+  while (family + 1 < count && (families[family].queueFlags & VK_QUEUE_COMPUTE_BIT) == 0)
+    ++family;
+  hasTimestamps = family < count && families[family].timestampValidBits != 0;
+
+  PATOIS_VK(*this, vkEnumerateDeviceExtensionProperties, physical, nullptr, &count, nullptr);
+  std::vector<VkExtensionProperties> available(count);
+  PATOIS_VK(*this, vkEnumerateDeviceExtensionProperties, physical, nullptr, &count, available.data());
+
+  VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomics{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
+  VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT moreAtomics{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_2_FEATURES_EXT};
+  VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT imageAtomics{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT};
+  VkPhysicalDeviceShaderClockFeaturesKHR clock{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR};
+  VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR sharedLayout{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR};
+  VkPhysicalDeviceVulkan13Features features13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
+  VkPhysicalDeviceVulkan12Features features12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &features13};
+  VkPhysicalDeviceVulkan11Features features11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &features12};
+  VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &features11};
+  std::vector<const char*> extensions;
+  const std::array<void*, std::size(wantedExtensions)> ownFeatures{&atomics, &moreAtomics, &imageAtomics, &clock,
+                                                                   &sharedLayout};
+  for (const auto [name, own] : llvm::zip(wantedExtensions, ownFeatures)) {
+    const llvm::StringRef wanted = name;
+    if (llvm::none_of(available, [&](const VkExtensionProperties& each) { return wanted == each.extensionName; }))
+      continue;
+    extensions.push_back(name);
+    static_cast<VkBaseOutStructure*>(own)->pNext = static_cast<VkBaseOutStructure*>(std::exchange(features.pNext, own));
+  }
+  PATOIS_VK(*this, vkGetPhysicalDeviceFeatures2, physical, &features);
+  features12.bufferDeviceAddressCaptureReplay = VK_FALSE;
+  hasAddresses = features12.bufferDeviceAddress != VK_FALSE;
+
+  const float priority = 1;
+  const VkDeviceQueueCreateInfo queueInfo{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                          .queueFamilyIndex = family,
+                                          .queueCount = 1,
+                                          .pQueuePriorities = &priority};
+  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                .pNext = &features,
+                                .queueCreateInfoCount = 1,
+                                .pQueueCreateInfos = &queueInfo,
+                                .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+                                .ppEnabledExtensionNames = extensions.data()};
+  PATOIS_VK(*this, vkCreateDevice, physical, &info, nullptr, &device);
+  cleanups.add([this] { PATOIS_VK(*this, vkDestroyDevice, device, nullptr); });
+  PATOIS_VK(*this, vkGetDeviceQueue, device, family, 0U, &queue);
+  pool = create<VkCommandPool>(
+      "CommandPool",
+      VkCommandPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .queueFamilyIndex = family},
+      cleanups);
+}
+
+VkDeviceMemory Context::allocate(const VkMemoryRequirements& needs, bool isForHost, Cleanups& owner) {
+  VkPhysicalDeviceMemoryProperties memories{};
+  PATOIS_VK(*this, vkGetPhysicalDeviceMemoryProperties, physical, &memories);
+  const VkMemoryPropertyFlags wanted = isForHost
+                                           ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
+                                           : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+  const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+  VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, hasAddresses && !isForHost ? &flags : nullptr,
+                            needs.size};
+  for (uint32_t& type = info.memoryTypeIndex; type + 1 < memories.memoryTypeCount; ++type)
+    if ((needs.memoryTypeBits >> type & 1) != 0 && (memories.memoryTypes[type].propertyFlags & wanted) == wanted)
+      break;
+  VkDeviceMemory memory = VK_NULL_HANDLE;
+  PATOIS_VK(*this, vkAllocateMemory, device, &info, nullptr, &memory);
+  destroyLater("vkFreeMemory", memory, owner);
+  return memory;
+}
+
+Buffer Context::createBuffer(uint64_t bytes, bool isForHost, Cleanups& owner) {
+  VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                          .size = std::max<uint64_t>(bytes, 4),
+                          .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+  if (!isForHost)
+    info.usage |= VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                  VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
+                  (hasAddresses ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0);
+  Buffer buffer{create<VkBuffer>("Buffer", info, owner)};
+  VkMemoryRequirements needs{};
+  PATOIS_VK(*this, vkGetBufferMemoryRequirements, device, buffer.handle, &needs);
+  VkDeviceMemory memory = allocate(needs, isForHost, owner);
+  PATOIS_VK(*this, vkBindBufferMemory, device, buffer.handle, memory, 0U);
+  if (isForHost)
+    PATOIS_VK(*this, vkMapMemory, device, memory, 0U, VK_WHOLE_SIZE, 0U, reinterpret_cast<void**>(&buffer.bytes));
+  return buffer;
+}
+
+uint64_t Context::addressOf(VkBuffer buffer) {
+  const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer};
+  return hasAddresses && status == VK_SUCCESS ? reinterpret_cast<PFN_vkGetBufferDeviceAddress>(
+                                                    lookUp(instance, "vkGetBufferDeviceAddress"))(device, &info)
+                                              : 0;
+}
+
+VkCommandBuffer Context::record(llvm::function_ref<void(VkCommandBuffer)> commands, Cleanups& owner) {
+  const VkCommandBufferAllocateInfo info{
+      .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool, .commandBufferCount = 1};
+  const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                       .flags = VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT};
+  VkCommandBuffer buffer = VK_NULL_HANDLE;
+  PATOIS_VK(*this, vkAllocateCommandBuffers, device, &info, &buffer);
+  owner.add([this, buffer] { PATOIS_VK(*this, vkFreeCommandBuffers, device, pool, 1U, &buffer); });
+  PATOIS_VK(*this, vkBeginCommandBuffer, buffer, &begin);
+  commands(buffer);
+  barrier(buffer);
+  PATOIS_VK(*this, vkEndCommandBuffer, buffer);
+  return buffer;
+}
+
+void Context::submit(llvm::ArrayRef<VkCommandBuffer> buffers) {
+  const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                          .commandBufferCount = static_cast<uint32_t>(buffers.size()),
+                          .pCommandBuffers = buffers.data()};
+  PATOIS_VK(*this, vkQueueSubmit, queue, 1U, &info, VkFence(VK_NULL_HANDLE));
+  PATOIS_VK(*this, vkQueueWaitIdle, queue);
+}
+
+void Context::runOnce(llvm::function_ref<void(VkCommandBuffer)> commands) {
+  Cleanups owner;
+  submit(record(commands, owner));
+}
+
+void Context::barrier(VkCommandBuffer commands) {
+  const VkMemoryBarrier all{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT,
+                            VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_READ_BIT};
+  PATOIS_VK(*this, vkCmdPipelineBarrier, commands, VkPipelineStageFlags(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT),
+            VkPipelineStageFlags(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT), 0U, 1U, &all, 0U,
+            nullptr, 0U, nullptr);
+}
+
+llvm::Error Context::outcome(llvm::StringRef failure) const {
+  if (status == VK_SUCCESS)
+    return llvm::Error::success();
+  const bool isFull = status == VK_ERROR_OUT_OF_DEVICE_MEMORY || status == VK_ERROR_OUT_OF_HOST_MEMORY;
+  return llvm::createStringError(failure + ": " +
+                                 (isFull ? "it is out of memory"
+                                  : status == VK_ERROR_DEVICE_LOST
+                                      ? "the device was lost; a kernel may have crashed or run too long"
+                                      : failedCall + " gave the error " + std::to_string(status)));
+}
+
+} // namespace patois::devices::vulkan

@@ -1,0 +1,109 @@
+// The Vulkan loader, the best device that it has, and the plain things made on it.
+#pragma once
+
+#include <llvm/ADT/FunctionExtras.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/Support/Error.h>
+
+#define VK_NO_PROTOTYPES
+#include <vulkan/vulkan_core.h>
+
+#include <vector>
+
+/// Calls a Vulkan command through the context, which remembers the first failure and does nothing after it.
+#define PATOIS_VK(context, name, ...) (context).call<PFN_##name>(#name __VA_OPT__(, ) __VA_ARGS__)
+
+namespace patois::devices::vulkan {
+
+/// Destroys what it is given in reverse order.
+class Cleanups {
+public:
+  Cleanups() = default;
+  Cleanups(const Cleanups&) = delete;
+  Cleanups& operator=(const Cleanups&) = delete;
+  ~Cleanups() { run(); }
+
+  void add(llvm::unique_function<void()> action) { actions.push_back(std::move(action)); }
+  void run() {
+    for (; !actions.empty(); actions.pop_back())
+      actions.back()();
+  }
+
+private:
+  std::vector<llvm::unique_function<void()>> actions;
+};
+
+struct Buffer {
+  VkBuffer handle = VK_NULL_HANDLE;
+  /// Of one that the host sees.
+  uint8_t* bytes = nullptr;
+};
+
+class Context {
+public:
+  llvm::Error open();
+
+  template <typename Function, typename... Arguments>
+  void call(const char* name, Arguments... arguments) {
+    if (status != VK_SUCCESS)
+      return;
+    const auto function = reinterpret_cast<Function>(lookUp(instance, name));
+    if constexpr (std::is_same_v<decltype(function(arguments...)), VkResult>) {
+      status = std::min(function(arguments...), VK_SUCCESS);
+      failedCall = name;
+    } else {
+      function(arguments...);
+    }
+  }
+
+  /// Calls `vkCreate...`, and leaves `vkDestroy...` to the cleanups.
+  template <typename Handle, typename Info>
+  Handle create(llvm::StringRef object, const Info& info, Cleanups& owner) {
+    Handle handle = VK_NULL_HANDLE;
+    call<VkResult (*)(VkDevice, const Info*, const void*, Handle*)>(("vkCreate" + object).str().c_str(), device, &info,
+                                                                    nullptr, &handle);
+    destroyLater(("vkDestroy" + object).str(), handle, owner);
+    return handle;
+  }
+  template <typename Handle>
+  void destroyLater(std::string command, Handle handle, Cleanups& owner) {
+    owner.add([this, command = std::move(command), handle] {
+      call<void (*)(VkDevice, Handle, const void*)>(command.c_str(), device, handle, nullptr);
+    });
+  }
+
+  VkDeviceMemory allocate(const VkMemoryRequirements& needs, bool isForHost, Cleanups& owner);
+  /// One for the host is only copied to and from.
+  Buffer createBuffer(uint64_t bytes, bool isForHost, Cleanups& owner);
+  uint64_t addressOf(VkBuffer buffer);
+
+  VkCommandBuffer record(llvm::function_ref<void(VkCommandBuffer)> commands, Cleanups& owner);
+  /// Waits for the end.
+  void submit(llvm::ArrayRef<VkCommandBuffer> buffers);
+  void runOnce(llvm::function_ref<void(VkCommandBuffer)> commands);
+  /// Orders all that is before it and all that follows.
+  void barrier(VkCommandBuffer commands);
+
+  /// The first failure so far, after those words.
+  llvm::Error outcome(llvm::StringRef failure) const;
+
+  VkPhysicalDevice physical = VK_NULL_HANDLE;
+  VkPhysicalDeviceProperties properties{};
+  VkDevice device = VK_NULL_HANDLE;
+  bool hasTimestamps = false;
+
+private:
+  void createDevice();
+
+  PFN_vkGetInstanceProcAddr lookUp = nullptr;
+  VkResult status = VK_SUCCESS;
+  std::string failedCall;
+  VkInstance instance = VK_NULL_HANDLE;
+  uint32_t family = 0;
+  VkQueue queue = VK_NULL_HANDLE;
+  VkCommandPool pool = VK_NULL_HANDLE;
+  bool hasAddresses = false;
+  Cleanups cleanups;
+};
+
+} // namespace patois::devices::vulkan

@@ -1,0 +1,61 @@
+// Runs the SPIR-V of the user's `slangc` on our Vulkan device. Our own layout of the parameters, which is the same,
+// says where the inputs go.
+#include "compiler/probe/wrapper.h"
+#include "server/worker/slangc.h"
+
+#include <cstring>
+
+namespace patois::worker {
+
+llvm::Expected<std::unique_ptr<devices::Device>> openForSlangc(Job& job, llvm::StringRef appended,
+                                                               const std::string& entry,
+                                                               llvm::ArrayRef<std::string> genericArguments) {
+  if (job.request.device != "vulkan" && job.request.device != "cpu")
+    return llvm::createStringError("the code of slangc runs only on the device 'vulkan'");
+  std::vector<std::string> arguments{"-target", "spirv", "-entry", entry, "-stage", "compute"};
+  for (const std::string& argument : genericArguments)
+    arguments.insert(arguments.end(), {"-specialize", argument});
+  // Any other level needs its optimiser, which not every installation has. The driver optimises.
+  arguments.emplace_back("-O0");
+  llvm::Expected<SlangcOutput> output = runSlangc(job, appended, arguments);
+  if (!output)
+    return output.takeError();
+  constexpr llvm::StringLiteral magic = "\x03\x02\x23\x07";
+  if (!output->code.starts_with(magic) || output->code.size() % sizeof(uint32_t) != 0)
+    return llvm::createStringError("slangc wrote something other than SPIR-V");
+  std::vector<uint32_t> words(output->code.size() / sizeof(uint32_t));
+  std::memcpy(words.data(), output->code.data(), output->code.size());
+  return devices::openVulkan(std::move(words));
+}
+
+llvm::Expected<std::unique_ptr<SlangcProbe>> compileWithSlangc(Job& job, const std::string& function,
+                                                               const probe::Shape& shape,
+                                                               llvm::ArrayRef<probe::Action> actions) {
+  const std::string wrapper = probe::wrapperSource(function, shape, actions);
+  llvm::Expected<std::unique_ptr<devices::Device>> device = openForSlangc(job, wrapper, probe::wrapperName, {});
+  if (!device)
+    return device.takeError();
+
+  auto result = std::make_unique<SlangcProbe>();
+  for (const auto& [path, text] : job.request.unsaved)
+    result->files.setBuffer(path, text);
+  result->files.setBuffer(job.request.file, (*job.files.read(job.request.file))->text().str() + wrapper);
+  LanguageOptions options = job.request.language;
+  options.entryPoints = {{probe::wrapperName, "compute"}};
+  pipeline::Compilation& compilation = result->compilation.emplace(result->units, options);
+  if (llvm::Error error = compilation.load(job.request.file))
+    return error;
+  const auto entry = llvm::expectedToOptional(compilation.findKernel());
+  ir::Module* module = entry && !compilation.hasErrors()
+                           ? compilation.compileKernel(*entry, {.targets = (*device)->targets(), .isShader = true})
+                           : nullptr;
+  if (!module)
+    return llvm::createStringError("cannot lay out the inputs of '" + function + "' for slangc");
+  llvm::Expected<const data::Kernel*> kernel = (*device)->load(*module, options, compilation.diagnostics);
+  if (!kernel)
+    return kernel.takeError();
+  result->callable.emplace(std::move(*device), **kernel, false);
+  return result;
+}
+
+} // namespace patois::worker

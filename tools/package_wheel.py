@@ -1,0 +1,56 @@
+#!/usr/bin/env python3
+"""Writes the Python package, with the executables of a build, as a wheel."""
+
+import argparse
+import base64
+import hashlib
+import platform
+import subprocess
+import tempfile
+import zipfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="a build folder")
+    parser.add_argument("into", type=Path, help="the folder for the wheel")
+    options = parser.parse_args()
+    said = subprocess.run([options.build / "bin/patois", "--version"], check=True, capture_output=True, text=True)
+    version = said.stdout.split()[-1]
+    name = f"patois-{version}"
+    # Not manylinux: the executables need the system's libzstd, and the C library that they were built with.
+    tag = f"py3-none-linux_{platform.machine()}"
+
+    files = {f"patois/{each}": (ROOT / "python/patois" / each).read_bytes() for each in ("__init__.py", "py.typed")}
+    with tempfile.TemporaryDirectory() as staging:
+        command = ["cmake", "--install", str(options.build), "--component", "programs", "--strip", "--prefix", staging]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        for path in sorted(each for each in Path(staging).rglob("*") if each.is_file()):
+            place = path.relative_to(staging)
+            scheme = f"scripts/{place.name}" if place.parent.name == "bin" else f"data/{place.as_posix()}"
+            files[f"{name}.data/{scheme}"] = path.read_bytes()
+    files[f"{name}.dist-info/METADATA"] = (
+        f"Metadata-Version: 2.1\nName: patois\nVersion: {version}\n"
+        "Summary: Checks Slang shaders and their derivatives\nRequires-Python: >=3.11\nRequires-Dist: numpy\n"
+    ).encode()
+    files[f"{name}.dist-info/WHEEL"] = (
+        f"Wheel-Version: 1.0\nGenerator: patois\nRoot-Is-Purelib: false\nTag: {tag}\n".encode()
+    )
+    record = ""
+    for each, contents in files.items():
+        digest = base64.urlsafe_b64encode(hashlib.sha256(contents).digest()).rstrip(b"=").decode()
+        record += f"{each},sha256={digest},{len(contents)}\n"
+    files[f"{name}.dist-info/RECORD"] = f"{record}{name}.dist-info/RECORD,,\n".encode()
+
+    with zipfile.ZipFile(options.into / f"{name}-{tag}.whl", "w") as wheel:
+        for each, contents in files.items():
+            entry = zipfile.ZipInfo(each)
+            entry.external_attr = (0o100755 if "/scripts/" in each else 0o100644) << 16
+            wheel.writestr(entry, contents, zipfile.ZIP_DEFLATED)
+
+
+if __name__ == "__main__":
+    main()
