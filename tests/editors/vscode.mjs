@@ -157,7 +157,7 @@ const steps = {
     const crashing = `${code.home}/crashing`;
     fs.writeFileSync(
       crashing,
-      `#!/bin/sh\n[ $1 = lsp ] && exec timeout -s SEGV 3 '${process.env.PATOIS}' lsp\necho patois\n`,
+      `#!/bin/sh\n[ $1 = lsp ] && exec timeout -s KILL 3 '${process.env.PATOIS}' lsp\necho patois\n`,
       { mode: 0o755 },
     );
     code.configure({ "patois.path": crashing });

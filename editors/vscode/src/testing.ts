@@ -16,16 +16,19 @@ interface LineResult {
 }
 
 function describeMismatch({ point = {}, mismatches = [], fault }: GradientCheck): string {
-  const number = (value: number | null) => (value === null ? "none" : String(Number(value.toPrecision(7))));
+  const number = (value: unknown) =>
+    typeof value === "number" ? String(Number(value.toPrecision(7))) : JSON.stringify(value);
   return [
     fault ? `The custom derivative ${fault.function} is wrong.` : "The derivative differs from finite differences.",
     `At ${Object.entries(point)
       .map(([name, value]) => `${name} = ${number(value)}`)
       .join(", ")}:`,
-    ...mismatches.map(
-      (each) =>
-        `d ${each.output} / d ${each.input}: ${number(each.differences)} by differences, ${number(each.forward)} forward, ${number(each.backward)} backward`,
-    ),
+    ...mismatches.map(({ output, input, differences, forward, backward }) => {
+      const claims = Object.entries({ "by differences": differences, forward, backward }).flatMap(([how, value]) =>
+        value === null ? [] : `${number(value)} ${how}`,
+      );
+      return `d ${output} / d ${input}: ${claims.join(", ")}`;
+    }),
   ].join("\n");
 }
 
@@ -187,7 +190,7 @@ export class Tests {
     text: string,
     place?: vscode.Location,
   ): void {
-    run.appendOutput(`${item.label}: ${status}\n${text}\n`.replaceAll("\n", "\r\n"), undefined, item);
+    run.appendOutput(`${item.label}: ${status}\n${text}`.trim().replaceAll("\n", "\r\n  ") + "\r\n", undefined, item);
     if (status === "failed") run.failed(item, Object.assign(new vscode.TestMessage(text), { location: place }));
     else run[status](item);
   }

@@ -104,7 +104,7 @@ function M.gradcheck(options)
         add(check, "%s %s%s", check["function"], check.status, check.reason and ": " .. check.reason or "")
         for _, each in ipairs(check.mismatches or {}) do
           local form = "└ d %s / d %s is %s by differences, %s forward, %s backward"
-          add(check, form, each.output, each.input, each.differences, each.forward, vim.json.encode(each.backward))
+          add(check, form, each.output, each.input, each.differences, vim.json.encode(each.forward), vim.json.encode(each.backward))
         end
         if check.fault then
           add(check.fault, "└ the custom derivative at fault is %s", check.fault["function"])
