@@ -1,5 +1,5 @@
 patois_library(patois_layout FOLDERS layout LINKS patois_ir)
-patois_library(patois_flat FOLDERS targets/flat LINKS patois_layout)
+patois_library(patois_flat FOLDERS targets/flat LINKS patois_layout patois_transforms)
 patois_library(patois_cuda FOLDERS targets/cuda LINKS patois_flat)
 llvm_map_components_to_libnames(code_generator passes nativecodegen)
 patois_library(patois_cpu FOLDERS targets/cpu LINKS patois_flat ${code_generator})

@@ -19,7 +19,7 @@ void Sweeps::enter(Scope scope, ValueId iteration) {
     for (const InstId loop : llvm::reverse(loops))
       type = builder.types.array(type, CountedLoop(source, loop).capacity);
     tapes[value] = builder.variable(type, Name("tape"));
-    builder.function.insts[builder.function.values[tapes[value]].definition].flags = transforms::staysInMemory;
+    builder.function.insts[builder.function.values[tapes[value]].definition].flags = transforms::isTape;
   }
   const BlockId top = scope ? source.insts[scope].blocks[0] : source.body;
   for (const ValueId value : frame.plan->kept)

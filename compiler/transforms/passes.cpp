@@ -80,9 +80,10 @@ void optimizeValues(Module& module, llvm::function_ref<bool(const Function&)> mu
     assertValid(module, function, "specialisation");
     inlineCalls(function, [&](const Inst& call) {
       const Function& callee = module.functions[call.callee];
-      const bool worthIt = callee.forceInline ||
-                           (callCounts[call.callee] == 1 && callee.insts.size() <= largestInlinedOnce) ||
-                           callee.insts.size() <= largestInlined || mustInline(callee);
+      const bool worthIt =
+          callee.forceInline ||
+          (callCounts[call.callee] == 1 && function.insts.size() + callee.insts.size() <= largestInlinedOnce) ||
+          callee.insts.size() <= largestInlined || mustInline(callee);
       return worthIt && finished.contains(call.callee) ? &callee : nullptr;
     });
     cleanUp(context, function);

@@ -42,7 +42,7 @@ private:
         if (inst.op == Op::Variable) {
           roots[inst.results[0].index] = inst.results[0];
           unwritten[inst.results[0]] = block;
-          if (inst.flags & staysInMemory)
+          if (inst.flags & isTape)
             unfit.insert(inst.results[0]);
           ++count;
         } else if (inst.op == Op::FieldAddress || inst.op == Op::ElementAddress) {

@@ -59,7 +59,7 @@ private:
     for (const InstId id : std::exchange(function.blocks[block].insts, {})) {
       const Inst& inst = function.insts[id];
       builder.place = inst.place;
-      if (inst.op != Op::Variable || (inst.flags & staysInMemory) || escaping.contains(inst.results[0]) ||
+      if (inst.op != Op::Variable || (inst.flags & isTape) || escaping.contains(inst.results[0]) ||
           !split(inst.results[0]))
         function.blocks[block].insts.push_back(id);
     }

@@ -103,7 +103,7 @@ private:
     const Type& operand = types[function.typeOf(inst.operands[0])];
     const Type& whole = inst.op == Op::ExtractAt ? operand : types[operand.element];
     const Inst* variable = definedBy(function, root, Op::Variable);
-    const bool isLocal = inst.op == Op::ExtractAt || (variable && !(variable->flags & staysInMemory));
+    const bool isLocal = inst.op == Op::ExtractAt || (variable && !(variable->flags & isTape));
     return isLocal && whole.kind == TypeKind::Array && whole.count <= longestPromotedArray ? root : ValueId();
   }
 

@@ -22,7 +22,7 @@ namespace patois::devices {
 namespace {
 
 /// More thread storage than this does not fit on every system's default stack.
-constexpr uint64_t smallFrame = 128 << 10;
+constexpr uint64_t smallFrame = 384 << 10;
 constexpr uint64_t stackSlack = 64 << 20;
 
 /// The state of one launch, shared by the threads of the pool.
@@ -41,7 +41,7 @@ struct Progress {
 /// One kernel as machine code.
 class Program {
 public:
-  Program(unsigned lanes, bool isOptimized) : lanes(lanes), isOptimized(isOptimized) {}
+  explicit Program(unsigned lanes) : lanes(lanes) {}
   ~Program() {
     if (jit)
       llvm::consumeError(llvm::unwrap(LLVMOrcDisposeLLJIT(jit)));
@@ -51,6 +51,7 @@ public:
 
   llvm::Error load(const flat::Interface& loaded, llvm::StringRef object) {
     kernel = &loaded;
+    codeBytes = object.size();
     if (llvm::Error error = llvm::unwrap(LLVMOrcCreateLLJIT(&jit, nullptr)))
       return error;
     LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(object.data(), object.size(), "kernel");
@@ -76,8 +77,10 @@ private:
   }
 
   void onLargeEnoughStack(const std::function<void()>& task) const {
-    const uint64_t frame = kernel->threadBytes * lanes;
-    if (frame <= smallFrame && !kernel->needsPlainThreads && isOptimized)
+    // Each instruction may spill a vector.
+    constexpr uint64_t spilledPerCodeByte = 8;
+    const uint64_t frame = kernel->threadBytes * lanes + spilledPerCodeByte * codeBytes;
+    if (frame <= smallFrame && !kernel->needsPlainThreads)
       task();
     else
       llvm::thread(std::optional<unsigned>(2 * frame + stackSlack), task).join();
@@ -140,8 +143,7 @@ private:
   }
 
   unsigned lanes;
-  /// Otherwise every value has a place on the stack.
-  bool isOptimized;
+  uint64_t codeBytes = 0;
   const flat::Interface* kernel = nullptr;
   LLVMOrcLLJITRef jit = nullptr;
   cpu::Start start = nullptr;
@@ -165,9 +167,8 @@ public:
   llvm::Expected<std::string> generate(const flat::Kernel& kernel, bool optimizes) override {
     return cpu::compile(kernel, cpu::chooseLanes(kernel, lanes), cpu::Output::Object, optimizes);
   }
-  llvm::Error loadCode(data::Kernel& kernel, llvm::StringRef code, bool optimizes) override {
-    return programs.try_emplace(kernel.index, cpu::chooseLanes(kernel, lanes), optimizes)
-        .first->second.load(kernel, code);
+  llvm::Error loadCode(data::Kernel& kernel, llvm::StringRef code) override {
+    return programs.try_emplace(kernel.index, cpu::chooseLanes(kernel, lanes)).first->second.load(kernel, code);
   }
   llvm::Error download(uint64_t, uint64_t) override { return llvm::Error::success(); }
 

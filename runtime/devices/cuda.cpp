@@ -71,7 +71,7 @@ public:
     return lean && usageOf(*lean).localBytes <= free.localBytes + mostSpilledBytes ? *lean : *code;
   }
 
-  llvm::Error loadCode(data::Kernel& kernel, llvm::StringRef code, bool /*optimizes*/) override {
+  llvm::Error loadCode(data::Kernel& kernel, llvm::StringRef code) override {
     const Usage usage = usageOf(code);
     kernel.registers = usage.registers;
     kernel.localBytes = usage.localBytes;

@@ -73,12 +73,12 @@ llvm::Error FlatDevice::compile(ir::Module& module, const LanguageOptions& optio
     return llvm::Error::success();
   kernel.codeKey = digestOf({identity(), options.optimizes ? "-O1" : "-O0", Contents(flattened).bytes()});
   if (const auto cached = findCached(kernel.codeKey))
-    return loadCode(kernel, *cached, options.optimizes);
+    return loadCode(kernel, *cached);
   llvm::Expected<std::string> code = generate(flattened, options.optimizes);
   if (!code)
     return code.takeError();
   storeCached(kernel.codeKey, *code);
-  return loadCode(kernel, *code, options.optimizes);
+  return loadCode(kernel, *code);
 }
 
 const data::Kernel* FlatDevice::reload(const ir::Module& parameters, const LanguageOptions& options,
@@ -89,7 +89,7 @@ const data::Kernel* FlatDevice::reload(const ir::Module& parameters, const Langu
   data::Kernel& kernel = addKernel(parameters);
   static_cast<flat::Interface&>(kernel) = interface;
   kernel.layout = std::make_unique<layout::Layout>(parameters.types, options.rowMajorMatrices);
-  return llvm::errorToBool(loadCode(kernel, *code, options.optimizes)) ? nullptr : &kernel;
+  return llvm::errorToBool(loadCode(kernel, *code)) ? nullptr : &kernel;
 }
 
 } // namespace patois::devices

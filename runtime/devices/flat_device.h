@@ -15,7 +15,7 @@ protected:
   virtual flat::Options flatOptions() const = 0;
   virtual llvm::Expected<std::string> generate(const flat::Kernel& kernel, bool optimizes) = 0;
   /// Takes what `generate` gave. The kernel lasts as long as the device.
-  virtual llvm::Error loadCode(data::Kernel& kernel, llvm::StringRef code, bool optimizes) = 0;
+  virtual llvm::Error loadCode(data::Kernel& kernel, llvm::StringRef code) = 0;
 
 private:
   llvm::Error compile(ir::Module& module, const LanguageOptions& options, data::Kernel& kernel,

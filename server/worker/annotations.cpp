@@ -35,7 +35,9 @@ std::vector<Annotation> annotationsOf(const SourceFile& file, llvm::StringRef pr
       const bool opensBlock = text.consume_front("/*");
       if (!(opensBlock || text.consume_front("//")) || !(text = text.ltrim()).consume_front(prefix) ||
           !text.consume_front(":")) {
-        subject = number;
+        // Those of other prefixes are about the same line.
+        subject =
+            llvm::Regex("^[ \t]*//[ \t]*[A-Za-z0-9_-]+:[ \t]*\\^").match(file.lineText(number)) ? subject : number;
         continue;
       }
       isInBlock = opensBlock;

@@ -33,13 +33,13 @@ def compare(order, reverse, forward, *beside):
     return None
 
 
-def fault(patois, program, options):
+def fault(patois, program, options, is_wide):
     """What is wrong, starting with its kind and a colon, or None."""
     runs = []
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "program.slang"
         path.write_text(program.source())
-        for width in [[], ["--lanes", "1"]]:
+        for width in [[]] * is_wide + [["--lanes", "1"]]:
             command = [patois, "run", str(path), "--print", "json", "--strict", *options, *width]
             environment = os.environ | {"PATOIS_KERNEL_CACHE": "off"}
             result = subprocess.run(command, capture_output=True, text=True, check=False, env=environment)
@@ -47,7 +47,7 @@ def fault(patois, program, options):
                 errors = [line.partition("error")[2] for line in result.stderr.splitlines() if "error" in line]
                 return f"status {result.returncode}{errors[0] if errors else ': ' + result.stderr}"
             runs.append(json.loads(result.stdout)["outputs"]["results"])
-    wide, plain = runs
+    wide, plain = runs[0], runs[-1]
     for index, (a, b) in enumerate(zip(wide, plain, strict=True)):
         if not close(a, b, 1e-7):
             return f"widths differ: result {index} is {a} side by side, and {b} one at a time"
@@ -69,12 +69,12 @@ def shrink(block, still_fails):
         index += 1
 
 
-def report(patois, seed, options, found):
+def report(patois, seed, options, is_wide, found):
     program = Program(seed)
     kind = found.split(":")[0]
     for function in program.functions:
-        shrink(function.blocks[0], lambda: (fault(patois, program, options) or "").startswith(kind))
-    print(f"{program.source()}\n// seed {seed}, {' '.join(options)}: {fault(patois, program, options)}")
+        shrink(function.blocks[0], lambda: (fault(patois, program, options, is_wide) or "").startswith(kind))
+    print(f"{program.source()}\n// seed {seed}, {' '.join(options)}: {fault(patois, program, options, is_wide)}")
 
 
 def main():
@@ -84,16 +84,18 @@ def main():
     parser.add_argument("--count", type=int, default=24, help="how many programs")
     parser.add_argument("--one-plan", action="store_true", help="take the plans in turn, not all for each program")
     parser.add_argument("--optimize-every", type=int, default=1, metavar="N", help="give all but every Nth -O0")
+    parser.add_argument("--wide-every", type=int, default=1, metavar="N", help="run only every Nth at full width too")
     parser.add_argument("--jobs", type=int, default=2)
     arguments = parser.parse_args()
 
     def check(seed):
         program = Program(seed)
+        is_wide = seed % arguments.wide_every == 0
         for plan in [PLANS[seed % len(PLANS)]] if arguments.one_plan else PLANS:
             options = ["--checkpoints", plan, "-O0" if seed % arguments.optimize_every else "-O1"]
-            if found := fault(arguments.patois, program, options):
+            if found := fault(arguments.patois, program, options, is_wide):
                 print(f"// seed {seed}, {' '.join(options)}: {found.strip()}", flush=True)
-                return seed, options, found
+                return seed, options, is_wide, found
         return None
 
     with ThreadPoolExecutor(arguments.jobs) as pool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from prelude import KERNEL, THREADS, declarations_for
 
 # In characters. Calls with side effects are inlined, so the time to compile grows faster than this.
-LARGEST = 3500
+SIZES = [1500, 1500, 2000, 2000, 3500]
 
 
 @dataclass
@@ -29,11 +29,12 @@ class Program:
         self.random = random.Random(seed)
         self.names = 0
         self.functions = []
-        while not self.functions or self.size() > LARGEST:
+        largest = self.random.choice(SIZES)
+        while not self.functions or self.size() > largest:
             self.functions = [self.function(index) for index in range(self.random.randint(1, 3))]
         numbers = [self.random.uniform(-1, 1) for _ in range(8)] + [self.random.randrange(6)]
         self.inputs = " ".join(f"{number:.5f}" for number in numbers)
-        self.second_order = self.size() < LARGEST / 2 and self.random.random() < 0.7
+        self.second_order = self.size() < 1750 and self.random.random() < 0.3
 
     def size(self):
         return sum(len(function.render("")) for function in self.functions)

@@ -83,7 +83,7 @@ class Faults(KernelTest):
 
     def test_what_no_device_can_run_is_located(self):
         done = self.run_kernel(kernel("f();", 'void f() { __intrinsic_asm "f()"; }'), status=1)
-        self.assertRegex(done.stderr, r"k.slang:3:.*'__intrinsic_asm' is not supported on this device")
+        self.assertRegex(done.stderr, r"k.slang:3:.*inline code 'f..' is not supported on this device")
 
     def test_endless_specialisation(self):
         declarations = "struct Box<T> { T t; } int f<T>(T t) { Box<T> box = { t }; return f(box); }"

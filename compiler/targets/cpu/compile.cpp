@@ -34,11 +34,21 @@ llvm::Expected<LLVMTargetMachineRef> hostMachine(bool optimizes) {
 
 /// The code comes inlined, folded and vectorised, so the rest of LLVM's usual passes would only take time.
 std::string pipelineFor(const flat::Kernel& kernel, bool optimizes) {
-  std::string passes = "function(mem2reg)";
+  std::string passes = "no-op-module";
   if (optimizes)
     passes = "function(sroa,early-cse,simplifycfg),cgscc(inline),function(sroa,early-cse<memssa>,"
              "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),adce),globaldce";
   return kernel.hasBarriers ? passes + ",coro-early,cgscc(coro-split),coro-cleanup" : passes;
+}
+
+/// Finding registers takes time in proportion to blocks times values, which would be minutes for these.
+void leaveHugeFunctionsAlone(LLVMModuleRef module) {
+  constexpr unsigned mostBlocks = 12'000;
+  for (Ref function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
+    if (LLVMCountBasicBlocks(function) > mostBlocks) {
+      Code::addAttribute(function, "noinline");
+      Code::addAttribute(function, "optnone");
+    }
 }
 
 llvm::Error runPasses(LLVMModuleRef module, LLVMTargetMachineRef machine, const char* passes) {
@@ -80,6 +90,7 @@ llvm::Expected<std::string> compile(const flat::Kernel& kernel, unsigned lanes, 
   LLVMSetModuleDataLayout(module, layout);
 
   ModuleEmitter(module, kernel, lanes).run();
+  leaveHugeFunctionsAlone(module);
   char* message = nullptr;
   const bool isBroken = LLVMVerifyModule(module, LLVMReturnStatusAction, &message) != 0;
   if (const std::string problem = take(message); isBroken)

@@ -68,10 +68,10 @@ Ref ModuleEmitter::functionFor(const Variant& variant) {
   // The prefix keeps a user's `sinf` apart from the C library's.
   Ref declared = declare("slang." + function.name, LLVMStructTypeInContext(context, results.data(), results.size(), 0),
                          parameters);
-  if (function.isCold) {
+  if (function.isCold)
     Code::addAttribute(declared, "cold");
+  if (function.isCold || function.isLarge())
     Code::addAttribute(declared, "noinline");
-  }
   functions[&variant] = declared;
   FunctionEmitter(*this, variant, declared).emitFunction();
   return declared;

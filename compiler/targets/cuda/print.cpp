@@ -172,7 +172,8 @@ public:
     if (id == kernel.entry) {
       out << "extern \"C\" __global__ void LAUNCH_BOUNDS " << entrySymbol;
     } else {
-      out << "static __device__ " << (function.isCold ? "__noinline__ " : "") << "void " << functionName(kernel, id);
+      out << "static __device__ " << (function.isCold || function.isLarge() ? "__noinline__ " : "") << "void "
+          << functionName(kernel, id);
     }
     out << "(char* launch" << (tracksLanes && id != kernel.entry ? ", u32 mask" : "");
     for (const ValueId parameter : function.blocks[function.body].parameters)

@@ -1,6 +1,7 @@
 // Flattens functions, calls and control flow.
 #include "analysis/ir/walk.h"
 #include "compiler/targets/flat/flattener.h"
+#include "compiler/transforms/ranges.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
@@ -171,6 +172,10 @@ void FunctionFlattener::instruction(ir::InstId id) {
   case ir::Op::Unreachable: out.append({.op = Op::Unreachable}); return;
   default: break;
   }
+  const bool indexes = inst.op == ir::Op::ElementAddress || inst.op == ir::Op::ExtractAt || inst.op == ir::Op::InsertAt;
+  if (indexes && parent.options.checkIndices && !frame->inBounds)
+    frame->inBounds = transforms::accessesInBounds(types, frame->function);
+  isIndexInBounds = frame->inBounds && frame->inBounds->contains(id);
   Item item = value(inst);
   if (!inst.results.empty())
     frame->items[inst.results[0].index] = std::move(item);

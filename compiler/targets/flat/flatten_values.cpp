@@ -159,7 +159,7 @@ Location FunctionFlattener::global(ir::GlobalId id) {
 ValueId FunctionFlattener::check(Site::Kind kind, ValueId index, ValueId count, ValueId address) {
   const auto knownIndex = out.constantOf(index);
   const auto knownCount = out.constantOf(count);
-  if (kind == Site::Index && !parent.options.checkIndices)
+  if (kind == Site::Index && (!parent.options.checkIndices || isIndexInBounds))
     return {};
   if (knownIndex && knownCount && static_cast<uint64_t>(*knownIndex) < static_cast<uint64_t>(*knownCount))
     return {};

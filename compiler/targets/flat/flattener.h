@@ -79,6 +79,7 @@ private:
     const ir::Function& function;
     /// Filled on demand.
     std::vector<bool> used;
+    std::optional<llvm::DenseSet<ir::InstId>> inBounds;
     std::vector<Item> items;
     llvm::DenseMap<ir::InstId, Receiver> exits;
     llvm::DenseMap<ir::InstId, Receiver> nexts;
@@ -136,6 +137,8 @@ private:
   Storage storage;
   Frame* frame = nullptr;
   ValueId statics;
+  /// Of the instruction being flattened.
+  bool isIndexInBounds = false;
   /// The latest place outside the standard library.
   Place place;
 };

@@ -109,6 +109,8 @@ struct Function {
   bool mayStop = false;
   /// Only called after a fault.
   bool isCold = false;
+  /// Code generators take more than linear time on one function, so they must not join such ones.
+  bool isLarge() const { return insts.size() > 2000; }
 
   Store<InstId, Inst> insts;
   Store<ValueId, Value> values;
