@@ -1,7 +1,9 @@
 """Random programs whose threads part ways must give the same results side by side as one at a time."""
 
+import math
 import os
 import random
+import struct
 
 from command import KernelTest
 
@@ -88,3 +90,43 @@ class Lanes(KernelTest):
                 plain = self.outputs(source, *arguments, "--lanes", 1)
                 self.assertGreater(len(set(plain["outputs"])), 1)
                 self.assertEqual(self.outputs(source, *arguments), plain, source)
+
+    def test_sines_and_cosines_are_within_one_unit_in_the_last_place(self):
+        def rounded(value):
+            return struct.unpack("f", struct.pack("f", value))[0]
+
+        rng = random.Random(1)
+        angles = [rng.uniform(-1, 1) * 10 ** rng.uniform(-6, 12) for _ in range(320)]
+        angles = [rounded(each) for each in angles + [n * math.pi / 2 for n in range(-32, 32)]]
+        source = """StructuredBuffer<float> angles; RWStructuredBuffer<double2> results;
+            [numthreads(64, 1, 1)] void computeMain(uint id : SV_DispatchThreadID)
+            { results[id] = double2(float2(sin(angles[id]), cos(angles[id]))); }"""
+        arguments = ["--groups", "6,1,1", "--bind", f"angles={angles}", "--bind", "results=zeros:384"]
+        expected = [function(angle) for angle in angles for function in (math.sin, math.cos)]
+        for got, wanted in zip(self.outputs(source, *arguments)["results"], expected, strict=True):
+            self.assertLessEqual(abs(got - wanted), math.ulp(wanted) * 2**29)
+
+    def test_adjacent_accesses_keep_to_their_lanes_and_their_buffer(self):
+        source = """StructuredBuffer<uint> inputs; RWStructuredBuffer<uint> outputs;
+            [numthreads(37, 1, 1)] void computeMain(uint id : SV_DispatchThreadID)
+            { if (id % 5 != 1) outputs[id - 3] = inputs[id + 2] + 100 * inputs[(id + 7) % 30] + 1; }"""
+        arguments = ["--bind", f"inputs={list(range(30))}", "--bind", "outputs=zeros:32"]
+        expected = [(n % 5 != 1) * ((n + 2) * (n < 28) + 100 * ((n + 7) % 30) + 1) for n in range(3, 35)]
+        for lanes in [0, 8, 4, 1]:
+            self.assertEqual(self.outputs(source, *arguments, "--lanes", lanes)["outputs"], expected)
+
+    def test_an_index_that_a_loop_takes_past_the_end_is_still_caught(self):
+        loops = [
+            "for (int i = 0; i <= 40; i++) a[i] = 1;",
+            "for (int i = 40; i > 0; i--) a[i - 2] = 1;",
+            "for (int i = 0; (a[i] = 1) > 0 && i < 40; i++) {}",
+            "int i = 0; do { a[i] = 1; } while (i++ < 40);",
+            "int i = 0; for (;; i++) { a[i] = 1; if (i >= 40) break; }",
+            "for (int i = 0; i < 7; i++) for (int j = 0; j < 6; j++) a[6 * i + j] = 1;",
+            "for (int i = -20; i < 20; i++) a[i % 40] = 1;",
+        ]
+        for loop in loops:
+            source = f"""RWStructuredBuffer<uint> outputs; [numthreads(1, 1, 1)]
+                void computeMain() {{ uint a[40] = {{}}; {loop} outputs[0] = a[outputs[0]]; }}"""
+            done = self.run_kernel(source, "--bind", "outputs=zeros:1", "--strict", status=1)
+            self.assertIn("E92021", done.stderr, loop)
