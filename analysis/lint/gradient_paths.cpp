@@ -1,5 +1,7 @@
 #include "analysis/lint/gradient_paths.h"
 
+#include "analysis/lint/tensors.h"
+
 namespace patois::lint {
 namespace {
 
@@ -14,17 +16,21 @@ std::optional<Scalar> elementOf(sema::Program& program, TermId type) {
 } // namespace
 
 bool Dependence::merge(const Dependence& other) {
-  const auto before = std::pair(parameters, losses.size());
+  const auto state = [&] { return std::tuple(parameters, losses.size(), plainTensor, mayBeKept); };
+  const auto before = state();
+  plainTensor = plainTensor ? plainTensor : other.plainTensor;
+  mayBeKept |= other.mayBeKept;
   if (parameters == 0)
     through = other.through;
   parameters |= other.parameters;
   for (const uint32_t loss : other.losses)
     if (!llvm::is_contained(losses, loss))
       losses.push_back(loss);
-  return before != std::pair(parameters, losses.size());
+  return before != state();
 }
 
-GradientPaths::GradientPaths(sema::Program& program, const Body& body) : program(program), body(body) {
+GradientPaths::GradientPaths(sema::Program& program, const Body& body, unsigned depth)
+    : program(program), body(body), depth(depth) {
   const TermId self = program.selfTerm(body.decl);
   signature = program.signatureOf(self);
   if (signature.differentiability == Differentiability::None || program.attributeOf(body.decl, "TreatAsDifferentiable"))
@@ -43,8 +49,8 @@ GradientPaths::GradientPaths(sema::Program& program, const Body& body) : program
       visit(statement.step);
       if (statement.kind == StmtKind::Declare)
         changed |= variables[statement.decl].merge(value);
-      else if (statement.kind == StmtKind::Return && signature.resultDifferentiable)
-        outputs.merge(value);
+      else if (statement.kind == StmtKind::Return)
+        (signature.resultDifferentiable ? outputs : plainResult).merge(value);
     });
   } while (changed);
   for (const SignatureParameter& parameter : signature.parameters)
@@ -68,6 +74,8 @@ Dependence GradientPaths::lose(Dependence value, Loss loss) {
 
 void GradientPaths::store(ExprId target, const Dependence& value) {
   const Expr& root = rootOf(body, target);
+  if (body[target].kind == ExprKind::Accessor && tensorAccessOf(program, body, body[target]) == Tensor::WithGradient)
+    stored.merge(value);
   if (root.kind == ExprKind::Local || root.kind == ExprKind::This)
     changed |= variables[root.decl].merge(value);
   else
@@ -79,7 +87,7 @@ Dependence GradientPaths::visit(ExprId id) {
     return {};
   const Expr& expr = body[id];
   if (expr.kind == ExprKind::Call)
-    return visitCall(expr);
+    return visitTensor(id, visitCall(id));
   if (expr.kind == ExprKind::Aggregate)
     return visitAggregate(expr);
   Dependence result;
@@ -109,7 +117,42 @@ Dependence GradientPaths::visit(ExprId id) {
     return lose(result, {Loss::Kind::InInteger, expr.operands[0], expr.type});
   if (result.parameters != 0 && !isDifferentiable(expr.type))
     result.parameters = 0;
-  return result;
+  return expr.kind == ExprKind::Accessor ? visitTensor(id, result) : result;
+}
+
+/// Adds what a call or an accessor may bring besides its arguments.
+Dependence GradientPaths::visitTensor(ExprId id, Dependence value) {
+  const Expr& expr = body[id];
+  const Tensor tensor = tensorAccessOf(program, body, expr);
+  if (tensor == Tensor::WithGradient && program.builtinOf(expr.type) == Builtin::Void)
+    stored.merge(value);
+  const auto isOpaque = [&](ExprId operand) {
+    return !elementOf(program, body[operand].type) && !isDifferentiable(body[operand].type);
+  };
+  const DeclId callee = program[expr.term].decl;
+  if (!isDifferentiable(expr.type) || (tensor == Tensor::None && callee && program.isInLibrary(program[callee].place)))
+    return value;
+  if (tensor == Tensor::WithoutGradient)
+    value.merge({.plainTensor = id});
+  else
+    value.mayBeKept |= llvm::any_of(expr.operands, isOpaque) || llvm::all_of(expr.operands, [&](ExprId operand) {
+                         return !isDifferentiable(body[operand].type);
+                       });
+  return value;
+}
+
+/// Whether a differentiable callee puts a value with a derivative into a result that cannot keep it.
+bool GradientPaths::dropsIntoResult(const Expr& call) {
+  const DeclId callee = program[call.term].decl;
+  const Body* own = depth != 0 && callee && program.builtinOf(call.type) == Builtin::None &&
+                            !program.isInLibrary(program[callee].place)
+                        ? program.bodyOf(callee)
+                        : nullptr;
+  if (!own || isDifferentiable(call.type))
+    return false;
+  const GradientPaths inner(program, *own, depth - 1);
+  return llvm::any_of(inner.plainResult.losses,
+                      [&](uint32_t loss) { return inner.losses[loss].kind == Loss::Kind::InStruct; });
 }
 
 Dependence GradientPaths::visitAggregate(const Expr& aggregate) {
@@ -128,7 +171,8 @@ Dependence GradientPaths::visitAggregate(const Expr& aggregate) {
   return result;
 }
 
-Dependence GradientPaths::visitCall(const Expr& call) {
+Dependence GradientPaths::visitCall(ExprId id) {
+  const Expr& call = body[id];
   const Signature callee = program.signatureOf(call.term);
   const bool propagates = callee.differentiability != Differentiability::None;
   if (program[call.term].kind == TermKind::Backward)
@@ -144,7 +188,7 @@ Dependence GradientPaths::visitCall(const Expr& call) {
       argument.parameters = 0;
     else if (!parameter.differentiable)
       argument = lose(argument, {Loss::Kind::InParameter, operand, call.term, parameter.decl});
-    else if (!propagates ||
+    else if (!propagates || (argument.parameters != 0 && !callee.resultDifferentiable && dropsIntoResult(call)) ||
              (!callee.resultDifferentiable &&
               program[program[call.term].decl ? program[call.term].decl : body.decl].kind == DeclKind::Constructor))
       argument = lose(

@@ -25,19 +25,28 @@ struct Dependence {
   /// Indices into `GradientPaths::losses`.
   llvm::SmallVector<uint32_t, 2> losses;
 
+  /// A read of one of SlangPy's tensors that carry no gradient.
+  ExprId plainTensor;
+  /// It comes from something that may keep its derivative in memory.
+  bool mayBeKept = false;
+
   /// True when that adds something.
   bool merge(const Dependence& other);
 };
 
 class GradientPaths {
 public:
-  GradientPaths(sema::Program& program, const Body& body);
+  /// It looks into callees that many deep.
+  GradientPaths(sema::Program& program, const Body& body, unsigned depth = 2);
 
   /// False for a function whose derivative is not made from its body; the rest is then empty.
   bool applies = false;
   Signature signature;
   /// Of the differentiable result and `out` parameters together.
   Dependence outputs;
+  /// Of a result that is not differentiable, and of what is stored in tensors that carry a gradient.
+  Dependence plainResult;
+  Dependence stored;
   /// The parameters whose derivative reaches a differentiable call, which may keep it in a buffer.
   uint64_t passedOn = 0;
   std::vector<Loss> losses;
@@ -48,7 +57,9 @@ public:
 
 private:
   Dependence visit(ExprId id);
-  Dependence visitCall(const Expr& call);
+  Dependence visitCall(ExprId id);
+  Dependence visitTensor(ExprId id, Dependence value);
+  bool dropsIntoResult(const Expr& call);
   Dependence visitAggregate(const Expr& aggregate);
   Dependence lose(Dependence value, Loss loss);
   void store(ExprId target, const Dependence& value);
@@ -56,6 +67,7 @@ private:
 
   sema::Program& program;
   const Body& body;
+  unsigned depth;
   bool changed = false;
 };
 

@@ -16,6 +16,7 @@ constexpr Lint lints[] = {
     {"unused-variable", 91008, false, unusedVariable, nullptr},
     {"unused-import", 91009, false, nullptr, unusedImport},
     {"unused-function", 91010, false, nullptr, unusedFunction},
+    {"tensor-without-gradient", 91011, true, tensorWithoutGradient, nullptr},
 };
 
 bool isOn(const Lint& lint, const LanguageOptions& options) {

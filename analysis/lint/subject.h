@@ -33,6 +33,7 @@ struct Subject {
 };
 
 void lostGradient(const Subject& subject, const Body& body);
+void tensorWithoutGradient(const Subject& subject, const Body& body);
 void zeroGradient(const Subject& subject, const Body& body);
 void maxItersTooLow(const Subject& subject, const Body& body);
 void recomputedSideEffect(const Subject& subject, const Body& body);

@@ -14,6 +14,9 @@ void optimize(ir::Module& module);
 /// The same, but that arrays stay values, and the functions that `mustInline` picks are inlined whatever their size.
 void optimizeValues(ir::Module& module, llvm::function_ref<bool(const ir::Function&)> mustInline);
 
+/// Makes `x - x` and `0 * x` zero, in an optimised module. True when there were any, so that optimising again pays.
+bool relaxReals(ir::Module& module);
+
 /// The functions that the entry points reach, each after its callees.
 std::vector<ir::FunctionId> reachableFunctions(const ir::Module& module);
 

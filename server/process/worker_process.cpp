@@ -84,8 +84,14 @@ void WorkerProcess::spawn(uv_loop_t& loop) {
 
 void WorkerProcess::receive(llvm::StringRef bytes) {
   for (size_t end = bytes.find('\n'); end != llvm::StringRef::npos; end = bytes.find('\n')) {
-    auto line = worker::decodeLine(std::exchange(partialLine, {}).append(bytes.take_front(end)));
+    const std::string text = std::exchange(partialLine, {}).append(bytes.take_front(end));
     bytes = bytes.drop_front(end + 1);
+    // A driver or one of its layers may print too.
+    if (!text.starts_with("{\"")) {
+      llvm::errs() << text << '\n';
+      continue;
+    }
+    auto line = worker::decodeLine(text);
     if (!line) {
       failure = llvm::toString(line.takeError());
     } else if (const auto* progress = std::get_if<worker::Progress>(&*line)) {

@@ -103,7 +103,7 @@ std::string toJson(const report::CheckpointReport& report, const std::string& co
 
 constexpr Message<std::string, std::string, std::string, std::string> overBudget{
     overBudgetCode,
-    "the backward derivative of '{0}' holds {1} bytes for each thread, and its budget is {2}, as {3} compiles it"};
+    "as {3} compiles it, the backward derivative of '{0}' holds {1} bytes for each thread, and its budget is {2}"};
 constexpr Message<std::string, std::string> budgetUnchecked{
     budgetUncheckedCode, "the budget of '{0}' cannot be checked: {1}", Severity::Warning};
 constexpr size_t largestItemsShown = 3;

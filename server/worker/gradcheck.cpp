@@ -24,6 +24,9 @@ using probe::Action;
 /// A larger point is found again by its seed.
 constexpr size_t mostNumbersShown = 64;
 
+/// The order of the candidates.
+enum : uint8_t { ours, slangcPlain, slangcDebug };
+
 struct Outcome {
   calls::Verdict verdict;
   /// Why it was not checked; empty when it was.
@@ -63,18 +66,24 @@ public:
     if (verdict.mismatches.empty())
       return entry;
     entry["point"] = outcome.point;
+    const bool hasSlangc = verdict.mismatches[0].claims.size() > slangcPlain;
+    const size_t shown =
+        hasSlangc && !outcome.isWrong(slangcPlain) && outcome.isWrong(slangcDebug) ? slangcDebug : slangcPlain;
     for (const Mismatch& each : verdict.mismatches) {
       Json row = {{"output", each.output}, {"input", each.input}, {"differences", each.differences}};
       row.update(toJson(each.claims[0]));
-      if (each.claims.size() > 1)
-        row["slangc"] = toJson(each.claims[1]);
+      if (hasSlangc)
+        row["slangc"] = toJson(each.claims[shown]);
       entry["mismatches"].push_back(std::move(row));
     }
-    for (size_t candidate = 0; candidate < verdict.mismatches[0].claims.size(); ++candidate)
-      if (outcome.isWrong(candidate))
-        entry["wrong"].push_back(candidate == 0 ? "patois" : "slangc");
-    if (outcome.isWrong(0))
+    if (outcome.isWrong(ours)) {
+      entry["wrong"].push_back("patois");
       blame(function, outcome, entry);
+    }
+    if (hasSlangc && outcome.isWrong(shown)) {
+      entry["wrong"].push_back("slangc");
+      entry["onlyWithDebugInformation"] = shown == slangcDebug;
+    }
     return entry;
   }
 
@@ -91,7 +100,7 @@ private:
     Json suspects = Json::array();
     for (const TermId rule : outcome.rules) {
       const Outcome& own = rule == function ? outcome : alone(rule);
-      if (own.isWrong(0)) {
+      if (own.isWrong(ours)) {
         entry["fault"] = placeOf(derivativeAtFault(rule, own));
         return;
       }
@@ -180,14 +189,17 @@ private:
     std::vector<calls::Candidate> candidates{{subject->callable.get(),
                                               llvm::is_contained(recipe.actions, Action::Forward),
                                               llvm::is_contained(recipe.actions, Action::Backward)}};
-    std::unique_ptr<SlangcProbe> theirs;
+    std::vector<std::unique_ptr<SlangcProbe>> theirs;
     if (isRequested && job.request.compiler == "slangc") {
       llvm::erase_if(recipe.actions,
                      [](Action action) { return action == Action::Record || action == Action::Replay; });
-      if (llvm::Error error =
-              compileWithSlangc(job, program.print(function), subject->shape, recipe.actions).moveInto(theirs))
-        return error;
-      candidates.push_back({&*theirs->callable, candidates[0].hasForward, candidates[0].hasBackward});
+      // With debug information it stores what it would otherwise compute again, and so has other faults.
+      for (const std::vector<std::string>& flags : {std::vector<std::string>(), {"-g"}}) {
+        if (llvm::Error error = compileWithSlangc(job, program.print(function), subject->shape, recipe.actions, flags)
+                                    .moveInto(theirs.emplace_back()))
+          return error;
+        candidates.push_back({&*theirs.back()->callable, candidates[0].hasForward, candidates[0].hasBackward});
+      }
     }
     job.progress({"running"});
     const calls::Verdict& verdict = outcome.verdict;

@@ -55,6 +55,8 @@ void printFailure(const Json& entry, llvm::raw_ostream& out) {
     out << (entry["wrong"].size() > 1 ? "  both compilers differ from the finite differences, so look at the source\n"
             : entry["wrong"][0] == "slangc" ? "  slangc is wrong: patois agrees with the finite differences\n"
                                             : "  patois is wrong: slangc agrees with the finite differences\n");
+  if (entry.value("onlyWithDebugInformation", false))
+    out << "  slangc's numbers are those of its build with -g; without -g it agrees\n";
   if (const auto fault = entry.find("fault"); fault != entry.end())
     out << "  the custom derivative at fault is " << placeOf(*fault) << '\n';
   for (const Json& suspect : entry.value("suspects", Json::array()))

@@ -96,6 +96,9 @@ void run(Job& job) {
     return;
   const bool isForeign = request.compiler == "slangc";
   std::string entryName;
+  std::vector<std::string> specializations;
+  for (const std::string& argument : inputs.kernelArguments)
+    specializations.insert(specializations.end(), {"-specialize", argument});
   if (isForeign) {
     pipeline::Compilation* compilation = job.load(language);
     if (!compilation)
@@ -106,7 +109,7 @@ void run(Job& job) {
     entryName = compilation->program[compilation->program[*entry].decl].name.str();
   }
   llvm::Expected<std::unique_ptr<devices::Device>> opened =
-      isForeign ? openForSlangc(job, "", entryName, inputs.kernelArguments) : openDevice(request);
+      isForeign ? openForSlangc(job, "", entryName, specializations) : openDevice(request);
   if (!opened)
     return job.fail(2, opened.takeError());
   devices::Device& device = **opened;

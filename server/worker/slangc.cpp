@@ -35,6 +35,10 @@ std::vector<std::string> flagsFor(const LanguageOptions& options) {
                                     {options.unscopedEnums, "-unscoped-enum"},
                                     {options.experimentalFeatures, "-experimental-feature"},
                                     {options.zeroInitialize, "-zero-initialize"},
+                                    {options.target.hasDebugInformation, "-g"},
+                                    {options.target.bufferLayout == BufferLayout::Scalar, "-fvk-use-scalar-layout"},
+                                    {options.target.bufferLayout == BufferLayout::Dx, "-fvk-use-dx-layout"},
+                                    {options.target.bufferLayout == BufferLayout::C, "-fvk-use-c-layout"},
                                     {!options.shortCircuits, "-disable-short-circuit"},
                                     {options.msvcBitFields, "-msvc-style-bitfield-packing"}})
     if (isSet)

@@ -18,9 +18,8 @@ struct SlangcOutput {
 llvm::Expected<SlangcOutput> runSlangc(Job& job, llvm::StringRef appended, llvm::ArrayRef<std::string> arguments);
 
 /// The Vulkan device, holding what `slangc` makes of that compute entry point.
-llvm::Expected<std::unique_ptr<devices::Device>> openForSlangc(Job& job, llvm::StringRef appended,
-                                                               const std::string& entry,
-                                                               llvm::ArrayRef<std::string> genericArguments);
+llvm::Expected<std::unique_ptr<devices::Device>>
+openForSlangc(Job& job, llvm::StringRef appended, const std::string& entry, llvm::ArrayRef<std::string> flags);
 
 /// One function as `slangc` compiles it, with the compilation of ours that lays out its inputs.
 struct SlangcProbe {
@@ -32,7 +31,8 @@ struct SlangcProbe {
 
 llvm::Expected<std::unique_ptr<SlangcProbe>> compileWithSlangc(Job& job, const std::string& function,
                                                                const probe::Shape& shape,
-                                                               llvm::ArrayRef<probe::Action> actions);
+                                                               llvm::ArrayRef<probe::Action> actions,
+                                                               llvm::ArrayRef<std::string> flags = {});
 
 /// What `slangc` says that it stores for the functions of our report.
 llvm::Expected<report::CheckpointReport> slangcCheckpoints(Job& job, pipeline::Compilation& compilation,

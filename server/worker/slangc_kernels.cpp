@@ -7,14 +7,12 @@
 
 namespace patois::worker {
 
-llvm::Expected<std::unique_ptr<devices::Device>> openForSlangc(Job& job, llvm::StringRef appended,
-                                                               const std::string& entry,
-                                                               llvm::ArrayRef<std::string> genericArguments) {
+llvm::Expected<std::unique_ptr<devices::Device>>
+openForSlangc(Job& job, llvm::StringRef appended, const std::string& entry, llvm::ArrayRef<std::string> flags) {
   if (job.request.device != "vulkan" && job.request.device != "cpu")
     return llvm::createStringError("the code of slangc runs only on the device 'vulkan'");
   std::vector<std::string> arguments{"-target", "spirv", "-entry", entry, "-stage", "compute"};
-  for (const std::string& argument : genericArguments)
-    arguments.insert(arguments.end(), {"-specialize", argument});
+  arguments.insert(arguments.end(), flags.begin(), flags.end());
   // Any other level needs its optimiser, which not every installation has. The driver optimises.
   arguments.emplace_back("-O0");
   llvm::Expected<SlangcOutput> output = runSlangc(job, appended, arguments);
@@ -30,9 +28,10 @@ llvm::Expected<std::unique_ptr<devices::Device>> openForSlangc(Job& job, llvm::S
 
 llvm::Expected<std::unique_ptr<SlangcProbe>> compileWithSlangc(Job& job, const std::string& function,
                                                                const probe::Shape& shape,
-                                                               llvm::ArrayRef<probe::Action> actions) {
+                                                               llvm::ArrayRef<probe::Action> actions,
+                                                               llvm::ArrayRef<std::string> flags) {
   const std::string wrapper = probe::wrapperSource(function, shape, actions);
-  llvm::Expected<std::unique_ptr<devices::Device>> device = openForSlangc(job, wrapper, probe::wrapperName, {});
+  llvm::Expected<std::unique_ptr<devices::Device>> device = openForSlangc(job, wrapper, probe::wrapperName, flags);
   if (!device)
     return device.takeError();
 

@@ -35,6 +35,39 @@ class Lints(CommandTest):
 """)
         self.assertEqual([note["line"] for note in found[0]["notes"]], [4, 6, 1])
 
+    def test_a_gradient_lost_in_a_callees_result(self):
+        self.expect("""struct State { float at; }
+struct Hit { int index; }
+[Differentiable] State step(State state, float k) { return State(state.at * k); }
+[Differentiable] Hit nearest(float x) { return Hit(x > 0 ? 1 : 0); }
+[Differentiable] float moved(float k) { return step(State(1), k).at; } // lost-gradient
+[Differentiable] float chosen(float x) { return x * nearest(x).index; }
+""")
+
+    def test_tensors_without_a_gradient(self):
+        self.write(
+            {
+                "slangpy.slang": """module slangpy;
+public interface ITensor { public float load(int i); }
+public struct Tensor : ITensor { StructuredBuffer<float> _data; public float load(int i) { return _data[i]; }
+    public __subscript(int i) -> float { get { return _data[i]; } } }
+public struct DiffTensor { Tensor _primal; [Differentiable] public float load(int i) { return _primal.load(i); }
+    [Differentiable] public void store(int i, float value) {} }
+"""
+            }
+        )
+        self.expect("""import slangpy;
+[Differentiable] float square(float x) { return x * x; }
+[Differentiable] float read(Tensor t, int i) { return square(t.load(i)); } // tensor-without-gradient
+[Differentiable] float indexed(Tensor t, int i) { let x = t[i]; return sin(x); } // tensor-without-gradient
+[Differentiable] float opened(ITensor t, int i) { return t.load(i); } // tensor-without-gradient
+[Differentiable] void copied(Tensor t, DiffTensor to) { to.store(0, t[0]); } // tensor-without-gradient
+[Differentiable] float target(Tensor t, DiffTensor w, int i) { return w.load(i) - t[i]; }
+[Differentiable] float scaled(Tensor t, float by) { return by * t[0]; }
+[Differentiable] float meant(Tensor t) { return no_diff t.load(0); }
+float plain(Tensor t) { return t[0]; }
+""")
+
     def test_the_other_default_lints(self):
         self.expect("""RWStructuredBuffer<float> data;
 static const int steps = 9;

@@ -115,7 +115,7 @@ bool Printer::needsNames(const ir::Inst& inst) const {
     return false;
   const bool isLogical =
       inst.intrinsic == Intrinsic::Select || inst.intrinsic == Intrinsic::And || inst.intrinsic == Intrinsic::Or;
-  return (isLogical && shapeOf(inst.results[0]).kind == TypeKind::Vector) ||
+  return inst.intrinsic == Intrinsic::Remainder || (isLogical && shapeOf(inst.results[0]).kind == TypeKind::Vector) ||
          (inst.intrinsic >= Intrinsic::Asinh && inst.intrinsic <= Intrinsic::Atanh) ||
          (inst.intrinsic == Intrinsic::BitCast && bitWidth(shapeOf(inst.results[0]).scalar) == 64) ||
          ir::infoOf(inst.intrinsic).effect >= ir::Effect::Reads;

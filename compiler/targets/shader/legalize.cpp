@@ -210,6 +210,8 @@ void Legalizer::addLengths() {
 Shader legalize(ir::Module& source, const layout::ProgramLayout& parameters, const TargetOptions& options,
                 Diagnostics& diagnostics) {
   optimize(source);
+  if (options.floatingPoint == "fast" && transforms::relaxReals(source))
+    optimize(source);
   const std::vector<layout::StageInterface> interfaces = layout::layOutVaryings(source);
   Discoveries discoveries;
   for (;;) {

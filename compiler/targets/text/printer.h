@@ -74,6 +74,8 @@ protected:
   void open(const llvm::Twine& head);
   void close();
   void unsupported(const llvm::Twine& what);
+  /// Every thread comes to what is being written.
+  bool isUniformHere() const;
   /// Declares a variable that nothing else has the name of.
   std::string variable(llvm::StringRef wish, TypeId type, const std::string& value = "");
   void body(ir::FunctionId id);
@@ -132,6 +134,7 @@ private:
   Diagnostics& diagnostics;
   std::string out;
   unsigned depth = 0;
+  bool mayHaveReturned = false;
   llvm::DenseSet<ValueId> inlined;
   std::map<TypeId, std::vector<std::string>> fields;
 };

@@ -16,6 +16,15 @@ namespace {
 /// A longer expression gets a name.
 constexpr size_t longestInlined = 60;
 
+bool continuesOutside(const ir::Function& function, ir::BlockId block) {
+  return llvm::any_of(function.blocks[block].insts, [&](ir::InstId id) {
+    const ir::Inst& inst = function.insts[id];
+    return inst.op == Op::Next || (inst.op != Op::Loop && llvm::any_of(inst.blocks, [&](ir::BlockId inner) {
+                                     return continuesOutside(function, inner);
+                                   }));
+  });
+}
+
 } // namespace
 
 void Printer::body(ir::FunctionId id) {
@@ -28,8 +37,15 @@ void Printer::body(ir::FunctionId id) {
       uses[operand] += repeats ? 2 : 1;
   });
   inlined.clear();
+  mayHaveReturned = false;
   ir::forEachBlock(*function, function->body, [&](ir::BlockId each) { chooseInlined(each, uses); });
   block(function->body, false);
+}
+
+bool Printer::isUniformHere() const {
+  return depth == 1 && !mayHaveReturned && llvm::any_of(module.entryPoints, [&](const ir::EntryPoint& entry) {
+           return &module.functions[entry.function] == function;
+         });
 }
 
 bool Printer::hasEffect(const ir::Inst& inst) const {
@@ -164,6 +180,7 @@ void Printer::assign(llvm::ArrayRef<ValueId> variables, llvm::ArrayRef<ValueId> 
 void Printer::jump(const ir::Inst& inst, bool isLast) {
   const bool returnsValue = types[function->result].kind != TypeKind::Void;
   if (inst.op == Op::Return) {
+    mayHaveReturned = true;
     if (returnsValue || depth > 1)
       line(returnsValue ? "return " + expr(inst.operands[0]).text + ";" : "return;");
   } else if (inst.op == Op::Next) {
@@ -245,7 +262,13 @@ void Printer::control(ir::InstId id, bool isLast) {
     block(inst.blocks[0], true);
     return close();
   }
-  // A region is a switch too, which `break` leaves and `continue` passes through.
+  if (inst.op == Op::Region && target == layout::Target::Hlsl && !continuesOutside(*function, inst.blocks[0])) {
+    open("do");
+    block(inst.blocks[0], false);
+    --depth;
+    return line("} while (false);");
+  }
+  // Any other region is a switch, which `break` leaves and `continue` passes through.
   open(switchHead(inst.op == Op::Switch ? expr(inst.operands[0]).text : "0"));
   for (const auto [index, each] : llvm::enumerate(inst.blocks)) {
     open(index < inst.immediates.size()

@@ -136,7 +136,12 @@ Expr Printer::arithmetic(const ir::Inst& inst) {
                     shapeName(Scalar::UInt32, shape), expr(last).text)};
 
   switch (which) {
-  case Intrinsic::Convert: return call(typeName(type), last);
+  case Intrinsic::Convert:
+    // wgpu cannot convert between `bool` and `f16` in one step.
+    if (const Scalar from = shapeOf(last).scalar;
+        std::min(from, shape.scalar) == Scalar::Bool && std::max(from, shape.scalar) == Scalar::Half)
+      return {typeName(type) + "(" + call(shapeName(Scalar::Float, shape), last).text + ")"};
+    return call(typeName(type), last);
   case Intrinsic::BitCast: return call("bitcast<" + typeName(type) + ">", last);
   case Intrinsic::Select: return call("select", {inst.operands[2], inst.operands[1], inst.operands[0]});
   case Intrinsic::And:
@@ -189,10 +194,10 @@ Expr Printer::atomic(const ir::Inst& inst) {
   return {before};
 }
 
-/// Each of WGSL's barriers waits for the group, so one that only orders memory cannot be had.
+/// Each of WGSL's barriers waits for the group, so one that only orders memory can be had only where all threads come.
 void Printer::barrier(int64_t given) {
-  if ((given & ir::WaitsForGroup) == 0)
-    return (given & ir::WaitsForWave) != 0 ? void() : unsupported("a memory barrier that does not wait for the group");
+  if ((given & ir::WaitsForGroup) == 0 && !isUniformHere())
+    return (given & ir::WaitsForWave) != 0 ? void() : unsupported("a memory barrier that not all threads may reach");
   if ((given & ir::OrdersDevice) != 0)
     line("storageBarrier();");
   line("workgroupBarrier();");

@@ -144,7 +144,12 @@ std::string Printer::resourceName(ir::GlobalId global) {
     return "texture_depth_" + shape;
   if (!traits.isWritable)
     return "texture_" + shape + "<" + scalarName(types[type.element].scalar) + ">";
-  const std::string format = formatName(layout::imageFormats[traits.format]);
+  // WGSL needs a format, so one that is not declared holds the texels exactly.
+  const uint64_t channels = llvm::PowerOf2Ceil(std::max(types[types[shader[global].resource].element].count, 1U));
+  const bool isFloat = types[types[shader[global].resource].element].scalar == Scalar::Float;
+  const std::string format = traits.format == 0 && isFloat
+                                 ? llvm::StringRef("rgba").take_front(channels).str() + "32float"
+                                 : formatName(layout::imageFormats[traits.format]);
   if (format.empty())
     unsupported("a storage texture of the format '" + layout::imageFormats[traits.format] + "'");
   return formatv("texture_storage_{0}<{1}, {2}>", shape, format,

@@ -1,0 +1,1 @@
+patois_tool_test(python tests/python pytest -q -p no:cacheprovider)
