@@ -84,8 +84,8 @@ private:
     const auto isReference = [](const Parameter& parameter) { return parameter.passing == Passing::Reference; };
     if (llvm::any_of(session.module.functions[callee].parameters, isReference))
       return true;
-    const transforms::Access access = session.effects.of(callee);
-    return mode == Mode::Backward && (access.writes || (access.reads && readsGoStale));
+    const transforms::Access access = mode == Mode::Backward ? session.accessInReverse(callee) : transforms::Access();
+    return access.writes || (access.reads && readsGoStale);
   }
 
   bool shouldInline(const Inst& call, const Function& body) const {
@@ -175,7 +175,7 @@ std::optional<Function> prepare(Session& session, FunctionId id, Mode mode) {
 } // namespace
 
 bool memoryChanges(Session& session, FunctionId function) {
-  return session.effects.of(function).writes || session.hiddenFlowOf(function, Mode::Backward) == HiddenFlow::Sink;
+  return session.accessInReverse(function).writes || session.hiddenFlowOf(function, Mode::Backward) == HiddenFlow::Sink;
 }
 
 bool canInline(Session& session, const Inst& call) {

@@ -137,6 +137,24 @@ HiddenFlow Session::hiddenFlowOf(FunctionId id, Mode mode) {
   return tables(mode).hiddenFlows[id] = found;
 }
 
+transforms::Access Session::accessInReverse(FunctionId id) {
+  if (const auto [known, isNew] = accesses.try_emplace(id); !isNew)
+    return known->second;
+  const FunctionId primal = substituteOf(id);
+  const Function& function = module.functions[primal];
+  transforms::Access access = effects.of(primal);
+  if (customOf(primal, Mode::Backward))
+    return accesses[id] = access;
+  if (const FunctionId rule = customOf(primal, Mode::Forward))
+    access.add(effects.of(rule));
+  else if (define(primal))
+    forEachInst(function, function.body, [&](InstId each) {
+      if (const Inst& inst = function.insts[each]; inst.op == Op::Call && propagates(inst))
+        access.add(accessInReverse(inst.callee));
+    });
+  return accesses[id] = access;
+}
+
 FunctionId Session::partialOf(Intrinsic intrinsic, size_t operand, TypeId type) {
   FunctionId& partial = partials[{intrinsic, operand, type}];
   if (!partial)

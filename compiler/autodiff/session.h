@@ -65,6 +65,8 @@ struct Session {
   /// Whether the flow checks have looked for lost derivatives in its body.
   bool wasChecked(ir::FunctionId function);
   HiddenFlow hiddenFlowOf(ir::FunctionId function, Mode mode);
+  /// With that of the substitutes and the transposed rules that reverse mode runs in place of it and its callees.
+  transforms::Access accessInReverse(ir::FunctionId function);
   /// The library's function of the operands, the result and a seed, which scales the seed by one operand's partial.
   ir::FunctionId partialOf(ir::Intrinsic intrinsic, size_t operand, ir::TypeId type);
 
@@ -91,6 +93,7 @@ struct Session {
 
 private:
   std::array<Tables, 2> byMode;
+  llvm::DenseMap<ir::FunctionId, transforms::Access> accesses;
   std::map<std::tuple<ir::Intrinsic, size_t, ir::TypeId>, ir::FunctionId> partials;
 };
 

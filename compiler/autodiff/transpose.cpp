@@ -111,7 +111,7 @@ bool inlineImpureRules(Session& session, FunctionId primal, Function& function) 
       return nullptr;
     const auto isHandle = [&](const Parameter& parameter) { return session.tangents.isHandle(parameter.type); };
     const Function& callee = session.module.functions[call.callee];
-    const transforms::Access access = session.effects.of(call.callee);
+    const transforms::Access access = session.accessInReverse(call.callee);
     if (access.isAssumed || (!access.writes && !(access.reads && readsGoStale)) ||
         llvm::any_of(callee.parameters, isHandle) || session.tangents.isHandle(callee.result))
       return nullptr;
