@@ -14,3 +14,5 @@ target_sources(patois_sema PRIVATE library_index.cpp)
 patois_library(patois_lower FOLDERS lower LINKS patois_sema patois_ir)
 patois_library(patois_flow FOLDERS flow LINKS patois_lower)
 patois_library(patois_ide FOLDERS ide lint format LINKS patois_flow)
+# Its thread-local variable must be reachable from the shared library too.
+set_source_files_properties(syntax/parser.cpp PROPERTIES COMPILE_OPTIONS -fPIC)

@@ -13,11 +13,14 @@ foreach(package libcli11-dev libsleef-dev libstb-dev libtree-sitter-dev libuv1-d
           COMPONENT programs OPTIONAL)
 endforeach()
 
+set_target_properties(patois-tasks PROPERTIES INSTALL_RPATH "$ORIGIN/patois")
+install(TARGETS patois-tasks DESTINATION lib)
+install(FILES runtime/tasks/tasks.h DESTINATION include/patois)
 install(TARGETS tree-sitter-slang DESTINATION lib/patois)
 install(DIRECTORY editors/neovim DESTINATION share/patois PATTERN queries EXCLUDE)
 install(DIRECTORY grammar/queries/ DESTINATION share/patois/neovim/queries/patois)
 install(DIRECTORY editors/emacs/ DESTINATION share/emacs/site-lisp FILES_MATCHING PATTERN *.el)
-install(DIRECTORY examples DESTINATION share/patois)
+install(DIRECTORY examples DESTINATION share/patois PATTERN splats.png EXCLUDE)
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC)
 
@@ -33,7 +36,7 @@ endfunction()
 
 # Builds all that is installed, and no test.
 add_custom_target(installed ALL)
-add_dependencies(installed patois patois-worker tree-sitter-slang)
+add_dependencies(installed patois patois-worker patois-tasks tree-sitter-slang)
 patois_writes(man/man1/patois.1 manual)
 patois_writes(bash-completion/completions/patois completions bash)
 patois_writes(zsh/site-functions/_patois completions zsh)

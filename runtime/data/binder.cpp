@@ -84,6 +84,9 @@ Binder::Cursor Binder::enter(Cursor cursor, const layout::Parameter& parameter) 
 layout::Layout& Binder::rulesWithin(const Cursor& cursor) const {
   if (!descriptors)
     return layout;
+  // Texels lie end to end until the device takes them.
+  if (types[cursor.type].kind == TypeKind::Resource && types[cursor.type].resource == ir::ResourceKind::Texture)
+    return descriptors->layoutFor(types, layout::Rules::C);
   const bool isResource = cursor.parameter && types[cursor.type].kind == TypeKind::Resource;
   return descriptors->layoutFor(types, isResource ? cursor.parameter->rules
                                                   : descriptors->parameters.rulesFor(types[cursor.type]));
@@ -234,6 +237,10 @@ llvm::Expected<std::pair<ir::TypeId, uint64_t>> Binder::locate(llvm::StringRef p
   return std::pair(cursor->type, cursor->offset);
 }
 
+layout::Layout& Binder::rulesAt(llvm::StringRef path) {
+  return rulesWithin(llvm::cantFail(follow(std::nullopt, path)));
+}
+
 Error Binder::mismatch(const Cursor& cursor, const llvm::Twine& given) const {
   return createStringError("'" + cursor.path + "' is of type '" + ir::typeName(types, cursor.type) +
                            "', and cannot take " + given);
@@ -255,6 +262,7 @@ Error Binder::assign(const Cursor& outer, const Input& input) {
     if (isBuffer(type) || (type.kind == TypeKind::Scalar && type.scalar == Scalar::UInt64))
       return assignBuffer(cursor, input);
     return layout::isBlock(types[outer.type]) ? assignWords(cursor, input) : mismatch(cursor, "a buffer");
+  case Input::Numbers: return assignNumbers(cursor, input);
   case Input::Texture:
   case Input::Sampler: break;
   }

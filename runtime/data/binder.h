@@ -21,6 +21,9 @@ public:
   /// The type of the part of a parameter that a path names, and where it is in the image.
   llvm::Expected<std::pair<ir::TypeId, uint64_t>> locate(llvm::StringRef path);
 
+  /// Of the elements of the buffer or texture that a path names, which `locate` has found.
+  layout::Layout& rulesAt(llvm::StringRef path);
+
   Image image;
 
 private:
@@ -58,6 +61,7 @@ private:
   llvm::Error assignNumber(const Cursor& cursor, const Input& input);
   llvm::Error assignItems(const Cursor& cursor, llvm::ArrayRef<Input> items);
   llvm::Error assignBuffer(const Cursor& cursor, const Input& input);
+  llvm::Error assignNumbers(const Cursor& cursor, const Input& input);
   llvm::Error assignObject(const Cursor& cursor, const Input& input);
   llvm::Error assignTexture(const Cursor& cursor, const Input& input);
   llvm::Error assignHandle(const Cursor& cursor, const Input& input);

@@ -1,6 +1,5 @@
 // The values of `--bind`.
-#include "runtime/data/input.h"
-#include "runtime/data/npy.h"
+#include "runtime/data/arrays.h"
 
 #include <nlohmann/json.hpp>
 
@@ -33,23 +32,33 @@ llvm::Expected<Input> fromJson(const nlohmann::json& value, unsigned depth) {
 } // namespace
 
 llvm::Expected<Input> parseBinding(llvm::StringRef name, llvm::StringRef value) {
-  if (uint64_t count = 0; value.consume_front("zeros:")) {
-    if (value.getAsInteger(10, count))
-      return llvm::createStringError("'zeros:' needs a count of elements, not '" + value + "'");
-    return Input{.kind = Input::Buffer, .name = name.str(), .count = count};
+  if (llvm::StringRef sizes = value; sizes.consume_front("zeros:")) {
+    std::vector<uint64_t> shape;
+    for (const llvm::StringRef size : llvm::split(sizes, 'x'))
+      if (size.getAsInteger(10, shape.emplace_back()))
+        return llvm::createStringError("'zeros:' needs a count of elements, or HEIGHTxWIDTH, not '" + sizes + "'");
+    if (shape.size() == 1)
+      return Input{.kind = Input::Buffer, .name = name.str(), .count = shape[0]};
+    return Input{.kind = Input::Numbers,
+                 .name = name.str(),
+                 .type = Input::zeros,
+                 .array = std::make_shared<Array>(Array{shape})};
   }
-  if (value.ends_with(".npy")) {
-    llvm::Expected<Array> array = readNpy(value);
-    if (!array)
-      return array.takeError();
-    Input list{.kind = Input::List, .name = name.str()};
-    for (const double number : array->numbers)
-      list.items.push_back({.kind = Input::Number, .real = number});
-    return list;
+  if (value == "sampler:point" || value == "sampler:linear")
+    return Input{.kind = Input::Sampler,
+                 .name = name.str(),
+                 .type = "sampler",
+                 .options = {{"filteringMode", value.split(':').second.str()}}};
+  if (isArrayFile(value)) {
+    llvm::Expected<Input> input = readArrayFile(value);
+    if (input)
+      input->name = name.str();
+    return input;
   }
   const auto parsed = nlohmann::json::parse(value.begin(), value.end(), nullptr, false);
   if (parsed.is_discarded())
-    return llvm::createStringError("'" + value.take_front(40) + "' is not JSON, a .npy file or zeros:COUNT");
+    return llvm::createStringError("'" + value.take_front(40) +
+                                   "' is not JSON, a .npy, .png or .hdr file, or zeros:COUNT");
   llvm::Expected<Input> input = fromJson(parsed, 0);
   if (input)
     input->name = name.str();

@@ -20,6 +20,10 @@ struct Output {
   bool isRaw = false;
   /// Of its elements; null for the kernel's.
   layout::Layout* rules = nullptr;
+  /// The slowest size first. Empty when it has only a count.
+  std::vector<uint64_t> shape;
+  /// Of ragged data: where each row starts, and the last ends.
+  std::vector<uint64_t> rows;
 };
 
 struct Image {
@@ -30,6 +34,8 @@ struct Image {
   std::vector<uint8_t> bytes;
   /// The places that hold an offset into `bytes`, which must become an address.
   std::set<uint64_t> addresses;
+  /// Offsets and lengths, in order, of runs of zeros that a device may make in place of copying them.
+  std::vector<std::pair<uint64_t, uint64_t>> zeros;
   uint64_t faults = 0;
   uint64_t log = 0;
   std::vector<Output> outputs;

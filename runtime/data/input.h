@@ -7,9 +7,12 @@
 
 #include <array>
 #include <map>
+#include <memory>
 #include <optional>
 
 namespace patois::data {
+
+struct Array;
 
 struct Input {
   enum Kind : uint8_t {
@@ -25,7 +28,11 @@ struct Input {
     Buffer,
     Texture,
     Sampler,
+    /// `array`, for a buffer, a texture or plain data. `type` may be one of the two below.
+    Numbers,
   };
+  static constexpr const char* picture = "picture";
+  static constexpr const char* zeros = "zeros";
   Kind kind = Words;
   /// A path such as `scene.lights[2].color`. Empty for the next in order.
   std::string name;
@@ -38,6 +45,7 @@ struct Input {
   std::optional<int64_t> integer;
   std::vector<Input> items;
   std::string type;
+  std::shared_ptr<const Array> array;
   uint64_t count = 0;
   std::optional<uint32_t> stride;
   uint32_t counter = 0;
@@ -65,7 +73,7 @@ constexpr Message<std::string> badInput{92010, "{0}"};
 /// Reads the `//TEST_INPUT` lines of a file.
 TestInputs parseTestInputs(const SourceFile& file, Diagnostics& diagnostics);
 
-/// `--bind NAME=VALUE`: JSON or `zeros:COUNT`.
+/// `--bind NAME=VALUE`: JSON, a file of numbers, `zeros:SHAPE` or `sampler:FILTER`.
 llvm::Expected<Input> parseBinding(llvm::StringRef name, llvm::StringRef value);
 
 } // namespace patois::data

@@ -1,6 +1,7 @@
 #include "runtime/data/outputs.h"
 
 #include "analysis/ir/print.h"
+#include "runtime/data/arrays.h"
 
 #include <llvm/ADT/APFloat.h>
 #include <llvm/ADT/STLExtras.h>
@@ -18,6 +19,8 @@ using ir::AddressSpace;
 using ir::TypeKind;
 
 namespace {
+
+constexpr uint64_t mostRowsOfAPicture = 1024;
 
 struct Column {
   std::string name;
@@ -63,15 +66,9 @@ double realAt(const Image& image, Scalar scalar, uint64_t offset) {
   return scalar == Scalar::Float ? image.read<float>(offset) : image.read<double>(offset);
 }
 
-/// The shortest text that reads back as the same value.
 std::string textAt(const Image& image, Scalar scalar, uint64_t offset) {
-  if (isReal(scalar)) {
-    std::array<char, 32> text{};
-    const double real = realAt(image, scalar, offset);
-    char* const limit = text.data() + text.size();
-    return {text.data(), scalar == Scalar::Double ? std::to_chars(text.data(), limit, real).ptr
-                                                  : std::to_chars(text.data(), limit, static_cast<float>(real)).ptr};
-  }
+  if (isReal(scalar))
+    return numberText(scalar, realAt(image, scalar, offset));
   uint64_t bits = 0;
   std::memcpy(&bits, &image.bytes[offset], bitWidth(scalar) / 8);
   return isSigned(scalar) ? std::to_string(llvm::SignExtend64(bits, bitWidth(scalar))) : std::to_string(bits);
@@ -146,7 +143,41 @@ nlohmann::ordered_json flatten(const Image& image, const Output& output, llvm::A
   return values;
 }
 
+/// A list for each row.
+nlohmann::ordered_json inRows(const nlohmann::ordered_json& scalars, llvm::ArrayRef<uint64_t> rows, size_t columns) {
+  nlohmann::ordered_json lists = nlohmann::ordered_json::array();
+  const auto at = [&](size_t row) { return scalars.begin() + static_cast<ptrdiff_t>(columns * rows[row]); };
+  for (size_t row = 0; row + 1 < rows.size(); ++row)
+    lists.push_back(nlohmann::ordered_json(at(row), at(row + 1)));
+  return lists;
+}
+
 } // namespace
+
+std::string numberText(Scalar scalar, double value) {
+  std::array<char, 32> text{};
+  char* const limit = text.data() + text.size();
+  return {text.data(), scalar == Scalar::Float || scalar == Scalar::Half
+                           ? std::to_chars(text.data(), limit, static_cast<float>(value)).ptr
+                           : std::to_chars(text.data(), limit, value).ptr};
+}
+
+std::string nameOfScalar(const Output& output, layout::Layout& layout, uint64_t index) {
+  std::vector<Column> columns;
+  addColumns(layout, output.element, "", 0, columns);
+  const std::string& part = columns[index % columns.size()].name;
+  std::string path = part.empty() || part[0] == '[' ? part : "." + part;
+  index /= columns.size();
+
+  if (!output.rows.empty()) {
+    const auto row = llvm::upper_bound(output.rows, index) - 1;
+    return output.name + "[" + std::to_string(row - output.rows.begin()) + "][" + std::to_string(index - *row) + "]" +
+           path;
+  }
+  for (const uint64_t size : llvm::reverse(output.shape))
+    path.insert(0, "[" + std::to_string(std::exchange(index, index / size) % size) + "]");
+  return output.name + path;
+}
 
 Format formatNamed(llvm::StringRef name) {
   return name == "typed" ? Format::Typed : name == "hex" ? Format::Hex : name == "json" ? Format::Json : Format::Table;
@@ -166,16 +197,24 @@ std::string printOutputs(const Image& image, layout::Layout& usual, Format forma
     std::vector<Column> columns;
     addColumns(layout, output.element, "", 0, columns);
     const uint64_t stride = std::max<uint64_t>(layout.strideOf(output.element, AddressSpace::Device), 1);
+    const std::vector<uint64_t> shape = output.shape.empty() ? std::vector{output.bytes / stride} : output.shape;
     if (format == Format::Json) {
       outputs[output.name] = flatten(image, output, columns, stride);
+      if (!output.rows.empty())
+        outputs[output.name] = inRows(outputs[output.name], output.rows, columns.size());
       types[output.name] = {{"element", ir::typeName(layout.types, output.element)},
                             {"columns", nlohmann::ordered_json::array()},
-                            {"shape", std::vector{output.bytes / stride}}};
+                            {"shape", shape}};
       for (const Column& column : columns)
         types[output.name]["columns"].push_back(column.name);
       continue;
     }
-    out << output.name << ": " << ir::typeName(layout.types, output.element) << "[" << output.bytes / stride << "]\n";
+    out << output.name << ": " << ir::typeName(layout.types, output.element) << shapeText(shape);
+    if (shape.size() > 1 && output.bytes / stride > mostRowsOfAPicture) {
+      out << ", too large for a table; see --save and --print json\n";
+      continue;
+    }
+    out << "\n";
     printTable(out, image, output, columns, stride);
   }
   if (format != Format::Json)

@@ -1,4 +1,6 @@
 // Textures and samplers, laid out as the library's `texture_memory.slang` reads them.
+#include "analysis/ir/resources.h"
+#include "runtime/data/arrays.h"
 #include "runtime/data/binder.h"
 #include "runtime/data/texture.h"
 
@@ -68,6 +70,26 @@ llvm::Expected<TextureHeader> headerOf(const Input& input) {
 
 } // namespace
 
+llvm::Expected<std::array<uint32_t, 3>> extentFor(const ir::Type& texture, llvm::ArrayRef<uint64_t> shape) {
+  const ir::ResourceTraits traits = ir::traitsOf(texture);
+  const auto dimensions = static_cast<size_t>(traits.shape);
+  if (traits.isArray || traits.isMultisampled || dimensions < 1 || dimensions > 3)
+    return createStringError("arrays of textures, cubes and multisampled textures cannot be given numbers");
+  if (shape.size() != dimensions || llvm::any_of(shape, [](uint64_t size) { return size == 0 || size > largestSide; }))
+    return createStringError("it needs " + llvm::Twine(dimensions) + " sizes from 1 to " + llvm::Twine(largestSide) +
+                             ", not the shape " + shapeText(shape));
+  std::array<uint32_t, 3> extent{1, 1, 1};
+  llvm::copy(llvm::reverse(shape), extent.begin());
+  return extent;
+}
+
+uint64_t writeTextureHeader(Image& image, const Output& texels) {
+  TextureHeader header;
+  llvm::copy(llvm::reverse(texels.shape), header.size.begin());
+  image.write(texels.offset - sizeof header, header);
+  return sizeof header;
+}
+
 /// A texel is held as the type that the kernel reads, whatever the input's `format`.
 Error Binder::assignTexture(const Cursor& cursor, const Input& input) {
   const ir::Type& type = types[cursor.type];
@@ -93,11 +115,23 @@ Error Binder::assignTexture(const Cursor& cursor, const Input& input) {
     return Error::success();
   }
   image.write(*start, *header);
-  if (input.isOutput)
-    image.outputs.push_back({cursor.path, type.element, *start + sizeof(TextureHeader),
-                             layers * header->size[0] * header->size[1] * header->size[2] * sizeOf(type.element)});
+  if (input.isOutput) {
+    const auto [width, height, depth] = header->size;
+    Output output{cursor.path,
+                  type.element,
+                  *start + sizeof(TextureHeader),
+                  layers * width * height * depth * sizeOf(type.element),
+                  false,
+                  &rulesWithin(cursor)};
+    if (layers * depth == 1)
+      output.shape = {height, width};
+    llvm::erase_if(image.outputs, [&](const Output& other) { return other.name == cursor.path; });
+    image.outputs.push_back(std::move(output));
+  }
 
   const auto content = input.options.find("content");
+  if (content != input.options.end() && content->second == "zero")
+    return Error::success();
   const ir::Type& texel = types[type.element];
   Cursor channel{texel.element ? texel.element : type.element, *start + sizeof(TextureHeader), cursor.path, 0, &layout};
   for (uint32_t level = 0; level < header->levels; ++level) {

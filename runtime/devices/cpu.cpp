@@ -172,6 +172,8 @@ public:
   }
   llvm::Error download(uint64_t, uint64_t) override { return llvm::Error::success(); }
 
+  llvm::Error update(uint64_t, uint64_t) override { return llvm::Error::success(); }
+
   llvm::Error upload(data::Image& image) override {
     memory = image.bytes.data();
     image.relocate(reinterpret_cast<uintptr_t>(memory));
@@ -189,15 +191,29 @@ public:
       rounds.resize(std::max(rounds.size(), round + 1));
       rounds[roundOf.emplace_back(round)].push_back(&launch);
     }
-    const auto before = std::chrono::steady_clock::now();
+    began = std::chrono::steady_clock::now();
+    list = launches.data();
     bool hasEnded = false;
     for (uint64_t i = 0; i < uint64_t{repeats} * rounds.size() && !hasEnded; ++i)
       if (llvm::Error error = runTogether(rounds[i % rounds.size()], hasEnded))
         return error;
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - before).count();
+    return elapsedMs();
   }
 
 private:
+  double elapsedMs() const {
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count();
+  }
+
+  void help(const Launch& launch, Progress& progress) {
+    const double start = timeline ? elapsedMs() : 0;
+    const bool hasShare = progress.next < progress.count;
+    programs.at(launch.kernel).help(progress);
+    if (!timeline || !hasShare)
+      return;
+    const std::lock_guard lock(timelineMutex);
+    timeline->push_back({static_cast<uint32_t>(&launch - list), llvm::get_threadid(), start, elapsedMs()});
+  }
   llvm::Error runTogether(llvm::ArrayRef<const Launch*> launches, bool& hasEnded) {
     constexpr uint64_t batchesPerThread = 64;
     std::deque<Progress> all;
@@ -207,14 +223,14 @@ private:
       progress.groups = launch->groups;
       progress.count = uint64_t{launch->groups[0]} * launch->groups[1] * launch->groups[2];
       progress.batch = 1 + progress.count / (batchesPerThread * pool.getMaxConcurrency());
-      const auto help = [&program = programs.at(launch->kernel), &progress] { program.help(progress); };
+      const auto share = [this, launch, &progress] { help(*launch, progress); };
       // This thread takes a share of the last, so a single group needs no other.
       const bool isLast = launch == launches.back();
       for (uint64_t thread = isLast ? 1 : 0; thread < std::min<uint64_t>(pool.getMaxConcurrency(), progress.count);
            ++thread)
-        pool.async(help);
+        pool.async(share);
       if (isLast)
-        help();
+        share();
     }
     pool.wait();
     for (const Progress& progress : all) {
@@ -230,6 +246,10 @@ private:
   unsigned lanes;
   std::map<size_t, Program> programs;
   const uint8_t* memory = nullptr;
+  /// Of the `execute` in progress.
+  std::chrono::steady_clock::time_point began;
+  const Launch* list = nullptr;
+  std::mutex timelineMutex;
   llvm::DefaultThreadPool pool;
 };
 

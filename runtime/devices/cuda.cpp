@@ -18,6 +18,8 @@ constexpr int localSize = 3;
 constexpr int registerCount = 4;
 constexpr unsigned nonBlocking = 1;
 constexpr unsigned withoutTiming = 2;
+/// A captured event is otherwise only an edge of the graph, and has no time.
+constexpr unsigned recordsInGraph = 1;
 constexpr size_t streamCount = 8;
 
 /// A kernel that takes more registers is compiled again with this many, which is kept unless it spills much.
@@ -86,9 +88,21 @@ public:
       call("cuMemFree_v2", memory);
     call("cuMemAlloc_v2", &memory, image->bytes.size());
     image->relocate(memory);
-    call("cuMemcpyHtoD_v2", memory, image->bytes.data(), image->bytes.size());
+    uint64_t sent = 0;
+    for (const auto& [offset, bytes] : image->zeros) {
+      send(sent, offset - sent);
+      call("cuMemsetD8_v2", memory + offset, uint8_t{0}, static_cast<size_t>(bytes));
+      sent = offset + bytes;
+    }
+    send(sent, image->bytes.size() - sent);
     call("cuCtxSynchronize");
-    return outcome("the GPU cannot hold the inputs");
+    return outcome("the GPU cannot hold the " + std::to_string(image->bytes.size() >> 20) + " MiB of data");
+  }
+
+  llvm::Error update(uint64_t offset, uint64_t bytes) override {
+    send(offset, bytes);
+    call("cuCtxSynchronize");
+    return outcome("the data cannot be sent to the GPU");
   }
 
   llvm::Error download(uint64_t offset, uint64_t bytes) override {
@@ -99,28 +113,43 @@ public:
 
   llvm::Expected<double> execute(llvm::ArrayRef<Launch> launches, uint32_t repeats, Backend backend) override {
     const Schedule schedule = scheduleOf(launches);
-    void*& graph = graphs[launches.data()];
+    while (timeline && clocks.size() < 2 * launches.size())
+      call("cuEventCreate", &clocks.emplace_back(), 0U);
+    void*& graph = graphs[{launches.data(), timeline != nullptr}];
     if (backend == Backend::Graph && !graph) {
       void* captured = nullptr;
       call("cuStreamBeginCapture_v2", streams[0], 0);
-      issue(launches, schedule);
+      issue(launches, schedule, recordsInGraph);
       call("cuStreamEndCapture", streams[0], &captured);
       call("cuGraphInstantiateWithFlags", &graph, captured, 0ULL);
       call("cuGraphDestroy", captured);
     }
-    float milliseconds = 0;
     call("cuEventRecord", begin, streams[0]);
     for (uint32_t i = 0; i < repeats && status == 0; ++i)
-      backend == Backend::Graph ? call("cuGraphLaunch", graph, streams[0]) : issue(launches, schedule);
+      backend == Backend::Graph ? call("cuGraphLaunch", graph, streams[0]) : issue(launches, schedule, 0);
     call("cuEventRecord", end, streams[0]);
     call("cuEventSynchronize", end);
-    call("cuEventElapsedTime", &milliseconds, begin, end);
+    const double milliseconds = sinceBegin(end);
+    for (uint32_t i = 0; timeline && i < launches.size(); ++i)
+      timeline->push_back(
+          {i, schedule.stream[i], sinceBegin(clocks[2 * size_t{i}]), sinceBegin(clocks[2 * size_t{i} + 1])});
     if (llvm::Error error = outcome("the kernel failed on the GPU"))
       return error;
     return milliseconds;
   }
 
 private:
+  void send(uint64_t offset, uint64_t bytes) {
+    if (bytes != 0)
+      call("cuMemcpyHtoD_v2", memory + offset, &image->bytes[offset], static_cast<size_t>(bytes));
+  }
+
+  double sinceBegin(void* event) {
+    float milliseconds = 0;
+    call("cuEventElapsedTime", &milliseconds, begin, event);
+    return milliseconds;
+  }
+
   struct Usage {
     void* function = nullptr;
     int registers = 0;
@@ -166,7 +195,7 @@ private:
   }
 
   /// The other streams branch off the first, and join it again.
-  void issue(llvm::ArrayRef<Launch> launches, const Schedule& schedule) {
+  void issue(llvm::ArrayRef<Launch> launches, const Schedule& schedule, unsigned clockFlags) {
     const auto order = [&](void* first, void* second) {
       call("cuEventRecord", events.back(), first);
       call("cuStreamWaitEvent", second, events.back(), 0U);
@@ -181,8 +210,12 @@ private:
       const auto [kernel, function] = kernels[launch.kernel];
       uint64_t block = memory + launch.block;
       std::array<void*, 1> arguments{&block};
+      if (timeline)
+        call("cuEventRecordWithFlags", clocks[2 * index], stream, clockFlags);
       call("cuLaunchKernel", function, launch.groups[0], launch.groups[1], launch.groups[2], kernel->threadsInGroup(),
            1U, 1U, static_cast<unsigned>(kernel->sharedBytes), stream, arguments.data(), static_cast<void**>(nullptr));
+      if (timeline)
+        call("cuEventRecordWithFlags", clocks[2 * index + 1], stream, clockFlags);
       if (schedule.isAwaited[index])
         call("cuEventRecord", events[index], stream);
     }
@@ -216,7 +249,10 @@ private:
   std::vector<void*> events;
   void* begin = nullptr;
   void* end = nullptr;
-  std::map<const Launch*, void*> graphs;
+  /// Two for each launch that is being timed.
+  std::vector<void*> clocks;
+  /// By the list, and whether its launches are timed.
+  std::map<std::pair<const Launch*, bool>, void*> graphs;
 };
 
 } // namespace

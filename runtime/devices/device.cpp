@@ -35,4 +35,16 @@ llvm::Expected<std::vector<double>> Device::run(data::Image& image, Groups group
   return times;
 }
 
+llvm::Expected<std::unique_ptr<Device>> open(llvm::StringRef name, unsigned lanes) {
+  if (name == "cpu")
+    return openCpu(lanes);
+  if (name == "cuda")
+    return openCuda();
+  if (name == "vulkan")
+    return openVulkan();
+  if (name == "webgpu")
+    return openWebGpu();
+  return llvm::createStringError("there is no device '" + name + "': use cpu, cuda, vulkan or webgpu");
+}
+
 } // namespace patois::devices

@@ -27,6 +27,14 @@ struct Launch {
 
 enum class Backend : uint8_t { Stream, Graph };
 
+/// When one launch ran on one stream or thread, from the start of its `execute`.
+struct Span {
+  uint32_t launch = 0;
+  uint64_t lane = 0;
+  double startMs = 0;
+  double endMs = 0;
+};
+
 class Device {
 public:
   virtual ~Device() = default;
@@ -53,12 +61,17 @@ public:
   virtual llvm::Error upload(data::Image& image) = 0;
   /// Brings part of the image up to date.
   virtual llvm::Error download(uint64_t offset, uint64_t bytes) = 0;
+  /// The reverse: sends what the host has written to a buffer of the image.
+  virtual llvm::Error update(uint64_t offset, uint64_t bytes) = 0;
   /// Runs the list that many times, and gives the milliseconds in all. An error is a kernel's crash. A graph is kept
   /// for as long as the image, and found again by the list's address.
   virtual llvm::Expected<double> execute(llvm::ArrayRef<Launch> launches, uint32_t repeats, Backend backend) = 0;
 
   /// Launches the last kernel that many times over the same memory, and gives the milliseconds of each.
   llvm::Expected<std::vector<double>> run(data::Image& image, Groups groups, uint32_t launches);
+
+  /// While it is set, `execute` takes one repeat, and adds to it if the device can time single launches.
+  std::vector<Span>* timeline = nullptr;
 
 protected:
   data::Kernel& addKernel(const ir::Module& module);
@@ -69,6 +82,9 @@ private:
 
   std::deque<data::Kernel> loaded;
 };
+
+/// By the name that users give it.
+llvm::Expected<std::unique_ptr<Device>> open(llvm::StringRef name, unsigned lanes = 0);
 
 /// `lanes`: the most threads in one vector; 0 for as many as the host has room for.
 std::unique_ptr<Device> openCpu(unsigned lanes);

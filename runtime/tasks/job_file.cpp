@@ -1,32 +1,17 @@
 #include "runtime/tasks/job_file.h"
 
+#include "runtime/data/arrays.h"
+#include "runtime/tasks/placed_json.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
-#include <nlohmann/json.hpp>
-
-#include <sstream>
 
 namespace patois::tasks {
 
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-/// Under this key each object remembers where it starts.
-constexpr const char* placeKey = "\n";
-constexpr int deepest = 64;
-
-Json withoutPlaces(Json value) {
-  if (value.is_object())
-    value.erase(placeKey);
-  if (value.is_structured())
-    for (Json& item : value)
-      item = withoutPlaces(std::move(item));
-  return value;
-}
 
 /// Lists within lists are spliced. An object stays whole, unless only numbers are wanted.
 void splice(const Json& value, Json& items, bool onlyNumbers) {
@@ -44,7 +29,10 @@ public:
     const Json root = parse();
     enter(root, {"$schema", "version", "source", "data", "tasks", "outputs"});
     require(root.value("version", Json(1)) == 1, "this release reads jobs of version 1 only");
-    JobDescription job{.source = path(root, "source"), .range = range};
+    JobDescription job{.source = path(root, "source"),
+                       .tasksRange = rangeFrom(R"("tasks")", false),
+                       .outputsRange = rangeFrom(R"("outputs")", true)};
+    const FileRange whole = range;
     for (const Json& name :
          root.contains("outputs") ? get(root, "outputs", &Json::is_array, "a list of names") : none) {
       require(name.is_string(), "'outputs' must be a list of names");
@@ -53,7 +41,7 @@ public:
     for (const auto& item : (root.contains("data") ? get(root, "data", &Json::is_object, "an object") : none).items())
       if (item.key() != placeKey)
         job.data.push_back(data(item.key(), item.value()));
-    range = job.range;
+    range = whole;
     job.tasks = tasks(root, "tasks");
     return job;
   }
@@ -68,34 +56,26 @@ private:
   }
 
   Json parse() {
-    std::istringstream in(file.text().str());
-    std::vector<uint32_t> starts;
-    const auto here = [&] {
-      return static_cast<uint32_t>(std::max<int64_t>(in.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in), 1)) - 1;
-    };
-    const auto note = [&](int depth, Json::parse_event_t event, Json& value) {
-      require(depth <= deepest, "the job is nested too deeply");
-      if (event == Json::parse_event_t::object_start)
-        starts.push_back(here());
-      if (event == Json::parse_event_t::object_end) {
-        value[placeKey] = starts.back();
-        starts.pop_back();
-      }
-      return true;
-    };
+    uint32_t fault = 0;
     range = {&file, 0, 0};
     try {
-      return Json::parse(in, note, true, true);
-    } catch (const Json::exception& error) {
-      range = {&file, here(), here()};
-      throw std::runtime_error("this is not JSON: " + llvm::StringRef(error.what()).rsplit(" - ").second.str());
+      return parsePlaced(file, fault);
+    } catch (const std::runtime_error&) {
+      range = {&file, fault, fault};
+      throw;
     }
+  }
+
+  /// From a key of the root, which is in `range`, to the end.
+  FileRange rangeFrom(llvm::StringRef key, bool isLast) const {
+    const llvm::StringRef text = file.text();
+    const size_t start = isLast ? text.rfind(key) : text.find(key, range.begin);
+    return start == llvm::StringRef::npos ? range : FileRange{&file, static_cast<uint32_t>(start), range.end};
   }
 
   void enter(const Json& object, std::initializer_list<llvm::StringRef> keys) {
     require(object.is_object(), "expected an object");
-    const uint32_t start = object[placeKey];
-    range = {&file, start, start + 1};
+    range = {&file, object[placeKey][0], object[placeKey][1]};
     for (const auto& item : object.items())
       require(item.key() == placeKey || llvm::is_contained(keys, item.key()),
               "unknown key '" + item.key() + "'; the keys here are " + llvm::join(keys, ", "));
@@ -146,20 +126,24 @@ private:
 
     DataDescription data{.name = name, .range = range};
     if (object.contains("like")) {
-      require(object.size() == 2, "'like' gives '" + name + "' its type and shape, and takes no other key");
+      require(object.size() == 2 + object.count("type") + object.count("value"),
+              "'" + name + "' is like other data, so it takes only a type and one value");
       data.like = text(object, "like");
-      return data;
     }
-    data.type = text(object, "type");
+    if (data.like.empty() || object.contains("type"))
+      data.type = text(object, "type");
     if (const std::optional<Json> values = contents(object, data.offsets, false))
-      data.values = values->dump();
+      data.contents = values->dump();
+    data.isFill = object.contains("value") && (object.contains("shape") || object.contains("like"));
+    require(data.offsets.empty() || !object.contains("shape"), "'" + name + "' has rows, and so no 'shape'");
     if (object.contains("file")) {
-      require(!data.values && text(object, "file").ends_with(".npy"), "'file' names a .npy file, in place of values");
-      data.values = path(object, "file");
+      require(!data.contents && data::isArrayFile(text(object, "file")),
+              "'file' names a .npy, .png or .hdr file, in place of values");
+      data.contents = path(object, "file");
     }
     for (const Json& size : object.contains("shape") ? get(object, "shape", &Json::is_array, "a list of sizes") : none)
       data.shape.push_back(count(size, "shape"));
-    require(data.shape.size() <= 3, "'" + name + "' has more than three dimensions");
+
     return data;
   }
 
@@ -181,7 +165,7 @@ private:
     }
     if (object.contains("save")) {
       enter(object, {"save", "file"});
-      require(text(object, "file").ends_with(".npy"), "only .npy files can be saved");
+
       return {
           .kind = TaskDescription::Save, .name = text(object, "save"), .range = range, .file = path(object, "file")};
     }
@@ -216,7 +200,9 @@ private:
     const Json bindings =
         withoutPlaces(object.contains("bind") ? get(object, "bind", &Json::is_object, "an object") : none);
     for (const auto& item : bindings.items()) {
-      if (item.value().is_string())
+      if (item.value() == "sampler:point" || item.value() == "sampler:linear")
+        task.constants.emplace_back(item.key(), item.value());
+      else if (item.value().is_string())
         task.data.emplace_back(item.key(), item.value());
       else
         task.constants.emplace_back(item.key(), item.value().dump());
@@ -230,12 +216,27 @@ private:
 
 } // namespace
 
+Diagnostic problemAt(FileRange range, const std::string& message) {
+  const llvm::StringRef text = range.file->text().slice(range.begin, range.end);
+  range.end = range.begin + text.take_until([](char c) { return c == '\n' || c == '\r'; }).size();
+  for (llvm::StringRef rest = llvm::StringRef(message).split('\'').second; !rest.empty();
+       rest = rest.split('\'').second.split('\'').second) {
+    const std::string name = '"' + rest.split('\'').first.str() + '"';
+    if (const size_t at = text.find(name); at != llvm::StringRef::npos) {
+      range = {range.file, static_cast<uint32_t>(range.begin + at),
+               static_cast<uint32_t>(range.begin + at + name.size())};
+      break;
+    }
+  }
+  return {.code = badJob.code, .range = range, .message = message};
+}
+
 std::optional<JobDescription> readJob(const SourceFile& file, Diagnostics& diagnostics) {
   Reader reader(file);
   try {
     return reader.job();
   } catch (const std::exception& error) {
-    diagnostics.push_back({.code = badJob.code, .range = reader.range, .message = error.what()});
+    diagnostics.push_back(problemAt(reader.range, error.what()));
     return std::nullopt;
   }
 }

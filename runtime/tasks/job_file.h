@@ -10,12 +10,14 @@ namespace patois::tasks {
 
 struct DataDescription {
   std::string name;
-  /// As Slang spells it; empty with `like`.
+  /// As Slang spells it. With `like`, empty for the same type.
   std::string type;
   std::string like;
   std::vector<uint64_t> shape;
-  /// A JSON list, or the path of a `.npy` file. None until a task writes the data.
-  std::optional<std::string> values;
+  /// A JSON list, or the path of a file. None until a task writes the data.
+  std::optional<std::string> contents;
+  /// They are one element, for every place of the shape.
+  bool isFill = false;
   /// Of ragged data: where each row starts, and the last ends. Otherwise empty.
   std::vector<uint64_t> offsets;
   FileRange range;
@@ -51,10 +53,14 @@ struct JobDescription {
   std::vector<DataDescription> data;
   std::vector<TaskDescription> tasks;
   std::vector<std::string> outputs;
-  FileRange range;
+  FileRange tasksRange;
+  FileRange outputsRange;
 };
 
 constexpr Message<std::string> badJob{92030, "{0}"};
+
+/// At the name that the message quotes, if the range has it, and otherwise at the range's first line.
+Diagnostic problemAt(FileRange range, const std::string& message);
 
 /// Nothing if a diagnostic was added.
 std::optional<JobDescription> readJob(const SourceFile& file, Diagnostics& diagnostics);

@@ -2,9 +2,9 @@
 
 #include "analysis/ir/builder.h"
 #include "analysis/ir/walk.h"
-#include "compiler/transforms/passes.h"
 #include "runtime/data/kernel.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace patois::tasks {
@@ -21,7 +21,8 @@ std::string pathOf(const ir::Module& module, const ir::Function& function, ir::V
     const ir::Global& global = module.globals[ir::GlobalId(inst->immediates[0])];
     return global.kind == ir::GlobalKind::Parameter ? global.name : "";
   }
-  if (inst && (inst->op == Op::Load || (inst->op == Op::Intrinsic && inst->intrinsic == Intrinsic::BlockContents)))
+  if (inst && (inst->op == Op::Load || (inst->op == Op::Intrinsic && (inst->intrinsic == Intrinsic::BlockContents ||
+                                                                      inst->intrinsic == Intrinsic::BitCast))))
     return pathOf(module, function, inst->operands[0]);
   if (!inst || (inst->op != Op::FieldAddress && inst->op != Op::Extract))
     return "";
@@ -31,30 +32,41 @@ std::string pathOf(const ir::Module& module, const ir::Function& function, ir::V
   return path.empty() ? path : path + "." + whole.fields[inst->immediates[0]].name.str();
 }
 
+void addAccesses(const ir::Module& module, ir::FunctionId id, llvm::DenseSet<ir::FunctionId>& seen,
+                 BufferAccesses& accesses) {
+  const ir::Function& function = module.functions[id];
+  if (!seen.insert(id).second || !function.body)
+    return;
+  ir::forEachInst(function, function.body, [&](ir::InstId instId) {
+    const ir::Inst& inst = function.insts[instId];
+    if (inst.op == Op::FieldAddress || inst.op == Op::ElementAddress)
+      return;
+    for (const auto [index, operand] : llvm::enumerate(inst.operands)) {
+      const ir::Inst* element = ir::definedBy(function, ir::rootOf(function, operand), Intrinsic::BufferElement);
+      const ir::Inst* source = element ? element : ir::definedBy(function, operand, Intrinsic::BufferCounter);
+      if (!source)
+        continue;
+      const std::string path = pathOf(module, function, source->operands[0]);
+      const bool isWritable = (module.types[function.typeOf(source->operands[0])].flavor & 1) != 0;
+      if (inst.op != Op::Store || index != 0)
+        accesses.read.insert(path);
+      // A callee that is given an element may only write it.
+      if (element && (inst.op == Op::Load || inst.op == Op::Intrinsic) && !accesses.writes(path))
+        accesses.readFirst.insert(path);
+      if (inst.op != Op::Load && isWritable)
+        accesses.written.insert(path);
+    }
+    if (inst.op == Op::Call)
+      addAccesses(module, inst.callee, seen, accesses);
+  });
+}
+
 } // namespace
 
 BufferAccesses findAccesses(const ir::Module& module) {
   BufferAccesses accesses;
-  for (const ir::FunctionId id : transforms::reachableFunctions(module)) {
-    const ir::Function& function = module.functions[id];
-    ir::forEachInst(function, function.body, [&](ir::InstId instId) {
-      const ir::Inst& inst = function.insts[instId];
-      if (inst.op == Op::FieldAddress || inst.op == Op::ElementAddress)
-        return;
-      for (const auto [index, operand] : llvm::enumerate(inst.operands)) {
-        const ir::Inst* source = ir::definedBy(function, ir::rootOf(function, operand), Intrinsic::BufferElement);
-        source = source ? source : ir::definedBy(function, operand, Intrinsic::BufferCounter);
-        if (!source)
-          continue;
-        const std::string path = pathOf(module, function, source->operands[0]);
-        const bool isWritable = (module.types[function.typeOf(source->operands[0])].flavor & 1) != 0;
-        if (inst.op != Op::Store || index != 0)
-          accesses.read.insert(path);
-        if (inst.op != Op::Load && isWritable)
-          accesses.written.insert(path);
-      }
-    });
-  }
+  llvm::DenseSet<ir::FunctionId> seen;
+  addAccesses(module, module.entryPoints[0].function, seen, accesses);
   return accesses;
 }
 

@@ -11,6 +11,8 @@ namespace patois::tasks {
 struct BufferAccesses {
   llvm::StringSet<> read;
   llvm::StringSet<> written;
+  /// Read before any instruction that writes them, in the order of the code.
+  llvm::StringSet<> readFirst;
 
   bool reads(llvm::StringRef path) const { return read.contains(path) || read.contains(""); }
   bool writes(llvm::StringRef path) const { return written.contains(path) || written.contains(""); }

@@ -1,140 +1,193 @@
-// Runs a prepared job: launches on the device, and expectations and saves on the host.
+// Runs a graph: launches on the device and host tasks here, with a copy only when the other side needs the data.
+#include "runtime/data/arrays.h"
 #include "runtime/data/reports.h"
-#include "runtime/tasks/job.h"
+#include "runtime/tasks/state.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/FormatVariadic.h>
-#include <nlohmann/json.hpp>
+#include <llvm/ADT/ScopeExit.h>
 
-#include <cmath>
+#include <chrono>
 
 namespace patois::tasks {
-
 namespace {
 
-using Json = nlohmann::ordered_json;
+constexpr size_t mostTimedTasks = 250'000;
+/// A loop goes to the device in batches that take about this long, so that progress is seen and can be cancelled.
+constexpr double batchMs = 50;
 
-Json scalarsOf(data::Image& image, layout::Layout& layout, const data::Output& output) {
-  image.outputs = {output};
-  return Json::parse(data::printOutputs(image, layout, data::Format::Json, {}))["outputs"].front();
+/// Gives the data that launches use its place after their blocks, in the order of first use, and moves it there.
+void placeData(State& state) {
+  data::Image& image = state.image;
+  uint64_t end = image.bytes.size();
+  std::vector<Item*> placed;
+  const auto allocate = [&](uint64_t bytes) {
+    // Before each is room for a buffer's counter or a texture's header.
+    const uint64_t start = llvm::alignTo(end, data::Image::alignment) + data::Image::alignment;
+    end = start + bytes;
+    return start;
+  };
+  for (const Link& link : state.links) {
+    Item& item = state.items[link.item];
+    if (std::exchange(item.isInImage, true))
+      continue;
+    placed.push_back(&item);
+    item.values.offset = allocate(item.values.bytes);
+    item.rowsOffset = item.values.rows.empty() ? 0 : allocate(sizeof(uint32_t) * item.values.rows.size());
+  }
+  image.bytes.resize(llvm::alignTo(end + 1, data::Image::alignment));
+  for (Item* item : placed) {
+    if (item->contents.empty() && item->values.bytes != 0)
+      image.zeros.emplace_back(item->values.offset, item->values.bytes);
+    llvm::copy(std::exchange(item->contents, {}), image.bytes.data() + item->values.offset);
+    for (const auto [index, offset] : llvm::enumerate(item->values.rows))
+      image.write(item->rowsOffset + sizeof(uint32_t) * index, static_cast<uint32_t>(offset));
+  }
+  for (const Link& link : state.links) {
+    const Item& item = state.items[link.item];
+    const uint64_t header = link.part == Link::Texture ? data::writeTextureHeader(image, item.values) : 0;
+    const bool isRows = link.part == Link::Rows;
+    image.write(link.slot, isRows ? item.rowsOffset : item.values.offset - header);
+    image.write<uint64_t>(link.slot + layout::addressBytes,
+                          isRows ? sizeof(uint32_t) * item.values.rows.size() : item.values.bytes + header);
+    image.addresses.insert(link.slot);
+  }
 }
+
+double workOf(llvm::ArrayRef<Step> steps) {
+  double work = 0;
+  for (const Step& step : steps)
+    work += step.repeats * (static_cast<double>(step.tasks.size()) + workOf(step.steps));
+  return work;
+}
+
+class Run {
+public:
+  Run(State& state, const RunOptions& options) : state(state), options(options), total(workOf(state.steps)) {}
+
+  void perform(llvm::ArrayRef<Step> steps) {
+    for (const Step& step : steps) {
+      if (!step.launches.empty())
+        launch(step);
+      else if (!step.tasks.empty())
+        callHost(step.tasks[0]);
+      for (uint32_t i = 0; i < step.repeats && !step.steps.empty(); ++i)
+        perform(step.steps);
+    }
+  }
+
+  double deviceMs = 0;
+
+private:
+  double now() const {
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count();
+  }
+  bool isTraced() const { return options.traces && state.timeline.size() < mostTimedTasks; }
+
+  void advance(double work) {
+    done += work;
+    if (options.progress && !options.progress(std::min(done / total, 1.0)))
+      refuse("the run was cancelled");
+  }
+
+  void callHost(uint32_t index) {
+    const double start = now();
+    state.hostTask = &state.tasks[index];
+    const auto leave = llvm::make_scope_exit([&] { state.hostTask = nullptr; });
+    state.hostTask->host();
+    if (isTraced())
+      state.timeline.push_back({index, std::nullopt, start, now()});
+    advance(1);
+  }
+
+  void launch(const Step& step) {
+    for (const uint32_t task : step.tasks) {
+      const Uses& uses = state.tasks[task].uses;
+      for (const uint32_t index : llvm::concat<const uint32_t>(uses.reads, uses.writes))
+        if (Item& item = state.items[index]; std::exchange(item.isStaleOnDevice, false))
+          require(state.device.update(item.values.offset, item.values.bytes));
+      for (const uint32_t index : uses.writes)
+        state.items[index].isStaleOnHost = true;
+    }
+    uint64_t batch = 1;
+    for (uint32_t left = step.repeats; left > 0;) {
+      const auto count = static_cast<uint32_t>(isTraced() ? 1 : std::min<uint64_t>(batch, left));
+      const double start = now();
+      execute(step, count);
+      batch = now() - start < batchMs ? 4 * uint64_t{count} : count;
+      left -= count;
+      collectFaults(step);
+      advance(static_cast<double>(count) * static_cast<double>(step.tasks.size()));
+    }
+  }
+
+  void execute(const Step& step, uint32_t repeats) {
+    std::vector<devices::Span> spans;
+    state.device.timeline = isTraced() ? &spans : nullptr;
+    const auto detach = llvm::make_scope_exit([&] { state.device.timeline = nullptr; });
+    const auto backend = options.backend == Backend::Graph ? devices::Backend::Graph : devices::Backend::Stream;
+    const double time = require(state.device.execute(step.launches, repeats, backend));
+    deviceMs += time;
+    const double start = std::max(now() - time, 0.0);
+    // A device that cannot time single launches shows each as lasting while they all do.
+    if (isTraced() && spans.empty())
+      for (uint32_t i = 0; i < step.launches.size(); ++i)
+        spans.push_back({i, i, 0, time});
+    for (const devices::Span& span : spans)
+      state.timeline.push_back({step.tasks[span.launch], span.lane, start + span.startMs, start + span.endMs});
+  }
+
+  void collectFaults(const Step& step) {
+    const uint64_t first = step.launches.front().block;
+    require(state.device.download(first, step.end - first));
+    Diagnostics& known = state.compilation.diagnostics;
+    const size_t before = known.size();
+    for (const uint32_t index : step.tasks) {
+      const Task& task = state.tasks[index];
+      state.image.faults = task.faults;
+      state.image.unbound = task.unbound;
+      for (Diagnostic& fault : data::faultsOf(*task.kernel->code, state.image, options.strict))
+        if (llvm::none_of(
+                known, [&](const Diagnostic& other) { return other.code == fault.code && other.place == fault.place; }))
+          known.push_back(std::move(fault));
+    }
+    if (known.size() != before)
+      state.requireCompiled();
+  }
+
+  State& state;
+  const RunOptions& options;
+  const std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
+  const double total;
+  double done = 0;
+};
 
 } // namespace
 
-bool Job::run(devices::Backend chosen, bool strict) {
-  backend = chosen;
-  isStrict = strict;
-  const bool succeeded = check(device.upload(image), description.range) && runSteps(steps) && collectFaults();
-  llvm::append_range(compilation.diagnostics, faults);
-  for (const Mailbox& mailbox : mailboxes) {
-    image.log = mailbox.log;
-    log += data::logOf(*mailbox.kernel->code, image);
-  }
-  return succeeded && llvm::all_of(description.outputs, [&](const std::string& name) {
-           const data::Output& output = items[dataByName[name]].values;
-           return check(device.download(output.offset, output.bytes), description.range);
-         });
-}
-
-bool Job::runSteps(llvm::ArrayRef<Step> list) {
-  for (const Step& step : list) {
-    if (step.host) {
-      const Data& item = items[dataByName[step.host->name]];
-      if (!collectFaults() || !check(device.download(item.values.offset, item.values.bytes), step.host->range) ||
-          !(step.host->kind == TaskDescription::Save ? save(*step.host, item) : expect(*step.host, item)))
-        return false;
-    } else if (!step.launches.empty()) {
-      llvm::Expected<double> time = device.execute(step.launches, step.repeats, backend);
-      if (!time)
-        return check(time.takeError(), description.range);
-      milliseconds += *time;
+double Graph::run(const RunOptions& options) {
+  if (state->open != &state->steps || state->usedInSet || state->hostTask)
+    refuse("a graph cannot be run from inside one of its own tasks");
+  if (!state->hasRun) {
+    try {
+      placeData(*state);
+    } catch (const std::bad_alloc&) {
+      refuse("out of memory: the data takes " + llvm::Twine(state->dataBytes >> 20) + " MiB");
     }
-    for (uint32_t i = 0; i < step.repeats && !step.steps.empty(); ++i)
-      if (!runSteps(step.steps))
-        return false;
+    require(state->device.upload(state->image));
+    state->hasRun = true;
   }
-  return true;
+  state->timeline.clear();
+  Run run(*state, options);
+  run.perform(state->steps);
+  return run.deviceMs;
 }
 
-bool Job::collectFaults() {
-  if (!check(device.download(launchesStart, image.bytes.size() - launchesStart), description.range))
-    return false;
-  faults.clear();
-  for (const Mailbox& mailbox : mailboxes) {
-    image.faults = mailbox.faults;
-    image.unbound = mailbox.unbound;
-    llvm::append_range(faults, data::faultsOf(*mailbox.kernel->code, image, isStrict));
+std::string Graph::log() {
+  std::string text;
+  for (const Task& task : state->tasks) {
+    state->image.log = task.log;
+    text += task.kernel ? data::logOf(*task.kernel->code, state->image) : "";
   }
-  return !hasErrors(faults);
-}
-
-bool Job::expect(const TaskDescription& task, const Data& actual) {
-  const Json values = scalarsOf(image, dataLayout, actual.values);
-  if (values.size() != task.expected.size())
-    return refuse(task.range,
-                  llvm::formatv("'{0}' has {1} numbers, not {2}", task.name, values.size(), task.expected.size()));
-  if (!task.expectedOffsets.empty() && task.expectedOffsets != actual.offsets)
-    return refuse(task.range, "the rows of '" + task.name + "' have other lengths");
-  for (const auto [index, wanted] : llvm::enumerate(task.expected))
-    if (!values[index].is_number() ||
-        std::abs(values[index].get<double>() - wanted) > std::max(task.within, task.relative * std::abs(wanted)))
-      return refuse(task.range, llvm::formatv("{0}[{1}] is {2}, not {3}", task.name, index,
-                                              values[index].is_number() ? values[index].dump() : "not finite",
-                                              Json(wanted).dump()));
-  return true;
-}
-
-bool Job::save(const TaskDescription& task, const Data& saved) {
-  constexpr size_t headerAlignment = 64;
-  const ir::Type& type = dataModule.types[saved.values.element];
-  if (type.kind != ir::TypeKind::Scalar && type.kind != ir::TypeKind::Vector)
-    return refuse(task.range, "'" + task.name + "' cannot be saved: a .npy file holds scalars or vectors");
-  std::string shape;
-  for (const uint64_t size : saved.shape.empty() ? std::vector{saved.count} : saved.shape)
-    shape += std::to_string(size) + ", ";
-  if (type.kind == ir::TypeKind::Vector)
-    shape += std::to_string(type.count) + ", ";
-  const bool isBool = type.scalar == Scalar::Bool;
-  std::string header = llvm::formatv("{{'descr': '{0}{1}', 'fortran_order': False, 'shape': ({2}), }",
-                                     isBool                  ? "|b"
-                                     : isReal(type.scalar)   ? "<f"
-                                     : isSigned(type.scalar) ? "<i"
-                                                             : "<u",
-                                     isBool ? 1 : bitWidth(type.scalar) / 8, shape);
-  const llvm::StringRef magic("\x93NUMPY\x01\x00", 8);
-  header.resize(llvm::alignTo(magic.size() + 2 + header.size() + 1, headerAlignment) - magic.size() - 3, ' ');
-  header += '\n';
-  return check(llvm::writeToOutput(task.file,
-                                   [&](llvm::raw_ostream& out) {
-                                     out << magic << static_cast<char>(header.size())
-                                         << static_cast<char>(header.size() >> 8) << header;
-                                     for (uint64_t i = 0; i < saved.values.bytes; i += isBool ? 4 : 1)
-                                       out << static_cast<char>(image.bytes[saved.values.offset + i]);
-                                     return llvm::Error::success();
-                                   }),
-               task.range);
-}
-
-std::string Job::printOutputs(data::Format format, data::Timing timing) {
-  timing.kernelMs = milliseconds;
-  image.outputs.clear();
-  for (const std::string& name : description.outputs)
-    image.outputs.push_back(items[dataByName[name]].values);
-  const std::string text = data::printOutputs(image, dataLayout, format, timing);
-  if (format != data::Format::Json)
-    return text;
-  Json report = Json::parse(text);
-  for (const auto& output : report["outputs"].items()) {
-    const Data& item = items[dataByName[output.key()]];
-    if (item.offsets.empty())
-      continue;
-    const Json scalars = std::exchange(output.value(), Json::array());
-    const uint64_t each = scalars.size() / std::max<uint64_t>(item.count, 1);
-    const auto at = [&](size_t row) { return scalars.begin() + static_cast<ptrdiff_t>(each * item.offsets[row]); };
-    for (size_t row = 0; row + 1 < item.offsets.size(); ++row)
-      output.value().push_back(Json(at(row), at(row + 1)));
-  }
-  return report.dump() + "\n";
+  return text;
 }
 
 } // namespace patois::tasks

@@ -7,7 +7,57 @@
 
 #include <nlohmann/json.hpp>
 
+#include <csignal>
+
 namespace patois::cli {
+namespace {
+
+/// A shell's status for a command that a signal ended is this plus its number.
+constexpr int signalStatus = 128;
+
+void drawProgress(const worker::Progress& step) {
+  constexpr uint32_t width = 25;
+  const uint32_t filled = std::min(step.percent * width / 100, width);
+  if (step.percent != 0)
+    llvm::errs() << "\r[" << std::string(filled, '#') << std::string(width - filled, ' ') << "] " << step.percent
+                 << '%';
+}
+
+/// The worker's reply, and the signal that made it end early, or 0.
+std::pair<worker::Reply, int> serve(const worker::Request& request) {
+  struct Running {
+    process::WorkerProcess* process = nullptr;
+    int signal = 0;
+  } running;
+  worker::Reply reply;
+  std::array<uv_signal_t, 2> watchers{};
+  const bool drawsProgress = worker::isJobFile(request.file) && llvm::errs().is_displayed();
+  const auto done = [&](worker::Reply given) {
+    reply = std::move(given);
+    for (uv_signal_t& watcher : watchers)
+      uv_close(reinterpret_cast<uv_handle_t*>(&watcher), nullptr);
+  };
+  for (const auto [watcher, signal] : llvm::zip(watchers, std::array{SIGINT, SIGTERM})) {
+    uv_signal_init(uv_default_loop(), &watcher);
+    watcher.data = &running;
+    uv_signal_start(
+        &watcher,
+        [](uv_signal_t* handle, int number) {
+          auto& own = *static_cast<Running*>(handle->data);
+          own.signal = number;
+          own.process->cancel();
+        },
+        signal);
+  }
+  running.process =
+      &process::WorkerProcess::start(*uv_default_loop(), request, {drawsProgress ? drawProgress : nullptr, done});
+  uv_run(uv_default_loop(), UV_RUN_DEFAULT);
+  if (drawsProgress)
+    llvm::errs() << "\r\033[K";
+  return {std::move(reply), running.signal};
+}
+
+} // namespace
 
 int delegate(worker::Request request, const SourceArguments& source, const std::string& output) {
   DiskFiles files;
@@ -23,17 +73,17 @@ int delegate(worker::Request request, const SourceArguments& source, const std::
   const bool isPage = request.command == worker::Command::Checkpoints && request.format == "html";
   if (isPage)
     request.format = "json";
-  worker::Reply reply;
-  process::WorkerProcess::start(*uv_default_loop(), request,
-                                {.done = [&](worker::Reply given) { reply = std::move(given); }});
-  uv_run(uv_default_loop(), UV_RUN_DEFAULT);
-
+  auto [reply, signal] = serve(request);
+  if (signal != 0) {
+    fail("interrupted");
+    return signalStatus + signal;
+  }
   if (isPage && !reply.output.empty())
-    reply.output =
-        views::checkpointsPage(path, nlohmann::json::parse(reply.output), nullptr, [&](const std::string& name) {
-          const auto file = files.read(normalPath(name));
-          return file ? *file : nullptr;
-        });
+    reply.output = views::checkpointsPage(path, nlohmann::json::parse(reply.output), nullptr, nullptr,
+                                          [&](const std::string& name) {
+                                            const auto file = files.read(normalPath(name));
+                                            return file ? *file : nullptr;
+                                          });
   printText(locate(reply.diagnostics), llvm::errs());
   llvm::errs() << reply.log;
   if (!reply.failure.empty())

@@ -23,6 +23,7 @@ struct Arguments {
   FormatArguments format;
   worker::Request request;
   std::vector<std::string> bindings;
+  std::vector<std::string> saves;
   std::vector<std::string> pairs;
   std::vector<std::string> tests;
 
@@ -145,7 +146,12 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
       ->delimiter(',')
       ->type_name("X,Y,Z");
   run->add_option("--print", request.format, "Default: table")->check(CLI::IsMember({"table", "typed", "hex", "json"}));
-  run->add_option("--bind", arguments.bindings, "Set a parameter to JSON, a .npy file or zeros:COUNT")
+  run->add_option("--save", arguments.saves, "Write an output to a .npy, .png or .hdr file")
+      ->type_name("NAME=PATH")
+      ->allow_extra_args(false);
+  run->add_option("--dot", request.dot, "For a job file: write its task graph, for Graphviz")->type_name("FILE");
+  run->add_option("--trace", request.trace, "For a job file: write a timeline, for Perfetto")->type_name("FILE");
+  run->add_option("--bind", arguments.bindings, "Set a parameter to JSON, a .npy, .png or .hdr file, or zeros:SHAPE")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
   run->add_option("--repeat", request.repeat, "Launch this many times, and report the median time")
@@ -243,6 +249,11 @@ int runCommand(std::vector<std::string> words) {
     if (!binding.contains('='))
       return fail("--bind takes NAME=VALUE, not '" + binding + "'");
     request.bindings.emplace_back(binding.split('=').first, binding.split('=').second);
+  }
+  for (const llvm::StringRef save : arguments.saves) {
+    if (!save.contains('='))
+      return fail("--save takes NAME=PATH, not '" + save + "'");
+    request.saves.emplace_back(save.split('=').first, save.split('=').second);
   }
   for (const llvm::StringRef pair : arguments.pairs) {
     if (!pair.contains('='))

@@ -29,6 +29,9 @@ worker::Request requestFrom(worker::Command command, const json& params) {
     request.format = params.at("target");
   if (command == worker::Command::Compile && request.format == "spirv")
     throw Refusal{rpc::InvalidParams, "a reply holds text: ask for the target 'spirv-asm'"};
+  request.compiler = params.value("compiler", request.compiler);
+  if (request.compiler != "patois" && request.compiler != "slangc")
+    throw Refusal{rpc::InvalidParams, "'compiler' is patois or slangc"};
   request.gradient = params.value("grad", false);
   request.seed = params.value("seed", 0U);
   request.strict = params.value("strict", false);
@@ -133,10 +136,10 @@ void Session::finishJob(const json& id, const worker::Request& request, const js
   try {
     if (request.command == worker::Command::Checkpoints && lookup(params, "/format") == "html")
       result["html"] =
-          views::checkpointsPage(request.file, result, lookup(params, "/since"),
+          views::checkpointsPage(request.file, result, lookup(params, "/since"), lookup(params, "/beside"),
                                  [&](const std::string& path) { return workspace.read(normalPath(path)); });
   } catch (const json::exception&) {
-    return connection.fail(id, rpc::InvalidParams, "'since' is not a checkpoint report");
+    return connection.fail(id, rpc::InvalidParams, "'since' or 'beside' is not a checkpoint report");
   }
   connection.reply(id, std::move(result));
 }

@@ -220,8 +220,13 @@ llvm::ErrorOr<Opened> Project::open(Text path, Text configuration, std::shared_p
 }
 
 llvm::Error Project::prepare(worker::Request& request, Text configuration) {
-  const std::string path = normalPath(request.file);
-
+  std::string path = normalPath(request.file);
+  // A job is compiled as its source is. The worker says what is wrong with one that has none.
+  if (const auto job = files.read(path); job && worker::isJobFile(path)) {
+    path = sourceOfJob(**job);
+    if (path.empty() || !files.read(path))
+      return llvm::Error::success();
+  }
   const auto opened = open(path, configuration);
   if (!opened)
     return llvm::createStringError("cannot read '" + request.file + "': " + opened.getError().message());

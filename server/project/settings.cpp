@@ -1,5 +1,7 @@
 #include "server/project/settings.h"
 
+#include "analysis/base/disk_files.h"
+
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
@@ -243,6 +245,15 @@ bool FilePatterns::matches(Text relativePath) const {
     };
     return fits(pattern.rtrim('/')) || (pattern.consume_front("**/") && fits(pattern.rtrim('/')));
   });
+}
+
+std::string sourceOfJob(const SourceFile& job) {
+  const auto root = nlohmann::json::parse(job.text().begin(), job.text().end(), nullptr, false, true);
+  if (!root.contains("source") || !root["source"].is_string())
+    return "";
+  llvm::SmallString<256> path(root["source"].get_ref<const std::string&>());
+  llvm::sys::fs::make_absolute(llvm::sys::path::parent_path(job.path()), path);
+  return normalPath(path);
 }
 
 Settings readSlangdSection(const json& section) {

@@ -45,6 +45,9 @@ struct Settings {
 
 Settings readSettings(std::shared_ptr<const SourceFile> file);
 
+/// The path of a job file's `source`; empty when it names none.
+std::string sourceOfJob(const SourceFile& job);
+
 /// Reads slangd's keys, with or without their `slang.` prefix, from an editor's settings.
 Settings readSlangdSection(const nlohmann::json& section);
 

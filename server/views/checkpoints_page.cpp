@@ -33,6 +33,7 @@ section { border-top: 1px solid var(--line); margin-top: 12px; padding-top: 10px
   outline: 1px solid var(--vscode-contrastBorder, transparent); outline-offset: -1px; }
 .function { --hue: var(--vscode-charts-purple, #a371f7); } .loop { --hue: var(--vscode-charts-yellow, #d4a72c); }
 .item { --hue: var(--vscode-charts-blue, #3794ff); } .callee { --hue: var(--dim); }
+.other { --hue: var(--vscode-charts-red, #f14c4c); }
 .key { display: inline-block; width: .8em; height: .8em; margin: 0 .35em 0 .9em; border-radius: 2px;
   background: color-mix(in srgb, var(--hue) 60%, var(--back)); } .key:first-child { margin-left: 0; }
 table { width: 100%; border-collapse: collapse; table-layout: fixed; }
@@ -96,14 +97,16 @@ std::vector<const json*> pointersTo(const json& list) {
 
 class Page {
 public:
-  Page(llvm::raw_ostream& out, SourceReader read) : out(out), read(read) {}
+  Page(llvm::raw_ostream& out, const json& beside, SourceReader read)
+      : out(out), beside(beside), others(pointersTo(listOf(beside, "contexts"))), read(read) {}
 
   void print(llvm::StringRef file, const json& report, const json& earlier) {
     const std::string name = escaped(llvm::sys::path::filename(file));
     out << "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">"
         << R"(<meta name="viewport" content="width=device-width"><title>Checkpoints of )" << name << "</title><style>"
         << style << "</style></head><body><main>\n<h1>Checkpoints of " << name << "</h1>\n"
-        << R"(<p class="dim">What each thread stores for the reverse sweep, to one scale.</p><p class="dim">)"
+        << R"(<p class="dim">What the code of )" << textOf(report, "compiler")
+        << R"( stores for each thread, to one scale.</p><p class="dim">)"
         << R"(<i class="key function"></i>function<i class="key loop"></i>loop<i class="key item"></i>value)"
         << R"(<i class="key callee"></i>recomputed callee</p>)" << '\n';
     std::vector<const json*> unmatched = pointersTo(listOf(earlier, "contexts"));
@@ -112,6 +115,8 @@ public:
       contexts.emplace_back(&context, takeMatch(unmatched, context, {"function", "file"}));
       largest = std::max(largest, numberOf(context, "peakBytes"));
     }
+    for (const json* other : others)
+      largest = std::max(largest, numberOf(*other, "bytes"));
     llvm::sort(contexts, [](const auto& a, const auto& b) {
       return std::pair(-numberOf(*a.first, "peakBytes"), a.first) <
              std::pair(-numberOf(*b.first, "peakBytes"), b.first);
@@ -153,6 +158,11 @@ private:
         printPart("callee", context, "recomputed callee", peak - own, [] {});
       out << "</div></div>\n";
     }
+    if (const json* other = takeMatch(others, context, {"function", "file"}))
+      out << formatv(
+          R"(<div class="picture" style="width:{0:F2}%"><div class="box other"></div></div><p class="dim">{1} stores {2}.</p>)",
+          100.0 * double(numberOf(*other, "bytes")) / double(largest), textOf(beside, "compiler"),
+          bytes(numberOf(*other, "bytes")));
     printTable(context, before);
     for (const json& advice : listOf(context, "advice"))
       out << formatv(R"(<p class="advice"{0}><code>[{1}]</code> on <code>{2}</code> would save {3} at the peak.</p>)",
@@ -227,16 +237,20 @@ private:
   }
 
   llvm::raw_ostream& out;
+  const json& beside;
+  /// Its contexts that are not yet drawn.
+  std::vector<const json*> others;
   SourceReader read;
   int64_t largest = 1;
 };
 
 } // namespace
 
-std::string checkpointsPage(llvm::StringRef file, const json& report, const json& earlier, SourceReader read) {
+std::string checkpointsPage(llvm::StringRef file, const json& report, const json& earlier, const json& beside,
+                            SourceReader read) {
   std::string page;
   llvm::raw_string_ostream out(page);
-  Page(out, read).print(file, report, earlier);
+  Page(out, beside, read).print(file, report, earlier);
   return page;
 }
 

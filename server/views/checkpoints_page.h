@@ -14,8 +14,9 @@ namespace patois::views {
 using SourceReader = llvm::function_ref<std::shared_ptr<const SourceFile>(const std::string& path)>;
 
 /// One self-contained page without scripts, from the JSON of `file`'s report. What differs from `earlier`, another such
-/// report or null, is marked. Whatever has a place carries it as `data-file` and `data-line`.
+/// report or null, is marked. `beside` is the other compiler's report, or null. Whatever has a place carries it as
+/// `data-file` and `data-line`.
 std::string checkpointsPage(llvm::StringRef file, const nlohmann::json& report, const nlohmann::json& earlier,
-                            SourceReader read);
+                            const nlohmann::json& beside, SourceReader read);
 
 } // namespace patois::views

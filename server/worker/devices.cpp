@@ -7,15 +7,7 @@
 namespace patois::worker {
 
 llvm::Expected<std::unique_ptr<devices::Device>> openDevice(const Request& request) {
-  if (request.device == "cpu")
-    return devices::openCpu(request.lanes);
-  if (request.device == "cuda")
-    return devices::openCuda();
-  if (request.device == "vulkan")
-    return devices::openVulkan();
-  if (request.device == "webgpu")
-    return devices::openWebGpu();
-  return llvm::createStringError("there is no device '" + request.device + "': use cpu, cuda, vulkan or webgpu");
+  return devices::open(request.device, request.lanes);
 }
 
 void listDevices(Job& job) {

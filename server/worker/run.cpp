@@ -1,4 +1,5 @@
 // `patois run`: compiles a kernel, binds its inputs, launches it and prints its outputs.
+#include "runtime/data/arrays.h"
 #include "runtime/data/binder.h"
 #include "runtime/data/outputs.h"
 #include "runtime/data/reports.h"
@@ -7,6 +8,7 @@
 #include "server/worker/slangc.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <chrono>
 
@@ -18,6 +20,26 @@ constexpr Message<std::string> crashed{92023, "{0}"};
 
 llvm::Error bindingError(llvm::StringRef name, llvm::Error error) {
   return llvm::createStringError("--bind " + name + ": " + llvm::toString(std::move(error)));
+}
+
+/// Without `writes`, only says what would be refused.
+llvm::Error saveOutputs(const Request& request, const data::Image& image, layout::Layout& usual, bool writes) {
+  for (const auto& [name, path] : request.saves) {
+    const auto output =
+        llvm::find_if(image.outputs, [&name = name](const data::Output& each) { return each.name == name; });
+    if (output == image.outputs.end()) {
+      const auto names = llvm::map_range(image.outputs, [](const data::Output& each) { return each.name; });
+      return llvm::createStringError(
+          "--save: there is no output '" + name + "'" +
+          (names.empty() ? "; bind it with --bind" : "; there is " + llvm::join(llvm::to_vector(names), ", ")));
+    }
+    layout::Layout& layout = output->rules ? *output->rules : usual;
+    const llvm::ArrayRef bytes = llvm::ArrayRef(image.bytes).slice(output->offset, output->bytes);
+    if (llvm::Error error =
+            writes ? data::saveArray(path, *output, layout, bytes) : data::checkSavable(path, *output, layout))
+      return error;
+  }
+  return llvm::Error::success();
 }
 
 /// False after a failure.
@@ -79,6 +101,8 @@ void reportCrash(Job& job, const LanguageOptions& language, const data::TestInpu
 void run(Job& job) {
   const Request& request = job.request;
   const auto started = std::chrono::steady_clock::now();
+  if (!request.dot.empty() || !request.trace.empty())
+    return job.fail(2, llvm::createStringError("--dot and --trace are for job files"));
   std::vector<data::Input> bindings;
   for (const auto& [name, value] : request.bindings) {
     llvm::Expected<data::Input> input = data::parseBinding(name, value);
@@ -128,6 +152,8 @@ void run(Job& job) {
   data::Binder binder(kernel);
   if (!bindInputs(job, binder, inputs.values, bindings))
     return;
+  if (llvm::Error error = saveOutputs(request, binder.image, *kernel.layout, false))
+    return job.fail(2, std::move(error));
   job.progress({"running"});
   llvm::Expected<std::vector<double>> times = device.run(binder.image, request.groups, std::max(request.repeat, 1U));
   if (!times)
@@ -146,6 +172,10 @@ void run(Job& job) {
     llvm::append_range(job.loaded()->diagnostics, faults);
   if (job.finish().status != 0)
     return;
+  if (llvm::Error error = saveOutputs(request, binder.image, *kernel.layout, true))
+    return job.fail(2, std::move(error));
+  for (const std::string& name : llvm::make_first_range(request.saves))
+    llvm::erase_if(binder.image.outputs, [&](const data::Output& output) { return output.name == name; });
   timing.compiler = request.compiler;
   timing.isCached = cached != nullptr;
   llvm::sort(*times);

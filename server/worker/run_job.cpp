@@ -1,39 +1,103 @@
 // `patois run JOB.json`.
+#include "runtime/data/arrays.h"
 #include "runtime/tasks/job.h"
 #include "server/worker/commands.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <chrono>
 
 namespace patois::worker {
+namespace {
+
+/// `--bind` replaces contents, and `--save` is a last task.
+llvm::Error applyOptions(const Request& request, tasks::JobDescription& description) {
+  for (const auto& [name, value] :
+       llvm::concat<const std::pair<std::string, std::string>>(request.bindings, request.saves))
+    if (llvm::none_of(description.data,
+                      [&name = name](const tasks::DataDescription& data) { return data.name == name; }))
+      return llvm::createStringError("the job has no data '" + name + "'");
+  for (tasks::DataDescription& data : description.data)
+    for (const auto& [name, value] : request.bindings) {
+      if (data.name != name)
+        continue;
+      // Data that is like other data keeps that shape, so its one value fills it.
+      const bool isList = !llvm::StringRef(value).ltrim().starts_with("{") &&
+                          !llvm::StringRef(value).ltrim("+-.0123456789eE ").empty() && value != "true" &&
+                          value != "false";
+      data.contents = isList ? value : "[" + value + "]";
+      data.isFill = !isList && data.offsets.empty();
+      if (isList)
+        data.shape.clear();
+    }
+  for (const auto& [name, path] : request.saves)
+    description.tasks.push_back({.kind = tasks::TaskDescription::Save,
+                                 .name = name,
+                                 .range = description.tasksRange,
+                                 .file = normalPath(path)});
+  return llvm::Error::success();
+}
+
+llvm::Error refuseOptions(const Request& request) {
+  if (request.compiler != "patois")
+    return llvm::createStringError("a job file cannot be run with --compiler slangc");
+  if (request.repeat != 1 || request.groups != Request().groups)
+    return llvm::createStringError("a job file says what to launch: leave out --groups and --repeat");
+  return llvm::Error::success();
+}
+
+} // namespace
 
 void runJob(Job& job) {
   const Request& request = job.request;
   const auto started = std::chrono::steady_clock::now();
-  if (!request.bindings.empty() || request.repeat != 1 || request.groups != Request().groups)
-    return job.fail(
-        2, llvm::createStringError("a job file says what to bind and launch: leave out --bind, --groups and --repeat"));
+  if (llvm::Error error = refuseOptions(request))
+    return job.fail(2, std::move(error));
   const auto file = job.files.read(request.file);
   if (!file)
     return job.fail(2, llvm::createStringError("cannot read '" + request.file + "': " + file.getError().message()));
-  const std::optional<tasks::JobDescription> description = tasks::readJob(**file, job.reply.diagnostics);
-  pipeline::Compilation* compilation = description ? job.load(request.language, description->source) : nullptr;
-  if (!description || !compilation)
+  std::optional<tasks::JobDescription> description = tasks::readJob(**file, job.reply.diagnostics);
+  if (!description)
     return;
-  if (request.compiler != "patois")
-    return job.fail(2, llvm::createStringError("a job file cannot be run with --compiler slangc"));
+  if (llvm::Error error = applyOptions(request, *description))
+    return job.fail(2, std::move(error));
+  if (const auto source = job.files.read(description->source); !source) {
+    const FileRange whole{file->get(), 0, static_cast<uint32_t>((*file)->text().size())};
+    return job.reply.diagnostics.push_back(tasks::problemAt(
+        whole, "the 'source' " + description->source + " cannot be read: " + source.getError().message()));
+  }
+  pipeline::Compilation* compilation = job.load(request.language, description->source);
+  if (!compilation)
+    return;
   llvm::Expected<std::unique_ptr<devices::Device>> device = openDevice(request);
   if (!device)
     return job.fail(2, device.takeError());
 
-  tasks::Job graph(*description, *compilation, **device, job.plan(request.device != "cpu"), job.reply.diagnostics);
-  if (!graph.prepare() || request.onlyChecks)
+  tasks::Job work(*description,
+                  std::make_unique<tasks::State>(*compilation, **device, job.plan(request.device != "cpu")),
+                  job.reply.diagnostics);
+  if (!work.prepare() || request.onlyChecks)
     return;
+  if (llvm::Error error =
+          request.dot.empty() ? llvm::Error::success() : data::replaceFile(request.dot, work.graph.dot()))
+    return job.fail(2, std::move(error));
   const data::Timing timing{
       request.device, std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started).count()};
+
+  uint32_t shown = 0;
   job.progress({"running"});
-  if (graph.run(request.backend == "graph" ? devices::Backend::Graph : devices::Backend::Stream, request.strict))
-    job.reply.output = graph.printOutputs(data::formatNamed(request.format), timing);
-  job.reply.log = graph.log;
+  const auto report = [&](double share) {
+    if (const auto percent = static_cast<uint32_t>(100 * share); std::exchange(shown, percent) != percent)
+      job.progress({"running", percent});
+    return true;
+  };
+  if (work.run({request.backend == "graph" ? tasks::Backend::Graph : tasks::Backend::Stream, request.strict,
+                !request.trace.empty(), report}))
+    job.reply.output = work.printOutputs(data::formatNamed(request.format), timing);
+  job.reply.log = work.graph.log();
+  if (llvm::Error error =
+          request.trace.empty() ? llvm::Error::success() : data::replaceFile(request.trace, work.graph.trace()))
+    job.fail(2, std::move(error));
 }
 
 } // namespace patois::worker

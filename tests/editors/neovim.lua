@@ -115,6 +115,8 @@ await("the kernel to stop", function() return progress.kind == "end" end)
 
 vim.cmd("silent checkhealth patois")
 await_text("health://", "OK the parser")
+await_text("health://", "OK cpu: ")
+assert(not text_of("health://"):find("ERROR"), text_of("health://"))
 
 vim.cmd("help :PatoisRun")
 same(vim.fn.expand("%:t"), "patois.txt")

@@ -97,6 +97,11 @@ const steps = {
       .locator("canvas")
       .evaluate((canvas) => [...canvas.getContext("2d").getImageData(0, 0, 2, 2).data]);
     assert.deepEqual([greys[0], greys[4]], [255, 0]);
+
+    await code.lens("Run on", 0, isPicking);
+    await code.pick("cpu");
+    await code.shows("p", "Ran on cpu", frame);
+    await frame.locator("option[value=webgpu]").waitFor({ state: "attached" });
   },
 
   async "a function is called"() {
@@ -126,6 +131,26 @@ const steps = {
     await code.open("curves.slang");
     await code.shows(".monaco-editor", /halveBackward\sis\swrong/);
     await code.photograph("tests");
+  },
+
+  async "a job file has diagnostics, a schema and a lens"() {
+    fs.cpSync("../../examples", `${code.folder}/examples`, { recursive: true });
+    await code.open("material.job.json", 10, 6);
+    await code.page.keyboard.type("x");
+    await code.page.locator(".squiggly-error").first().waitFor({ state: "attached" });
+    await press("F8");
+    await code.shows(".marker-widget", "there is no data 'errors'");
+    await press("Escape");
+    await code.open("material.job.json", 10, 6);
+    await press("Delete");
+    await code.command("patois: Run Kernel or Job");
+    await code.shows("section", /found.*0\.800/, await view("results"));
+    await code.open("material.job.json", 3, 4);
+    await code.page.keyboard.type("x");
+    await code.command("Problems: Focus on Problems View");
+    await code.shows(".markers-panel .monaco-list-row", "Property xversion is not allowed");
+    await code.open("material.job.json");
+    await code.command("File: Revert File");
   },
 
   async "settings files have a schema"() {

@@ -45,6 +45,13 @@ class Installed(unittest.TestCase):
         self.assertRegex(output("dpkg-deb", "--field", self.deb, "Depends"), r"^(?!.*(-dev|llvm)).*libstdc\+\+")
         self.assertEqual([path for path in self.prefix.rglob("*") if path.is_symlink() and not path.exists()], [])
 
+    def test_a_program_builds_against_the_task_library(self):
+        examples, lib = self.prefix / "share/patois/examples", self.prefix / "lib"
+        flags = ["-std=c++20", f"-I{self.prefix}/include", f"-L{lib}", f"-Wl,-rpath,{lib}", "-lpatois-tasks"]
+        output("g++", examples / "host.cpp", *flags, "-o", self.root / "host")
+        found = output(self.root / "host", examples / "material.slang")
+        self.assertAlmostEqual(float(found.split("roughness")[1]), 0.35, places=2)
+
     def test_completions(self):
         share = self.prefix / "share"
         bash = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _patois; echo "${COMPREPLY[@]}"'

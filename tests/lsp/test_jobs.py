@@ -94,6 +94,9 @@ class Jobs(ServerTest):
         self.assertIn('<span class="less">−40 B</span>', page)
         self.assertIn("&lt;img src=x&gt;", page)
         self.assertNotIn("<img", page)
+        beside = before | {"compiler": "slangc"}
+        page = self.client.reply_to(self.job("checkpoints", format="html", beside=beside))["result"]["html"]
+        self.assertIn(f"slangc stores {before['contexts'][0]['bytes']} B", page)
 
     def test_the_configuration_is_reported_and_switched(self):
         self.start("""

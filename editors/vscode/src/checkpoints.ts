@@ -45,7 +45,18 @@ export class CheckpointView {
     return this.refresh();
   }
 
-  private async refresh(reveal?: string): Promise<void> {
+  /** The user's own compiler may be slow, so it runs only on request, and the next edit drops its figures. */
+  async compareWithSlangc(): Promise<void> {
+    const uri = this.uri;
+    if (!uri || !this.panel.isOpen) return;
+    const beside = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Notification, title: "Asking slangc", cancellable: true },
+      (_, cancel) => this.server.ask("patois/checkpoints", { ...subjectFor(uri), compiler: "slangc" }, cancel),
+    );
+    await this.refresh(undefined, beside);
+  }
+
+  private async refresh(reveal?: string, beside?: CheckpointReport): Promise<void> {
     const uri = this.uri;
     if (!uri || !this.panel.isOpen) return;
     const cancel = this.latest.next();
@@ -54,7 +65,7 @@ export class CheckpointView {
     try {
       const { html = "", ...report } = await this.server.ask(
         "patois/checkpoints",
-        { ...subjectFor(uri), format: "html", since },
+        { ...subjectFor(uri), format: "html", since, beside },
         cancel,
       );
       if (cancel.isCancellationRequested) return;

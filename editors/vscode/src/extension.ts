@@ -65,6 +65,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const commands: Record<string, (given: Given) => Promise<void> | undefined> = {
     showCheckpoints: (given) => checkpoints.show(wholeFile(given)),
     resetComparison: () => checkpoints.resetComparison(),
+    compareWithSlangc: () => checkpoints.compareWithSlangc(),
     runHere: async (given) => runner.run(await atCursor(server, given, "patois.run")),
     runOn: async (given) => runner.runOn(await atCursor(server, given, "patois.run")),
     showGeneratedCode: async (given) => generated.show(await atCursor(server, given, "patois.run", "patois.gradcheck")),

@@ -81,7 +81,10 @@ export interface Device {
 }
 
 export interface Requests {
-  "patois/checkpoints": [{ format: "html"; since?: CheckpointReport }, CheckpointReport];
+  "patois/checkpoints": [
+    { format?: "html"; since?: CheckpointReport; beside?: CheckpointReport; compiler?: "slangc" },
+    CheckpointReport,
+  ];
   "patois/run": [Partial<RunOptions>, RunResult];
   "patois/gradcheck": [object, { functions: GradientCheck[] }];
   "patois/call": [{ arguments: unknown[]; grad: boolean }, CallResult];

@@ -9,7 +9,7 @@ import type { Requests, Subject } from "./protocol";
 
 const crashesAllowed = 3;
 const crashWindowMs = 3 * 60_000;
-const runsCode = new Set(["patois/run", "patois/gradcheck", "patois/call", "test"]);
+const runsCode = new Set(["patois/run", "patois/gradcheck", "patois/call", "test", "slangc"]);
 
 export const slangFiles = [
   { language: "slang", scheme: "file" },
@@ -68,7 +68,7 @@ export class Server {
     cancel?: vscode.CancellationToken,
     report?: (step: lsp.WorkDoneProgressReport) => void,
   ): Promise<Requests[Method][1]> {
-    requireTrust(method);
+    requireTrust("compiler" in params ? "slangc" : method);
     const client = await this.runningClient();
     const workDoneToken = randomUUID();
     const listener = client.onProgress(lsp.WorkDoneProgress.type, workDoneToken, (step) => {

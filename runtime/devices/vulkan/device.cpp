@@ -57,6 +57,12 @@ public:
     return context.outcome("the inputs cannot be sent to the device");
   }
 
+  llvm::Error update(uint64_t offset, uint64_t bytes) override {
+    std::copy_n(image->bytes.data() + offset, bytes, staging.bytes + offset);
+    copy(staging, memory, {offset, bytes});
+    return context.outcome("the data cannot be sent to the device");
+  }
+
   llvm::Error download(uint64_t offset, uint64_t bytes) override {
     copy(memory, staging, {offset, bytes});
     std::copy_n(staging.bytes + offset, bytes, image->bytes.data() + offset);

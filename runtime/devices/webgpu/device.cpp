@@ -34,6 +34,14 @@ public:
     return llvm::Error::success();
   }
 
+  /// A buffer that no launch has bound yet is made from the image when one does.
+  llvm::Error update(uint64_t offset, uint64_t bytes) override {
+    if (const auto found = buffers.find(offset); found != buffers.end())
+      context.call("wgpuQueueWriteBuffer", context.queue, found->second.handle, uint64_t{0}, &image->bytes[offset],
+                   static_cast<size_t>(llvm::alignTo(bytes, 4)));
+    return context.outcome("the data cannot be sent to the device");
+  }
+
   llvm::Error download(uint64_t offset, uint64_t bytes) override {
     for (const auto& [start, buffer] :
          llvm::make_range(buffers.lower_bound(offset), buffers.lower_bound(offset + bytes)))

@@ -1,0 +1,65 @@
+// A graph's life, and what it says about its source.
+#include "analysis/base/disk_files.h"
+#include "analysis/syntax/unit_cache.h"
+#include "runtime/tasks/state.h"
+
+#include <llvm/Support/FormatVariadic.h>
+
+namespace patois::tasks {
+namespace {
+
+LanguageOptions languageOf(const Options& options) {
+  LanguageOptions language;
+  for (const std::string& folder : options.includeFolders)
+    language.includeFolders.push_back(normalPath(folder));
+  language.defines.assign(options.defines.begin(), options.defines.end());
+  language.rowMajorMatrices = options.rowMajorMatrices;
+  return language;
+}
+
+struct Environment {
+  explicit Environment(const Options& options)
+      : compilation(units, languageOf(options)), device(require(devices::open(options.device))) {}
+
+  DiskFiles files;
+  syntax::UnitCache units{files};
+  pipeline::Compilation compilation;
+  std::unique_ptr<devices::Device> device;
+};
+
+} // namespace
+
+Graph::Graph(std::unique_ptr<State> state) : state(std::move(state)) {}
+
+Graph::Graph(const Options& options) {
+  const auto own = std::make_shared<Environment>(options);
+  require(own->compilation.load(normalPath(options.source)));
+  state = std::make_unique<State>(
+      own->compilation, *own->device,
+      autodiff::PlanOptions{.costs = options.device == "cpu" ? autodiff::CostModel() : autodiff::gpuCosts});
+  state->owned = own;
+  state->requireCompiled();
+}
+
+Graph::~Graph() = default;
+
+std::string Graph::warnings() const { return state->describe(Severity::Warning); }
+
+std::string State::describe(Severity severity) const {
+  std::string text;
+  for (const Diagnostic& found : compilation.program.finish(compilation.diagnostics)) {
+    if (found.severity != severity)
+      continue;
+    if (const SourceFile* file = found.range.file)
+      text += llvm::formatv("{0}:{1}: ", file->path(), file->lineColumn(found.range.begin).line);
+    text += found.message + "\n";
+  }
+  return text;
+}
+
+void State::requireCompiled() const {
+  if (compilation.hasErrors())
+    throw SourceError(describe(Severity::Error));
+}
+
+} // namespace patois::tasks
