@@ -27,7 +27,7 @@ const ElementType& typeNamed(State& state, const std::string& name, const std::s
   ElementType& type = state.types[spelling];
   specialize::Specializer& made = state.compilation.specialize({}, [&](specialize::Specializer& attempt) {
     type.id = attempt.types.of(found[0]);
-    attempt.module.globals.add({.name = "data",
+    attempt.module.globals.add({.name = "element",
                                 .type = attempt.module.types.intern({.kind = ir::TypeKind::Resource,
                                                                      .resource = ir::ResourceKind::StructuredBuffer,
                                                                      .flavor = 1,
@@ -50,8 +50,11 @@ const ElementType& typeNamed(State& state, const std::string& name, const std::s
 Item itemWith(const std::string& name, const ElementType& type, const Contents& contents) {
   const std::string context = "the contents of '" + name + "': ";
   const auto* numbers = std::get_if<std::vector<double>>(&contents);
-  const data::Input input = numbers ? data::inputOf({.shape = {numbers->size()}, .numbers = *numbers})
-                                    : require(data::parseBinding("", std::get<std::string>(contents)), context);
+  data::Input input = numbers ? data::inputOf({.shape = {numbers->size()}, .numbers = *numbers})
+                              : require(data::parseBinding("", std::get<std::string>(contents)), context);
+  // A number or an object is one element.
+  if (input.kind == data::Input::Number || (!input.items.empty() && !input.items.front().name.empty()))
+    input = {.kind = data::Input::List, .items = {input}};
   data::Binder binder(type.slots);
   require(binder.bind(input, 0, true), context);
   Item item{.type = &type, .values = binder.image.outputs.back(), .hasContents = true};

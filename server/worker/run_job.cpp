@@ -21,13 +21,12 @@ llvm::Error applyOptions(const Request& request, tasks::JobDescription& descript
     for (const auto& [name, value] : request.bindings) {
       if (data.name != name)
         continue;
-      // Data that is like other data keeps that shape, so its one value fills it.
-      const bool isList = !llvm::StringRef(value).ltrim().starts_with("{") &&
-                          !llvm::StringRef(value).ltrim("+-.0123456789eE ").empty() && value != "true" &&
-                          value != "false";
-      data.contents = isList ? value : "[" + value + "]";
-      data.isFill = !isList && data.offsets.empty();
-      if (isList)
+      // One value fills the shape that the data has. A list or a file brings its own.
+      const bool isOneValue =
+          !data::isArrayFile(value) && !llvm::StringRef(value).ltrim().starts_with("[") && !value.starts_with("zeros:");
+      data.contents = value;
+      data.isFill = isOneValue && data.offsets.empty();
+      if (!isOneValue)
         data.shape.clear();
     }
   for (const auto& [name, path] : request.saves)

@@ -217,6 +217,9 @@ class Jobs(JobTest):
 
     def test_bind_replaces_the_contents_of_data(self):
         self.assertEqual(self.job(DATA, [copy("uint", "x", "y")], ["y"], "--bind", "x=[5, 6]"), {"y": [5, 6]})
+        self.assertEqual(
+            self.job(DATA, [], ["f", "y"], "--bind", "f=2.5", "--bind", "y=7"), {"f": [2.5], "y": [7, 7, 7]}
+        )
         self.assertIn("no data 'z'", self.job(DATA, [], [], "--bind", "z=1", status=2))
 
     def test_the_graph_has_just_the_edges_that_order_tasks(self):
