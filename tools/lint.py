@@ -18,6 +18,7 @@ GENERATED = ("grammar/src/parser.c", "grammar/src/tree_sitter/")
 INCLUDE = re.compile(rb'^\s*#\s*include "([^"]+)"', re.MULTILINE)
 NODE_BINDING = "grammar/bindings/node/binding.c"
 TIDY = "clang-tidy-19"
+LAYERS = ["grammar", "analysis", "compiler", "runtime", "server", "tests"]
 
 
 def project_files(paths: list[str]) -> list[str]:
@@ -48,6 +49,19 @@ def fingerprint(source: Path, setup: str) -> str:
     for path in reached:
         reached += [header for header in dict.fromkeys(contents(path)[1]) if header not in reached]
     return hashlib.sha256(setup.encode() + b"".join(contents(path)[0] for path in reached)).hexdigest()
+
+
+def includes_point_one_way(files: list[str]) -> bool:
+    wrong = [
+        f"{name} includes {header.decode()}, from a layer above its own"
+        for name in files
+        if (layer := name.split("/")[0]) in LAYERS
+        for header in INCLUDE.findall(Path(name).read_bytes())
+        if header.decode().split("/")[0] in LAYERS[LAYERS.index(layer) + 1 :]
+    ]
+    for line in wrong:
+        print(f"lint: {line}")
+    return not wrong
 
 
 def tidy_node_binding() -> bool:
@@ -108,6 +122,7 @@ def main() -> int:
         "ruff format": run(["ruff", "format", "-q", "--no-cache", *([] if options.fix else ["--diff"])], python),
         "ruff check": run(["ruff", "check", "-q", "--no-cache", *(["--fix"] if options.fix else [])], python),
         "mypy": run(["mypy", "--strict", "--cache-dir=.cache/mypy"], [p for p in python if not p.startswith("tests/")]),
+        "includes": includes_point_one_way(native),
         "clang-tidy": tidy([name for name in native if not name.endswith(".h")], options.build),
     }
     failed = [name for name, passed in results.items() if not passed]

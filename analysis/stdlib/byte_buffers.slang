@@ -148,8 +148,27 @@
     uint64_t InterlockedExchangeU64(uint dest, uint64_t value) { return __atomicExchange(*__bufferElement<uint64_t, This, uint>(this, dest), value); }
 
     /// Adds to the `float` at a byte offset, atomically. `original` gets what was there before.
-    void InterlockedAddF32(uint dest, float value, out float original) { original = __atomicAdd(*__bufferElement<float, This, uint>(this, dest), value); }
-    void InterlockedAddF32(uint dest, float value) { __atomicAdd(*__bufferElement<float, This, uint>(this, dest), value); }
+    void InterlockedAddF32(uint dest, float value, out float original)
+    {
+        __target_switch
+        {
+        case wgsl:
+        case hlsl:
+            // These have atomic operations on a word's bits only.
+            uint seen = 0;
+            uint expected;
+            do
+            {
+                expected = seen;
+                seen = __atomicCompareExchange(*__bufferElement<uint, This, uint>(this, dest), expected, asuint(asfloat(expected) + value));
+            } while (seen != expected);
+            original = asfloat(seen);
+            return;
+        default:
+            original = __atomicAdd(*__bufferElement<float, This, uint>(this, dest), value);
+        }
+    }
+    void InterlockedAddF32(uint dest, float value) { float original; InterlockedAddF32(dest, value, original); }
 
     /// Adds to the `double` at a byte offset, atomically. `original` gets what was there before.
     void InterlockedAddF64(uint dest, double value, out double original) { original = __atomicAdd(*__bufferElement<double, This, uint>(this, dest), value); }

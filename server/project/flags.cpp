@@ -137,6 +137,12 @@ bool setDenormals(Text value, LanguageOptions& options) {
   return llvm::is_contained({"any", "preserve", "ftz"}, value);
 }
 
+/// Only the worker links, so `Project::prepare` hands it on.
+bool checkConstant(Text value, LanguageOptions&) {
+  const auto [name, text] = value.split('=');
+  return !name.empty() && !text.empty() && value.find_first_of(";\n") == Text::npos;
+}
+
 /// For an option that asks for what is always so.
 bool accept(Text, LanguageOptions&) { return true; }
 
@@ -158,6 +164,7 @@ constexpr FlagSpec specs[] = {
     {"-capability", "A[+B...]", setCapabilities, "Capabilities that the target has"},
     {"-conformance", "TYPE:INTERFACE[=ID]", appendValue<&LanguageOptions::conformances>,
      "A type that interface values may hold"},
+    {"-constant", "NAME=VALUE", checkConstant, "Give an extern constant its value; slangc has no such option"},
     {"-matrix-layout-row-major", "", setSwitch<&LanguageOptions::rowMajorMatrices>, "Store matrices by rows"},
     {"-matrix-layout-column-major", "", setSwitch<&LanguageOptions::rowMajorMatrices, false>,
      "Store matrices by columns (the default)"},

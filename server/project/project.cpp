@@ -235,6 +235,11 @@ llvm::Error Project::prepare(worker::Request& request, Text configuration) {
     llvm::append_range(request.instances, named->second);
   if (const auto kept = stored.inputs.find(relativePath(path)); kept != stored.inputs.end())
     request.keptInputs = kept->second;
+  CompilerFlags flags = storedFlagsFor(path, configuration);
+  llvm::append_range(flags, given.flags);
+  for (const CompilerFlag& flag : flags)
+    if (flag.name == "-constant")
+      request.constants[Text(flag.value).split('=').first.str()] = Text(flag.value).split('=').second;
   request.budgets = stored.budgets;
   request.slangc = stored.slangc;
   const std::scoped_lock lock(mutex);

@@ -18,8 +18,8 @@ using Text = llvm::StringRef;
 constexpr uint32_t settingsCode = 90100;
 constexpr int formatVersion = 1;
 
-constexpr Text optionKeys[] = {"includeFolders", "defines", "languageVersion", "conformances",
-                               "warnings",       "lints",   "options"};
+constexpr Text optionKeys[] = {"includeFolders", "defines",  "constants", "languageVersion",
+                               "conformances",   "warnings", "lints",     "options"};
 constexpr Text projectKeys[] = {"$schema", "version",   "exclude",        "searchWorkspace", "instances", "budgets",
                                 "format",  "overrides", "configurations", "inputs",          "slangc"};
 
@@ -200,6 +200,10 @@ private:
                                                       : value.dump();
         add(item.key(), {"-D", item.key() + "=" + text});
       }
+    for (const auto& item : objectOrEmpty(object, "constants").items())
+      add(item.key(),
+          {"-constant",
+           item.key() + "=" + (item.value().is_string() ? item.value().get<std::string>() : item.value().dump())});
     if (const json* version = member(object, "languageVersion", json::value_t::string))
       add("languageVersion", {"-std", *version});
     for (const std::string& conformance : strings(object, "conformances"))

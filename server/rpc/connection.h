@@ -17,6 +17,7 @@ enum ErrorCode : int32_t {
   InvalidRequest = -32600,
   MethodNotFound = -32601,
   InvalidParams = -32602,
+  InternalError = -32603,
   ServerNotInitialized = -32002,
   RequestCancelled = -32800,
   RequestFailed = -32803,

@@ -39,8 +39,11 @@ std::optional<Compiled> compileShaders(Job& job, pipeline::Compilation& compilat
   if (compilation.hasErrors())
     return std::nullopt;
   if (target != layout::Target::Spirv) {
-    compiled.code = target == layout::Target::Wgsl ? wgsl::print(legal, {}, compilation.diagnostics)
-                                                   : hlsl::print(legal, compilation.diagnostics);
+    compiled.code =
+        target == layout::Target::Wgsl
+            ? wgsl::print(legal, {}, compilation.diagnostics)
+            : hlsl::print(legal, options.target.lineDirectives == "standard" ? &compilation.program : nullptr,
+                          compilation.diagnostics);
     return compilation.hasErrors() ? std::nullopt : std::optional(compiled);
   }
   const std::vector<uint32_t> words = spirv::print(legal, options, compilation.program, compilation.diagnostics);

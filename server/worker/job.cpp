@@ -1,8 +1,36 @@
 #include "server/worker/commands.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Support/FormatVariadic.h>
 
 namespace patois::worker {
+
+namespace {
+
+/// What a host would link in: a definition of each of those constants that is declared `extern` and has none yet.
+std::string exportsFor(pipeline::Compilation& compilation, std::map<std::string, std::string> constants) {
+  sema::Program& program = compilation.program;
+  std::map<std::string, TermId> types;
+  llvm::SetVector<ModuleId> modules;
+  modules.insert(compilation.module);
+  for (size_t i = 0; i < modules.size() && !constants.empty(); ++i) {
+    const sema::Module module = program.module(modules[i]);
+    modules.insert(module.imports.begin(), module.imports.end());
+    for (const DeclId id : module.declarations)
+      if (const Decl& decl = program[id]; decl.kind == DeclKind::Global && decl.has(Trait::Export))
+        constants.erase(decl.name.str());
+      else if (decl.kind == DeclKind::Global && decl.has(Trait::Extern) && constants.contains(decl.name.str()))
+        types[decl.name.str()] = program.typeOf(program.selfTerm(id));
+  }
+  std::string text;
+  for (const auto& [name, type] : types)
+    if (constants.contains(name))
+      text += llvm::formatv("\nexport static const {0} {1} = {2};", program.print(type), name, constants[name]);
+  return text;
+}
+
+} // namespace
 
 Job::Job(const Request& request, std::function<void(const Progress&)> progress)
     : request(request), progress(std::move(progress)) {
@@ -12,8 +40,13 @@ Job::Job(const Request& request, std::function<void(const Progress&)> progress)
 
 pipeline::Compilation* Job::load(LanguageOptions options, llvm::StringRef path) {
   progress({"compiling"});
-  compilation.emplace(units, std::move(options));
-  if (llvm::Error error = compilation->load(path.empty() ? request.file : path)) {
+  path = path.empty() ? request.file : path;
+  llvm::Error error = compilation.emplace(units, options).load(path);
+  if (const std::string exports = error ? "" : exportsFor(*compilation, request.constants); !exports.empty()) {
+    files.setBuffer(path, (*files.read(path))->text().str() + exports);
+    error = compilation.emplace(units, std::move(options)).load(path);
+  }
+  if (error) {
     fail(2, std::move(error));
     return nullptr;
   }

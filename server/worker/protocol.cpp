@@ -28,10 +28,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LanguageOptions, includeFolders, defines, ver
 namespace patois::worker {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FunctionInputs, bindings, pairs, threads, groupSize)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, command, file, language, unsaved, format, device, groups, bindings, repeat,
-                                   strict, lanes, saves, backend, dot, trace, onlyChecks, checkPrefix, expectedFile,
-                                   functions, checkpoints, instances, arguments, gradient, seed, pairs, threads,
-                                   groupSize, keptInputs, compiler, slangc, slangcSeconds, budgets, outputFile,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, command, file, language, constants, unsaved, format, device, groups,
+                                   bindings, repeat, strict, lanes, saves, backend, dot, trace, onlyChecks, checkPrefix,
+                                   expectedFile, functions, checkpoints, instances, arguments, gradient, seed, pairs,
+                                   threads, groupSize, keptInputs, compiler, slangc, slangcSeconds, budgets, outputFile,
                                    reflectionFile, dependencyFile, reportsCheckpoints)
 
 namespace {

@@ -35,6 +35,8 @@ struct Request {
   /// The Slang file. `language.entryPoints` names the kernel.
   std::string file;
   LanguageOptions language;
+  /// The values of `extern` constants, as expressions, by name.
+  std::map<std::string, std::string> constants;
   /// Text that stands in for what is on disk, by absolute path.
   std::map<std::string, std::string> unsaved;
   /// Run: table, typed, hex or json. Checkpoints: text or json. Compile: the target.

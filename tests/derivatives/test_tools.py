@@ -133,3 +133,17 @@ class Budgets(SlangTest):
         (found,) = json.loads(self.patois("check", root, "--format", "json", status=1).stdout)["diagnostics"]
         self.assertEqual(found["code"], "E93010")
         self.assertIn("'x' takes 10 x 4 bytes", found["notes"][0]["message"])
+
+
+class LinkTimeConstants(SlangTest):
+    def test_the_settings_give_their_values(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (folder / "sizes.slang").write_text(
+            "public extern static const int steps;\npublic extern static const float gain = 1;"
+        )
+        (folder / "a.slang").write_text("import sizes;\n[Differentiable] float f(float x) { return x * steps * gain; }")
+        (folder / "patois.json").write_text('{"constants": {"steps": 4, "other": true}}')
+        self.assertEqual(self.patois("call", folder / "a.slang", "f", "2").stdout, "result = 8.0\n")
+        self.assertEqual(
+            self.patois("call", folder / "a.slang", "f", "2", "-constant", "gain=1/2.0").stdout, "result = 4.0\n"
+        )

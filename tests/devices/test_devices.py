@@ -55,6 +55,7 @@ def test_atomics_shared_memory_and_counters(patois, device):
         """struct Sums { float real; int least; uint2 counts; }
 RWStructuredBuffer<Sums> sums;
 AppendStructuredBuffer<uint> sevens;
+RWByteAddressBuffer bytes;
 groupshared uint total;
 """
         + KERNEL
@@ -68,11 +69,14 @@ GroupMemoryBarrierWithGroupSync();
 InterlockedAdd(sums[0].real, 0.5 * total);
 InterlockedMin(sums[0].least, -int(id));
 InterlockedCompareStore(sums[0].counts.y, 0, 9);
+bytes.InterlockedAddF32(0, 0.25);
 sevens.Append(7);""",
         )
     )
-    found = patois.outputs(source, "--bind=sums=zeros:1", "--bind=sevens=zeros:5", "--device", device)
-    assert found == {"sums": [12, -3, 0, 9], "sevens": [7, 7, 7, 7, 0]}
+    found = patois.outputs(
+        source, "--bind=sums=zeros:1", "--bind=sevens=zeros:5", "--bind=bytes=zeros:1", "--device", device
+    )
+    assert found == {"sums": [12, -3, 0, 9], "sevens": [7, 7, 7, 7, 0], "bytes": [0x3F800000]}
 
 
 def test_textures(patois, device):

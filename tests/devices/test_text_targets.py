@@ -83,3 +83,19 @@ def test_fast_arithmetic_drops_a_loop_whose_result_cancels(patois):
 }"""
     assert "sin" in patois("compile", source, "-target", "hlsl").stdout
     assert "sin" not in patois("compile", source, "-target", "hlsl", "-fp-mode", "fast").stdout
+
+
+def test_wgsl_has_no_room_for_a_combined_sampler_between_two_bindings(patois):
+    source = """[vk::binding(0)] Sampler2D first;
+[vk::binding(1)] Sampler2D second;
+[shader("fragment")] float4 main(float2 uv) : SV_Target { return first.Sample(uv) + second.Sample(uv); }"""
+    assert "one binding for both" in patois("compile", source, "-target", "wgsl", status=1).stderr
+
+
+def test_hlsl_has_line_directives_on_request(patois):
+    options = ["-target", "hlsl", "-entry", "paint"]
+    assert "#line" not in patois("compile", STAGES, *options).stdout
+    assert (
+        '#line 9 "a.slang"\n    discard;'
+        in patois("compile", STAGES, *options, "-line-directive-mode", "standard").stdout
+    )

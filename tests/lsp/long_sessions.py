@@ -63,9 +63,16 @@ def rename(start, path, random, count):
             back = document.ask("rename", point_at(document.text, document.text.index("zzRenamed")), newName=name[0])
             session.apply(back or {"changes": {}})
             tally.update(renamed=1, across_files=len(paths) > 1)
+            # One overload can be renamed alone, and cannot join the others again.
+            is_overload = not back and any(
+                each[0] == name[0] for file in paths for each in names_in(session.open(file).text)
+            )
             if after != before or texts != [session.open(each).text for each in paths]:
-                print(f"{name[0]}: {'errors appeared' if after != before else 'it was not restored'}", file=sys.stderr)
-                tally["faults"] += 1
+                fault = (
+                    "errors appeared" if after != before else "an overload" if is_overload else "it was not restored"
+                )
+                print(f"{name[0]}: {fault}", file=sys.stderr)
+                tally["overloads" if fault == "an overload" else "faults"] += 1
                 for each, text in zip(paths, texts, strict=True):
                     session.open(each).edit((0, 0), session.open(each).end, text)
     return tally

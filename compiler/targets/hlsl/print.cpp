@@ -41,8 +41,10 @@ constexpr llvm::StringLiteral reservedWords =
 
 } // namespace
 
-Printer::Printer(const shader::Shader& shader, Diagnostics& diagnostics)
-    : text::Printer(shader, layout::Target::Hlsl, reservedWords, diagnostics) {}
+Printer::Printer(const shader::Shader& shader, const PlaceResolver* places, Diagnostics& diagnostics)
+    : text::Printer(shader, layout::Target::Hlsl, reservedWords, diagnostics) {
+  lines = places;
+}
 
 std::string Printer::portDeclaration(const text::Port& port, const std::string& name, bool isTarget) {
   const shader::Variable& variable = shader[port.global];
@@ -123,8 +125,8 @@ void Printer::entryPoint(size_t index) {
   close();
 }
 
-std::string print(const shader::Shader& shader, Diagnostics& diagnostics) {
-  return Printer(shader, diagnostics).print();
+std::string print(const shader::Shader& shader, const PlaceResolver* lines, Diagnostics& diagnostics) {
+  return Printer(shader, lines, diagnostics).print();
 }
 
 } // namespace patois::hlsl

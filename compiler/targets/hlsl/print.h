@@ -5,7 +5,7 @@
 
 namespace patois::hlsl {
 
-/// The text means nothing after an error.
-std::string print(const shader::Shader& shader, Diagnostics& diagnostics);
+/// With `lines`, it has `#line` directives. The text means nothing after an error.
+std::string print(const shader::Shader& shader, const PlaceResolver* lines, Diagnostics& diagnostics);
 
 } // namespace patois::hlsl

@@ -12,7 +12,7 @@ using text::Expr;
 
 class Printer final : public text::Printer {
 public:
-  Printer(const shader::Shader& shader, Diagnostics& diagnostics);
+  Printer(const shader::Shader& shader, const PlaceResolver* places, Diagnostics& diagnostics);
 
 private:
   // declarations.cpp

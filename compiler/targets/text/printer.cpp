@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
 
 #include <charconv>
 
@@ -74,7 +75,16 @@ void Printer::printFunction(ir::FunctionId id) {
 
 void Printer::line(const llvm::Twine& text) {
   const std::string written = text.str();
+  if (lines && depth > 0 && written != "}")
+    markLine();
   out.append(written.empty() ? 0 : 2 * depth, ' ').append(written).push_back('\n');
+}
+
+/// Without the folder, so that the text is the same wherever it is built.
+void Printer::markLine() {
+  if (const FileRange range = place && !lines->isInLibrary(place) ? lines->rangeOf(place) : FileRange(); range.file)
+    llvm::raw_string_ostream(out) << "#line " << range.file->lineColumn(range.begin).line << " \""
+                                  << llvm::sys::path::filename(range.file->path()) << "\"\n";
 }
 
 void Printer::open(const llvm::Twine& head) {

@@ -113,6 +113,8 @@ protected:
   const ir::Function* function = nullptr;
   std::map<ValueId, Expr> exprs;
   Place place;
+  /// When set, statements follow a `#line`.
+  const PlaceResolver* lines = nullptr;
   /// The definitions of types, each after those that it uses.
   std::string typeDefinitions;
 
@@ -122,6 +124,7 @@ private:
   bool hasEffect(const ir::Inst& inst) const;
   Expr operation(const ir::Inst& inst);
   void statement(const ir::Inst& inst);
+  void markLine();
   /// `isLast`: the end of the block is that of the innermost loop's body.
   void block(ir::BlockId id, bool isLast);
   void control(ir::InstId id, bool isLast);

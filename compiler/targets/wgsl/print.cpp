@@ -140,6 +140,17 @@ void Printer::entryPoint(size_t index) {
   if (entry.stage == "vertex" &&
       llvm::none_of(outputs, [&](const text::Port& port) { return shader[port.global].builtin == "Position"; }))
     unsupported("a vertex shader without 'SV_Position'");
+  std::map<std::pair<uint32_t, uint32_t>, ir::GlobalId> slots;
+  for (const ir::GlobalId global : shader.used[index]) {
+    if (shader[global].storage < Storage::Handle)
+      continue;
+    if (const auto [taken, isNew] = slots.try_emplace({shader[global].slot.set, shader[global].slot.binding}, global);
+        !isNew) {
+      place = module.globals[global].place;
+      unsupported("one binding for both '" + module.globals[taken->second].name + "' and '" +
+                  module.globals[global].name + "'");
+    }
+  }
   if (isFragment)
     directives.insert("diagnostic(off, derivative_uniformity);");
 

@@ -1,0 +1,1 @@
+patois_tool_test(promises tests/promises python3 -B -m unittest test_promises)
