@@ -162,7 +162,7 @@ void ReorderThread(HitObject hit, uint hint, uint hintBits)
 /// A vertex of the triangle that was hit, in object space.
 float3 HitTriangleVertexPosition(uint index)
 {
-    float3 corners[3] = spirv_asm { result:$$(float3[3]) = OpLoad builtin(HitTriangleVertexPositionsKHR:float3_3) };
+    float3 corners[3] = spirv_asm { result:$$(float3[3]) = OpLoad builtin(HitTriangleVertexPositionsKHR:float3) };
     return corners[index];
 }
 
@@ -249,8 +249,8 @@ float4 GetSpherePositionAndRadius()
 /// Both ends of the swept sphere that was hit.
 float2x4 GetLssPositionsAndRadii()
 {
-    float3 ends[2] = spirv_asm { result:$$(float3[2]) = OpLoad builtin(HitLSSPositionsNV:float3_2) };
-    float radii[2] = spirv_asm { result:$$(float[2]) = OpLoad builtin(HitLSSRadiiNV:float1_2) };
+    float3 ends[2] = spirv_asm { result:$$(float3[2]) = OpLoad builtin(HitLSSPositionsNV:float3) };
+    float radii[2] = spirv_asm { result:$$(float[2]) = OpLoad builtin(HitLSSRadiiNV:float) };
     return float2x4(float4(ends[0], radii[0]), float4(ends[1], radii[1]));
 }
 

@@ -74,7 +74,8 @@ Extent Layout::compute(TypeId id, AddressSpace space) {
     return isRowMajor(id) ? arrayOf(vectorOf(type.scalar, columns), type.count)
                           : arrayOf(vectorOf(type.scalar, type.count), columns);
   }
-  case TypeKind::Array: return arrayOf(extentOf(type.element, space), type.count);
+  case TypeKind::Array:
+    return type.flavor == emptyArray ? Extent() : arrayOf(extentOf(type.element, space), type.count);
   case TypeKind::Struct: {
     Extent extent;
     for (const auto [index, field] : llvm::enumerate(type.fields)) {
@@ -113,7 +114,9 @@ Layout& Layout::packed() {
 uint64_t Layout::offsetOf(TypeId structure, size_t field, AddressSpace space) {
   uint64_t offset = 0;
   const auto& fields = types[structure].fields;
-  for (size_t i = 0; i < fields.size(); ++i) {
+  const size_t first = !fields.empty() && fields[0].attributes.has(comesLast) ? 1 : 0;
+  for (size_t n = 0; n < fields.size(); ++n) {
+    const size_t i = (first + n) % fields.size();
     const Extent extent = extentOf(fields[i].type, space);
     offset = llvm::alignTo(offset, extent.alignment);
     if (rules == Rules::Dx && offset % registerBytes + extent.size > registerBytes)

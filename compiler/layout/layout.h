@@ -26,6 +26,11 @@ constexpr uint32_t addressBytes = 8;
 /// In device memory an interface value has 8 bytes for its type, then 8 for the id of its conformance.
 constexpr uint32_t conformanceIdOffset = 8;
 
+/// The flavor of an array whose count of 0 means that it is empty, not unsized.
+constexpr uint32_t emptyArray = 1;
+/// The attribute of a first field that lies behind the others, as an `Optional`'s flag does in a shader's buffers.
+constexpr llvm::StringLiteral comesLast = "comes_last";
+
 inline bool isBlock(const ir::Type& type) {
   return type.kind == ir::TypeKind::Resource &&
          (type.resource == ir::ResourceKind::ConstantBuffer || type.resource == ir::ResourceKind::ParameterBlock);

@@ -190,7 +190,8 @@ private:
     const ir::Type& type = types[id];
     if (type.kind == TypeKind::Struct)
       return llvm::any_of(type.fields, [&](const ir::Field& field) { return holdsData(field.type); });
-    return type.kind == TypeKind::Array ? holdsData(type.element) : type.kind != TypeKind::Resource;
+    return type.kind == TypeKind::Array ? type.flavor != emptyArray && holdsData(type.element)
+                                        : type.kind != TypeKind::Resource;
   }
 
   void describeResource(Parameter& parameter) {
@@ -390,7 +391,8 @@ bool holdsResource(const ir::TypeTable& types, TypeId id) {
   const ir::Type& type = types[id];
   if (type.kind == TypeKind::Struct)
     return llvm::any_of(type.fields, [&](const ir::Field& field) { return holdsResource(types, field.type); });
-  return type.kind == TypeKind::Resource || (type.kind == TypeKind::Array && holdsResource(types, type.element));
+  return type.kind == TypeKind::Resource ||
+         (type.kind == TypeKind::Array && type.flavor != emptyArray && holdsResource(types, type.element));
 }
 
 Rules ProgramLayout::rulesFor(const ir::Type& resource) const {

@@ -54,8 +54,8 @@ struct View {
 
 class Reflector {
 public:
-  Reflector(const ir::Module& module, const ProgramLayout& layout)
-      : module(module), types(module.types), layout(layout) {}
+  Reflector(const ir::Module& module, const ProgramLayout& layout, llvm::ArrayRef<std::set<const Parameter*>> used)
+      : module(module), types(module.types), layout(layout), used(used) {}
 
   std::string run() {
     const std::vector<StageInterface> interfaces = layOutVaryings(module);
@@ -140,7 +140,12 @@ private:
     return ranges;
   }
 
-  void bindings(const Ranges& ranges, const View& view = {}) {
+  bool isUsed(const Parameter& parameter) const {
+    return used[0].contains(&parameter) ||
+           llvm::any_of(parameter.parts, [&](const Parameter& part) { return isUsed(part); });
+  }
+
+  void bindings(const Ranges& ranges, const View& view = {}, bool saysUse = false) {
     const auto one = [&](const Range& range) {
       out.attribute("kind", range.kind);
       if (range.kind == "uniform") {
@@ -157,6 +162,8 @@ private:
       out.attribute("index", range.index);
       if (range.count != 1)
         out.attribute("count", range.count);
+      if (saysUse && view.parameter && view.parameter->placement <= Placement::Descriptor)
+        out.attribute("used", isUsed(*view.parameter) ? 1 : 0);
     };
     if (ranges.size() == 1)
       out.attributeObject("binding", [&] { one(ranges[0]); });
@@ -172,13 +179,17 @@ private:
       out.attribute("name", name.text());
     if (view.varying && view.varying->location)
       out.attribute("stage", stage.text());
-    bindings(ranges, view);
+    bindings(ranges, view, !hasType);
     if (view.varying && !view.varying->semantic.empty()) {
       out.attribute("semanticName", view.varying->semantic);
       if (view.varying->semanticIndex != 0)
         out.attribute("semanticIndex", view.varying->semanticIndex);
     }
-    if (const uint8_t format = view.parameter ? imageFormatOf(types, view.type, view.parameter->attributes, true) : 0)
+    if (const uint8_t format =
+            view.parameter
+                ? imageFormatOf(types, types[view.type].kind == TypeKind::Array ? types[view.type].element : view.type,
+                                view.parameter->attributes, true)
+                : 0)
       out.attribute("format", imageFormats[format]);
     if (hasType)
       typeAs("type", view);
@@ -203,6 +214,12 @@ private:
 
   static const Parameter* partOf(const View& view, size_t index) {
     return view.parameter && index < view.parameter->parts.size() ? &view.parameter->parts[index] : nullptr;
+  }
+
+  View elementOf(const View& whole) const {
+    const TypeId element = types[whole.type].element;
+    return {element, whole.rules, partOf(whole, 0),
+            whole.varying && whole.varying->type == element ? whole.varying : nullptr, whole.varyingKind};
   }
 
   View fieldOf(const View& whole, size_t index) const {
@@ -240,14 +257,20 @@ private:
     case TypeKind::Array:
       out.attribute("kind", "array");
       out.attribute("elementCount", type.count);
-      typeAs("elementType", {type.element, view.rules, partOf(view, 0)});
+      typeAs("elementType", elementOf(view));
       if (const uint64_t stride = view.rules ? engine(*view.rules).strideOf(type.element, device) : 0;
           stride != 0 && type.count != 0)
         out.attribute("uniformStride", stride);
       return;
     case TypeKind::Struct:
+      // The library's wrappers of one value are that value.
+      if (type.fields.size() == 1 && type.fields[0].name.text().starts_with("__") && !type.fields[0].attributes.place) {
+        const ir::Type& held = types[type.fields[0].type];
+        return describe({held.kind == TypeKind::Array ? held.element : type.fields[0].type, view.rules}, origin);
+      }
       out.attribute("kind", "struct");
-      if (const llvm::StringRef name = llvm::StringRef(type.name).split('<').first; !name.contains('$'))
+      if (const llvm::StringRef name = llvm::StringRef(type.name).split('<').first;
+          !name.contains('$') && name != "(unnamed)")
         out.attribute("name", name.substr(name.rfind('.') + 1));
       return out.attributeArray("fields", [&] {
         for (size_t i = 0; i < type.fields.size(); ++i)
@@ -256,7 +279,7 @@ private:
     case TypeKind::Pointer:
       out.attribute("kind", "pointer");
       return out.attribute("valueType", ir::typeName(types, type.element));
-    case TypeKind::Union: out.attribute("kind", "interface"); return out.attribute("name", type.name);
+    case TypeKind::Union: out.attribute("kind", "Interface"); return out.attribute("name", type.name);
     case TypeKind::Resource: return isBlock(type) ? block(view) : resource(view);
     default: return out.attribute("kind", "None");
     }
@@ -293,6 +316,11 @@ private:
     const ir::ResourceTraits traits = ir::traitsOf(type);
     if (type.resource == ResourceKind::Sampler || traits.role == ResourceRole::Dynamic)
       return out.attribute("kind", traits.role == ResourceRole::Dynamic ? "DynamicResource" : "samplerState");
+    if (traits.role >= ResourceRole::InputPatch) {
+      const bool isStream = traits.role >= ResourceRole::PointStream && traits.role <= ResourceRole::TriangleStream;
+      out.attribute("kind", isStream ? "outputStream" : "None");
+      return isStream ? typeAs("elementType", elementOf(view)) : void();
+    }
     constexpr const char* shapes[] = {"unknown", "texture1D", "texture2D", "texture3D", "textureCube", "textureBuffer"};
     const bool isStructured = type.resource == ResourceKind::StructuredBuffer;
     out.attribute("kind", "resource");
@@ -331,8 +359,8 @@ private:
     out.attributeArray("parameters", parameters);
   }
 
-  void varying(Name name, const Varying& each, llvm::StringRef kind) {
-    const View view{.type = each.type, .varying = &each, .varyingKind = kind};
+  void varying(Name name, TypeId type, const Varying& each, llvm::StringRef kind) {
+    const View view{.type = type, .varying = &each, .varyingKind = kind};
     variable(name, view, rangesOf(view, 0));
   }
 
@@ -351,7 +379,7 @@ private:
       const Name name = function.values[function.blocks[function.body].parameters[i]].name;
       out.object([&] {
         if (const std::optional<Varying>& each = interface.inputs[i] ? interface.inputs[i] : interface.outputs[i])
-          varying(name, *each, interface.inputs[i] ? "varyingInput" : "varyingOutput");
+          varying(name, function.parameters[i].type, *each, interface.inputs[i] ? "varyingInput" : "varyingOutput");
         else
           variable(name, {function.parameters[i].type}, {});
       });
@@ -365,17 +393,21 @@ private:
     out.attribute("stage", stage.text());
     const auto parameters = [&] { entryParameters(function, block, interface); };
     out.attributeObject("scope", [&] { scope(block, innerRanges(block), parameters); });
-    out.attributeArray("parameters", parameters);
+    if (!function.parameters.empty() || !block.parts[0].parts.empty())
+      out.attributeArray("parameters", parameters);
     if (interface.result)
-      out.attributeObject("result", [&] { varying({}, *interface.result, "varyingOutput"); });
+      out.attributeObject("result", [&] { varying({}, function.result, *interface.result, "varyingOutput"); });
     if (stage == "compute")
       out.attribute("threadGroupSize", llvm::json::Array(entry.groupSize));
     out.attributeArray("bindings", [&] { globals(false); });
+    used = used.drop_front();
   }
 
   const ir::Module& module;
   const ir::TypeTable& types;
   const ProgramLayout& layout;
+  /// From the entry point being written on.
+  llvm::ArrayRef<std::set<const Parameter*>> used;
   std::map<Rules, Layout> engines;
   Name stage;
   std::string text;
@@ -385,8 +417,9 @@ private:
 
 } // namespace
 
-std::string reflect(const ir::Module& module, const ProgramLayout& parameters) {
-  return Reflector(module, parameters).run();
+std::string reflect(const ir::Module& module, const ProgramLayout& parameters,
+                    llvm::ArrayRef<std::set<const Parameter*>> used) {
+  return Reflector(module, parameters, used).run();
 }
 
 } // namespace patois::layout

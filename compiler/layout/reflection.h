@@ -3,8 +3,14 @@
 
 #include "compiler/layout/parameters.h"
 
+#include <llvm/ADT/ArrayRef.h>
+
+#include <set>
+
 namespace patois::layout {
 
-std::string reflect(const ir::Module& module, const ProgramLayout& parameters);
+/// `used` has, for each entry point but a patch function, the parameters whose descriptors its code reaches.
+std::string reflect(const ir::Module& module, const ProgramLayout& parameters,
+                    llvm::ArrayRef<std::set<const Parameter*>> used);
 
 } // namespace patois::layout

@@ -22,6 +22,9 @@ Name canonical(Name name) {
                   .Case("vk_image_format", "format")
                   .Case("NumThreads", "numthreads")
                   .Case("flat", "nointerpolation")
+                  .Case("early_fragment_tests", "earlydepthstencil")
+                  .Case("derivative_group_quadsNV", "DerivativeGroupQuad")
+                  .Case("derivative_group_linearNV", "DerivativeGroupLinear")
                   .Default(name.text()));
 }
 
@@ -31,7 +34,7 @@ public:
       : program(program), decl(decl), instance(instance),
         tree(program.unit(program[decl].place.unit).tree(program[decl].place.tree)) {}
 
-  ir::Attributes read(NodeId owner) {
+  void read(NodeId owner) {
     result.place = program[decl].place;
     for (const NodeId id : tree.list(owner, syntax::Modifiers)) {
       const syntax::Node& node = tree[id];
@@ -44,8 +47,9 @@ public:
       else
         add(node.name, tree.children(id).drop_front(node.kind == Kind::Attribute ? 1 : 0));
     }
-    return std::move(result);
   }
+
+  ir::Attributes result;
 
 private:
   ir::Attribute& add(Name name, llvm::ArrayRef<NodeId> arguments) {
@@ -98,7 +102,6 @@ private:
   DeclId decl;
   TermId instance;
   const syntax::Tree& tree;
-  ir::Attributes result;
 };
 
 } // namespace
@@ -107,14 +110,17 @@ ir::Attributes attributesOf(sema::Program& program, DeclId decl, TermId instance
   if (!decl || !program[decl].place || program[decl].has(Trait::Synthesized))
     return {};
   Reader reader(program, decl, instance ? instance : program.selfTerm(decl));
-  if (program[decl].kind == DeclKind::Global && program[decl].place.tree == 0) {
-    // GLSL writes the attributes of a block's instance on the block.
-    const syntax::Tree& tree = program.unit(program[decl].place.unit).tree(0);
+  // GLSL writes those of a block's instance on the block, and those of an entry point in `layout(...) in;`.
+  const syntax::Tree& tree = program.unit(program[decl].place.unit).tree(0);
+  if (program[decl].kind != DeclKind::Field && program[decl].kind != DeclKind::Parameter &&
+      program[decl].place.tree == 0)
     for (const NodeId sibling : tree.list(tree.root, syntax::Body))
-      if (tree[sibling].kind == Kind::BufferBlock && tree.child(sibling, syntax::Extra) == program[decl].place.node)
-        return reader.read(sibling);
-  }
-  return reader.read(program[decl].place.node);
+      if (program[decl].isFunction() ? tree[sibling].kind == Kind::EmptyDeclaration
+                                     : tree[sibling].kind == Kind::BufferBlock &&
+                                           tree.child(sibling, syntax::Extra) == program[decl].place.node)
+        reader.read(sibling);
+  reader.read(program[decl].place.node);
+  return std::move(reader.result);
 }
 
 } // namespace patois::specialize

@@ -76,8 +76,13 @@ void Specializer::declareParameters(ModuleId id, llvm::DenseSet<ModuleId>& seen)
   if (!seen.insert(id).second)
     return;
   const sema::Module source = program.module(id);
-  for (const ModuleId imported : source.imports)
-    declareParameters(imported, seen);
+  const auto declareImported = [&] {
+    for (const ModuleId imported : source.imports)
+      declareParameters(imported, seen);
+  };
+  // Bindings go to a module before its imports.
+  if (!options.isShader)
+    declareImported();
   for (const DeclId member : source.declarations) {
     const Decl& decl = program[member];
     if (decl.kind != DeclKind::Global || decl.has(Trait::Static) || decl.has(Trait::GroupShared) || isConstant(member))
@@ -85,6 +90,7 @@ void Specializer::declareParameters(ModuleId id, llvm::DenseSet<ModuleId>& seen)
     origin = decl.place;
     globalFor(program.selfTerm(member));
   }
+  declareImported();
 }
 
 ValueId Specializer::entryArgument(ir::Builder& out, DeclId id, TermId term, bool isField) {

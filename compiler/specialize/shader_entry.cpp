@@ -45,21 +45,21 @@ bool isUniform(const ir::TypeTable& types, const ir::Parameter& parameter, Name 
 
 } // namespace
 
-/// A module's own come first, and then those of its imports, each after what it imports.
 void Specializer::declareShaderParameters() {
-  llvm::DenseSet<ModuleId> seen(program.module(main).imports.begin(), program.module(main).imports.end());
+  llvm::DenseSet<ModuleId> seen;
   declareParameters(main, seen);
-  seen = {main};
-  for (const ModuleId imported : std::vector(program.module(main).imports))
-    declareParameters(imported, seen);
 }
 
 void Specializer::readGroupSize(TermId function, ir::EntryPoint& entry) {
   const DeclId decl = program[function].decl;
   const Place attribute =
       program.attributeOf(decl, program.attributeOf(decl, "numthreads") ? "numthreads" : "NumThreads");
-  if (!attribute)
+  if (!attribute) {
+    for (const auto [size, name] :
+         llvm::zip(entry.groupSize, std::array{"local_size_x", "local_size_y", "local_size_z"}))
+      size = entry.attributes.number(name).value_or(1);
     return;
+  }
   const syntax::Tree& tree = program.unit(attribute.unit).tree(attribute.tree);
   for (const auto [size, constant, argument] :
        llvm::zip(entry.groupSize, entry.groupSizeConstants, tree.children(attribute.node).drop_front())) {
@@ -99,16 +99,14 @@ void Specializer::initializeReached(ir::Builder& out, ir::FunctionId root) {
     initialize(out, global, done);
 }
 
-bool Specializer::addShader(TermId function, Name stage) {
+llvm::SmallVector<ValueId, 4> Specializer::declareShader(TermId function, Name stage) {
   const DeclId decl = program[function].decl;
-  declareShaderParameters();
   origin = program[decl].place;
   const Signature signature = flatSignature(function);
   ir::EntryPoint entry{.stage = stage, .attributes = attributesOf(program, decl, function)};
   for (const SignatureParameter& parameter : signature.parameters)
     types.expose(parameter.type);
-  const ir::FunctionId shader = functionFor(function);
-  const ir::Function& declared = module.functions[shader];
+  const ir::Function& declared = module.functions[functionFor(function)];
   entry.function = module.functions.add({.name = program[decl].name.str(), .place = origin, .result = declared.result});
   readGroupSize(function, entry);
 
@@ -136,6 +134,17 @@ bool Specializer::addShader(TermId function, Name stage) {
       out.store(arguments.back(), value);
   }
 
+  module.entryPoints.push_back(entry);
+  return arguments;
+}
+
+bool Specializer::addShader(TermId function, Name stage) {
+  const DeclId decl = program[function].decl;
+  declareShaderParameters();
+  const llvm::SmallVector<ValueId, 4> arguments = declareShader(function, stage);
+  const ir::EntryPoint entry = module.entryPoints.back();
+  ir::Builder out(module.types, module.functions[entry.function], module.functions[entry.function].body);
+  const ir::FunctionId shader = functionFor(function);
   if (!defineReachable(shader))
     return false;
   for (uint32_t i = 0; i < module.globals.size(); ++i)
@@ -143,10 +152,8 @@ bool Specializer::addShader(TermId function, Name stage) {
       return false;
   initializeReached(out, shader);
   out.place = origin = program[decl].place;
-  const ValueId result = out.call(declared.result, shader, arguments);
+  const ValueId result = out.call(out.function.result, shader, arguments);
   out.emit(module.types.voidType(), ir::Op::Return, result ? llvm::ArrayRef(result) : llvm::ArrayRef<ValueId>());
-  module.entryPoints.push_back(entry);
-
   if (stage != "hull" || !entry.attributes.has("patchconstantfunc"))
     return true;
   const auto found = program.resolveName(program[decl].module, entry.attributes.word("patchconstantfunc"));

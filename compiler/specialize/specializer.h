@@ -39,7 +39,9 @@ public:
   bool addEntryPoint(TermId function);
   /// The same for a shader of any stage, under `Options::isShader`.
   bool addShader(TermId function, Name stage);
-  /// Adds only the parameters, in the order in which they take their bindings.
+  /// Adds the entry point and its parameters, but no code. Gives the arguments for the shader.
+  llvm::SmallVector<ir::ValueId, 4> declareShader(TermId function, Name stage);
+  /// Adds only the global parameters, in the order in which they take their bindings.
   void declareShaderParameters();
   /// Runs the initializers of the `static` variables that have been reached, as an entry point must.
   void initializeGlobals(ir::Builder& out);

@@ -1,6 +1,7 @@
 #include "compiler/specialize/type_map.h"
 
 #include "analysis/ir/print.h"
+#include "compiler/layout/layout.h"
 #include "compiler/specialize/attributes.h"
 #include "compiler/specialize/resource_types.h"
 
@@ -123,6 +124,8 @@ TypeId TypeMap::builtin(TermId term, Builtin which) {
     if (program[arguments[1]].kind != TermKind::Integer && declareLength(arguments[1]))
       return types.intern(
           {.kind = TypeKind::Array, .element = of(arguments[0]), .count = lengthLeftOpen, .term = arguments[1]});
+    if (keepsAttributes && program[arguments[1]].kind == TermKind::Integer && program[arguments[1]].value == 0)
+      return types.intern({.kind = TypeKind::Array, .flavor = layout::emptyArray, .element = of(arguments[0])});
     return types.array(of(arguments[0]), countOf(arguments[1]));
   case Builtin::Pointer: {
     const bool isShared = program[arguments[2]].value == 1;
@@ -177,6 +180,8 @@ TypeId TypeMap::structure(TermId term) {
     bitFields[{type, index}] = *field;
     fields[index].type = field->width != 0 && field->holder == index ? types.scalar(field->storage) : tuple({});
   }
+  if (keepsAttributes && program.builtinOf(term) == Builtin::Optional)
+    fields[0].attributes.all.push_back({Name(layout::comesLast)});
   setFields(type, std::move(fields));
   const Decl& decl = program[program[term].decl];
   if (decl.name == "DescriptorHandle" && program.isInLibrary(decl.place))

@@ -1,4 +1,5 @@
 // The requests that explain the text.
+#include "compiler/report/placement.h"
 #include "server/lsp/session.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -39,9 +40,19 @@ std::string asCodeBlock(Text code) {
 } // namespace
 
 json Session::hover(const Question& question) {
-  const auto found = ide::hover(question.view, question.offset);
+  const ide::View& view = question.view;
+  auto found = ide::hover(view, question.offset);
   if (!found)
     return nullptr;
+  if (const auto occurrence = view.occurrenceAt(question.offset); occurrence && occurrence->decl) {
+    const std::string& name = workspace.projectOf(view.file.path()).settings().target;
+    const layout::Target target = name == "wgsl"   ? layout::Target::Wgsl
+                                  : name == "hlsl" ? layout::Target::Hlsl
+                                                   : layout::Target::Spirv;
+    if (std::string placement = report::describePlacement(view.program, view.module, occurrence->decl, target);
+        !placement.empty())
+      found->paragraphs.push_back(std::move(placement));
+  }
   const bool isMarkdown = lists(lookup(capabilities, "/textDocument/hover/contentFormat"), "markdown");
   std::string text = isMarkdown ? asCodeBlock(found->code) : found->code;
   for (const std::string& paragraph : found->paragraphs)

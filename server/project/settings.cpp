@@ -21,7 +21,7 @@ constexpr int formatVersion = 1;
 constexpr Text optionKeys[] = {"includeFolders", "defines",  "constants", "languageVersion",
                                "conformances",   "warnings", "lints",     "options"};
 constexpr Text projectKeys[] = {"$schema", "version",   "exclude",        "searchWorkspace", "instances", "budgets",
-                                "format",  "overrides", "configurations", "inputs",          "slangc"};
+                                "format",  "overrides", "configurations", "inputs",          "slangc",    "target"};
 
 class Reader {
 public:
@@ -40,6 +40,12 @@ public:
     if (const json* instances = member(root, "instances", json::value_t::object))
       for (const auto& item : instances->items())
         settings.instances[item.key()] = strings(*instances, item.key());
+    if (const json* target = member(root, "target", json::value_t::string)) {
+      if (*target == "spirv" || *target == "wgsl" || *target == "hlsl")
+        settings.target = *target;
+      else
+        report("target", "'target' is spirv, wgsl or hlsl");
+    }
     if (const json* slangc = member(root, "slangc", json::value_t::string))
       settings.slangc =
           llvm::sys::path::has_parent_path(slangc->get<std::string>()) ? resolved(*slangc) : slangc->get<std::string>();

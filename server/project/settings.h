@@ -32,6 +32,8 @@ struct Settings {
   std::map<std::string, std::vector<std::string>> instances;
   /// How `call` and `gradcheck` call a function, by the file that declares it and its name.
   std::map<std::string, std::map<std::string, worker::FunctionInputs>> inputs;
+  /// What hover gives bindings for: spirv, wgsl or hlsl.
+  std::string target = "spirv";
   /// The program that `--compiler slangc` starts.
   std::string slangc = "slangc";
   /// The most bytes that a backward derivative may hold for each thread, by a pattern of function names.

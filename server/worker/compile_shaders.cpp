@@ -33,11 +33,17 @@ std::optional<Compiled> compileShaders(Job& job, pipeline::Compilation& compilat
     return std::nullopt;
   const layout::ProgramLayout parameters = layout::layOutParameters(*module, target, options);
   Compiled compiled;
-  if (!job.request.reflectionFile.empty())
-    compiled.reflection = layout::reflect(*module, parameters);
+
   const shader::Shader legal = shader::legalize(*module, parameters, options.target, compilation.diagnostics);
   if (compilation.hasErrors())
     return std::nullopt;
+  if (!job.request.reflectionFile.empty()) {
+    std::vector<std::set<const layout::Parameter*>> used(legal.used.size());
+    for (size_t entry = 0; entry < used.size(); ++entry)
+      for (const ir::GlobalId global : legal.used[entry])
+        used[entry].insert(legal[global].parameter);
+    compiled.reflection = layout::reflect(*module, parameters, used);
+  }
   if (target != layout::Target::Spirv) {
     compiled.code =
         target == layout::Target::Wgsl

@@ -158,6 +158,20 @@ class Reading(ServerTest):
         self.hover("struct §S { half a; float3 b; }", "size 16, alignment 4")
         self.hover("struct S { half a; float3 §b; }", "offset 4, size 12")
 
+    def test_hover_gives_the_binding(self):
+        text = """
+            struct Material { float gain; float3 tint; Texture2D albedo; }
+            uniform float time;
+            SamplerState smooth;
+            ParameterBlock<Material> material;
+            [shader("compute")] void k(uniform uint first, uniform float2 scale) {}
+            """
+        self.hover(text.replace("smooth", "§smooth"), "set 0, binding 1")
+        self.hover(text.replace("time", "§time"), "offset 0, size 4, in set 0, binding 0")
+        self.hover(text.replace("albedo", "§albedo"), "set 1, binding 1")
+        self.hover(text.replace("tint", "§tint"), "offset 16, size 12, in set 1, binding 0")
+        self.hover(text.replace("scale", "§scale"), "offset 8, size 8, in the push constants")
+
     def test_comments_stay_text(self):
         self.hover("/// See ![x](y) <b> and `a<b>`.\nint §a;", r"See !\[x\](y) \<b\> and `a<b>`.")
 

@@ -148,6 +148,8 @@ Address Rewriter::elementOf(Address address, ValueId index) {
   const ir::Type& type = types[whole];
   if (shapeOf(index).scalar == Scalar::Bool || bitWidth(shapeOf(index).scalar) < 32)
     index = convert(index, Scalar::UInt32);
+  if (type.kind == TypeKind::Array && type.flavor == layout::emptyArray)
+    return {.type = type.element};
   if (address.root == Root::Varying && address.varying->type == type.element && !address.base)
     return {.root = Root::Varying, .type = type.element, .base = index, .varying = address.varying};
   if (address.root == Root::Varying && address.varying->parts.empty())

@@ -13,29 +13,6 @@ using ir::ResourceRole;
 using ir::TypeKind;
 using layout::Parameter;
 
-namespace {
-
-/// `uint`, `float3`, `float4x3`, `float3_3` for an array, with `bool` and the 32-bit scalars.
-TypeId parseType(ir::TypeTable& types, llvm::StringRef text) {
-  const llvm::StringRef name = text.take_while(llvm::isAlpha);
-  const Scalar scalar = name == "bool"   ? Scalar::Bool
-                        : name == "int"  ? Scalar::Int32
-                        : name == "uint" ? Scalar::UInt32
-                                         : Scalar::Float;
-  text = text.drop_front(name.size());
-  uint32_t rows = 0;
-  uint32_t columns = 0;
-  if (text.consumeInteger(10, rows))
-    return types.scalar(scalar);
-  if (text.consume_front("x") && !text.consumeInteger(10, columns))
-    return types.matrix(scalar, rows, columns);
-  return text.consume_front("_") && !text.consumeInteger(10, columns)
-             ? types.array(rows == 1 ? types.scalar(scalar) : types.vector(scalar, rows), columns)
-             : types.vector(scalar, rows);
-}
-
-} // namespace
-
 ValueId Rewriter::constantOperand(const ir::Inst& inst, size_t index) {
   const std::optional<int64_t> known = ir::constantOf(source, inst.operands[index]);
   if (!known)
@@ -151,6 +128,8 @@ ValueId Rewriter::atomic(Intrinsic which, const Address& address, const Values& 
     }
     return construct(address.type, before);
   }
+  if (address.root == Root::Nothing)
+    return zeroOf(address.type);
   const bool isShared =
       address.root == Root::Global && (parent.shader[address.global].storage == Storage::GroupShared ||
                                        parent.shader[address.global].storage == Storage::TaskPayload);
@@ -167,7 +146,7 @@ ValueId Rewriter::atomic(Intrinsic which, const Address& address, const Values& 
     arguments[0] = out.intrinsic(types.pointer(types[texelType(descriptor.type)].element, ir::AddressSpace::Device),
                                  Intrinsic::TexelAddress,
                                  {resourceAddress(*descriptor.parameter, descriptor.index), address.base, address.row});
-    if (types[descriptor.type].element != address.type || shapeOf(arguments[0]).element != result)
+    if (!address.steps.empty() || shapeOf(arguments[0]).element != result)
       return refuse("an atomic operation on a texture that has not one 32- or 64-bit channel", address.type);
   } else if (address.root == Root::Bytes) {
     const unsigned width = bitWidth(type.scalar);
@@ -258,7 +237,10 @@ ValueId Rewriter::assemblyFrom(const ir::Inst& inst, ir::Inst made, llvm::ArrayR
   for (; !words.empty(); words = words.drop_front()) {
     llvm::StringRef word = words[0];
     if (word == "builtin" && words.size() > 5) {
-      made.operands.push_back(builtinAddress(Name(words[2]).text(), parseType(types, words[4])));
+      // The type is that of the load, which the checker has resolved.
+      if (!llvm::StringRef(text).substr(text.rfind(';') + 1).contains("OpLoad") || made.operands.empty())
+        return refuse("a built-in variable anywhere but in an 'OpLoad'", resultType(inst));
+      made.operands.push_back(builtinAddress(Name(words[2]).text(), typeOf(made.operands.back())));
       word = "&";
       words = words.drop_front(5);
     } else if ((word == "__input" || word == "__vertices") && next < inst.operands.size()) {

@@ -100,7 +100,7 @@ LegalTypes::Mapped LegalTypes::computeHost(TypeId source, Rules rules) {
                                       : hostArray(shape(scalar, type.count), columns, strides.column)};
   }
   case TypeKind::Array: {
-    const TypeId element = host(type.element, rules).type;
+    const TypeId element = type.flavor == layout::emptyArray ? TypeId() : host(type.element, rules).type;
     return {element ? hostArray(element, type.count, engine.strideOf(type.element, device), type.term) : TypeId()};
   }
   case TypeKind::Union: {
@@ -122,7 +122,7 @@ LegalTypes::Mapped LegalTypes::hostStruct(TypeId source, Rules rules) {
   layout::Layout& engine = layout(rules);
   std::vector<std::pair<uint64_t, size_t>> order;
   for (const auto [index, field] : llvm::enumerate(type.fields)) {
-    const bool isOpenEnd = index + 1 == type.fields.size() && !llvm::StringRef(type.name).starts_with("Conditional<");
+    const bool isOpenEnd = index + 1 == type.fields.size();
     if (host(field.type, rules).type && (isOpenEnd || engine.sizeOf(field.type, device) != 0))
       order.emplace_back(engine.offsetOf(source, index, device), index);
   }

@@ -132,8 +132,10 @@ std::vector<std::string> targetNames(layout::Target target) {
 
 Diagnostic unsupported(layout::Target target, Place place, const llvm::Twine& what) {
   constexpr Message<std::string, std::string> notSupported{92001, "{0} is not supported in {1}"};
-  const char* name = target == layout::Target::Spirv ? "SPIR-V" : target == layout::Target::Wgsl ? "WGSL" : "HLSL";
-  return {.code = notSupported.code, .place = place, .message = fillMessage(notSupported.format, {what.str(), name})};
+
+  return {.code = notSupported.code,
+          .place = place,
+          .message = fillMessage(notSupported.format, {what.str(), layout::nameOf(target)})};
 }
 
 Legalizer::Legalizer(const ir::Module& source, const layout::ProgramLayout& parameters, const TargetOptions& options,

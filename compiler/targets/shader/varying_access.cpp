@@ -13,7 +13,12 @@ ValueId Rewriter::builtinAddress(llvm::StringRef name, TypeId type) {
   const ir::GlobalId global = parent.builtinGlobal(name, type);
   if (Place& place = parent.shader.module.globals[global].place; !place)
     place = out.place;
-  return globalAddress(global);
+  if (parent.shader.module.globals[global].type == type)
+    return globalAddress(global);
+  // A semantic has declared it with another type.
+  const ValueId copy = out.variable(type);
+  out.store(copy, reshape(out.load(globalAddress(global)), type));
+  return copy;
 }
 
 ValueId Rewriter::leafPointer(const Address& address) {

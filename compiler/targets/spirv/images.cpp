@@ -1,4 +1,5 @@
 // Sampling, reading, writing and measuring textures.
+#include "compiler/layout/image_formats.h"
 #include "compiler/targets/spirv/printer.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -100,8 +101,9 @@ Word FunctionPrinter::image(const ir::Inst& inst) {
   case Intrinsic::TextureStore: return access(inst);
   case Intrinsic::TexelAddress: {
     const ir::Type& stored = types[shapeOf(texture).element];
-    if (ir::traitsOf(stored).format == 0)
-      parent.unsupported(place, "an atomic operation on a texture without a '[format]'");
+    if (const llvm::StringRef format = layout::imageFormats[ir::traitsOf(stored).format];
+        !format.starts_with("r32") && !format.starts_with("r64"))
+      parent.unsupported(place, "an atomic operation on a texture whose '[format]' is not one 32- or 64-bit channel");
     storages[inst.results[0]] = spv::StorageClassImage;
     if (inHeap.contains(texture))
       return heapTexel(inst);

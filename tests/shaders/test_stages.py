@@ -1,0 +1,41 @@
+"""Each file of stages/ compiles to a valid module. `// has:` and `// lacks:` lines are patterns for its text."""
+
+import re
+from pathlib import Path
+
+from shader_test import ShaderTest
+
+COMPUTE = 'RWStructuredBuffer<float> o;\n[shader("compute")] [numthreads(1, 1, 1)] void k(uint i : SV_GroupIndex)\n'
+
+
+class StageTest(ShaderTest):
+    def test_stages(self):
+        for path in sorted(Path("stages").glob("*.slang")):
+            with self.subTest(path.name):
+                source = path.read_text(encoding="utf-8")
+                options = " ".join(re.findall("^// options: (.*)", source, re.MULTILINE)).split()
+                text = self.compile(source, *options)
+                for verb, pattern in re.findall("^// (has|lacks): (.*)", source, re.MULTILINE):
+                    (self.assertRegex if verb == "has" else self.assertNotRegex)(text, pattern)
+
+                self.patois(source, "-target", "spirv-asm", "-o", "module.txt", *options)
+                self.call("spirv-as", "--target-env", "spv1.5", "module.txt", "-o", "again.spv")
+                self.call("spirv-val", "--target-env", "vulkan1.3", "again.spv")
+                self.assertEqual((self.root / "again.spv").stat().st_size, (self.root / "module.spv").stat().st_size)
+
+    def test_what_cannot_be_done_is_an_error_at_its_line(self):
+        for line, cause, source in [
+            (2, "SV_Depth", '[shader("vertex")] float4 v(\nout float d : SV_Depth) : SV_Position { d = 1; return 1; }'),
+            (2, "SV_VertexID", '[shader("fragment")] float4 f(\nuint i : SV_VertexID) : SV_Target { return i; }'),
+            (3, "'sin' of a 'double'", COMPUTE + "{ o[0] = float(sin(double(o[1]))); }"),
+            (3, "derivative", COMPUTE + "{ o[0] = ddx(o[1]); }"),
+            (3, "compute shader", COMPUTE + "{ o[0] = RayTCurrent(); }"),
+            (3, "compute shader", COMPUTE + "{ SetMeshOutputCounts(1, 1); }"),
+            (3, "OpNothing", COMPUTE + "{ spirv_asm { OpNothing }; }"),
+            (3, "own variable", COMPUTE + "{ uint own = i; InterlockedAdd(own, 1u); o[0] = own; }"),
+            (1, "groupshared", 'groupshared float s;\n[shader("fragment")] float4 f() : SV_Target { return s; }'),
+        ]:
+            with self.subTest(cause):
+                message = self.patois(source, "-o", "refused.spv", status=1).stderr
+                self.assertRegex(message, rf"s\.slang:{line}:\d+: error.*{cause}")
+                self.assertFalse((self.root / "refused.spv").exists())
