@@ -156,10 +156,10 @@ T.__Ints sign<T : __NumberShape>(T x) { return T.__Ints(x > T(0)) - T.__Ints(x <
 T.__Bools isnan<T : __RealShape>(T x) { return x != x; }
 
 /// Whether each element is neither infinite nor NaN.
-T.__Bools isfinite<T : __RealShape>(T x) { return x - x == T(0); }
+T.__Bools isfinite<T : __RealShape>(T x) { return abs(x) < T(1.0 / 0.0); }
 
 /// Whether each element is infinite.
-T.__Bools isinf<T : __RealShape>(T x) { return (x == x) & (x - x != T(0)); }
+T.__Bools isinf<T : __RealShape>(T x) { return abs(x) == T(1.0 / 0.0); }
 
 /// Whether any element is true.
 [__intrinsic(Any)] bool __any<T : __BoolShape>(T x);

@@ -440,14 +440,23 @@ Error Binder::assignObject(const Cursor& cursor, const Input& input) {
   return mismatch(cursor, "a value of type '" + input.type + "'");
 }
 
-/// A `DescriptorHandle` holds the address of its resource.
+/// A `DescriptorHandle` holds the address of its resource, or in a shader its index.
 Error Binder::assignHandle(const Cursor& cursor, const Input& input) {
   const ir::TypeId resource = types[cursor.type].element;
-  llvm::Expected<uint64_t> descriptor = allocate(sizeOf(resource));
+  llvm::Expected<uint64_t> descriptor = allocate(descriptors ? sizeof(DescriptorSlot) : sizeOf(resource));
   if (!descriptor)
     return descriptor.takeError();
-  link(cursor.offset, *descriptor);
-  const Cursor held{resource, *descriptor, cursor.path, 0, &layout};
+  Cursor held{resource, *descriptor, cursor.path, 0, &layout};
+  if (!descriptors) {
+    link(cursor.offset, *descriptor);
+  } else if (uint32_t& count = handleCounts[resource]; count < Descriptors::unsizedCount) {
+    held.descriptor = count++;
+    image.write<uint64_t>(cursor.offset, held.descriptor);
+    held = enter(held, descriptors->heapFor(types, resource));
+  } else {
+    return createStringError("a kernel can be given " + llvm::Twine(Descriptors::unsizedCount) +
+                             " handles of one type");
+  }
   prepare(held);
   return assign(held, input);
 }

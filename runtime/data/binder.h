@@ -72,6 +72,7 @@ private:
   Descriptors* descriptors;
   std::vector<Cursor> parameters;
   llvm::StringMap<uint64_t> buffers;
+  std::map<ir::TypeId, uint32_t> handleCounts;
   bool showsWritable = false;
 };
 

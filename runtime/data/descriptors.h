@@ -23,6 +23,20 @@ struct Descriptors {
   /// Of the first slot of each resource, block and specialisation constant.
   std::map<const layout::Parameter*, uint64_t> offsets;
 
+  /// The array that the handles of that type index. Each has a binding of its own, so no descriptor need be mutable.
+  const layout::Parameter& heapFor(const ir::TypeTable& types, ir::TypeId resource) {
+    const layout::Slot slot{parameters.bindlessSet, static_cast<uint32_t>(heaps.size()),
+                            (types[resource].flavor & 1) != 0 ? 'u' : 't'};
+    layout::Parameter heap{.type = resource,
+                           .placement = layout::Placement::Descriptor,
+                           .slot = slot,
+                           .descriptorCount = 0,
+                           .rules = parameters.rulesFor(types[resource])};
+    if (layout::isBlock(types[resource]))
+      heap.parts.push_back({.type = types[resource].element, .rules = heap.rules});
+    return heaps.try_emplace(resource, std::move(heap)).first->second;
+  }
+
   layout::Layout& layoutFor(const ir::TypeTable& types, layout::Rules rules) {
     return layouts.try_emplace(rules, types, parameters.rowMajorMatrices, rules, layout::Resources::Descriptors)
         .first->second;
@@ -34,6 +48,7 @@ struct Descriptors {
 
 private:
   std::map<layout::Rules, layout::Layout> layouts;
+  std::map<ir::TypeId, layout::Parameter> heaps;
 };
 
 } // namespace patois::data

@@ -35,13 +35,21 @@ public:
                                                   : name + "." + part.name.str());
   }
 
-  /// Each variable that the shader uses must have been given a binding.
-  void checkAllBound(Diagnostics& diagnostics, layout::Target target) const {
-    for (const ir::GlobalId global : shader ? shader->used[0] : std::vector<ir::GlobalId>())
-      if ((*shader)[global].storage >= shader::Storage::Handle && !(*shader)[global].parameter)
-        diagnostics.push_back(
-            shader::unsupported(target, kernel.module->functions[kernel.module->entryPoints[0].function].place,
-                                "running a kernel with descriptor handles"));
+  /// Moves each array of bindless descriptors to where the binder will fill it.
+  void addHeaps(shader::Shader& legal) {
+    for (const ir::GlobalId global : legal.used[0]) {
+      shader::Variable& variable = legal.variables[global.index];
+      if (variable.storage < shader::Storage::Handle || variable.parameter)
+        continue;
+      if (!variable.resource || variable.isHeap) {
+        problem = "this device cannot bind a descriptor heap, or a handle of a buffer with a counter";
+        return;
+      }
+      variable.parameter = &descriptors.heapFor(types, variable.resource);
+      variable.slot = variable.parameter->slot;
+      if (!descriptors.offsets.contains(variable.parameter))
+        add(*variable.parameter, ir::typeName(types, variable.resource) + ".Handle");
+    }
   }
 
   std::vector<Binding> bindings;
@@ -137,7 +145,8 @@ llvm::Error ShaderDevice::compile(ir::Module& module, const LanguageOptions& opt
   Collector collector(kernel, legal ? &*legal : nullptr);
   for (const layout::Parameter& scope : parameters.scopes)
     collector.add(scope, "");
-  collector.checkAllBound(diagnostics, target);
+  if (legal)
+    collector.addHeaps(*legal);
   if (!collector.problem.empty())
     return llvm::createStringError(collector.problem);
   programs.push_back({&module.types, std::move(collector.bindings)});

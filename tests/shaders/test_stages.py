@@ -27,7 +27,6 @@ class StageTest(ShaderTest):
         for line, cause, source in [
             (2, "SV_Depth", '[shader("vertex")] float4 v(\nout float d : SV_Depth) : SV_Position { d = 1; return 1; }'),
             (2, "SV_VertexID", '[shader("fragment")] float4 f(\nuint i : SV_VertexID) : SV_Target { return i; }'),
-            (3, "'sin' of a 'double'", COMPUTE + "{ o[0] = float(sin(double(o[1]))); }"),
             (3, "derivative", COMPUTE + "{ o[0] = ddx(o[1]); }"),
             (3, "compute shader", COMPUTE + "{ o[0] = RayTCurrent(); }"),
             (3, "compute shader", COMPUTE + "{ SetMeshOutputCounts(1, 1); }"),

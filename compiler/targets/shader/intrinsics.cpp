@@ -13,6 +13,25 @@ using ir::ResourceRole;
 using ir::TypeKind;
 using layout::Parameter;
 
+namespace {
+
+bool isOnlyTestedForNull(const ir::Function& function, ValueId address) {
+  bool isSo = true;
+  ir::forEachInst(function, function.body, [&](ir::InstId id) {
+    const ir::Inst& inst = function.insts[id];
+    if (!llvm::is_contained(inst.operands, address))
+      return;
+    const ValueId other = inst.operands.front() == address ? inst.operands.back() : inst.operands.front();
+    const ir::Inst* converted = ir::definedBy(function, other, Intrinsic::Convert);
+    isSo &= inst.op == Op::Intrinsic && (inst.intrinsic == Intrinsic::Equal || inst.intrinsic == Intrinsic::NotEqual) &&
+            (converted ? ir::definedBy(function, converted->operands[0], Op::Zero) != nullptr
+                       : ir::constantOf(function, other) == 0);
+  });
+  return isSo;
+}
+
+} // namespace
+
 ValueId Rewriter::constantOperand(const ir::Inst& inst, size_t index) {
   const std::optional<int64_t> known = ir::constantOf(source, inst.operands[index]);
   if (!known)
@@ -86,6 +105,12 @@ Item Rewriter::intrinsic(const ir::Inst& inst) {
   case Intrinsic::WaveFold:
   case Intrinsic::WaveReadFirst:
   case Intrinsic::WaveReadLane: return wave(inst);
+  case Intrinsic::Convert:
+    // What is not a device address can only be told from null.
+    if (const Item& item = itemOf(inst, 0); item.kind == Item::Pointer && item.address->root != Root::Physical &&
+                                            isOnlyTestedForNull(source, inst.results[0]))
+      return out.integer(types[type].scalar, 1);
+    break;
   case Intrinsic::Prelude: return {};
   case Intrinsic::Unsupported: return refuse(inst.text.text(), type);
   default: break;
@@ -243,6 +268,10 @@ ValueId Rewriter::assemblyFrom(const ir::Inst& inst, ir::Inst made, llvm::ArrayR
       made.operands.push_back(builtinAddress(Name(words[2]).text(), typeOf(made.operands.back())));
       word = "&";
       words = words.drop_front(5);
+    } else if (word == "__sampledType" && words.size() > 3 && next < inst.operands.size()) {
+      made.operands.push_back(out.zero(types.vector(sampledScalar(types[operandType(inst, next++)].scalar), 4)));
+      word = "$$";
+      words = words.drop_front(3);
     } else if ((word == "__input" || word == "__vertices") && next < inst.operands.size()) {
       made.operands.push_back(inputBehind(operand(inst, next++), word == "__vertices"));
       word = "&";

@@ -20,6 +20,8 @@ struct Discoveries {
   std::map<TypeId, std::vector<const layout::Parameter*>> candidates;
   /// Resources that no declaration gives: bindless ones, views of another type, ray queries.
   std::map<std::tuple<const void*, uint32_t, TypeId>, layout::Parameter> madeUp;
+  /// Of each view: the declared parameter behind it, or null for a bindless one.
+  std::map<const layout::Parameter*, const layout::Parameter*> origins;
   /// Inputs that a fragment shader reads at each vertex.
   std::set<const layout::Varying*> perVertex;
 };

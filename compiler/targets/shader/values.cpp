@@ -1,5 +1,6 @@
 // Arithmetic and aggregates in the legal form's types.
 #include "analysis/ir/walk.h"
+#include "compiler/targets/shader/double_math.h"
 #include "compiler/targets/shader/rewriter.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -192,8 +193,16 @@ ValueId Rewriter::onShapes(Intrinsic which, Values operands, TypeId result) {
     parent.unsupported(out.place, "a screen-space derivative where threads do not form quads");
   if (isDerivative && scalar != Scalar::Float)
     return through(Scalar::Float, which);
-  if (scalar == Scalar::Double && which >= Intrinsic::Pow && which <= Intrinsic::Atanh)
-    parent.unsupported(out.place, "'" + ir::infoOf(which).name.lower() + "' of a 'double'");
+  if (scalar == Scalar::Double && which >= Intrinsic::Pow && which <= Intrinsic::Atanh) {
+    Values components;
+    for (uint32_t i = 0; i < std::max(types[result].count, 1U); ++i)
+      components.push_back(
+          computeInDouble(out, which, {extract(operands.front(), result, i), extract(operands.back(), result, i)}));
+    return construct(result, components);
+  }
+  // As on the other devices, a narrow integer is shifted within 32 bits.
+  if ((which == Intrinsic::ShiftLeft || which == Intrinsic::ShiftRight) && bitWidth(scalar) < 32)
+    return through(isSigned(scalar) ? Scalar::Int32 : Scalar::UInt32, which);
   if (which == Intrinsic::Log10)
     return compute(Intrinsic::Multiply, out.intrinsic(result, Intrinsic::Log2, operands),
                    constantLike(result, std::numbers::ln2 / std::numbers::ln10));

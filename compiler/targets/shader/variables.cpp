@@ -112,13 +112,14 @@ GlobalId Legalizer::descriptorGlobal(const Parameter& parameter, bool isSecond, 
   if (known)
     return known;
   const ir::ResourceTraits traits = ir::traitsOf(declared);
-  const auto description = descriptions.find(&parameter);
+  const Parameter* origin = descriptions.contains(&parameter) ? &parameter : discoveries.origins[&parameter];
+  const auto description = descriptions.find(origin);
   const bool isDeclared = description != descriptions.end();
   Variable variable{.storage = Storage::Handle,
                     .slot = isSecond ? parameter.secondSlot.value_or(parameter.slot) : parameter.slot,
                     .descriptorCount = parameter.descriptorCount,
                     .resource = parameter.type,
-                    .parameter = isDeclared ? &parameter : nullptr,
+                    .parameter = origin,
                     .isWritable = traits.isWritable,
                     .isCoherent = isDeclared && description->second.isCoherent,
                     .isHeap = parameter.slot.binding == heapBinding};
@@ -163,7 +164,11 @@ const Parameter& Legalizer::viewOf(const Parameter& parameter, TypeId type) {
   view.type = type;
   if (types[parameter.type].resource == ResourceKind::ByteAddressBuffer && parameters.target != layout::Target::Spirv)
     unsupported(parameter.attributes.place, "using a byte address buffer as a structured one");
-  return parameter.type == type ? parameter : makeUp(&parameter, 0, std::move(view));
+  if (parameter.type == type)
+    return parameter;
+  const Parameter& made = makeUp(&parameter, 0, std::move(view));
+  discoveries.origins[&made] = descriptions.contains(&parameter) ? &parameter : discoveries.origins[&parameter];
+  return made;
 }
 
 const Parameter& Legalizer::heapOf(uint32_t binding, TypeId type) {

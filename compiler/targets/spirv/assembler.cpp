@@ -72,6 +72,8 @@ private:
       names[ordered[1].text] = printer.sampledImageOf({.operands = {ordered[2].value, ordered[3].value}});
       return;
     }
+    if (ordered[0].text == "__truncate" && ordered.size() == 5 && ordered[1].value)
+      return truncate(ordered[1].value, ordered[2].text, ordered[3], ordered[4]);
     // `__instruction OPCODE operand...` gives the block's result, if it has any.
     const bool isBare = ordered[0].text == "__instruction" && ordered.size() > 1;
     if (isBare)
@@ -92,6 +94,19 @@ private:
     operandsOf("LiteralInteger*");
     if (!hasFailed)
       place(*opcode);
+  }
+
+  /// The first components of a vector, as a scalar or a shorter vector.
+  void truncate(ValueId like, llvm::StringRef name, const Token& fromType, const Token& from) {
+    const Word value = from.value ? printer.id(from.value) : named(from.text);
+    const uint32_t count = printer.shapeOf(like).count;
+    Words operands = {printer.typeOf(like), named(name), value};
+    if (fromType.value && fromType.text == "$$" && printer.shapeOf(fromType.value).count == count)
+      return printer.add(spv::OpCopyObject, operands);
+    operands.push_back(count == 0 ? 0 : value);
+    for (Word i = 0; i < count; ++i)
+      operands.push_back(i);
+    printer.add(count == 0 ? spv::OpCompositeExtract : spv::OpVectorShuffle, operands);
   }
 
   /// The message is a struct of the format's words and the arguments.

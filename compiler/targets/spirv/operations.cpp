@@ -239,6 +239,9 @@ Word FunctionPrinter::arithmetic(const ir::Inst& inst) {
   const Word type = resultType(inst);
   if (inst.intrinsic >= Intrinsic::Ddx && inst.intrinsic <= Intrinsic::DdyFine)
     parent.useDerivatives();
+  // A driver may take a real for equal to itself.
+  if (inst.intrinsic == Intrinsic::NotEqual && isReal(shape.scalar) && operands[0] == operands[1])
+    return emit(spv::OpIsNan, type, operands[0]);
   if (inst.intrinsic == Intrinsic::CountLeadingZeros)
     return emit(spv::OpISub, type, {splat(shape, shape.scalar, 31), extended(type, GLSLstd450FindUMsb, operands)});
   // Vulkan leaves the remainder of negative integers undefined.
