@@ -21,6 +21,9 @@ Tensor tensorAccessOf(sema::Program& program, const Body& body, const Expr& acce
 }
 
 void tensorWithoutGradient(const Subject& subject, const Body& body) {
+  // SlangPy's own accessors are what makes a tensor one without a gradient.
+  if (subject.program.module(subject.module).name == "slangpy")
+    return;
   const GradientPaths paths(subject.program, body, 0);
   Dependence given = paths.outputs;
   given.merge(paths.stored);

@@ -94,8 +94,12 @@ private:
         const double left = (3 * value - 4 * near[1] + near[0]) / h;
         const double right = (-3 * value + 4 * near[2] - near[3]) / h;
         Estimate& entry = row.emplace_back(Estimate{.noise = precision.roundoff * (output.magnitude(outputs) + 1) / h});
-        if (std::isfinite(left) && std::isfinite(right) && agree(left, right, precision.tolerance, entry.noise))
-          entry.value = (near[3] - near[0]) / (2 * h);
+        if (!agree(left, right, precision.tolerance, entry.noise))
+          continue;
+        // What halving the step changes bounds the error that curvature leaves.
+        const double coarse = (near[3] - near[0]) / (2 * h);
+        entry.value = (near[2] - near[1]) / h;
+        entry.noise += std::abs(coarse - *entry.value);
       }
     }
     return llvm::Error::success();

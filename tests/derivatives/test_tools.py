@@ -81,6 +81,10 @@ float plain(float x) { return x * x; }
         found = self.check(source, "--function", "f", "--at", "0", "--at", "-2")["f"]
         self.assertEqual((found["status"], found["compared"], found["kinks"]), ("passed", 1, 1))
 
+    def test_steep_curvature_is_not_a_fault(self):
+        source = "[Differentiable] float f(float x) { return sin(30000 * (x - 1)); }"
+        self.assertEqual(self.check(source, "--function", "f", "--at", "1")["f"]["status"], "passed")
+
     def test_nothing_checked_is_not_success(self):
         source = """[Differentiable] T same<T : IFloat>(T x) { return x; }
 [Differentiable] float read(StructuredBuffer<float*> b, float x) { return x * *b[0]; }"""
