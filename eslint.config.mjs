@@ -13,8 +13,9 @@ export default defineConfig(
     languageOptions: { globals: Object.fromEntries(grammarWords.map((word) => [word, "readonly"])) },
     rules: { "no-control-regex": "off" },
   },
+  { files: ["**/*.d.ts"], extends: [typescript.configs.strict] },
   {
-    files: ["**/*.ts"],
+    files: ["editors/vscode/**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: { "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }] },

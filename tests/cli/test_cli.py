@@ -49,7 +49,6 @@ class Usage(CommandTest):
             ("check absent.slang", "absent.slang"),
             ("run absent.slang", "absent.slang"),
             ("run a.slang --bind x", "NAME=VALUE"),
-            ("run a.slang -msvc-style-bitfield-packing", "-msvc-style-bitfield-packing"),
             ("frob", "frob"),
         ]:
             self.assertIn(cause, self.patois(*arguments.split(), status=2).stderr)

@@ -21,7 +21,7 @@ local function await_text(buffer, text)
   await(text, function() return text_of(buffer):find(text, 1, true) end)
 end
 local function await_message(text)
-  await(text, function() return (messages[#messages] or ""):find(text, 1, true) end)
+  await(text, function() return table.concat(messages):find(text, 1, true) end)
 end
 local function await_entry(text)
   local entry

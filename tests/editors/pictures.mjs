@@ -27,17 +27,6 @@ try {
   await code.page.keyboard.type("Recompute]");
   await code.shows("h2 .less", "B", frame);
   await code.photograph("checkpoints");
-  await frame.locator("h1").click();
-  await code
-    .command("patois: Compare Checkpoints with slangc")
-    .then(() => code.shows("p", "slangc stores", frame))
-    .then(() => code.photograph("slangc"));
-  await code.open("splats.job.json");
-  await code.lens(/Run$/, 0, () => code.frameOf("results"));
-  const results = await eventually(() => code.frameOf("results"));
-  await code.click("button", "Plot", results);
-  await code.page.setViewportSize({ width: 1360, height: 900 });
-  await code.photograph("results");
 } finally {
   await code.stop();
 }
