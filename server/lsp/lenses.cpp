@@ -80,16 +80,19 @@ json Session::codeLenses(const Question& question) {
 
 void Session::addCheckpointHints(const ide::View& view, FileRange range, json& hints) {
   const SourceFile& file = view.file;
+  // A callee's items are also those of each caller that is planned with it.
+  std::set<std::pair<unsigned, std::string>> shown;
   for (const json& context : reportFor(view))
     for (const json& item : lookup(context, "/items")) {
       const auto line = item.value("line", 0U);
-      if (!isIn(context, file) || line == 0 || line > file.lineCount())
+      if (!isIn(item, file) || line == 0 || line > file.lineCount())
         continue;
       const auto end = static_cast<uint32_t>(file.lineStart(line) + file.lineText(line).size());
       const uint64_t total = item.value("bytes", uint64_t{0}) * item.value("count", uint64_t{1});
-      if (ide::touches(range, file, end))
+      const std::string label = "stores " + item.value("name", "") + ": " + bytesText(total);
+      if (ide::touches(range, file, end) && shown.emplace(line, label).second)
         hints.push_back({{"position", translator.position(file, end)},
-                         {"label", "stores " + item.value("name", "") + ": " + bytesText(total)},
+                         {"label", label},
                          {"tooltip", context.value("function", "") + ": " + item.value("reason", "")},
                          {"paddingLeft", true}});
     }
