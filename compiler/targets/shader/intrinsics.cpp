@@ -1,9 +1,8 @@
-// The intrinsics that are not arithmetic: buffers, atomics, waves, barriers and inline assembly.
+// The intrinsics that are not arithmetic: buffers, atomics, waves, barriers and printing.
 #include "analysis/ir/walk.h"
 #include "compiler/targets/shader/rewriter.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 
 namespace patois::shader {
 
@@ -234,82 +233,6 @@ Values Rewriter::printedOperands(const ir::Inst& inst) {
   for (size_t i = 0; i < inst.operands.size(); ++i)
     appendPrinted(itemOf(inst, i), operandType(inst, i), operands);
   return operands;
-}
-
-ValueId Rewriter::assembly(const ir::Inst& inst) {
-  ir::Inst made{.op = Op::Intrinsic, .intrinsic = inst.intrinsic};
-  if (inst.text.text().starts_with("__abort")) {
-    made.operands = printedOperands(inst);
-    made.text = Name("__abort " + llvm::join(std::vector<llvm::StringRef>(made.operands.size(), "$"), " "));
-    return out.emit(types.voidType(), std::move(made));
-  }
-  if (inst.intrinsic == Intrinsic::SpirvAsm) {
-    llvm::SmallVector<llvm::StringRef, 32> words;
-    inst.text.text().split(words, ' ', -1, false);
-    return assemblyFrom(inst, made, words, 0, "");
-  }
-  if (parent.parameters.target == layout::Target::Spirv)
-    return refuse("'__intrinsic_asm'", resultType(inst));
-  // The text stays as it is, so each operand is taken as if a `$` stood for it.
-  made.text = inst.text;
-  return assemblyFrom(inst, made, llvm::SmallVector<llvm::StringRef>(inst.operands.size(), "$"), 0, "");
-}
-
-/// Goes on from the word and the operand that are next. A resource that is chosen at run time forks the rest.
-ValueId Rewriter::assemblyFrom(const ir::Inst& inst, ir::Inst made, llvm::ArrayRef<llvm::StringRef> words, size_t next,
-                               std::string text) {
-  const TypeId result = legal.value(resultType(inst)).type;
-  for (; !words.empty(); words = words.drop_front()) {
-    llvm::StringRef word = words[0];
-    if (word == "builtin" && words.size() > 5) {
-      // The type is that of the load, which the checker has resolved.
-      if (!llvm::StringRef(text).substr(text.rfind(';') + 1).contains("OpLoad") || made.operands.empty())
-        return refuse("a built-in variable anywhere but in an 'OpLoad'", resultType(inst));
-      made.operands.push_back(builtinAddress(Name(words[2]).text(), typeOf(made.operands.back())));
-      word = "&";
-      words = words.drop_front(5);
-    } else if (word == "__sampledType" && words.size() > 3 && next < inst.operands.size()) {
-      made.operands.push_back(out.zero(types.vector(sampledScalar(types[operandType(inst, next++)].scalar), 4)));
-      word = "$$";
-      words = words.drop_front(3);
-    } else if ((word == "__input" || word == "__vertices") && next < inst.operands.size()) {
-      made.operands.push_back(inputBehind(operand(inst, next++), word == "__vertices"));
-      word = "&";
-      words = words.drop_front();
-    } else if (llvm::is_contained({"$", "$$", "&", "!"}, word) && next < inst.operands.size()) {
-      const TypeId type = operandType(inst, next);
-      Item item = itemOf(inst, next++);
-      const bool pointsToResource =
-          word == "&" && item.kind == Item::Pointer && types[item.address->type].kind == TypeKind::Resource;
-      const TypeId held = pointsToResource ? item.address->type : type;
-      if (pointsToResource)
-        item = load(*item.address);
-      if (types[held].kind == TypeKind::Resource && word != "$$")
-        return withResource(descriptorOf(item, held), result, [&](const Parameter& resource, ValueId index) {
-          ir::Inst longer = made;
-          const bool isLoaded = word == "$" && resource.placement == layout::Placement::Descriptor &&
-                                types[held].resource > ir::ResourceKind::ByteAddressBuffer;
-          longer.operands.push_back(isLoaded ? resourceValue(resource, index) : resourceAddress(resource, index));
-          return assemblyFrom(inst, longer, words.drop_front(), next, text + "$ ");
-        });
-      const Root root = item.kind == Item::Pointer ? item.address->root : Root::Nothing;
-      const bool isAddressable = root == Root::Local || root == Root::Global || root == Root::Physical ||
-                                 (root == Root::Block && item.address->descriptor.parameter && isWhole(*item.address));
-      if (item.kind == Item::Text)
-        made.operands.push_back(out.emit(type, {.op = Op::Constant, .text = item.text}));
-      else if (isAddressable)
-        made.operands.push_back(pointerTo(*item.address));
-      else if (types[type].kind == TypeKind::Pointer && item.kind == Item::Value && word == "$")
-        made.operands.push_back(pointerTo(addressOf(inst, next - 1)));
-      else if (const ValueId value = valueOf(item, type))
-        made.operands.push_back(value);
-      else
-        return refuse("an operand that holds nothing in inline assembly", resultType(inst));
-    }
-    text.append(word).push_back(' ');
-  }
-  made.text = made.text ? made.text : Name(text);
-  return out.emit(result ? result : types.voidType(), std::move(made));
 }
 
 } // namespace patois::shader

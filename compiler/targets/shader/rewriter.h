@@ -143,6 +143,8 @@ private:
   void barrier(uint32_t options);
   void appendPrinted(const Item& item, TypeId type, llvm::SmallVectorImpl<ValueId>& operands);
   Values printedOperands(const ir::Inst& inst);
+
+  // assembly.cpp
   ValueId assembly(const ir::Inst& inst);
   ValueId assemblyFrom(const ir::Inst& inst, ir::Inst made, llvm::ArrayRef<llvm::StringRef> words, size_t next,
                        std::string text);

@@ -167,7 +167,7 @@ void Legalizer::declareVarying(const layout::Varying& varying, const Port& port,
                     .semantic =
                         varying.semantic.empty() ? "" : varying.semantic + std::to_string(varying.semanticIndex),
                     .location = *varying.location,
-                    .blendIndex = varying.blendIndex,
+                    .blendIndex = port.storage == Storage::Output && entry.stage == "fragment" ? varying.blendIndex : 0,
                     .isInvariant = varying.isInvariant && port.storage == Storage::Output,
                     .isPerPatch = port.isPerPatch,
                     .isPerPrimitive = port.isPerPrimitive};

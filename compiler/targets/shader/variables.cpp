@@ -74,7 +74,7 @@ TypeId Legalizer::handleType(const Parameter& parameter, bool isSecond) {
   type.element = types.scalar(sampledScalar(texel.scalar));
   if (isSecond) {
     type.resource = ResourceKind::Sampler;
-    traits = {.role = traits.isShadow ? ResourceRole::Comparison : ResourceRole::Plain};
+    traits = ir::ResourceTraits{.role = traits.isShadow ? ResourceRole::Comparison : ResourceRole::Plain};
   } else if (traits.shape != ir::TextureShape::None) {
     traits.isCombined &= !parameter.secondSlot;
     traits.format =

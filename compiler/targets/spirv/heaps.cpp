@@ -41,9 +41,9 @@ Word FunctionPrinter::heapElement(const ir::Inst& inst, const shader::Variable& 
         isScene ? 0
                 : writer.constant(valueOf("Op", "OpConstantSizeOfEXT"), parent.scalarType(Scalar::UInt32), descriptor);
     writer.add(Globals, spv::OpTypeRuntimeArray, {array = writer.newId(), descriptor});
-    writer.add(
-        Annotations, isScene ? spv::OpDecorate : spv::OpDecorateId,
-        {array, isScene ? spv::DecorationArrayStride : valueOf("Decoration", "ArrayStrideIdEXT"), isScene ? 8 : size});
+    writer.add(Annotations, isScene ? spv::OpDecorate : spv::OpDecorateId,
+               {array, isScene ? Word(spv::DecorationArrayStride) : valueOf("Decoration", "ArrayStrideIdEXT"),
+                isScene ? 8 : size});
   }
   const Word pointer = emit(valueOf("Op", "OpUntypedAccessChainKHR"),
                             writer.type(valueOf("Op", "OpTypeUntypedPointerKHR"), spv::StorageClassUniformConstant),
