@@ -35,7 +35,7 @@ std::optional<Intrinsic> mathFunctionOf(llvm::StringRef text, size_t operandCoun
 
 Name Instantiator::targetIntrinsicOf(DeclId function) {
   const Place first = program.attributeOf(function, "__target_intrinsic");
-  if (!first)
+  if (!first || program.bodyOf(function))
     return {};
   const syntax::Tree& tree = program.unit(first.unit).tree(first.tree);
   for (const NodeId modifier : tree.list(program[function].place.node, syntax::Modifiers)) {

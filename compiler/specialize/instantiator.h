@@ -76,7 +76,7 @@ private:
   ValueId testType(const ir::Inst& inst, ValueId value);
 
   // assembly.cpp
-  /// The text of the function's `__target_intrinsic` for this target, if it has one.
+  /// The text of the function's `__target_intrinsic` for this target, if it has one and no body.
   Name targetIntrinsicOf(DeclId function);
   ValueId assembly(Name text, const Values& operands, ir::TypeId result);
 

@@ -89,13 +89,22 @@ def time_peer(kernel: Path, device: str, folder: Path) -> float:
 
 def time_patois(kernel: Path, device: str, patois: str, *options: str) -> float:
     threads = THREADS[device]
-    command = [patois, "run", kernel, "--device", device, "--groups", f"{threads // GROUP_SIZE},1,1", *options]
+    command: list[str | Path] = [
+        patois,
+        "run",
+        kernel,
+        "--device",
+        device,
+        "--groups",
+        f"{threads // GROUP_SIZE},1,1",
+        *options,
+    ]
     report = json.loads(
         output_of([*command, "--bind", f"outputBuffer=zeros:{threads}", "--repeat", str(REPEATS), "--print", "json"])
     )
     if "-DPRIMAL" not in options:
         require_expected(kernel, report["outputs"]["outputBuffer"][:GROUP_SIZE])
-    return report["kernelMs"]
+    return float(report["kernelMs"])
 
 
 def main() -> int:

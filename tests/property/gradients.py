@@ -33,16 +33,19 @@ def compare(order, reverse, forward, *beside):
     return None
 
 
-def fault(patois, program, options, is_wide):
+def fault(patois, program, options, device):
     """What is wrong, starting with its kind and a colon, or None."""
     runs = []
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "program.slang"
         path.write_text(program.source())
-        for width in [[]] * is_wide + [["--lanes", "1"]]:
+        for width in [["--device", device]] * bool(device) + [["--lanes", "1"]]:
             command = [patois, "run", str(path), "--print", "json", "--strict", *options, *width]
             environment = os.environ | {"PATOIS_KERNEL_CACHE": "off"}
             result = subprocess.run(command, capture_output=True, text=True, check=False, env=environment)
+            # A GPU's threads have less room than the longest loops take when nothing is replayed.
+            if "E92002" in result.stderr and "--device" in width and device != "cpu":
+                continue
             if result.returncode != 0:
                 errors = [line.partition("error")[2] for line in result.stderr.splitlines() if "error" in line]
                 return f"status {result.returncode}{errors[0] if errors else ': ' + result.stderr}"
@@ -69,12 +72,12 @@ def shrink(block, still_fails):
         index += 1
 
 
-def report(patois, seed, options, is_wide, found):
+def report(patois, seed, options, device, found):
     program = Program(seed)
     kind = found.split(":")[0]
     for function in program.functions:
-        shrink(function.blocks[0], lambda: (fault(patois, program, options, is_wide) or "").startswith(kind))
-    print(f"{program.source()}\n// seed {seed}, {' '.join(options)}: {fault(patois, program, options, is_wide)}")
+        shrink(function.blocks[0], lambda: (fault(patois, program, options, device) or "").startswith(kind))
+    print(f"{program.source()}\n// seed {seed}, {' '.join(options)}: {fault(patois, program, options, device)}")
 
 
 def main():
@@ -85,17 +88,18 @@ def main():
     parser.add_argument("--one-plan", action="store_true", help="take the plans in turn, not all for each program")
     parser.add_argument("--optimize-every", type=int, default=1, metavar="N", help="give all but every Nth -O0")
     parser.add_argument("--wide-every", type=int, default=1, metavar="N", help="run only every Nth at full width too")
+    parser.add_argument("--device", default="cpu", help="where the run at full width is")
     parser.add_argument("--jobs", type=int, default=2)
     arguments = parser.parse_args()
 
     def check(seed):
         program = Program(seed)
-        is_wide = seed % arguments.wide_every == 0
+        device = arguments.device if seed % arguments.wide_every == 0 else None
         for plan in [PLANS[seed % len(PLANS)]] if arguments.one_plan else PLANS:
             options = ["--checkpoints", plan, "-O0" if seed % arguments.optimize_every else "-O1"]
-            if found := fault(arguments.patois, program, options, is_wide):
+            if found := fault(arguments.patois, program, options, device):
                 print(f"// seed {seed}, {' '.join(options)}: {found.strip()}", flush=True)
-                return seed, options, is_wide, found
+                return seed, options, device, found
         return None
 
     with ThreadPoolExecutor(arguments.jobs) as pool:

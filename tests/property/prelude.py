@@ -128,7 +128,7 @@ static uint thread;
 [shader("compute")] [numthreads(%(threads)d, 1, 1)]
 void computeMain(uint id : SV_DispatchThreadID) {
     thread = id;
-    let p = double4(inputs[id %% 8], inputs[(id + 1) %% 8], inputs[(id + 2) %% 8], inputs[(id + 3) %% 8]) * (1.0 - 0.013 * id);
+    let p = double4(inputs[id %% 8], inputs[(id + 1) %% 8], inputs[(id + 2) %% 8], inputs[(id + 3) %% 8]) * (1.0 - 0.013L * id);
     let along = double4(inputs[4], inputs[5], inputs[6], inputs[7]);
     let k = (int(inputs[8]) + id) %% 6;
     weight = 0.25;

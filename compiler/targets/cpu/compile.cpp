@@ -41,9 +41,9 @@ std::string pipelineFor(const flat::Kernel& kernel, bool optimizes) {
   return kernel.hasBarriers ? passes + ",coro-early,cgscc(coro-split),coro-cleanup" : passes;
 }
 
-/// Finding registers takes time in proportion to blocks times values, which would be minutes for these.
+/// Finding registers takes time in proportion to blocks times values, which would be many seconds for these.
 void leaveHugeFunctionsAlone(LLVMModuleRef module) {
-  constexpr unsigned mostBlocks = 12'000;
+  constexpr unsigned mostBlocks = 4000;
   for (Ref function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
     if (LLVMCountBasicBlocks(function) > mostBlocks) {
       Code::addAttribute(function, "noinline");
