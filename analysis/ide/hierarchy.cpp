@@ -27,13 +27,14 @@ bool addOnce(std::vector<Symbol>& symbols, const std::optional<Symbol>& symbol) 
   return true;
 }
 
-void addSite(std::vector<Related>& related, const std::optional<Symbol>& symbol, FileRange site) {
+/// A call that an `#include` brings into a body has no site in the caller's file.
+void addSite(std::vector<Related>& related, const std::optional<Symbol>& symbol, FileRange site, FileRange caller) {
   if (!symbol)
     return;
   auto found =
       llvm::find_if(related, [&](const Related& known) { return known.symbol.nameRange == symbol->nameRange; });
   Related& entry = found == related.end() ? related.emplace_back(Related{*symbol}) : *found;
-  if (!llvm::is_contained(entry.sites, site))
+  if (site.file == caller.file && !llvm::is_contained(entry.sites, site))
     entry.sites.push_back(site);
 }
 
@@ -94,7 +95,8 @@ std::vector<Related> callers(const View& view, uint32_t offset, Workspace& works
   visitOccurrences(view, word.text(), &workspace, [&](const View& each, const Occurrence& occurrence) {
     const DeclId caller = enclosingFunction(each.program, occurrence.place);
     if (caller && identityOf(each.program, occurrence.decl) == wanted)
-      addSite(related, symbolOf(each.program, caller), each.program.rangeOf(occurrence.place));
+      addSite(related, symbolOf(each.program, caller), each.program.rangeOf(occurrence.place),
+              each.program.rangeOf(each.program[caller].place));
   });
   return related;
 }
@@ -110,7 +112,8 @@ std::vector<Related> callees(const View& view, uint32_t offset) {
     return related;
   for (const Occurrence& use : view.occurrences(static_cast<uint32_t>(view.tree(place.tree)[body].value)))
     if (program[use.decl].isFunction() && !use.declares && !program.isInLibrary(program[use.decl].place))
-      addSite(related, symbolOf(program, definitionOf(program, use.decl)), program.rangeOf(use.place));
+      addSite(related, symbolOf(program, definitionOf(program, use.decl)), program.rangeOf(use.place),
+              program.rangeOf(place));
   return related;
 }
 

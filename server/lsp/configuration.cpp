@@ -8,6 +8,9 @@ namespace patois::lsp {
 json Session::initialize(const json& params) {
   capabilities = lookup(params, "/capabilities");
   translator.usesUtf8 = lists(lookup(capabilities, "/general/positionEncodings"), "utf-8");
+  translator.linksNotes = clientHas("/textDocument/publishDiagnostics/relatedInformation") ||
+                          clientHas("/textDocument/diagnostic/relatedInformation");
+  roots.clear();
   for (const json& folder : lookup(params, "/workspaceFolders"))
     roots.push_back(translator.pathOf(folder.at("uri")));
   if (const json& root = lookup(params, "/rootUri"); roots.empty() && root.is_string())
@@ -49,14 +52,17 @@ json Session::initialize(const json& params) {
 
 void Session::initialized() {
   fetchSettings();
-  if (!clientHas("/workspace/didChangeWatchedFiles/dynamicRegistration"))
-    return;
+  const auto subscribe = [&](const std::string& method, const json& options) {
+    const json registration{{"id", method}, {"method", method}, {"registerOptions", options}};
+    if (clientHas("/" + method + "/dynamicRegistration"))
+      ask("client/registerCapability", {{"registrations", json::array({registration})}});
+  };
   json watchers = json::array();
   for (const char* pattern : {"**/*.{slang,slangh,hlsl,hlsli,h}", "**/{patois,slangdconfig}.json"})
     watchers.push_back({{"globPattern", pattern}});
-  const json registration{
-      {"id", "files"}, {"method", "workspace/didChangeWatchedFiles"}, {"registerOptions", {{"watchers", watchers}}}};
-  ask("client/registerCapability", {{"registrations", json::array({registration})}});
+  subscribe("workspace/didChangeWatchedFiles", {{"watchers", watchers}});
+  // A client that is asked for its settings need not say that they changed, unless it is told to.
+  subscribe("workspace/didChangeConfiguration", json::object());
 }
 
 void Session::fetchSettings() {
@@ -84,11 +90,18 @@ void Session::reconfigure() {
   workspace.configure(roots, std::move(given), configuration.is_string() ? configuration.get<std::string>() : "");
   invalidate();
   needsIndex = true;
-  // What the client shows of open documents may have changed without an edit.
-  for (const auto& [capability, method] :
-       {std::pair("semanticTokens", "workspace/semanticTokens/refresh"), {"inlayHint", "workspace/inlayHint/refresh"}})
-    if (!documents.empty() && clientHas(std::string("/workspace/") + capability + "/refreshSupport"))
-      ask(method, nullptr);
+  refreshClient();
+}
+
+/// For when what the client shows of open documents may have changed without an edit.
+void Session::refreshClient() {
+  if (documents.empty())
+    return;
+  for (const std::string feature : {"semanticTokens", "inlayHint", "codeLens"})
+    if (clientHas("/workspace/" + feature + "/refreshSupport"))
+      ask(("workspace/" + feature + "/refresh").c_str(), nullptr);
+  if (isPulled && clientHas("/workspace/diagnostics/refreshSupport"))
+    ask("workspace/diagnostic/refresh", nullptr);
 }
 
 json Session::projectOf(const json& params) {
@@ -114,15 +127,19 @@ void Session::changeFolders(const json& event) {
 void Session::changeWatchedFiles(const json& changes) {
   constexpr int changed = 2;
   bool listing = false;
+  bool areAllOpen = true;
   for (const json& change : changes) {
     const std::string path = translator.pathOf(change.at("uri"));
     if (llvm::is_contained({project::settingsName, project::slangdSettingsName}, llvm::sys::path::filename(path)))
       return reconfigure();
     listing |= change.at("type") != changed || !workspace.isListed(path);
+    areAllOpen &= documents.contains(path);
   }
   workspace.refreshDisk(listing);
   invalidate();
   needsIndex = true;
+  if (!areAllOpen)
+    refreshClient();
 }
 
 } // namespace patois::lsp

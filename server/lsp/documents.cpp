@@ -32,7 +32,7 @@ std::optional<Diagnostic> atItsLink(const ide::View& view, const Diagnostic& err
 } // namespace
 
 void Session::openDocument(const json& document) {
-  const std::string path = translator.pathOf(document.at("uri"));
+  const std::string path = translator.adopt(document.at("uri"));
   workspace.setText(path, document.at("text"));
   workspace.refreshDisk(false);
   documents[path] = {.version = lookup(document, "/version"), .edited = ++edits};
@@ -144,21 +144,18 @@ void Session::publishSettingsProblems() {
 
 void Session::indexInBackground() {
   constexpr auto reportInterval = 200ms;
-  const json token = "patois-index";
   size_t left = 0;
   do {
     const auto deadline = Clock::now() + reportInterval;
     left = workspace.indexSome([&] { return mailbox.hasWaiting() || Clock::now() > deadline; });
-    if (left > 0 && clientHas("/window/workDoneProgress") && !std::exchange(isIndexShown, true)) {
-      ask("window/workDoneProgress/create", {{"token", token}});
-      progress(token, {{"kind", "begin"}, {"title", "Indexing"}});
-    }
-    if (isIndexShown)
-      progress(token, left > 0 ? json{{"kind", "report"}, {"message", std::to_string(left) + " files left"}}
-                               : json{{"kind", "end"}});
+    if (left > 0 && !indexProgress)
+      indexProgress = beginProgress(nullptr, {{"title", "Indexing"}});
+    if (left > 0)
+      progress(indexProgress, {{"kind", "report"}, {"message", std::to_string(left) + " files left"}});
+    else
+      progress(std::exchange(indexProgress, nullptr), {{"kind", "end"}});
   } while (left > 0 && !mailbox.hasWaiting());
   needsIndex = left > 0;
-  isIndexShown &= needsIndex;
 }
 
 } // namespace patois::lsp

@@ -67,12 +67,15 @@ std::string failureOf(const worker::Reply& reply) {
 
 } // namespace
 
-void Session::runWorker(const std::string& key, const worker::Request& request, const json& token,
+void Session::runWorker(const std::string& key, const worker::Request& request, const std::shared_ptr<Progress>& run,
                         std::function<void(const worker::Reply&)> then) {
   connection.post([=, this, then = std::move(then)](uv_loop_t& loop) {
     const auto entry = workers.emplace(key, nullptr);
-    const auto report = [this, token](const worker::Progress& step) {
-      progress(token, {{"kind", "report"}, {"message", step.phase}, {"percentage", step.percent}});
+    const auto report = [this, run](const worker::Progress& step) {
+      if (run)
+        mailbox.push([this, run, step] {
+          progress(run, {{"kind", "report"}, {"message", step.phase}, {"percentage", step.percent}});
+        });
     };
     const auto done = [this, entry, then](worker::Reply reply) {
       workers.erase(entry);
@@ -91,7 +94,7 @@ void Session::cancelWorker(const std::string& key) {
   });
 }
 
-void Session::startJob(const json& id, const WorkerCommand& command, const json& params, const json& given,
+void Session::startJob(const json& id, const WorkerCommand& command, const json& params, const json& token,
                        bool showsResult) {
   worker::Request request = requestFrom(command.command, params);
   request.file = translator.pathOf(params.at("textDocument").at("uri"));
@@ -99,16 +102,15 @@ void Session::startJob(const json& id, const WorkerCommand& command, const json&
     throw Refusal{rpc::RequestFailed, llvm::toString(std::move(error))};
   if (params.contains("entry"))
     request.language.entryPoints = {{params["entry"], command.command == worker::Command::Run ? "compute" : ""}};
-  json token = given;
-  if (token.is_null() && clientHas("/window/workDoneProgress") && lookup(params, "/quiet") != true) {
-    token = "patois-job-" + id.dump();
-    ask("window/workDoneProgress/create", {{"token", token}});
-  }
-  progress(token, {{"kind", "begin"}, {"title", command.title}, {"cancellable", true}, {"percentage", 0}});
-  jobsByToken[token.dump()] = id.dump();
-  runWorker(id.dump(), request, token, [=, this](const worker::Reply& reply) {
-    jobsByToken.erase(token.dump());
-    progress(token, {{"kind", "end"}});
+  const auto run = token.is_null() && lookup(params, "/quiet") == true
+                       ? nullptr
+                       : beginProgress(token, {{"title", command.title}, {"cancellable", true}, {"percentage", 0}});
+  if (run)
+    jobsByToken[run->token.dump()] = id.dump();
+  runWorker(id.dump(), request, run, [=, this](const worker::Reply& reply) {
+    if (run)
+      jobsByToken.erase(run->token.dump());
+    progress(run, {{"kind", "end"}});
     finishJob(id, request, params, reply, showsResult);
   });
 }

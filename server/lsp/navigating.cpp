@@ -5,31 +5,32 @@ namespace patois::lsp {
 namespace {
 
 constexpr size_t mostWorkspaceSymbols = 200;
+constexpr llvm::StringLiteral documentSymbolKinds = "/textDocument/documentSymbol/symbolKind/valueSet";
 
-json nestedSymbols(llvm::ArrayRef<ide::Symbol> symbols, const Translator& translator) {
+json nestedSymbols(llvm::ArrayRef<ide::Symbol> symbols, const Translator& translator, const json& kinds) {
   json items = json::array();
   for (const ide::Symbol& symbol : symbols)
     items.push_back({{"name", symbol.name},
                      {"detail", symbol.detail},
-                     {"kind", kindsOf(symbol.category).symbol},
+                     {"kind", kindsOf(symbol.category, kinds).symbol},
                      {"range", translator.range(symbol.extent)},
                      {"selectionRange", translator.range(symbol.nameRange)},
-                     {"children", nestedSymbols(symbol.children, translator)}});
+                     {"children", nestedSymbols(symbol.children, translator, kinds)}});
   return items;
 }
 
-json flatSymbol(const ide::Symbol& symbol, const ide::Symbol* container, Translator& translator) {
+json flatSymbol(const ide::Symbol& symbol, const ide::Symbol* container, Translator& translator, const json& kinds) {
   return {{"name", symbol.name},
-          {"kind", kindsOf(symbol.category).symbol},
+          {"kind", kindsOf(symbol.category, kinds).symbol},
           {"location", translator.location(symbol.nameRange)},
           {"containerName", container ? container->name : ""}};
 }
 
 void addFlatSymbols(llvm::ArrayRef<ide::Symbol> symbols, const ide::Symbol* container, Translator& translator,
-                    json& items) {
+                    const json& kinds, json& items) {
   for (const ide::Symbol& symbol : symbols) {
-    items.push_back(flatSymbol(symbol, container, translator));
-    addFlatSymbols(symbol.children, &symbol, translator, items);
+    items.push_back(flatSymbol(symbol, container, translator, kinds));
+    addFlatSymbols(symbol.children, &symbol, translator, kinds, items);
   }
 }
 
@@ -72,18 +73,20 @@ json Session::highlights(const Question& question) {
 
 json Session::documentSymbols(const Question& question) {
   const std::vector<ide::Symbol> symbols = ide::outline(question.view.parsed(), question.view.file);
+  const json& kinds = lookup(capabilities, documentSymbolKinds);
   if (clientHas("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"))
-    return nestedSymbols(symbols, translator);
+    return nestedSymbols(symbols, translator, kinds);
   json items = json::array();
-  addFlatSymbols(symbols, nullptr, translator, items);
+  addFlatSymbols(symbols, nullptr, translator, kinds, items);
   return items;
 }
 
 json Session::workspaceSymbols(const json& params) {
+  const json& kinds = lookup(capabilities, "/workspace/symbol/symbolKind/valueSet");
   json items = json::array();
   for (const auto& [symbol, container] :
        workspace.index(true).search(params.at("query").get<std::string>(), mostWorkspaceSymbols))
-    items.push_back(flatSymbol(*symbol, container, translator));
+    items.push_back(flatSymbol(*symbol, container, translator, kinds));
   return items;
 }
 
@@ -95,11 +98,12 @@ json Session::documentLinks(const Question& question) {
 }
 
 json Session::hierarchyItems(llvm::ArrayRef<ide::Symbol> symbols) {
+  const json& kinds = lookup(capabilities, documentSymbolKinds);
   json items = json::array();
   for (const ide::Symbol& symbol : symbols)
     items.push_back({{"name", symbol.name},
                      {"detail", symbol.detail},
-                     {"kind", kindsOf(symbol.category).symbol},
+                     {"kind", kindsOf(symbol.category, kinds).symbol},
                      {"uri", translator.uriOf(*symbol.extent.file)},
                      {"range", translator.range(symbol.extent)},
                      {"selectionRange", translator.range(symbol.nameRange)}});
@@ -109,7 +113,7 @@ json Session::hierarchyItems(llvm::ArrayRef<ide::Symbol> symbols) {
 json Session::calls(llvm::ArrayRef<ide::Related> related, const char* direction) {
   json items = json::array();
   for (const auto& [symbol, sites] : related) {
-    json& item = items.emplace_back(json{{direction, hierarchyItems(symbol).front()}});
+    json& item = items.emplace_back(json{{direction, hierarchyItems(symbol).front()}, {"fromRanges", json::array()}});
     for (const FileRange site : sites)
       item["fromRanges"].push_back(translator.range(site));
   }

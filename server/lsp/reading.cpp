@@ -37,6 +37,19 @@ std::string asCodeBlock(Text code) {
   return fence + "slang\n" + code.str() + "\n" + fence;
 }
 
+/// Given a parameter's text, a client marks the first match, and `int a` is also in `uint ab`.
+json parametersOf(const ide::SignatureLabel& label, bool asOffsets) {
+  json parameters = json::array();
+  Text before = Text(label.text).rsplit(')').first;
+  for (const std::string& parameter : llvm::reverse(label.parameters)) {
+    before = before.take_front(before.rfind(parameter));
+    const uint32_t begin = utf16Width(before);
+    parameters.insert(parameters.begin(),
+                      json{{"label", asOffsets ? json{begin, begin + utf16Width(parameter)} : json(parameter)}});
+  }
+  return parameters;
+}
+
 } // namespace
 
 json Session::hover(const Question& question) {
@@ -53,7 +66,9 @@ json Session::hover(const Question& question) {
         !placement.empty())
       found->paragraphs.push_back(std::move(placement));
   }
-  const bool isMarkdown = lists(lookup(capabilities, "/textDocument/hover/contentFormat"), "markdown");
+  // The client lists its favourite first.
+  const json& formats = lookup(capabilities, "/textDocument/hover/contentFormat");
+  const bool isMarkdown = lists(formats, "markdown") && formats.front() != "plaintext";
   std::string text = isMarkdown ? asCodeBlock(found->code) : found->code;
   for (const std::string& paragraph : found->paragraphs)
     text += "\n\n" + (isMarkdown ? asMarkdown(paragraph) : paragraph);
@@ -81,7 +96,7 @@ json Session::semanticTokens(const Question& question) {
   uint32_t lastOffset = 0;
   for (const ide::Highlight& token : ide::semanticTokens(question.view, range.begin, range.end)) {
     const uint32_t line = file.lineColumn(token.range.begin).line;
-    const Text type = token.isInactive ? "comment" : kindsOf(token.category).token;
+    const Text type = token.isInactive ? "comment" : kindsOf(token.category, nullptr).token;
     uint32_t modifiers = 0;
     for (const bool bit :
          {token.isInactive, token.isDifferentiable, token.isInLibrary, token.isConstant, token.declares})
@@ -142,13 +157,12 @@ json Session::selectionRanges(const Question& question) {
 json Session::signatureHelp(const Question& question) {
   const ide::SignatureHelp help = ide::signatureHelp(question.view, question.offset, workspace);
   json signatures = json::array();
-  for (const ide::SignatureLabel& label : help.signatures) {
-    json parameters = json::array();
-    for (const std::string& parameter : label.parameters)
-      parameters.push_back({{"label", parameter}});
-    signatures.push_back(
-        {{"label", label.text}, {"parameters", std::move(parameters)}, {"documentation", label.documentation}});
-  }
+  const bool takesOffsets =
+      clientHas("/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport");
+  for (const ide::SignatureLabel& label : help.signatures)
+    signatures.push_back({{"label", label.text},
+                          {"parameters", parametersOf(label, takesOffsets)},
+                          {"documentation", label.documentation}});
   if (signatures.empty())
     return nullptr;
   return {{"signatures", std::move(signatures)},

@@ -13,6 +13,11 @@ Session::Session(rpc::Connection& connection, Mailbox& mailbox, project::Compile
 void Session::handle(const json& message) {
   const json& id = lookup(message, "/id");
   const json& method = lookup(message, "/method");
+  const bool hasUsableId = id.is_string() || id.is_number();
+  if (message.contains("method") ? !method.is_string() || !(hasUsableId || id.is_null())
+                                 : !message.contains("result") && !message.contains("error"))
+    return connection.fail(hasUsableId ? id : json(), rpc::InvalidRequest,
+                           "a request's 'method' must be a string, and its 'id' a string or a number");
   const auto refuse = [&](rpc::ErrorCode code, const std::string& reason) {
     if (message.contains("id") && message.contains("method"))
       connection.fail(id, code, reason);
@@ -62,6 +67,7 @@ void Session::request(const json& id, const std::string& method, const json& par
   std::optional<json> result;
   if (method == "shutdown") {
     isShutDown = true;
+    cancelWorker("");
     result.emplace();
   } else if (method == "patois/project") {
     result = projectOf(params);
@@ -161,9 +167,28 @@ void Session::ask(const char* method, json params, std::function<void(const json
     awaited[lastRequest] = std::move(then);
 }
 
-void Session::progress(const json& token, json value) {
-  if (!token.is_null())
-    connection.notify("$/progress", {{"token", token}, {"value", std::move(value)}});
+std::shared_ptr<Session::Progress> Session::beginProgress(const json& token, json value) {
+  if (token.is_null() && !clientHas("/window/workDoneProgress"))
+    return nullptr;
+  auto run = std::make_shared<Progress>(Progress{.token = token, .isAccepted = !token.is_null()});
+  if (!run->isAccepted) {
+    run->token = "patois-" + std::to_string(lastRequest);
+    ask("window/workDoneProgress/create", {{"token", run->token}}, [this, run](const json&) {
+      run->isAccepted = true;
+      for (json& held : std::exchange(run->held, {}))
+        progress(run, std::move(held));
+    });
+  }
+  value["kind"] = "begin";
+  progress(run, std::move(value));
+  return run;
+}
+
+void Session::progress(const std::shared_ptr<Progress>& run, json value) {
+  if (run && run->isAccepted)
+    connection.notify("$/progress", {{"token", run->token}, {"value", std::move(value)}});
+  else if (run)
+    run->held.push_back(std::move(value));
 }
 
 void Session::end() {

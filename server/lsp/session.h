@@ -50,6 +50,13 @@ private:
     std::shared_ptr<const SourceFile> reportedText;
   };
 
+  /// One run of progress reports. Those on a token of ours wait until the client has accepted it.
+  struct Progress {
+    json token;
+    bool isAccepted = false;
+    std::vector<json> held;
+  };
+
   /// What a request about a document gets.
   struct Question {
     const ide::View& view;
@@ -64,7 +71,9 @@ private:
   std::optional<json> answerAboutDocument(const std::string& method, const json& params);
   void ask(const char* method, json params, std::function<void(const json&)> then = {});
   bool clientHas(llvm::StringRef capability) const { return lookup(capabilities, capability) == true; }
-  void progress(const json& token, json value);
+  /// On the client's token or else a new one; null when the client shows none.
+  std::shared_ptr<Progress> beginProgress(const json& token, json value);
+  void progress(const std::shared_ptr<Progress>& run, json value);
 
   // configuration.cpp
   json initialize(const json& params);
@@ -72,6 +81,7 @@ private:
   void fetchSettings();
   void takeSettings(const json& sections);
   void reconfigure();
+  void refreshClient();
   json projectOf(const json& params);
   void changeFolders(const json& event);
   void changeWatchedFiles(const json& changes);
@@ -128,7 +138,7 @@ private:
 
   // jobs.cpp: what the worker does.
   void startJob(const json& id, const WorkerCommand& command, const json& params, const json& token, bool showsResult);
-  void runWorker(const std::string& key, const worker::Request& request, const json& token,
+  void runWorker(const std::string& key, const worker::Request& request, const std::shared_ptr<Progress>& run,
                  std::function<void(const worker::Reply&)> then);
   void cancelWorker(const std::string& key);
   void finishJob(const json& id, const worker::Request& request, const json& params, const worker::Reply& reply,
@@ -159,7 +169,7 @@ private:
   uint64_t edits = 0;
   Clock::time_point lastDiskCheck = Clock::now();
   bool needsIndex = false;
-  bool isIndexShown = false;
+  std::shared_ptr<Progress> indexProgress;
 
   int64_t lastRequest = 0;
   std::map<int64_t, std::function<void(const json&)>> awaited;

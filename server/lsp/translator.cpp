@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
@@ -28,10 +29,36 @@ std::string percentDecoded(Text text) {
   return result;
 }
 
-/// In UTF-16 code units, for the character that this byte starts.
-uint32_t unitsOf(char byte) { return (byte & 0xC0) == 0x80 ? 0 : (byte & 0xF8) == 0xF0 ? 2 : 1; }
+/// The macros of the settings are in no file.
+bool isInFile(FileRange place) { return place.file && paths::has_parent_path(place.file->path()); }
+
+struct Character {
+  uint32_t bytes;
+  /// How many code units the client counts.
+  uint32_t units;
+};
+
+/// A byte that is not UTF-8 is in a closed file, and an editor that opens that reads the byte as Latin-1.
+Character firstCharacter(Text text, bool inUtf8) {
+  const uint32_t bytes = llvm::isASCII(text[0]) ? 1 : llvm::getUTF8SequenceSize(text.bytes_begin(), text.bytes_end());
+  if (bytes == 0)
+    return {1, inUtf8 ? 2U : 1U};
+  return {bytes, inUtf8 ? bytes : bytes == 4 ? 2 : 1};
+}
+
+uint32_t widthOf(Text text, bool inUtf8) {
+  uint32_t width = 0;
+  while (!text.empty()) {
+    const auto [bytes, units] = firstCharacter(text, inUtf8);
+    width += units;
+    text = text.drop_front(bytes);
+  }
+  return width;
+}
 
 } // namespace
+
+uint32_t utf16Width(Text text) { return widthOf(text, false); }
 
 const json& lookup(const json& value, Text path) {
   static const json absent;
@@ -50,17 +77,23 @@ bool lists(const json& array, const char* item) { return std::find(array.begin()
 std::string Translator::pathOf(const std::string& uri) {
   Text rest = uri;
   std::string path;
-  if (rest.consume_front("file://")) {
-    rest.consume_front("localhost");
-    path = percentDecoded(rest);
-    if (!path.starts_with('/'))
-      path.insert(0, "//");
+  if (rest.consume_front_insensitive("file:")) {
+    const Text host = rest.consume_front("//") ? rest.substr(0, rest.find('/')) : "";
+    path = percentDecoded(rest.drop_front(host.size()));
+    if (!host.empty() && !host.equals_insensitive("localhost"))
+      path.insert(0, "//" + percentDecoded(host));
     else if (paths::is_style_windows(paths::Style::native) && path.size() > 2 && path[2] == ':')
       path = llvm::toUpper(path[1]) + path.substr(2);
   } else {
     path = untitledFolder + "/" + project::percentEncoded(uri, "-_") + ".slang";
   }
   path = normalPath(path);
+  uris.try_emplace(path, uri);
+  return path;
+}
+
+std::string Translator::adopt(const std::string& uri) {
+  std::string path = pathOf(uri);
   uris[path] = uri;
   return path;
 }
@@ -97,12 +130,7 @@ std::string Translator::uriOf(const SourceFile& file) {
   return uri = uriOf(std::string(copy));
 }
 
-uint32_t Translator::width(Text text) const {
-  uint32_t units = 0;
-  for (const char byte : text)
-    units += usesUtf8 ? 1 : unitsOf(byte);
-  return units;
-}
+uint32_t Translator::width(Text text) const { return widthOf(text, usesUtf8); }
 
 uint32_t Translator::offsetOf(const SourceFile& file, const json& position) const {
   const auto line = std::max<int64_t>(position.at("line").get<int64_t>(), 0);
@@ -110,9 +138,11 @@ uint32_t Translator::offsetOf(const SourceFile& file, const json& position) cons
     return static_cast<uint32_t>(file.text().size());
   const Text text = file.lineText(line + 1);
   uint32_t at = 0;
-  for (auto left = position.at("character").get<int64_t>(); at < text.size() && (left > 0 || unitsOf(text[at]) == 0);
-       ++at)
-    left -= usesUtf8 ? 1 : unitsOf(text[at]);
+  for (auto left = position.at("character").get<int64_t>(); at < text.size() && left > 0;) {
+    const auto [bytes, units] = firstCharacter(text.drop_front(at), usesUtf8);
+    at += bytes;
+    left -= units;
+  }
   return file.lineStart(line + 1) + at;
 }
 
@@ -135,8 +165,7 @@ json Translator::location(FileRange place) { return {{"uri", uriOf(*place.file)}
 json Translator::locations(llvm::ArrayRef<FileRange> ranges) {
   json result = json::array();
   for (const FileRange place : ranges)
-    // The macros of the settings are in no file.
-    if (place.file && paths::has_parent_path(place.file->path()))
+    if (isInFile(place))
       result.push_back(location(place));
   return result;
 }
@@ -159,28 +188,32 @@ json Translator::diagnostic(const Diagnostic& diagnostic) {
               {"source", "patois"}};
   std::string message = diagnostic.message;
   for (const Note& note : diagnostic.notes) {
-    if (json place = locations(note.range); !place.empty())
-      result["relatedInformation"].push_back({{"location", std::move(place.front())}, {"message", note.message}});
-    else
+    if (!isInFile(note.range))
       message += "\n" + note.message;
+    else if (linksNotes)
+      result["relatedInformation"].push_back({{"location", location(note.range)}, {"message", note.message}});
+    else
+      message += "\n" + paths::filename(note.range.file->path()).str() + ":" +
+                 std::to_string(note.range.file->lineColumn(note.range.begin).line) + ": " + note.message;
   }
   result["message"] = message;
   return result;
 }
 
-CategoryKinds kindsOf(ide::Category category) {
+CategoryKinds kindsOf(ide::Category category, const json& valueSet) {
   using enum ide::Category;
+  const auto either = [&](int kind, int older) { return valueSet.is_array() ? kind : older; };
   switch (category) {
   case Module: return {2, 9, "namespace"};
   case Namespace: return {3, 9, "namespace"};
-  case Struct: return {23, 22, "struct"};
+  case Struct: return {either(23, 5), either(22, 7), "struct"};
   case Interface: return {11, 8, "interface"};
   case Enum: return {10, 13, "enum"};
-  case Extension: return {19, 7, "type"};
+  case Extension: return {either(19, 5), 7, "type"};
   case Alias: return {5, 7, "type"};
-  case TypeParameter: return {26, 25, "typeParameter"};
-  case EnumCase: return {22, 20, "enumMember"};
-  case Constant: return {14, 21, "variable"};
+  case TypeParameter: return {either(26, 5), either(25, 7), "typeParameter"};
+  case EnumCase: return {either(22, 14), either(20, 12), "enumMember"};
+  case Constant: return {14, either(21, 12), "variable"};
   case Variable: return {13, 6, "variable"};
   case Parameter: return {13, 6, "parameter"};
   case Field: return {8, 5, "property"};
@@ -188,9 +221,9 @@ CategoryKinds kindsOf(ide::Category category) {
   case Function: return {12, 3, "function"};
   case Method: return {6, 2, "method"};
   case Constructor: return {9, 4, "method"};
-  case Macro: return {14, 21, "macro"};
+  case Macro: return {14, either(21, 12), "macro"};
   case Attribute: return {5, 7, "decorator"};
-  case Keyword: return {20, 14, "keyword"};
+  case Keyword: return {either(20, 15), 14, "keyword"};
   case File: break;
   }
   return {1, 17, "string"};

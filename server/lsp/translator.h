@@ -19,11 +19,15 @@ class Translator {
 public:
   /// Columns count bytes, and not UTF-16 code units.
   bool usesUtf8 = false;
+  /// The client shows a diagnostic's related information; else notes go into its message.
+  bool linksNotes = false;
   /// Where documents without a file are taken to be, so that their imports are found.
   std::string untitledFolder;
 
   /// Remembers the URI, so that the client gets its own spelling back.
   std::string pathOf(const std::string& uri);
+  /// The same, for the URI that a document is opened by, which replaces any other spelling.
+  std::string adopt(const std::string& uri);
   /// A file of the standard library is first written to the user's cache folder, for the editor to open.
   std::string uriOf(const SourceFile& file);
   std::string uriOf(const std::string& path) const;
@@ -45,6 +49,8 @@ private:
   std::map<std::string, std::string> uris;
 };
 
+uint32_t utf16Width(llvm::StringRef text);
+
 /// The protocol's numbers and names for a category.
 struct CategoryKinds {
   int symbol;
@@ -52,6 +58,7 @@ struct CategoryKinds {
   const char* token;
 };
 
-CategoryKinds kindsOf(ide::Category category);
+/// A client that lists no `valueSet` for a kind knows only those of the protocol's first version.
+CategoryKinds kindsOf(ide::Category category, const json& valueSet);
 
 } // namespace patois::lsp

@@ -22,11 +22,12 @@ json Session::completion(const Question& question) {
     return nullptr;
   // Clients replace the word at the cursor by themselves, but a path has several.
   const bool needsEdit = !llvm::all_of(ide::textOf(list.range), ide::isWordCharacter);
+  const json& kinds = lookup(capabilities, "/textDocument/completion/completionItemKind/valueSet");
   json items = json::array();
   for (const ide::Completion& item : list.items) {
     json& entry = items.emplace_back(json::object());
     entry["label"] = item.label;
-    entry["kind"] = kindsOf(item.category).completion;
+    entry["kind"] = kindsOf(item.category, kinds).completion;
     entry["sortText"] = static_cast<char>('a' + item.rank) + item.label;
     if (!item.detail.empty())
       entry["detail"] = item.detail;

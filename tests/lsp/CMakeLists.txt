@@ -1,4 +1,4 @@
-foreach(suite features protocol jobs)
+foreach(suite features protocol clients jobs)
   patois_tool_test(lsp_${suite} tests/lsp python3 -B -m unittest test_${suite})
 endforeach()
 foreach(session rename soak)

@@ -64,6 +64,7 @@ class Client:
         self.unsent, self.unread = bytearray(), bytearray()
         self.capabilities: Message = {}
         self.published: dict[str, Message] = {}  # the latest publishDiagnostics of each document, by name_of
+        self.refused: set[str] = set()  # the server's requests that get an error
 
     def __enter__(self) -> Self:
         return self
@@ -114,6 +115,8 @@ class Client:
             elif message.get("method") == "workspace/configuration":
                 sections = [item.get("section") or "" for item in message["params"]["items"]]
                 self.send(id=message["id"], result=[lookup(self.settings, section) for section in sections])
+            elif message.get("method") in self.refused:
+                self.send(id=message["id"], error={"code": -32603, "message": "refused"})
             elif "method" in message and "id" in message:
                 self.send(id=message["id"], result=None)
             if wanted(message):
