@@ -177,11 +177,17 @@ Dependence GradientPaths::visitCall(ExprId id) {
   const bool propagates = callee.differentiability != Differentiability::None;
   if (program[call.term].kind == TermKind::Backward)
     return {};
+  // A requirement's `this` has a derivative only if its interface says so, whatever type stands behind it.
+  const DeclId decl = program[call.term].decl;
+  const bool dropsThis = propagates && decl && program[decl].parent &&
+                         program[program[decl].parent].kind == DeclKind::Interface &&
+                         !program.attributeOf(decl, "NoDiffThis");
   Dependence result;
   for (const auto& [operand, parameter] : llvm::zip(call.operands, callee.parameters)) {
     Dependence argument = visit(operand);
-    if (parameter.passing == Passing::Out || (parameter.decl ? program[parameter.decl].has(Trait::NoDiff)
-                                                             : !parameter.differentiable && argument.parameters != 0))
+    if (parameter.passing == Passing::Out ||
+        (parameter.decl ? program[parameter.decl].has(Trait::NoDiff)
+                        : !parameter.differentiable && argument.parameters != 0 && !dropsThis))
       continue;
     // The flow checks report a function without a derivative whose result or `out` argument could have one.
     if (!propagates && (callee.resultDifferentiable || program.builtinOf(call.type) == Builtin::Void))

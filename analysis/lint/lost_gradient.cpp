@@ -14,6 +14,8 @@ std::string describe(sema::Program& program, const Loss& loss) {
     return "this value loses its derivative as " + culprit + ", and nothing else gives the result one";
   case Loss::Kind::InParameter: break;
   }
+  if (!loss.parameter)
+    return "this value loses its derivative in " + culprit + ", whose interface does not inherit IDifferentiable";
   return "this value loses its derivative in " + culprit + ", because nothing says that '" +
          program.print(program.typeOf(loss.parameter)) + "' is IDifferentiable";
 }

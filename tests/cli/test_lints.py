@@ -44,6 +44,14 @@ struct Hit { int index; }
 [Differentiable] float chosen(float x) { return x * nearest(x).index; }
 """)
 
+    def test_a_gradient_lost_in_a_requirements_this(self):
+        self.expect("""interface IPlain { [Differentiable] float at(float x); }
+interface IKept : IDifferentiable { [Differentiable] float at(float x); }
+[Differentiable] float lost<T : IPlain & IDifferentiable>(T t, float x) { return t.at(x); } // lost-gradient
+[Differentiable] float kept<T : IKept>(T t, float x) { return t.at(x); }
+[Differentiable] float constant<T : IPlain>(T t, float x) { return t.at(x); }
+""")
+
     def test_tensors_without_a_gradient(self):
         self.write(
             {

@@ -37,7 +37,7 @@ class Binding(KernelTest):
             ("offset=1.5", "not whole"),
             ("gain=[1, 2]", "that many values"),
             ("lights=[1, 2, 3]", "each element has 4"),
-            ("gain=one", "not JSON, a .npy file or zeros:COUNT"),
+            ("gain=one", "is not JSON, a .npy"),
             ("o=zeros:99999999999", "more than 4 GiB"),
         ]:
             with self.subTest(value):
@@ -151,7 +151,7 @@ class TestLines(KernelTest):
             "//TEST:COMPARE_COMPUTE(filecheck-buffer=GOOD): -cpu -output-using-type -DN=13",
             "//TEST(compute):COMPARE_COMPUTE_EX:-cpu -compute -DN=12",
             "//TEST:COMPARE_COMPUTE:-cpu -DN=12",
-            "//TEST:COMPARE_COMPUTE(filecheck-buffer=GOOD): -vk -output-using-type -DN=12",
+            "//TEST:COMPARE_COMPUTE(filecheck-buffer=GOOD): -dx12 -output-using-type -DN=12",
             "//TEST:SIMPLE(filecheck=GOOD): -target hlsl",
             "//TEST:COMPARE_COMPUTE(filecheck-buffer=ABSENT): -cpu -DN=12",
             "//DISABLE_TEST:COMPARE_COMPUTE: -cpu",

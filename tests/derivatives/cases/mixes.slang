@@ -78,6 +78,7 @@ struct Derived : Base { float d; }
 [Differentiable] float inherit(float x, float y) { Derived v; v.b = x; v.d = y; v.bump(y); return v.get() * v.d; }
 struct Defaults : IDifferentiable { float a; float b = 2; float c = 3; [Differentiable] __init(float t) { a = t; b *= t; if (t > 0) return; c = b * t; } }
 [Differentiable] float dflt(float x, float y = 2) { let d = Defaults(x * y); return d.a * d.b * d.c; }
-[Differentiable] float apply<F : IDifferentiableFunc<float, float> & IDifferentiable>(F f, float x) { return f(f(x)); }
-struct Scale : IDifferentiableFunc<float, float>, IDifferentiable { float s; [Differentiable] float operator()(float x) { return sin(s * x); } }
+interface IFunctor : IDifferentiable { [Differentiable] float operator()(float x); }
+[Differentiable] float apply<F : IFunctor>(F f, float x) { return f(f(x)); }
+struct Scale : IFunctor { float s; [Differentiable] float operator()(float x) { return sin(s * x); } }
 [Differentiable] float functor(float x, float y) { return apply(Scale(y), x); }
