@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Endian.h>
 #include <llvm/Support/MathExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -12,10 +13,13 @@
 namespace patois::data {
 namespace {
 
-/// What the group of the pattern matches in the header, which is a Python dictionary.
-llvm::StringRef entryOf(llvm::StringRef header, llvm::StringRef pattern) {
+constexpr llvm::StringLiteral magic = "\x93NUMPY";
+
+/// What the pattern's first group matches in that key's value. The header is a Python dictionary.
+llvm::StringRef entryOf(llvm::StringRef header, llvm::StringRef key, llvm::StringRef pattern) {
   llvm::SmallVector<llvm::StringRef, 2> groups;
-  return llvm::Regex(pattern).match(header, &groups) ? groups[1] : "";
+  const llvm::Regex entry(("['\"]" + key + "['\"][[:space:]]*:[[:space:]]*" + pattern).str());
+  return entry.match(header, &groups) ? groups[1] : "";
 }
 
 std::optional<Scalar> scalarNamed(llvm::StringRef code) {
@@ -49,8 +53,10 @@ llvm::Expected<Array> readNpy(llvm::StringRef path) {
   if (!file)
     return refuse(file.getError().message());
   llvm::StringRef rest = (*file)->getBuffer();
-  if (!rest.consume_front("\x93NUMPY") || rest.size() < 6)
+  if (!rest.consume_front(magic) || rest.size() < 6)
     return refuse("it is not a .npy file");
+  if (rest[0] < 1 || rest[0] > 3 || rest[1] != 0)
+    return refuse("its format's version is not 1.0, 2.0 or 3.0");
   const bool isFirstVersion = rest[0] == 1;
   const size_t length = isFirstVersion ? llvm::support::endian::read16le(rest.data() + 2)
                                        : llvm::support::endian::read32le(rest.data() + 2);
@@ -58,22 +64,30 @@ llvm::Expected<Array> readNpy(llvm::StringRef path) {
   const llvm::StringRef header = rest.take_front(length);
   rest = rest.substr(length);
 
-  const llvm::StringRef type = entryOf(header, "'descr': *'([<>|=][a-z][0-9]+)'");
-  const std::optional<Scalar> scalar = scalarNamed(type.substr(1));
+  const llvm::StringRef order = entryOf(header, "fortran_order", "(True|False)");
+  const llvm::StringRef shape = entryOf(header, "shape", "([(][0-9L,[:space:]]*[)])");
+  if (order.empty() || shape.empty())
+    return refuse("its header has no valid 'shape' or 'fortran_order'");
+  const llvm::StringRef type = entryOf(header, "descr", "['\"]([<>|=]?[a-z][0-9]+)['\"]");
+  const std::optional<Scalar> scalar = scalarNamed(type.ltrim("<>|="));
   if (!scalar)
-    return refuse("its elements are not integers, reals or booleans");
+    return refuse("its elements are not booleans, or integers or reals of at most 64 bits");
   Array array{.scalar = *scalar};
   llvm::SmallVector<llvm::StringRef> extents;
-  entryOf(header, "'shape': *[(]([0-9, ]*)[)]").split(extents, ',', -1, false);
+  // Python 2 wrote `3L`.
+  llvm::SplitString(shape, extents, "(),L \t\r\n");
   const size_t size = bitWidth(*scalar) / 8;
   uint64_t bytes = size;
-  for (const llvm::StringRef text : extents)
-    if (uint64_t extent = 0; !text.trim().getAsInteger(10, extent))
-      bytes = llvm::SaturatingMultiply(bytes, array.shape.emplace_back(extent));
-  if (bytes != rest.size())
+  for (const llvm::StringRef text : extents) {
+    if (text.getAsInteger(10, array.shape.emplace_back()))
+      return refuse("its header has no valid 'shape' or 'fortran_order'");
+    bytes = llvm::SaturatingMultiply(bytes, array.shape.back());
+  }
+  // NumPy can save further arrays after the first, which is the one that it loads by the file's name.
+  if (bytes != rest.size() && !rest.substr(bytes).starts_with(magic))
     return refuse("its size does not match the shape in its header");
 
-  const bool isFortran = entryOf(header, "'fortran_order': *(True|False)") == "True";
+  const bool isFortran = order == "True";
   for (uint64_t i = 0; i < bytes / size; ++i) {
     std::array<uint8_t, sizeof(double)> element{};
     llvm::copy(rest.substr(size * (isFortran ? fortranIndex(i, array.shape) : i), size), element.begin());

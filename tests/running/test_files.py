@@ -62,6 +62,28 @@ class Files(JobTest):
                 self.load("a.npy", "half3", npy(descr, (2, 3), [1, 4, 2, 5, 3, 6], True)), [1, 2, 3, 4, 5, 6]
             )
 
+    def test_npy_as_other_writers_spell_it(self):
+        def file(header, version=1, after=b""):
+            length = struct.pack("<H" if version == 1 else "<I", len(header))
+            return b"\x93NUMPY" + bytes([version, 0]) + length + header.encode() + bytes([1, 3, 2, 4]) + after
+
+        usual = "{'descr': '|u1', 'fortran_order': True, 'shape': (2, 2), }\n"
+        for content in [
+            file(usual, 3),
+            file(usual.replace("2", "2L")),
+            file('{"shape" : (2,2),\n"fortran_order" :\tTrue, "descr" : "u1"}'),
+            file(usual, after=file(usual)),
+        ]:
+            self.assertEqual(self.load("a.npy", "int", content), [1, 2, 3, 4])
+        for content, cause in [
+            (file(usual, 4), "version"),
+            (file(usual.replace("True", "1")), "'fortran_order'"),
+            (file("{'descr': '<f4', 'fortran_order': False, 'shape': (-7,)}"), "'shape'"),
+            (file(usual.replace("(2", f"({2**64}, 2")), "'shape'"),
+            (file(usual, after=b"\0"), "does not match"),
+        ]:
+            self.assertIn(cause, self.load("a.npy", "int", content, status=1))
+
     def test_npy_out_keeps_shape_and_type(self):
         (self.root / "a.npy").write_bytes(npy("<f8", (3, 1, 2), [1, 2, 3, 4, 5, 6]))
         data = {
