@@ -4,7 +4,7 @@
 
 #include "tree_sitter/parser.h"
 
-#include <stdlib.h>
+// A scanner that is built as WebAssembly may use few of the C library's functions: not `bsearch` or `strchr`.
 #include <string.h>
 
 // In the order of `externals` in grammar.js.
@@ -38,7 +38,7 @@ typedef struct {
   char text[MAX_WORD];
 } Word;
 
-// The lists are sorted, for bsearch.
+// The lists are sorted.
 // clang-format off
 static const char *const MODIFIERS[] = {
     "__builtin", "__constref", "__exported", "__extern_cpp", "__global", "__intrinsic_op",
@@ -70,10 +70,21 @@ static const char *const SCALAR_TYPES[] = {
     "uint8_t", "uintptr_t"};
 // clang-format on
 
-static int compare_word(const void* word, const void* entry) { return strcmp(word, *(const char* const*)entry); }
+static bool is_listed(const char* word, const char* const* list, size_t count) {
+  for (size_t low = 0, high = count; low < high;) {
+    size_t middle = (low + high) / 2;
+    int order = strcmp(word, list[middle]);
+    if (order == 0)
+      return true;
+    if (order < 0)
+      high = middle;
+    else
+      low = middle + 1;
+  }
+  return false;
+}
 
-#define IS_IN(word, list)                                                                                              \
-  (bsearch((word).text, (const void*)(list), sizeof(list) / sizeof(*(list)), sizeof(*(list)), compare_word) != NULL)
+#define IS_IN(word, list) is_listed((word).text, list, sizeof(list) / sizeof(*(list)))
 
 static bool is(const Word* word, const char* text) { return strcmp(word->text, text) == 0; }
 static bool is_space(int32_t c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
@@ -81,7 +92,7 @@ static bool is_digit(int32_t c) { return c >= '0' && c <= '9'; }
 static bool is_letter(int32_t c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || (c > 127 && c != BYTE_ORDER_MARK);
 }
-static bool is_one_of(int32_t c, const char* set) { return c > 0 && c < 128 && strchr(set, c); }
+static bool is_one_of(int32_t c, const char* set) { return c > 0 && c < 128 && memchr(set, c, strlen(set)); }
 static void advance(TSLexer* lexer) { lexer->advance(lexer, false); }
 
 static bool accept(TSLexer* lexer, int32_t c) {

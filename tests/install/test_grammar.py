@@ -44,6 +44,12 @@ class Bindings(unittest.TestCase):
         output(os.environ["CC"], "main.c", "-Iinclude", "-Llib", "-ltree-sitter-slang", "-ltree-sitter", cwd=self.root)
         self.assertEqual(output(self.root / "a.out", env={"LD_LIBRARY_PATH": str(self.root / "lib")}), TREE)
 
+    def test_the_scanner_calls_only_what_webassembly_parsers_have(self):
+        output(os.environ["CC"], "-c", "-fno-stack-protector", "src/scanner.c", cwd=self.grammar)
+        called = set(output("nm", "--undefined-only", "--format=just-symbols", "scanner.o", cwd=self.grammar).split())
+        self.assertIn("strcmp", called)
+        self.assertLessEqual(called, {"memchr", "memcmp", "memcpy", "memset", "strcmp", "strlen", "strncmp"})
+
     def test_node(self):
         # With the headers of the installed Node, so that nothing is downloaded.
         prefix = Path(output("node", "-p", "process.execPath").strip()).parents[1]
