@@ -1,4 +1,4 @@
-// The part of `webgpu.h` that kernels need, as wgpu-native has it from version 24 on.
+// The part of `webgpu.h` that kernels need, as wgpu-native has it from version 24 to 27.
 #pragma once
 
 #include <llvm/ADT/StringRef.h>

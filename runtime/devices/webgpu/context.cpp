@@ -38,9 +38,10 @@ Extent extentOf(const Texels& texels, uint32_t level) {
 } // namespace
 
 llvm::Error Context::open() {
-  if (!library.has("wgpuSupportedFeaturesFreeMembers"))
+  // Earlier and later versions of `webgpu.h` lack this function, and have other structures and numbers.
+  if (!library.has("wgpuGetInstanceCapabilities"))
     return llvm::createStringError(
-        "there is no WebGPU device: wgpu-native, version 24 or later, is not on the library path");
+        "there is no WebGPU device: wgpu-native, version 24 to 27, is not on the library path");
   const Callback<Requested> model{.function =
                                       [](uint32_t status, Handle object, Text message, void* into, void* why) {
                                         *static_cast<Handle*>(into) = object;
