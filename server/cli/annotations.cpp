@@ -1,10 +1,15 @@
 // Diagnostics for CI systems: SARIF 2.1.0, and GitHub's workflow commands.
+#include "analysis/base/disk_files.h"
 #include "server/cli/report.h"
+#include "server/project/project.h"
 #include "server/project/uri.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
 #include <nlohmann/json.hpp>
 
 namespace patois::cli {
@@ -13,22 +18,50 @@ namespace {
 using nlohmann::json;
 using Text = llvm::StringRef;
 
-json sarifLocation(const Remark& remark) {
-  const bool isAbsolute = llvm::sys::path::is_absolute(remark.file);
-  const json region{{"startLine", remark.begin.line},
-                    {"startColumn", remark.begin.column},
-                    {"endLine", remark.end.line},
-                    {"endColumn", remark.end.column}};
-  const std::string uri = isAbsolute ? project::fileUri(remark.file)
-                                     : project::percentEncoded(llvm::sys::path::convert_to_slash(remark.file), "/-_.~");
-  return {{"physicalLocation", {{"artifactLocation", {{"uri", uri}}}, {"region", region}}}};
+constexpr const char* rootId = "SRCROOT";
+
+/// What paths are relative to. GitHub reads them from the repository's root, whichever folder a step runs in.
+std::string rootFolder() {
+  const std::string current = normalPath(".");
+  llvm::SmallString<256> workspace;
+  const bool exists = !llvm::sys::fs::real_path(llvm::sys::Process::GetEnv("GITHUB_WORKSPACE").value_or(""), workspace);
+  return exists && !workspace.empty() && project::isInside(current, workspace) ? std::string(workspace) : current;
 }
 
-/// In SARIF's plain text, brackets make links and braces make placeholders.
+/// Absolute when it is outside the root.
+std::string pathFromRoot(Text file) {
+  static const std::string root = rootFolder();
+  const std::string path = normalPath(file);
+  return llvm::sys::path::convert_to_slash(project::isInside(path, root) ? Text(path).substr(root.size()).ltrim("/\\")
+                                                                         : Text(path));
+}
+
+/// Both formats count from 1, and `#line` can give 0.
+uint32_t lineOf(LineColumn place) { return std::max(place.line, 1U); }
+
+std::string asLine(const Remark& note) {
+  return "\n" + (note.file.empty() ? "" : note.file + ":" + std::to_string(note.begin.line) + ": ") + note.message;
+}
+
+json sarifLocation(const Remark& remark) {
+  const json region{{"startLine", lineOf(remark.begin)},
+                    {"startColumn", remark.begin.column},
+                    {"endLine", lineOf(remark.end)},
+                    {"endColumn", remark.end.column}};
+  const std::string path = pathFromRoot(remark.file);
+  const json artifact = llvm::sys::path::is_absolute(path)
+                            ? json{{"uri", project::fileUri(path)}}
+                            : json{{"uri", project::percentEncoded(path, "/-_.~")}, {"uriBaseId", rootId}};
+  return {{"physicalLocation", {{"artifactLocation", artifact}, {"region", region}}}};
+}
+
+/// In SARIF's plain text, braces make placeholders and `[text](target)` a link. Other brackets are shown as they are,
+/// and so would a backslash before them be.
 json sarifMessage(Text message) {
+  const Text special = message.contains("](") ? "[]\\" : "";
   std::string text;
   for (const char c : message)
-    text += Text("[]\\").contains(c) ? std::string{'\\', c} : std::string(c == '{' || c == '}' ? 2 : 1, c);
+    text += special.contains(c) ? std::string{'\\', c} : std::string(c == '{' || c == '}' ? 2 : 1, c);
   return {{"text", text}};
 }
 
@@ -51,8 +84,9 @@ void printSarif(llvm::ArrayRef<Report> reports, llvm::raw_ostream& out) {
     if (!report.file.empty())
       result["locations"].push_back(sarifLocation(report));
     for (const auto& [index, note] : llvm::enumerate(report.notes)) {
-      if (note.file.empty()) {
-        message += "\n" + note.message;
+      // The standard library and the macros of the settings are in no file that a viewer could open.
+      if (!llvm::sys::fs::exists(note.file)) {
+        message += asLine(note);
         continue;
       }
       json related = sarifLocation(note);
@@ -65,8 +99,11 @@ void printSarif(llvm::ArrayRef<Report> reports, llvm::raw_ostream& out) {
   json rules = json::array();
   for (const Text code : codes)
     rules.push_back({{"id", code.str()}});
+  const std::string root = project::fileUri(rootFolder());
   const json run{{"tool", {{"driver", {{"name", "patois"}, {"version", PATOIS_VERSION}, {"rules", rules}}}}},
                  {"columnKind", "unicodeCodePoints"},
+                 {"newlineSequences", {"\r\n", "\n", "\r"}},
+                 {"originalUriBaseIds", {{rootId, {{"uri", root.ends_with('/') ? root : root + "/"}}}}},
                  {"results", results}};
   out << json{{"version", "2.1.0"}, {"runs", json::array({run})}}.dump(1, ' ', false, json::error_handler_t::replace)
       << "\n";
@@ -77,15 +114,14 @@ void printGithub(llvm::ArrayRef<Report> reports, llvm::raw_ostream& out) {
   for (const Report& report : reports) {
     out << "::" << severityName(report.severity) << " title=" << property(report.code);
     if (!report.file.empty())
-      out << ",file=" << property(llvm::sys::path::convert_to_slash(report.file)) << ",line=" << report.begin.line
-          << ",endLine=" << report.end.line;
+      out << ",file=" << property(pathFromRoot(report.file)) << ",line=" << lineOf(report.begin)
+          << ",endLine=" << lineOf(report.end);
     // GitHub refuses columns on an annotation of several lines.
     if (!report.file.empty() && report.begin.line == report.end.line)
       out << ",col=" << report.begin.column << ",endColumn=" << report.end.column;
     std::string message = report.message;
     for (const Remark& note : report.notes)
-      message +=
-          "\n" + (note.file.empty() ? "" : note.file + ":" + std::to_string(note.begin.line) + ": ") + note.message;
+      message += asLine(note);
     out << "::" << escaped(message, "%\r\n") << "\n";
   }
 }

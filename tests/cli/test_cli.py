@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 MISTAKE = "int f()\n{\n\treturn /* é */ missing;\n}\n"
@@ -98,6 +99,25 @@ class ContinuousIntegration(CommandTest):
         self.assertEqual((place["artifactLocation"]["uri"], place["region"]["startLine"]), ("my%20file.slang", 2))
         self.assertEqual(result["message"]["text"], r"#error: \[see\](x) {{0}}")
         self.assertEqual([rule["id"] for rule in run["tool"]["driver"]["rules"]], [result["ruleId"]])
+
+    def test_sarif_has_only_places_that_a_viewer_can_open(self):
+        self.write({"a.slang": "#error add [mutating]\nfloat a = sin(1, 2);\n#line 0\nOld b;\n"})
+        (run,) = json.loads(self.patois("check", "--format", "sarif", status=1).stdout)["runs"]
+        renumbered, plain, call = run["results"]
+        self.assertEqual(plain["message"]["text"], "#error: add [mutating]")
+        self.assertNotIn("relatedLocations", call)
+        self.assertIn("'T sin<T>(T x)'", call["message"]["text"])
+        place = renumbered["locations"][0]["physicalLocation"]
+        self.assertEqual(place["region"]["startLine"], 1)
+        base = run["originalUriBaseIds"][place["artifactLocation"]["uriBaseId"]]
+        self.assertEqual(base["uri"] + place["artifactLocation"]["uri"], (self.root / "a.slang").resolve().as_uri())
+
+    def test_on_github_paths_start_at_the_repository(self):
+        self.write({"shaders/a.slang": "Old a;"})
+        self.enterContext(mock.patch.dict(os.environ, GITHUB_WORKSPACE=str(self.root)))
+        self.root /= "shaders"
+        self.assertIn(",file=shaders/a.slang,", self.patois("check", "--format", "github", status=1).stdout)
+        self.assertIn('"uri": "shaders/a.slang"', self.patois("check", "--format", "sarif", status=1).stdout)
 
     def test_github_annotations_keep_text_as_text(self):
         self.write({"a,b.slang": "#error 100%\\\n::stop-commands::x\n"})
