@@ -6,17 +6,9 @@ namespace patois::lint {
 namespace {
 
 constexpr Lint lints[] = {
-    {"lost-gradient", 91001, true, lostGradient, nullptr},
-    {"zero-gradient", 91002, false, zeroGradient, nullptr},
-    {"max-iters-too-low", 91003, true, maxItersTooLow, nullptr},
-    {"recomputed-side-effect", 91004, true, recomputedSideEffect, nullptr},
-    {"unreachable-code", 91005, true, unreachableCode, nullptr},
-    {"divergent-barrier", 91006, true, divergentBarrier, nullptr},
-    {"vector-truncation", 91007, false, vectorTruncation, nullptr},
-    {"unused-variable", 91008, false, unusedVariable, nullptr},
-    {"unused-import", 91009, false, nullptr, unusedImport},
-    {"unused-function", 91010, false, nullptr, unusedFunction},
-    {"tensor-without-gradient", 91011, true, tensorWithoutGradient, nullptr},
+#define BODY_LINT(name, code, isOn, function) {name, code, isOn, function, nullptr},
+#define MODULE_LINT(name, code, isOn, function) {name, code, isOn, nullptr, function},
+#include "analysis/lint/lints.def"
 };
 
 bool isOn(const Lint& lint, const LanguageOptions& options) {
@@ -30,8 +22,6 @@ bool ignores(llvm::StringRef line, llvm::StringRef name) {
 }
 
 } // namespace
-
-llvm::ArrayRef<Lint> allLints() { return lints; }
 
 const Lint* findLint(llvm::StringRef name) {
   const auto* found = llvm::find_if(lints, [&](const Lint& lint) { return lint.name == name; });

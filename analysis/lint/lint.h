@@ -1,4 +1,4 @@
-// Lints: what the language allows but is probably not meant. Each has a name, and one source file.
+// Lints: what the language allows but is probably not meant. lints.def lists them.
 #pragma once
 
 #include "analysis/sema/program.h"
@@ -17,7 +17,6 @@ struct Lint {
   void (*checkModule)(const Subject&);
 };
 
-llvm::ArrayRef<Lint> allLints();
 const Lint* findLint(llvm::StringRef name);
 
 /// What the lints that are on find in the module. The result is not `finish`ed.

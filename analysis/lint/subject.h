@@ -32,17 +32,9 @@ struct Subject {
   bool isFromMacro(Place place) const;
 };
 
-void lostGradient(const Subject& subject, const Body& body);
-void tensorWithoutGradient(const Subject& subject, const Body& body);
-void zeroGradient(const Subject& subject, const Body& body);
-void maxItersTooLow(const Subject& subject, const Body& body);
-void recomputedSideEffect(const Subject& subject, const Body& body);
-void unreachableCode(const Subject& subject, const Body& body);
-void vectorTruncation(const Subject& subject, const Body& body);
-void divergentBarrier(const Subject& subject, const Body& body);
-void unusedVariable(const Subject& subject, const Body& body);
-void unusedImport(const Subject& subject);
-void unusedFunction(const Subject& subject);
+#define BODY_LINT(name, code, isOn, function) void function(const Subject& subject, const Body& body);
+#define MODULE_LINT(name, code, isOn, function) void function(const Subject& subject);
+#include "analysis/lint/lints.def"
 
 /// Outermost first.
 void forEachStmt(const Body& body, StmtId root, llvm::function_ref<void(const Stmt&)> visit);

@@ -288,7 +288,7 @@ ValueId Lowerer::invoke(TermId callee, const Signature& signature, llvm::Mutable
     inst.operands.append({failed = variable(boolType()), error = variable(signature.error)});
 
   const DeclId decl = callee ? program[callee].decl : DeclId();
-  const bool givesAddress = decl && program[decl].kind == DeclKind::Accessor && program[decl].name == "ref";
+  const bool givesAddress = decl && isRefAccessor(program[decl]);
   const ValueId result =
       out.emit(givesAddress ? pointerTo(signature.result) : typeOf(signature.result), std::move(inst));
   for (const Argument& copy : copies)

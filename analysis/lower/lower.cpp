@@ -25,7 +25,7 @@ ir::Passing passingOf(const sema::Program& program, TermId callee, const Signatu
   }
   // A `ref` accessor may return an address inside `this`, so a copy will not do.
   const DeclId decl = callee ? program[callee].decl : DeclId();
-  const bool givesAddress = decl && program[decl].kind == DeclKind::Accessor && program[decl].name == "ref";
+  const bool givesAddress = decl && isRefAccessor(program[decl]);
   return givesAddress ? ir::Passing::Reference : ir::Passing::InOut;
 }
 
@@ -63,7 +63,7 @@ ir::Function Lowerer::run() {
   const TermId self = program.selfTerm(body.decl);
   const Signature signature = program.signatureOf(self);
   function = declare(program, self, signature, [&](TermId term) { return typeOf(term); });
-  if (decl.kind == DeclKind::Accessor && decl.name == "ref")
+  if (isRefAccessor(decl))
     function.result = types.pointer(function.result);
   out.block = function.body = out.newBlock();
   out.place = decl.place;

@@ -25,6 +25,9 @@ ir::Function declare(sema::Program& program, TermId callee, const Signature& sig
 /// The declaration under any `fwd_diff` and `bwd_diff`.
 TermId primalOf(const sema::Program& program, TermId callee);
 
+/// Such a function gives an address in place of a value.
+inline bool isRefAccessor(const Decl& decl) { return decl.kind == DeclKind::Accessor && decl.name == "ref"; }
+
 /// How the IR passes a parameter of that callee.
 ir::Passing passingOf(const sema::Program& program, TermId callee, const Signature& signature, size_t index);
 

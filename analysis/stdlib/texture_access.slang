@@ -186,4 +186,17 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
             return __convert<vector<T.Element, 4>>(reference < __convert<float4>(__gather(location, channel, __texelOf(offset))));
         }
     }
+
+    /// The one texel at each offset.
+    vector<T.Element, 4> __gatherEach<S>(S s, __Location location, int channel, __Offset o1, __Offset o2, __Offset o3, __Offset o4)
+    {
+        return {__gatherWith(s, __hasOffset, location, channel, o1).w, __gatherWith(s, __hasOffset, location, channel, o2).w,
+                __gatherWith(s, __hasOffset, location, channel, o3).w, __gatherWith(s, __hasOffset, location, channel, o4).w};
+    }
+
+    vector<T.Element, 4> __gatherEachCompared<S>(S s, __Location location, float reference, int channel, __Offset o1, __Offset o2, __Offset o3, __Offset o4)
+    {
+        return {__gatherCompared(s, __hasOffset, location, reference, channel, o1).w, __gatherCompared(s, __hasOffset, location, reference, channel, o2).w,
+                __gatherCompared(s, __hasOffset, location, reference, channel, o3).w, __gatherCompared(s, __hasOffset, location, reference, channel, o4).w};
+    }
 }

@@ -1,17 +1,5 @@
 // The sizes of each kind of texture.
 
-extension<Shape : __ITextureShape, int isArray, int isMS, int sampleCount, int isShadow, int isCombined, int format>
-    _Texture<float, Shape, isArray, isMS, sampleCount, 1, isShadow, isCombined, format>
-{
-    /// Atomically adds to a texel, and gives what it held.
-    void InterlockedAddF32(__Index coord, float value, out float originalValue)
-    {
-        originalValue = __atomicAdd(*__address(__texelOf(coord), 0), value);
-    }
-    /// Atomically adds to a texel, and gives what it held.
-    float InterlockedAddF32(__Index coord, float value) { return __atomicAdd(*__address(__texelOf(coord), 0), value); }
-}
-
 extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCombined, int format>
     _Texture<T, __Shape1D, 0, 0, sampleCount, access, isShadow, isCombined, format>
 {

@@ -250,3 +250,15 @@ extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCo
     /// The value of one element.
     T Load(int location, out uint status) { status = 1; return __load(int4(location, 0, 0, 0), 0); }
 }
+
+extension<Shape : __ITextureShape, int isArray, int isMS, int sampleCount, int isShadow, int isCombined, int format>
+    _Texture<float, Shape, isArray, isMS, sampleCount, 1, isShadow, isCombined, format>
+{
+    /// Atomically adds to a texel, and gives what it held.
+    void InterlockedAddF32(__Index coord, float value, out float originalValue)
+    {
+        originalValue = __atomicAdd(*__address(__texelOf(coord), 0), value);
+    }
+    /// Atomically adds to a texel, and gives what it held.
+    float InterlockedAddF32(__Index coord, float value) { return __atomicAdd(*__address(__texelOf(coord), 0), value); }
+}

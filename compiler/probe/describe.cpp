@@ -1,6 +1,7 @@
 #include "compiler/probe/describe.h"
 
 #include "analysis/ir/print.h"
+#include "analysis/ir/resources.h"
 #include "analysis/ir/walk.h"
 #include "compiler/autodiff/by_value.h"
 #include "compiler/autodiff/session.h"
@@ -121,7 +122,7 @@ private:
       return addParts({whole.name, whole.path}, type.element, leaves, memories);
     if (const std::optional<Memory::Kind> kind = memoryKindOf(type); kind && memories) {
       Memory memory{*kind, whole.name, whole.path, typeName(types, id),
-                    type.kind == TypeKind::Pointer || (type.flavor & 1) != 0};
+                    type.kind == TypeKind::Pointer || ir::traitsOf(type).isWritable};
       addParts({whole.name + "[0]"}, type.element, memory.element, nullptr);
       memories->push_back(std::move(memory));
       return;

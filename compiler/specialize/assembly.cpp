@@ -1,4 +1,5 @@
-// Text of the target's own language: `__intrinsic_asm` and `__target_intrinsic`.
+// Text of the target's own language: `__intrinsic_asm`, `__target_intrinsic` and `[vk::spirv_instruction]`.
+#include "compiler/specialize/attributes.h"
 #include "compiler/specialize/instantiator.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -56,6 +57,21 @@ ValueId Instantiator::assembly(Name text, const Values& operands, ir::TypeId res
                            .intrinsic = Intrinsic::Assembly,
                            .operands = {operands.begin(), operands.end()},
                            .text = text});
+}
+
+/// `[vk::spirv_instruction(opcode, set)]` as a block of assembly.
+Name Instantiator::spirvInstructionOf(DeclId function, size_t operands) {
+  if (!llvm::is_contained(parent.options.targets, "spirv") || !program.attributeOf(function, "vk_spirv_instruction"))
+    return {};
+  const ir::Attributes attributes = attributesOf(program, function);
+  const std::string number = std::to_string(attributes.number("vk_spirv_instruction").value_or(0));
+  const llvm::StringRef set = attributes.word("vk_spirv_instruction");
+  std::string text = set.empty()
+                         ? "__instruction " + number
+                         : "% set = OpExtInstImport \"" + set.str() + "\" ; __instruction OpExtInst % set " + number;
+  for (size_t i = 0; i < operands; ++i)
+    text += " $";
+  return Name(text);
 }
 
 } // namespace patois::specialize

@@ -9,6 +9,8 @@ using ir::ValueId;
 /// What one generic value becomes: nothing for `void`, and one value for each element of a pack.
 using Values = llvm::SmallVector<ValueId, 2>;
 
+inline Values listOf(ValueId value) { return value ? Values{value} : Values(); }
+
 class Instantiator {
 public:
   Instantiator(Specializer& parent, ir::Builder& out)
@@ -42,14 +44,9 @@ private:
 
   // instantiator.cpp
   void body(Frame& entered, llvm::ArrayRef<ValueId> arguments);
-  Name spirvInstructionOf(DeclId function, size_t operands);
   void block(ir::BlockId id);
   void instruction(ir::InstId id);
   void control(ir::InstId id);
-  Values value(const ir::Inst& inst);
-  Values constant(TermId term, TermId type);
-  Values global(TermId term, TermId type);
-  Values generic(const ir::Inst& inst, const Values& operands);
   TermId concrete(TermId term);
   void findEach(TermId term, llvm::SmallVectorImpl<TermId>& found) const;
   /// Of a generic value, or of what it points to; none for `void`.
@@ -59,11 +56,24 @@ private:
   Values gather(llvm::ArrayRef<ValueId> generic) const;
   bool isPack(TermId term) const { return term && program[term].kind == TermKind::Pack; }
 
+  // values.cpp
+  Values value(const ir::Inst& inst);
+  Values constant(TermId term, TermId type);
+  Values global(TermId term, TermId type);
+  Values genericIntrinsic(const ir::Inst& inst, const Values& operands);
+  Values packQuery(const ir::Inst& inst, const Values& operands);
+  bool givesAddress(const ir::Inst& inst) const;
+  /// A new variable that holds the value.
+  ValueId temporary(ir::TypeId type, ValueId value);
+
   // calls.cpp
   ValueId call(TermId callee, Values arguments, ir::TypeId result, uint8_t flags);
-  ValueId dispatch(TermId callee, TermId subject, const Values& arguments, ir::TypeId result, uint8_t flags);
+  ValueId callInstance(TermId callee, Values arguments, ir::TypeId result, uint8_t flags);
   ValueId inlineAccessor(TermId accessor, const Values& arguments, ir::TypeId result);
   std::optional<ir::Intrinsic> intrinsicOf(TermId callee);
+
+  // dispatch.cpp
+  ValueId dispatch(TermId callee, TermId subject, const Values& arguments, ir::TypeId result, uint8_t flags);
   /// The Opened type or the interface on which the meaning of a reference depends, or none.
   TermId subjectOf(TermId reference);
   ValueId tagOf(TermId subject) const;
@@ -78,6 +88,7 @@ private:
   // assembly.cpp
   /// The text of the function's `__target_intrinsic` for this target, if it has one and no body.
   Name targetIntrinsicOf(DeclId function);
+  Name spirvInstructionOf(DeclId function, size_t operands);
   ValueId assembly(Name text, const Values& operands, ir::TypeId result);
 
   // conversions.cpp

@@ -5,6 +5,7 @@
 #include "compiler/probe/probe.h"
 #include "compiler/transforms/passes.h"
 #include "runtime/calls/tensors.h"
+#include "runtime/data/arrays.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
@@ -18,7 +19,7 @@ namespace {
 constexpr uint64_t mostThreadsInGroup = 1024;
 constexpr uint64_t mostThreads = 1 << 12;
 
-uint64_t productOf(const probe::Triple& sizes) { return Values{.shape = {sizes.begin(), sizes.end()}}.count(); }
+uint64_t productOf(const probe::Triple& sizes) { return data::productOf({sizes[0], sizes[1], sizes[2]}); }
 
 llvm::Error firstError(llvm::ArrayRef<Diagnostic> diagnostics) {
   for (const Diagnostic& diagnostic : diagnostics)

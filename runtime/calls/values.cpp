@@ -1,6 +1,6 @@
 #include "runtime/calls/values.h"
 
-#include "runtime/data/npy.h"
+#include "runtime/data/arrays.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -59,12 +59,7 @@ void expand(const std::string& name, const json& value, size_t depth, Bindings& 
 
 } // namespace
 
-uint64_t Values::count() const {
-  uint64_t product = 1;
-  for (const uint64_t extent : shape)
-    product = llvm::SaturatingMultiply(product, extent);
-  return product;
-}
+uint64_t Values::count() const { return data::productOf(shape); }
 
 llvm::Expected<Values> parseValues(llvm::StringRef text) {
   constexpr std::pair<llvm::StringRef, Values::Kind> semantics[] = {{"SV_DispatchThreadID", Values::DispatchThreadId},

@@ -31,7 +31,7 @@ llvm::Error saveArray(llvm::StringRef path, const Output& output, layout::Layout
                       llvm::ArrayRef<uint8_t> bytes);
 llvm::Error replaceFile(llvm::StringRef path, llvm::StringRef contents);
 
-// textures.cpp
+// bind_textures.cpp
 
 /// The width, height and depth of a texture of that type whose texels have that shape.
 llvm::Expected<std::array<uint32_t, 3>> extentFor(const ir::Type& texture, llvm::ArrayRef<uint64_t> shape);

@@ -39,6 +39,7 @@ private:
     uint32_t descriptor = 0;
   };
 
+  // binder.cpp: where each part of a parameter lies.
   uint64_t sizeOf(ir::TypeId type) { return layout.sizeOf(type, ir::AddressSpace::Device); }
   static uint64_t sizeOf(const Cursor& cursor) { return cursor.rules->sizeOf(cursor.type, ir::AddressSpace::Device); }
   /// Of what a buffer, a block or a pointer holds.
@@ -54,14 +55,20 @@ private:
   std::optional<Cursor> partOf(const Cursor& whole, size_t index);
   std::optional<Cursor> fieldOf(const Cursor& whole, llvm::StringRef name);
   llvm::Expected<Cursor> follow(std::optional<Cursor> start, llvm::StringRef path);
-  uint64_t scalarCount(ir::TypeId type) const;
 
+  // bind_values.cpp, bind_arrays.cpp and bind_textures.cpp
+  static bool isBuffer(const ir::Type& type) {
+    return type.kind == ir::TypeKind::Pointer ||
+           (type.kind == ir::TypeKind::Resource && type.resource <= ir::ResourceKind::TexelBuffer);
+  }
+  uint64_t scalarCount(ir::TypeId type) const;
   llvm::Error assign(const Cursor& cursor, const Input& input);
   llvm::Error assignWords(const Cursor& cursor, const Input& input);
   llvm::Error assignNumber(const Cursor& cursor, const Input& input);
   llvm::Error assignItems(const Cursor& cursor, llvm::ArrayRef<Input> items);
   llvm::Error assignBuffer(const Cursor& cursor, const Input& input);
-  llvm::Error assignNumbers(const Cursor& cursor, const Input& input);
+  llvm::Error assignElements(const Cursor& first, uint64_t stride, llvm::ArrayRef<Input> items, uint64_t perElement);
+  llvm::Error assignArray(const Cursor& cursor, const Input& input);
   llvm::Error assignObject(const Cursor& cursor, const Input& input);
   llvm::Error assignTexture(const Cursor& cursor, const Input& input);
   llvm::Error assignHandle(const Cursor& cursor, const Input& input);

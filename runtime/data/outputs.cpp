@@ -2,8 +2,8 @@
 
 #include "analysis/ir/print.h"
 #include "runtime/data/arrays.h"
+#include "runtime/data/scalars.h"
 
-#include <llvm/ADT/APFloat.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Format.h>
@@ -60,15 +60,9 @@ void addColumns(layout::Layout& layout, ir::TypeId id, const std::string& name, 
   }
 }
 
-double realAt(const Image& image, Scalar scalar, uint64_t offset) {
-  if (scalar == Scalar::Half)
-    return llvm::APFloat(llvm::APFloat::IEEEhalf(), llvm::APInt(16, image.read<uint16_t>(offset))).convertToDouble();
-  return scalar == Scalar::Float ? image.read<float>(offset) : image.read<double>(offset);
-}
-
 std::string textAt(const Image& image, Scalar scalar, uint64_t offset) {
   if (isReal(scalar))
-    return numberText(scalar, realAt(image, scalar, offset));
+    return numberText(scalar, loadScalar(scalar, &image.bytes[offset]));
   uint64_t bits = 0;
   std::memcpy(&bits, &image.bytes[offset], bitWidth(scalar) / 8);
   return isSigned(scalar) ? std::to_string(llvm::SignExtend64(bits, bitWidth(scalar))) : std::to_string(bits);
@@ -90,7 +84,7 @@ void printRaw(llvm::raw_ostream& out, const Image& image, const ir::Type& elemen
     if (!isTyped)
       out << llvm::format("%X\n", image.read<uint32_t>(offset));
     else if (isReal(scalar))
-      out << llvm::format("%f\n", realAt(image, scalar, offset));
+      out << llvm::format("%f\n", loadScalar(scalar, &image.bytes[offset]));
     else
       out << textAt(image, scalar, offset) << "\n";
   }

@@ -1,6 +1,7 @@
 #include "runtime/tasks/kernels.h"
 
 #include "analysis/ir/builder.h"
+#include "analysis/ir/resources.h"
 #include "analysis/ir/walk.h"
 #include "runtime/data/kernel.h"
 
@@ -47,7 +48,7 @@ void addAccesses(const ir::Module& module, ir::FunctionId id, llvm::DenseSet<ir:
       if (!source)
         continue;
       const std::string path = pathOf(module, function, source->operands[0]);
-      const bool isWritable = (module.types[function.typeOf(source->operands[0])].flavor & 1) != 0;
+      const bool isWritable = ir::traitsOf(module.types[function.typeOf(source->operands[0])]).isWritable;
       if (inst.op != Op::Store || index != 0)
         accesses.read.insert(path);
       // A callee that is given an element may only write it.

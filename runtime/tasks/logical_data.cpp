@@ -1,4 +1,5 @@
 // Declares logical data, and gives the host its contents.
+#include "analysis/ir/resources.h"
 #include "runtime/data/arrays.h"
 #include "runtime/data/binder.h"
 #include "runtime/tasks/state.h"
@@ -27,12 +28,13 @@ const ElementType& typeNamed(State& state, const std::string& name, const std::s
   ElementType& type = state.types[spelling];
   specialize::Specializer& made = state.compilation.specialize({}, [&](specialize::Specializer& attempt) {
     type.id = attempt.types.of(found[0]);
-    attempt.module.globals.add({.name = "element",
-                                .type = attempt.module.types.intern({.kind = ir::TypeKind::Resource,
-                                                                     .resource = ir::ResourceKind::StructuredBuffer,
-                                                                     .flavor = 1,
-                                                                     .element = type.id,
-                                                                     .name = spelling + "[]"})});
+    attempt.module.globals.add(
+        {.name = "element",
+         .type = attempt.module.types.intern({.kind = ir::TypeKind::Resource,
+                                              .resource = ir::ResourceKind::StructuredBuffer,
+                                              .flavor = ir::ResourceTraits{.isWritable = true}.flavor(),
+                                              .element = type.id,
+                                              .name = spelling + "[]"})});
   });
   state.requireCompiled();
   type.spelling = spelling;

@@ -1,5 +1,6 @@
 // Adds tasks to a graph: compiles their kernels, checks their arguments and orders them.
 #include "analysis/ir/print.h"
+#include "analysis/ir/resources.h"
 #include "compiler/transforms/passes.h"
 #include "runtime/data/arrays.h"
 #include "runtime/data/binder.h"
@@ -159,7 +160,7 @@ private:
               "'" + item.values.name + "' cannot be the texture '" + path + "': ");
     state.links.push_back({start + slot, index, isTexture ? Link::Texture : part});
     bound.insert(path);
-    const bool isWritable = (type.flavor & 1) != 0;
+    const bool isWritable = ir::traitsOf(type).isWritable;
     if (part != Link::Rows && isWritableByItem.try_emplace(index, isWritable).first->second != isWritable &&
         llvm::is_contained(state.device.targets(), "wgsl"))
       refuse("WebGPU cannot give '" + item.values.name + "' to a read-only and a writable parameter of one launch");

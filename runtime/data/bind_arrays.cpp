@@ -1,0 +1,93 @@
+// Fills a buffer, a texture or plain data from an array of numbers.
+#include "analysis/ir/resources.h"
+#include "runtime/data/arrays.h"
+#include "runtime/data/binder.h"
+#include "runtime/data/scalars.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <cmath>
+
+namespace patois::data {
+
+using llvm::Error;
+
+namespace {
+
+/// A picture's pixels as elements with those scalars: its first channels, or for a lone one its brightness. Reals get
+/// a PNG's levels as 0 to 1.
+std::vector<double> channelsFor(const Array& picture, llvm::ArrayRef<PlacedScalar> scalars) {
+  const double most = picture.scalar == Scalar::UInt8 ? UINT8_MAX : picture.scalar == Scalar::UInt16 ? UINT16_MAX : 1;
+  std::vector<double> numbers;
+  for (llvm::ArrayRef<double> rest = picture.numbers; !rest.empty(); rest = rest.drop_front(4)) {
+    const double brightness = rest[1] + 0.2126 * (rest[0] - rest[1]) + 0.0722 * (rest[2] - rest[1]);
+    for (const auto [channel, placed] : llvm::enumerate(scalars)) {
+      const double level = scalars.size() == 1 ? brightness : rest[channel];
+      numbers.push_back(isReal(placed.scalar) ? level / most : std::round(level));
+    }
+  }
+  return numbers;
+}
+
+/// Without the last sizes that make up one element. Flat when none do.
+std::vector<uint64_t> shapeOfElements(llvm::ArrayRef<uint64_t> shape, uint64_t scalars) {
+  for (size_t dropped = 0; dropped < shape.size(); ++dropped)
+    if (productOf(shape.take_back(dropped)) == scalars)
+      return shape.drop_back(dropped);
+  return {productOf(shape) / scalars};
+}
+
+} // namespace
+
+/// `zeros:4x3` is an array with a shape of elements and no numbers.
+Error Binder::assignArray(const Cursor& cursor, const Input& input) {
+  const ir::Type& type = types[cursor.type];
+  const Array& array = *input.array;
+  const bool isZeros = input.type == Input::zeros;
+  const bool isPicture = input.type == Input::picture;
+  const bool isTexture = type.kind == ir::TypeKind::Resource && type.resource == ir::ResourceKind::Texture;
+  if (!isTexture && !isBuffer(type)) {
+    if (isZeros || isPicture || array.numbers.size() > scalarCount(cursor.type))
+      return mismatch(cursor, isPicture ? "an image" : isZeros ? "a buffer" : "that many values");
+    std::vector<Input> items;
+    for (const double number : array.numbers)
+      items.push_back({.kind = Input::Number, .real = number});
+    return assignItems(cursor, items);
+  }
+
+  layout::Layout& rules = rulesWithin(cursor);
+  const std::vector<PlacedScalar> scalars = scalarsOf(rules, type.element);
+  if (!isZeros && (scalars.empty() || (isPicture ? scalars.size() > 4 : array.numbers.size() % scalars.size() != 0)))
+    return mismatch(cursor, (isPicture ? "pixels" : std::to_string(array.numbers.size()) + " numbers") +
+                                ": each element has " + std::to_string(scalars.size()) + " scalars");
+  const std::vector<uint64_t> shape =
+      isZeros ? array.shape : shapeOfElements(array.shape, isPicture ? 4 : scalars.size());
+  const uint64_t bytes =
+      llvm::SaturatingMultiply(productOf(shape), rules.strideOf(type.element, ir::AddressSpace::Device));
+  Input blank{
+      .kind = isTexture ? Input::Texture : Input::Buffer, .isOutput = input.isOutput, .count = productOf(shape)};
+  if (isTexture) {
+    llvm::Expected<std::array<uint32_t, 3>> extent = extentFor(type, shape);
+    if (!extent)
+      return mismatch(cursor, "this array: " + llvm::toString(extent.takeError()));
+    blank.extent = *extent;
+    blank.type = "texture";
+    blank.options = {{"content", "zero"}, {"mipMaps", "1"}};
+    blank.isOutput |= showsWritable && ir::traitsOf(type).isWritable;
+  }
+  if (Error error = isTexture ? assignTexture(cursor, blank) : assignBuffer(cursor, blank))
+    return error;
+  for (Output& output : image.outputs)
+    if (output.name == cursor.path)
+      output.shape = shape;
+  if (isZeros)
+    return Error::success();
+  // A texture's one level is the end of its memory.
+  const uint64_t start = image.read<uint64_t>(cursor.offset) +
+                         (isTexture ? image.read<uint64_t>(cursor.offset + layout::addressBytes) - bytes : 0);
+  const std::vector<double> channels = isPicture ? channelsFor(array, scalars) : std::vector<double>();
+  return storeElements(rules, type.element, isPicture ? channels : array.numbers,
+                       llvm::MutableArrayRef(image.bytes).slice(start, bytes));
+}
+
+} // namespace patois::data
