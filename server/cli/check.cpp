@@ -18,7 +18,7 @@ namespace patois::cli {
 namespace {
 
 /// One file under one configuration.
-struct Job {
+struct Subject {
   project::Project* project = nullptr;
   std::string path;
   std::string configuration;
@@ -31,9 +31,9 @@ struct Job {
 
 bool isError(const Report& report) { return report.severity == Severity::Error; }
 
-class Checker {
+class ProjectChecker {
 public:
-  explicit Checker(const SourceArguments& source) : source(source) {}
+  explicit ProjectChecker(const SourceArguments& source) : source(source) {}
 
   bool add(const std::string& given) {
     const std::string path = normalPath(given);
@@ -47,43 +47,46 @@ public:
       return isFolder &&
              (!file.ends_with(".slang") || project->settings().exclude.matches(project->relativePath(file)));
     });
-    if (paths.empty())
-      return fail("there is no .slang file in '" + given + "'") == Success;
+    if (paths.empty()) {
+      fail("there is no .slang file in '" + given + "'");
+      return false;
+    }
     for (const std::string& configuration : configurationsOf(*project))
       for (const std::string& file : paths)
-        jobs.push_back({project.get(), file, configuration, !isFolder});
+        subjects.push_back({project.get(), file, configuration, !isFolder});
     return true;
   }
 
   void run() {
     const size_t cores = llvm::hardware_concurrency().compute_thread_count();
     std::vector<llvm::thread> threads;
-    for (size_t i = 0; i < std::min(cores, jobs.size()); ++i)
+    for (size_t i = 0; i < std::min(cores, subjects.size()); ++i)
       threads.emplace_back(process::analysisStackSize, [this] { work(); });
     for (llvm::thread& thread : threads)
       thread.join();
-    for (const Job& job : jobs)
-      included.insert(job.includes.begin(), job.includes.end());
+    for (const Subject& subject : subjects)
+      included.insert(subject.includes.begin(), subject.includes.end());
   }
 
   std::vector<std::string> pathsWithErrors() const {
     std::vector<std::string> paths;
-    for (const Job& job : jobs)
-      if (llvm::any_of(job.reports, isError) && !isCheckedElsewhere(job) && !llvm::is_contained(paths, job.path))
-        paths.push_back(job.path);
+    for (const Subject& subject : subjects)
+      if (llvm::any_of(subject.reports, isError) && !isCheckedElsewhere(subject) &&
+          !llvm::is_contained(paths, subject.path))
+        paths.push_back(subject.path);
     return paths;
   }
 
   /// Asks the worker for the plans of each sound file whose project has budgets. False when that could not be done.
   bool checkBudgets(const worker::Request& model) {
     bool succeeded = true;
-    for (Job& job : jobs) {
-      if (job.project->settings().budgets.empty() || job.error || llvm::any_of(job.reports, isError))
+    for (Subject& subject : subjects) {
+      if (subject.project->settings().budgets.empty() || subject.error || llvm::any_of(subject.reports, isError))
         continue;
       worker::Request request = model;
-      request.file = job.path;
+      request.file = subject.path;
       worker::Reply reply;
-      if (llvm::Error error = job.project->prepare(request, job.configuration)) {
+      if (llvm::Error error = subject.project->prepare(request, subject.configuration)) {
         reply.failure = llvm::toString(std::move(error));
       } else {
         process::WorkerProcess::start(*uv_default_loop(), request,
@@ -93,40 +96,41 @@ public:
       llvm::erase_if(reply.diagnostics, [](const Diagnostic& each) {
         return each.code != worker::overBudgetCode && each.code != worker::budgetUncheckedCode;
       });
-      llvm::append_range(job.reports, locate(reply.diagnostics));
-      if (!reply.failure.empty())
-        succeeded = fail("cannot check the budgets of '" + job.path + "': " + reply.failure) == Success;
+      llvm::append_range(subject.reports, locate(reply.diagnostics));
+      if (!reply.failure.empty()) {
+        fail("cannot check the budgets of '" + subject.path + "': " + reply.failure);
+        succeeded = false;
+      }
     }
     return succeeded;
   }
 
   bool reportUnreadable() const {
     llvm::StringSet<> unreadable;
-    for (const Job& job : jobs)
-      if (job.error && unreadable.insert(job.path).second)
-        fail("cannot read '" + job.path + "': " + job.error.message());
+    for (const Subject& subject : subjects)
+      if (subject.error && unreadable.insert(subject.path).second)
+        fail("cannot read '" + subject.path + "': " + subject.error.message());
     return !unreadable.empty();
   }
 
   /// Each diagnostic once, in source order, however many modules and configurations gave it.
   std::vector<Report> merge() {
-
     std::map<std::tuple<std::string, uint32_t, uint32_t, std::string, std::string>, Report> merged;
-    for (Job& job : jobs) {
-      if (isCheckedElsewhere(job))
+    for (Subject& subject : subjects) {
+      if (isCheckedElsewhere(subject))
         continue;
-      for (const Report& report : job.reports) {
+      for (const Report& report : subject.reports) {
         auto& seenUnder =
             merged
                 .try_emplace({report.file, report.begin.line, report.begin.column, report.code, report.message}, report)
                 .first->second.configurations;
-        if (!llvm::is_contained(seenUnder, job.configuration))
-          seenUnder.push_back(job.configuration);
+        if (!llvm::is_contained(seenUnder, subject.configuration))
+          seenUnder.push_back(subject.configuration);
       }
     }
     llvm::StringSet<> configurations;
-    for (const Job& job : jobs)
-      configurations.insert(job.configuration);
+    for (const Subject& subject : subjects)
+      configurations.insert(subject.configuration);
     std::vector<Report> reports;
     for (auto& [key, report] : merged) {
       if (report.configurations.size() == configurations.size())
@@ -139,7 +143,7 @@ public:
 
 private:
   /// A file that others `#include` has been checked where it is used, and may make no sense alone.
-  bool isCheckedElsewhere(const Job& job) const { return !job.isNamed && included.contains(job.path); }
+  bool isCheckedElsewhere(const Subject& subject) const { return !subject.isNamed && included.contains(subject.path); }
 
   std::vector<std::string> configurationsOf(const project::Project& project) const {
     const auto names = llvm::make_first_range(project.settings().configurations);
@@ -148,15 +152,16 @@ private:
     return {names.begin(), names.end()};
   }
 
-  /// Neighbouring jobs mostly have the same options, and then share one program and its imports.
+  /// Neighbouring subjects mostly have the same options, and then share one program and its imports.
   void work() {
     std::shared_ptr<sema::Program> program;
     const project::Project* owner = nullptr;
-    for (size_t index = next++; index < jobs.size(); index = next++) {
-      Job& job = jobs[index];
-      const auto opened = job.project->open(job.path, job.configuration,
-                                            std::exchange(owner, job.project) == job.project ? program : nullptr);
-      job.error = opened.getError();
+    for (size_t index = next++; index < subjects.size(); index = next++) {
+      Subject& subject = subjects[index];
+      const auto opened =
+          subject.project->open(subject.path, subject.configuration,
+                                std::exchange(owner, subject.project) == subject.project ? program : nullptr);
+      subject.error = opened.getError();
       program = opened ? opened->program : nullptr;
       if (!opened)
         continue;
@@ -164,25 +169,25 @@ private:
       std::vector<preprocess::LineMark> marks;
       for (uint32_t unit = 0; unit < program->unitCount() && !diagnostics.empty(); ++unit)
         llvm::append_range(marks, ide::parsedUnit(*program, UnitId(unit)).text().lineMarks);
-      job.reports = locate(diagnostics, marks);
+      subject.reports = locate(diagnostics, marks);
       for (const UnitId unit : program->module(opened->module).units)
         for (const auto& inclusion : ide::parsedUnit(*program, unit).text().inclusions)
-          if (inclusion.target->path() != job.path)
-            job.includes.push_back(inclusion.target->path());
+          if (inclusion.target->path() != subject.path)
+            subject.includes.push_back(inclusion.target->path());
     }
   }
 
   const SourceArguments& source;
   DiskFiles files;
   std::map<std::string, std::unique_ptr<project::Project>> projects;
-  std::vector<Job> jobs;
+  std::vector<Subject> subjects;
   llvm::StringSet<> included;
   std::atomic<size_t> next = 0;
 };
 
 /// Null, after saying why, when the paths or the settings are wrong.
-std::unique_ptr<Checker> checkPaths(const CheckArguments& arguments, const SourceArguments& source) {
-  auto checker = std::make_unique<Checker>(source);
+std::unique_ptr<ProjectChecker> checkPaths(const CheckArguments& arguments, const SourceArguments& source) {
+  auto checker = std::make_unique<ProjectChecker>(source);
   for (const std::string& path :
        arguments.paths.empty() ? std::vector{projectRootOf(normalPath("."))} : arguments.paths)
     if (!checker->add(path))

@@ -1,4 +1,4 @@
-// The commands that `patois-worker` serves: `run`, `checkpoints` and `compile`.
+// The commands that `patois-worker` serves.
 #include "analysis/base/disk_files.h"
 #include "server/cli/commands.h"
 #include "server/cli/report.h"

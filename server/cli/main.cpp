@@ -1,4 +1,5 @@
 // The command line of `patois`.
+#include "runtime/devices/names.h"
 #include "server/cli/commands.h"
 #include "server/cli/describe.h"
 #include "server/lsp/serve.h"
@@ -7,7 +8,6 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/InitLLVM.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/PrettyStackTrace.h>
@@ -26,7 +26,6 @@ struct Arguments {
   std::vector<std::string> saves;
   std::vector<std::string> pairs;
   std::vector<std::string> tests;
-
   std::string output;
   std::string function;
   std::string shell;
@@ -47,6 +46,10 @@ CLI::App* addWorkerCommand(CLI::App& app, Arguments& arguments, worker::Command 
                    "What backward derivatives store; default: dense on the CPU, sparse on a GPU")
       ->check(CLI::IsMember({"dense", "sparse", "store", "recompute"}));
   return command->callback([&arguments, kind] { arguments.request.command = kind; });
+}
+
+void addFormatOption(CLI::App& command, std::string& format, std::vector<std::string> formats = {"text", "json"}) {
+  command.add_option("--format", format, "Default: text")->check(CLI::IsMember(std::move(formats)));
 }
 
 void addCompilerOptions(CLI::App& command, worker::Request& request) {
@@ -80,41 +83,40 @@ std::vector<CLI::Option*> addInputOptions(CLI::App& command, Arguments& argument
           addSizes("--group-size", arguments.request.groupSize, "Default: all the threads, if they fit one group")};
 }
 
-void declareCommands(CLI::App& app, Arguments& arguments) {
-  worker::Request& request = arguments.request;
-  app.add_subcommand("lsp", "The language server, on standard input and output")
-      ->footer("")
-      ->add_flag("--stdio")
-      ->description("The only transport; accepted because editors pass it");
-
+void declareCheck(CLI::App& app, Arguments& arguments) {
   CLI::App* check = addSourceCommand(app, arguments, "check", "Report errors and warnings");
   check->add_option("PATH", arguments.check.paths, "Files or folders; the project when none is given");
-  check->add_option("--format", arguments.check.format, "Default: text")
-      ->check(CLI::IsMember({"text", "json", "sarif", "github"}));
+  addFormatOption(*check, arguments.check.format, {"text", "json", "sarif", "github"});
   check->add_flag("--fix", arguments.check.fix, "Apply the fixes that have no alternative, then check again");
   check->add_option("--baseline", arguments.check.baseline, "Leave out the diagnostics that this file holds");
   check->add_option("--write-baseline", arguments.check.newBaseline, "Write today's diagnostics to this file")
       ->excludes("--baseline");
-
   addCompilerOptions(*check, arguments.check.budgets);
+}
 
+void declareFormat(CLI::App& app, Arguments& arguments) {
   CLI::App* format = addSourceCommand(app, arguments, "fmt", "Format files in place");
   format->add_option("PATH", arguments.format.paths, "Files or folders; the project when none is given");
   format->add_flag("--check", arguments.format.onlyChecks, "Change nothing; list what is not formatted, and fail");
+}
 
+void declareCheckpoints(CLI::App& app, Arguments& arguments) {
+  worker::Request& request = arguments.request;
   CLI::App* report = addWorkerCommand(app, arguments, worker::Command::Checkpoints, "checkpoints",
                                       "Report what each backward derivative stores");
   report->add_option("--function", request.functions, "A function or generic instance to report on")
       ->allow_extra_args(false);
-  report->add_option("--format", request.format, "Default: text")->check(CLI::IsMember({"text", "json", "html"}));
+  addFormatOption(*report, request.format, {"text", "json", "html"});
   report
       ->add_option("--device", request.device,
                    "Plan for this device; cuda adds the kernel's registers and local memory")
-      ->check(CLI::IsMember({"cpu", "cuda", "vulkan", "webgpu"}));
+      ->check(CLI::IsMember(std::vector<std::string>(devices::names.begin(), devices::names.end())));
   report->add_option("-o", arguments.output, "The file to write; default: standard output");
-
   addCompilerOptions(*report, request);
+}
 
+void declareCall(CLI::App& app, Arguments& arguments) {
+  worker::Request& request = arguments.request;
   CLI::App* call =
       addWorkerCommand(app, arguments, worker::Command::Call, "call", "Run one function on values or arrays");
   call->add_option("FUNCTION", arguments.function, "A function or generic instance")->required();
@@ -124,8 +126,11 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
   addInputOptions(*call, arguments);
   addCompilerOptions(*call, request);
   call->add_flag("--grad", request.gradient, "Also print the gradient of each output");
-  call->add_option("--format", request.format, "Default: text")->check(CLI::IsMember({"text", "json"}));
+  addFormatOption(*call, request.format);
+}
 
+void declareGradcheck(CLI::App& app, Arguments& arguments) {
+  worker::Request& request = arguments.request;
   CLI::App* gradcheck = addWorkerCommand(app, arguments, worker::Command::Gradcheck, "gradcheck",
                                          "Hold derivatives against finite differences");
   CLI::Option* only = gradcheck->add_option("--function", request.functions, "A function or generic instance to check")
@@ -136,8 +141,11 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
   for (CLI::Option* input : addInputOptions(*gradcheck, arguments))
     input->needs(only);
   addCompilerOptions(*gradcheck, request);
-  gradcheck->add_option("--format", request.format, "Default: text")->check(CLI::IsMember({"text", "json"}));
+  addFormatOption(*gradcheck, request.format);
+}
 
+void declareRun(CLI::App& app, Arguments& arguments) {
+  worker::Request& request = arguments.request;
   CLI::App* run = addWorkerCommand(app, arguments, worker::Command::Run, "run",
                                    "Compile and run a compute kernel, or a job file of several");
   run->add_option("--device", request.device, "cpu (the default), cuda, vulkan or webgpu");
@@ -161,17 +169,23 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
                   "For a job file: issue tasks as they come (the default), or replay a graph")
       ->check(CLI::IsMember({"stream", "graph"}));
   run->add_flag("--strict", request.strict, "Fail on an index out of bounds");
+}
 
+void declareTest(CLI::App& app, Arguments& arguments) {
   CLI::App* test = addSourceCommand(app, arguments, "test", "Run the //TEST lines of Slang test files");
   test->add_option("PATH", arguments.tests, "Files or folders")->required();
-  test->add_option("--format", request.format, "Default: text")->check(CLI::IsMember({"text", "json"}));
+  addFormatOption(*test, arguments.request.format);
+}
 
-  app.add_subcommand("devices", "List the devices that kernels can run on, and say why the rest cannot")
-      ->footer("")
-      ->callback([&request] { request.command = worker::Command::Devices; })
-      ->add_option("--format", request.format, "Default: text")
-      ->check(CLI::IsMember({"text", "json"}));
+void declareDevices(CLI::App& app, Arguments& arguments) {
+  CLI::App* devices =
+      app.add_subcommand("devices", "List the devices that kernels can run on, and say why the rest cannot");
+  devices->footer("")->callback([&arguments] { arguments.request.command = worker::Command::Devices; });
+  addFormatOption(*devices, arguments.request.format);
+}
 
+void declareCompile(CLI::App& app, Arguments& arguments) {
+  worker::Request& request = arguments.request;
   CLI::App* compile = addWorkerCommand(app, arguments, worker::Command::Compile, "compile", "Write code for a target");
   compile->add_option("--target", request.format,
                       "spirv, spirv-asm, wgsl, hlsl, cuda, ptx, llvm or ir; default: by the ending of -o");
@@ -184,7 +198,22 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
   compile->add_flag("--report-checkpoint-intermediates", request.reportsCheckpoints,
                     "Also print the checkpoint report");
   compile->footer("These options may have one dash, as slangc spells them.\n\n" + project::describeCompilerFlags());
+}
 
+void declareCommands(CLI::App& app, Arguments& arguments) {
+  app.add_subcommand("lsp", "The language server, on standard input and output")
+      ->footer("")
+      ->add_flag("--stdio")
+      ->description("The only transport; accepted because editors pass it");
+  declareCheck(app, arguments);
+  declareFormat(app, arguments);
+  declareCheckpoints(app, arguments);
+  declareCall(app, arguments);
+  declareGradcheck(app, arguments);
+  declareRun(app, arguments);
+  declareTest(app, arguments);
+  declareDevices(app, arguments);
+  declareCompile(app, arguments);
   app.add_subcommand("completions", "Print the completion script for a shell")
       ->footer("")
       ->add_option("SHELL", arguments.shell, "bash, zsh or fish")
@@ -193,14 +222,32 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
   app.add_subcommand("manual", "Print the manual page, for 'man -l -'")->footer("");
 }
 
-/// By any of slangc's names for it, or by the ending of its files.
-std::string targetNamed(llvm::StringRef name) {
-  return llvm::StringSwitch<llvm::StringRef>(name)
-      .Case("spv", "spirv")
-      .Cases("spv-asm", "spirv-assembly", "spirv-asm")
-      .Case("cu", "cuda")
-      .Default(name)
-      .str();
+/// Fills in what the options do not give the worker's request as it stands.
+llvm::Error completeRequest(CLI::App& app, Arguments& arguments) {
+  worker::Request& request = arguments.request;
+  for (const auto& [usage, words, pairs] :
+       {std::tuple("--bind takes NAME=VALUE", &arguments.bindings, &request.bindings),
+        std::tuple("--save takes NAME=PATH", &arguments.saves, &request.saves),
+        std::tuple("--pair takes PRIMAL=GRADIENT", &arguments.pairs, &request.pairs)})
+    for (const llvm::StringRef word : *words) {
+      if (!word.contains('='))
+        return llvm::createStringError(llvm::Twine(usage) + ", not '" + word + "'");
+      pairs->emplace_back(word.split('=').first, word.split('=').second);
+    }
+  if (request.command == worker::Command::Call) {
+    request.functions = {arguments.function};
+    request.arguments = app.get_subcommand("call")->remaining();
+  }
+  if (request.outputFile == "-")
+    request.outputFile.clear();
+  if (!request.format.empty())
+    return llvm::Error::success();
+  request.format = request.command == worker::Command::Compile
+                       ? llvm::sys::path::extension(request.outputFile).ltrim('.')
+                   : request.command == worker::Command::Run ? "table"
+                                                             : "text";
+  return request.format.empty() ? llvm::createStringError("name a target with -target; see 'patois compile --help'")
+                                : llvm::Error::success();
 }
 
 int runCommand(std::vector<std::string> words) {
@@ -243,38 +290,9 @@ int runCommand(std::vector<std::string> words) {
     return check(arguments.check, arguments.source);
   if (app.got_subcommand("fmt"))
     return formatFiles(arguments.format, arguments.source);
-
-  worker::Request& request = arguments.request;
-  for (const llvm::StringRef binding : arguments.bindings) {
-    if (!binding.contains('='))
-      return fail("--bind takes NAME=VALUE, not '" + binding + "'");
-    request.bindings.emplace_back(binding.split('=').first, binding.split('=').second);
-  }
-  for (const llvm::StringRef save : arguments.saves) {
-    if (!save.contains('='))
-      return fail("--save takes NAME=PATH, not '" + save + "'");
-    request.saves.emplace_back(save.split('=').first, save.split('=').second);
-  }
-  for (const llvm::StringRef pair : arguments.pairs) {
-    if (!pair.contains('='))
-      return fail("--pair takes PRIMAL=GRADIENT, not '" + pair + "'");
-    request.pairs.emplace_back(pair.split('=').first, pair.split('=').second);
-  }
-  if (request.command == worker::Command::Call) {
-    request.functions = {arguments.function};
-    request.arguments = app.get_subcommand("call")->remaining();
-  }
-  if (request.command == worker::Command::Compile) {
-    if (request.outputFile == "-")
-      request.outputFile.clear();
-    request.format = targetNamed(request.format.empty() ? llvm::sys::path::extension(request.outputFile).ltrim('.')
-                                                        : llvm::StringRef(request.format));
-    if (request.format.empty())
-      return fail("name a target with -target; see 'patois compile --help'");
-  }
-  if (request.format.empty())
-    request.format = request.command == worker::Command::Run ? "table" : "text";
-  return delegate(std::move(request), arguments.source, arguments.output);
+  if (llvm::Error error = completeRequest(app, arguments))
+    return fail(llvm::toString(std::move(error)));
+  return delegate(std::move(arguments.request), arguments.source, arguments.output);
 }
 
 } // namespace

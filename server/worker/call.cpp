@@ -1,5 +1,6 @@
 // `patois call`: one function on numbers from the command line.
 #include "runtime/calls/subject.h"
+#include "server/worker/commands.h"
 #include "server/worker/functions.h"
 #include "server/worker/slangc.h"
 
@@ -126,39 +127,40 @@ llvm::Expected<TermId> findFunction(pipeline::Compilation& compilation, const st
 
 } // namespace
 
-void call(Job& job) {
-  const Request& request = job.request;
-  pipeline::Compilation* compilation = job.load(request.language);
+void call(Invocation& invocation) {
+  const Request& request = invocation.request;
+  pipeline::Compilation* compilation = invocation.load(request.language);
   if (!compilation)
     return;
   const std::string name = llvm::join(request.functions, "");
   llvm::Expected<TermId> function = findFunction(*compilation, name, request.arguments.size());
   if (!function)
-    return job.fail(2, function.takeError());
+    return invocation.refuse(function.takeError());
   if (request.gradient && compilation->program.signatureOf(*function).differentiability != Differentiability::Backward)
-    return job.fail(1, llvm::createStringError("'" + name + "' has no backward derivative; mark it [Differentiable]"));
+    return invocation.fail("'" + name + "' has no backward derivative; mark it [Differentiable]");
   std::vector<Action> actions{Action::Evaluate};
   if (request.gradient)
     actions.push_back(Action::Backward);
   const calls::Setup setup = setupFor(request, name, true);
   if (auto size = calls::groupSizeOf(setup); !size)
-    return job.fail(2, size.takeError());
+    return invocation.refuse(size.takeError());
   auto subject = calls::Subject::compile(*compilation,
                                          {.function = *function,
                                           .actions = actions,
-                                          .plan = job.plan(false),
+                                          .plan = invocation.plan(false),
                                           .onlyDescribes = request.compiler == "slangc"},
                                          setup);
   if (!subject)
-    return job.fail(1, llvm::createStringError("cannot call '" + name + "': " + llvm::toString(subject.takeError())));
+    return invocation.fail("cannot call '" + name + "': " + llvm::toString(subject.takeError()));
   llvm::Expected<Domain> domain = Domain::create(subject->shape, setup, request.seed, Domain::Unbound::Refuse);
   if (!domain)
-    return job.fail(2, domain.takeError());
+    return invocation.refuse(domain.takeError());
   std::unique_ptr<SlangcProbe> theirs;
   if (!subject->callable)
     if (llvm::Error error =
-            compileWithSlangc(job, compilation->program.print(*function), subject->shape, actions).moveInto(theirs))
-      return job.fail(2, std::move(error));
+            compileWithSlangc(invocation, compilation->program.print(*function), subject->shape, actions)
+                .moveInto(theirs))
+      return invocation.refuse(std::move(error));
   calls::Callable& callable = theirs ? *theirs->callable : *subject->callable;
 
   const auto seeds = request.gradient ? seedsOf(*domain) : std::vector<std::pair<std::string, Numbers>>();
@@ -168,11 +170,11 @@ void call(Job& job) {
   for (size_t i = 0; i < domain->pointCount; ++i)
     for (const auto& [output, seed] : seeds)
       questions.push_back({Action::Backward, questions[i].point, seed});
-  job.progress({"running"});
+  invocation.progress({"running"});
   auto answers = callable.ask(*domain, questions);
-  job.reply.log = callable.log;
+  invocation.reply.log = callable.log;
   if (!answers)
-    return job.fail(1, answers.takeError());
+    return invocation.fail(answers.takeError());
 
   Json calls = Json::array();
   const Numbers* gradient = answers->data() + domain->pointCount;
@@ -181,9 +183,10 @@ void call(Job& job) {
     for (const auto& [output, seed] : seeds)
       each["gradients"][output] = gradientsOf(*domain, *gradient++);
   }
-  job.reply.output = request.format == "json"
-                         ? Json{{"compiler", request.compiler}, {"function", name}, {"calls", calls}}.dump() + "\n"
-                         : (theirs ? "From slangc:\n" : "") + toText(calls);
+  invocation.reply.output =
+      request.format == "json"
+          ? Json{{"compiler", request.compiler}, {"function", name}, {"calls", calls}}.dump() + "\n"
+          : (theirs ? "From slangc:\n" : "") + toText(calls);
 }
 
 } // namespace patois::worker

@@ -3,11 +3,11 @@
 
 #include "compiler/targets/cpu/compile.h"
 #include "compiler/targets/cuda/print.h"
+#include "server/worker/budgets.h"
+#include "server/worker/commands.h"
 #include "server/worker/slangc.h"
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/GlobPattern.h>
 #include <nlohmann/json.hpp>
 
 namespace patois::worker {
@@ -61,22 +61,24 @@ struct Resources {
 };
 
 /// None when the file has no kernel.
-llvm::Expected<std::optional<Resources>> measureKernel(Job& job, pipeline::Compilation& compilation) {
+llvm::Expected<std::optional<Resources>> measureKernel(Invocation& invocation, pipeline::Compilation& compilation) {
   llvm::Expected<TermId> entry = compilation.findKernel();
   if (!entry && compilation.program.entryPointsOf(compilation.module).empty() &&
-      job.request.language.entryPoints.empty()) {
+      invocation.request.language.entryPoints.empty()) {
     llvm::consumeError(entry.takeError());
     return std::nullopt;
   }
   if (!entry)
     return entry.takeError();
-  llvm::Expected<std::unique_ptr<devices::Device>> device = openDevice(job.request);
+  llvm::Expected<std::unique_ptr<devices::Device>> device = invocation.openDevice();
   if (!device)
     return device.takeError();
-  ir::Module* module = compilation.compileKernel(*entry, {.targets = (*device)->targets(), .plan = job.plan(true)});
+  ir::Module* module =
+      compilation.compileKernel(*entry, {.targets = (*device)->targets(), .plan = invocation.plan(true)});
   if (!module)
     return std::nullopt;
-  llvm::Expected<const data::Kernel*> kernel = (*device)->load(*module, job.request.language, compilation.diagnostics);
+  llvm::Expected<const data::Kernel*> kernel =
+      (*device)->load(*module, invocation.request.language, compilation.diagnostics);
   if (!kernel)
     return kernel.takeError();
   if (!*kernel)
@@ -101,81 +103,32 @@ std::string toJson(const report::CheckpointReport& report, const std::string& co
   return whole.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-constexpr Message<std::string, std::string, std::string, std::string> overBudget{
-    overBudgetCode,
-    "as {3} compiles it, the backward derivative of '{0}' holds {1} bytes for each thread, and its budget is {2}"};
-constexpr Message<std::string, std::string> budgetUnchecked{
-    budgetUncheckedCode, "the budget of '{0}' cannot be checked: {1}", Severity::Warning};
-constexpr size_t largestItemsShown = 3;
-
-/// The lowest of those that apply.
-std::optional<uint64_t> budgetOf(const Request& request, llvm::StringRef function) {
-  std::optional<uint64_t> lowest;
-  for (const auto& [pattern, bytes] : request.budgets)
-    if (const auto glob = llvm::expectedToOptional(llvm::GlobPattern::create(pattern));
-        glob && (glob->match(function) || glob->match(function.split('<').first)))
-      lowest = std::min(bytes, lowest.value_or(bytes));
-  return lowest;
-}
-
-void enforceBudgets(const Request& request, const report::CheckpointReport& report, Diagnostics& diagnostics) {
-  for (const report::Context& context : report.contexts) {
-    const auto budget = budgetOf(request, context.function);
-    if (!budget || context.peakBytes <= *budget)
-      continue;
-    Diagnostic diagnostic{.code = overBudget.code,
-                          .place = context.declaration,
-                          .message =
-                              fillMessage(overBudget.format, {context.function, std::to_string(context.peakBytes),
-                                                              std::to_string(*budget), request.compiler})};
-    std::vector<report::Item> items = context.items;
-    llvm::sort(items, [](const report::Item& a, const report::Item& b) {
-      return std::tuple(a.bytes * a.count, b.name) > std::tuple(b.bytes * b.count, a.name);
-    });
-    for (const report::Item& item : llvm::ArrayRef(items).take_front(largestItemsShown))
-      diagnostic.notes.push_back(
-          {.place = item.declaration,
-           .message = llvm::formatv("'{0}' takes {1} x {2} bytes: {3}", item.name.empty() ? item.type : item.name,
-                                    item.count, item.bytes, item.reason)});
-    if (context.peakBytes > context.bytes)
-      diagnostic.notes.push_back(
-          {.place = context.declaration,
-           .message = llvm::formatv("a callee that is run again takes {0} bytes", context.peakBytes - context.bytes)});
-    diagnostics.push_back(std::move(diagnostic));
-  }
-  for (const report::Skipped& skipped : report.skipped)
-    if (skipped.declaration && budgetOf(request, skipped.function))
-      diagnostics.push_back({.code = budgetUnchecked.code,
-                             .severity = budgetUnchecked.severity,
-                             .place = skipped.declaration,
-                             .message = fillMessage(budgetUnchecked.format, {skipped.function, skipped.reason})});
-}
-
 } // namespace
 
-void checkpoints(Job& job) {
-  pipeline::Compilation* compilation = job.load(job.request.language);
+void checkpoints(Invocation& invocation) {
+  pipeline::Compilation* compilation = invocation.load(invocation.request.language);
   if (!compilation)
     return;
-  const bool isCuda = job.request.device == "cuda";
+  const bool isCuda = invocation.request.device == "cuda";
   llvm::Expected<report::CheckpointReport> found = report::reportCheckpoints(
-      compilation->program, compilation->module, job.request.functions, job.request.instances,
-      {.targets = isCuda ? cuda::targetNames() : cpu::targetNames(), .plan = job.plan(job.request.device != "cpu")});
-  if (found && job.request.compiler == "slangc")
-    found = slangcCheckpoints(job, *compilation, *found);
+      compilation->program, compilation->module, invocation.request.functions, invocation.request.instances,
+      {.targets = isCuda ? cuda::targetNames() : cpu::targetNames(),
+       .plan = invocation.plan(invocation.request.device != "cpu")});
+  if (found && invocation.request.compiler == "slangc")
+    found = slangcCheckpoints(invocation, *compilation, *found);
   if (!found)
-    return job.fail(2, found.takeError());
-  enforceBudgets(job.request, *found, compilation->diagnostics);
+    return invocation.refuse(found.takeError());
+  enforceBudgets(invocation.request, *found, compilation->diagnostics);
   llvm::Expected<std::optional<Resources>> resources =
-      isCuda && job.request.compiler == "patois" ? measureKernel(job, *compilation) : std::nullopt;
+      isCuda && invocation.request.compiler == "patois" ? measureKernel(invocation, *compilation) : std::nullopt;
   if (!resources)
-    return job.fail(2, resources.takeError());
+    return invocation.refuse(resources.takeError());
   const std::optional<Resources>& kernel = *resources;
-  job.reply.output = job.request.format == "json"
-                         ? toJson(*found, job.request.compiler, kernel)
-                         : "What " + job.request.compiler + " stores:\n" + report::toText(*found);
-  if (kernel && job.request.format != "json")
-    job.reply.output +=
+  invocation.reply.output = invocation.request.format == "json"
+                                ? toJson(*found, invocation.request.compiler, kernel)
+                                : "What " + invocation.request.compiler + " stores:\n" + report::toText(*found);
+  if (kernel && invocation.request.format != "json")
+    invocation.reply.output +=
         llvm::formatv("On this GPU, each thread of {0} takes {1} registers and {2} bytes of local memory\n",
                       kernel->kernel, kernel->registers, kernel->localBytes);
 }

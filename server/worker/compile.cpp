@@ -1,126 +1,112 @@
 // `patois compile`: a target's code, and the files that go with it.
-#include "compiler/targets/cpu/compile.h"
-
-#include "analysis/ir/print.h"
+#include "compiler/layout/reflection.h"
 #include "compiler/report/checkpoints.h"
-#include "compiler/targets/cuda/print.h"
-#include "compiler/targets/shader/shader.h"
-#include "compiler/transforms/passes.h"
-#include "runtime/devices/nvrtc.h"
-#include "server/worker/compile.h"
-
-#include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/raw_ostream.h>
+#include "runtime/data/arrays.h"
+#include "server/worker/commands.h"
+#include "server/worker/derivative_kernel.h"
+#include "server/worker/targets.h"
 
 namespace patois::worker {
-
 namespace {
 
-std::optional<Compiled> compileKernel(Job& job, pipeline::Compilation& compilation) {
-  const auto fail = [&](llvm::Error error) {
-    job.fail(2, std::move(error));
-    return std::nullopt;
-  };
-  const std::string& target = job.request.format;
-  const bool isCuda = target == "cuda" || target == "ptx";
-  if (!job.request.reflectionFile.empty())
-    return fail(llvm::createStringError("-reflection-json is for the targets spirv, wgsl and hlsl"));
+struct Compiled {
+  std::string code;
+  std::string reflection;
+};
+
+// Both give an error for a request that cannot be served. Errors in the code are the compilation's diagnostics.
+
+llvm::Expected<Compiled> compileKernel(const Request& request, pipeline::Compilation& compilation, const Target& target,
+                                       const specialize::Options& options) {
+  if (!request.reflectionFile.empty())
+    return llvm::createStringError("-reflection-json is for the targets spirv, wgsl and hlsl");
   llvm::Expected<TermId> entry = compilation.findKernel();
   if (!entry)
-    return fail(entry.takeError());
-  const ir::Module* module = compilation.compileKernel(
-      *entry, {.targets = isCuda ? cuda::targetNames() : cpu::targetNames(), .plan = job.plan(isCuda)});
-  if (!module)
-    return std::nullopt;
-  if (target == "ir") {
-    Compiled compiled;
-    for (const ir::FunctionId function : transforms::reachableFunctions(*module))
-      compiled.code += ir::print(*module, module->functions[function]);
-    return compiled;
-  }
+    return entry.takeError();
+  Compiled compiled;
+  if (const ir::Module* module = compilation.compileKernel(*entry, options))
+    if (llvm::Error error = target.printKernel(request, compilation, *module).moveInto(compiled.code))
+      return error;
+  return compiled;
+}
 
-  layout::Layout layout(module->types, job.request.language.rowMajorMatrices);
-  const flat::Kernel kernel = flat::flatten(*module, module->entryPoints[0], layout,
-                                            isCuda ? cuda::flatOptions : cpu::flatOptions, compilation.diagnostics);
+llvm::Expected<Compiled> compileShaders(const Request& request, pipeline::Compilation& compilation,
+                                        const Target& target, const specialize::Options& options) {
+  llvm::Expected<std::vector<pipeline::ShaderRequest>> shaders = compilation.findShaders();
+  if (!shaders)
+    return shaders.takeError();
+  Compiled compiled;
+  ir::Module* module = compilation.specializeShaders(*shaders, options);
+  if (!module)
+    return compiled;
+  const layout::ProgramLayout parameters = layout::layOutParameters(*module, target.language, request.language);
+  const shader::Shader legal = shader::legalize(*module, parameters, request.language.target, compilation.diagnostics);
   if (compilation.hasErrors())
-    return std::nullopt;
-  llvm::Expected<std::string> text =
-      target == "cuda" ? cuda::print(kernel)
-      : isCuda         ? devices::compileCuda(cuda::print(kernel), std::nullopt)
-               : cpu::compile(kernel, cpu::chooseLanes(kernel), cpu::Output::LlvmText, job.request.language.optimizes);
-  if (!text)
-    return fail(text.takeError());
-  return Compiled{std::move(*text)};
+    return compiled;
+  if (!request.reflectionFile.empty()) {
+    std::vector<std::set<const layout::Parameter*>> used(legal.used.size());
+    for (size_t entry = 0; entry < used.size(); ++entry)
+      for (const ir::GlobalId global : legal.used[entry])
+        used[entry].insert(legal[global].parameter);
+    compiled.reflection = layout::reflect(*module, parameters, used);
+  }
+  compiled.code = target.printShader(request, compilation, legal);
+  return compiled;
 }
 
 /// In the syntax that Make and Ninja share.
-std::string dependenciesOf(Job& job) {
+std::string dependenciesOf(Invocation& invocation) {
   const auto escaped = [](llvm::StringRef path) {
     std::string text;
     for (const char letter : path)
       text.append(letter == '$' ? "$" : letter == ' ' || letter == '#' ? "\\" : "").push_back(letter);
     return text;
   };
-  std::string rule = escaped(job.request.outputFile.empty() ? "-" : job.request.outputFile) + ":";
-  for (const std::string& path : job.files.pathsRead())
+  std::string rule = escaped(invocation.request.outputFile.empty() ? "-" : invocation.request.outputFile) + ":";
+  for (const std::string& path : invocation.files.pathsRead())
     rule += " " + escaped(path);
   return rule + "\n";
 }
 
 /// Each file is replaced whole, and the code last, so that a build tool never takes a failure for a success.
-void write(Job& job, const Compiled& compiled) {
-  const Request& request = job.request;
-  const std::string dependencies = request.dependencyFile.empty() ? "" : dependenciesOf(job);
+void write(Invocation& invocation, const Compiled& compiled) {
+  const Request& request = invocation.request;
+  const std::string dependencies = request.dependencyFile.empty() ? "" : dependenciesOf(invocation);
   for (const auto& [path, text] : {std::pair(&request.reflectionFile, &compiled.reflection),
                                    {&request.dependencyFile, &dependencies},
-                                   {&request.outputFile, &compiled.code}}) {
-    if (path->empty())
-      continue;
-    llvm::Error error = llvm::writeToOutput(*path, [text = text](llvm::raw_ostream& out) {
-      out << *text;
-      return llvm::Error::success();
-    });
-    if (error)
-      return job.fail(2, llvm::createStringError("cannot write " + llvm::toString(std::move(error))));
-  }
+                                   {&request.outputFile, &compiled.code}})
+    if (llvm::Error error = path->empty() ? llvm::Error::success() : data::replaceFile(*path, *text))
+      return invocation.refuse(std::move(error));
   if (request.outputFile.empty())
-    job.reply.output = compiled.code;
+    invocation.reply.output = compiled.code;
 }
 
 } // namespace
 
-void compile(Job& job) {
-  const std::string& format = job.request.format;
-  std::optional<layout::Target> target;
-  if (format == "spirv" || format == "spirv-asm")
-    target = layout::Target::Spirv;
-  else if (format == "wgsl" || format == "hlsl")
-    target = format == "wgsl" ? layout::Target::Wgsl : layout::Target::Hlsl;
-  else if (!llvm::is_contained({"cuda", "ptx", "llvm", "ir"}, format))
-    return job.fail(
-        2, llvm::createStringError("the target '" + format +
-                                   "' is not supported: use spirv, spirv-asm, wgsl, hlsl, cuda, ptx, llvm or ir"));
+void compile(Invocation& invocation) {
+  const Request& request = invocation.request;
+  llvm::Expected<Target> target = findTarget(request.format);
+  if (!target)
+    return invocation.refuse(target.takeError());
   pipeline::Compilation* compilation =
-      job.request.functions.empty() ? job.load(job.request.language) : loadWithDerivativeKernel(job);
+      request.functions.empty() ? invocation.load(request.language) : loadWithDerivativeKernel(invocation);
   if (!compilation)
     return;
-  const std::optional<Compiled> compiled =
-      target ? compileShaders(job, *compilation, *target) : compileKernel(job, *compilation);
+  const specialize::Options options{.targets = target->cases, .plan = invocation.plan(target->isGpu)};
+  llvm::Expected<Compiled> compiled = target->printShader ? compileShaders(request, *compilation, *target, options)
+                                                          : compileKernel(request, *compilation, *target, options);
   if (!compiled)
+    return invocation.refuse(compiled.takeError());
+  if (compilation->hasErrors())
     return;
-  if (job.request.reportsCheckpoints) {
-    const bool isGpu = format != "llvm" && format != "ir";
+  if (request.reportsCheckpoints) {
     llvm::Expected<report::CheckpointReport> found =
-        report::reportCheckpoints(compilation->program, compilation->module, {}, job.request.instances,
-                                  {.targets = target  ? shader::targetNames(*target)
-                                              : isGpu ? cuda::targetNames()
-                                                      : cpu::targetNames(),
-                                   .plan = job.plan(isGpu)});
+        report::reportCheckpoints(compilation->program, compilation->module, {}, request.instances, options);
     if (!found)
-      return job.fail(2, found.takeError());
-    job.reply.log = report::toText(*found);
+      return invocation.refuse(found.takeError());
+    invocation.reply.log = report::toText(*found);
   }
-  write(job, *compiled);
+  write(invocation, *compiled);
 }
 
 } // namespace patois::worker

@@ -1,5 +1,4 @@
-// A kernel around one backward derivative, so that code can be generated for a function that no entry point uses.
-#include "server/worker/compile.h"
+#include "server/worker/derivative_kernel.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -39,29 +38,29 @@ std::string kernelSource(sema::Program& program, TermId function, const std::str
 
 } // namespace
 
-pipeline::Compilation* loadWithDerivativeKernel(Job& job) {
-  LanguageOptions language = job.request.language;
+pipeline::Compilation* loadWithDerivativeKernel(Invocation& invocation) {
+  LanguageOptions language = invocation.request.language;
   language.entryPoints.clear();
-  pipeline::Compilation* compilation = job.load(language);
+  pipeline::Compilation* compilation = invocation.load(language);
   if (!compilation)
     return nullptr;
   sema::Program& program = compilation->program;
-  const std::string& name = job.request.functions.front();
+  const std::string& name = invocation.request.functions.front();
   auto found = program.resolveName(compilation->module, name);
   llvm::erase_if(found, [&](TermId term) {
     return !program[term].decl || !program[program[term].decl].isFunction() || program[term].hasParameters ||
            program.signatureOf(term).differentiability != Differentiability::Backward;
   });
-  if (found.size() != 1 || job.request.functions.size() != 1) {
-    job.fail(2,
-             llvm::createStringError("'" + name + "' does not name one [Differentiable] function or generic instance"));
+  if (found.size() != 1 || invocation.request.functions.size() != 1) {
+    invocation.refuse("'" + name + "' does not name one [Differentiable] function or generic instance");
     return nullptr;
   }
   const std::string kernel = program[program[found[0]].decl].name.str() + "_backward";
-  const std::string text = (*job.files.read(job.request.file))->text().str() + kernelSource(program, found[0], kernel);
-  job.files.setBuffer(job.request.file, text);
+  const std::string text =
+      (*invocation.files.read(invocation.request.file))->text().str() + kernelSource(program, found[0], kernel);
+  invocation.files.setBuffer(invocation.request.file, text);
   language.entryPoints = {{kernel, "compute"}};
-  return job.load(language);
+  return invocation.load(language);
 }
 
 } // namespace patois::worker

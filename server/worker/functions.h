@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/calls/values.h"
-#include "server/worker/commands.h"
+#include "server/worker/invocation.h"
 
 namespace patois::worker {
 

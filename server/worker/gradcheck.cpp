@@ -3,6 +3,7 @@
 
 #include "runtime/calls/jacobian.h"
 #include "runtime/calls/subject.h"
+#include "server/worker/commands.h"
 #include "server/worker/functions.h"
 #include "server/worker/slangc.h"
 
@@ -46,10 +47,10 @@ Json toJson(const Claim& claim) {
           {"backward", claim.backward ? Json(*claim.backward) : Json()}};
 }
 
-class Checker {
+class GradientChecker {
 public:
-  Checker(Job& job, pipeline::Compilation& compilation)
-      : job(job), compilation(compilation), program(compilation.program) {}
+  GradientChecker(Invocation& invocation, pipeline::Compilation& compilation)
+      : invocation(invocation), compilation(compilation), program(compilation.program) {}
 
   llvm::Expected<Json> describe(TermId function) {
     Outcome outcome;
@@ -168,13 +169,13 @@ private:
       return skip("generic: name an instance with --function");
     if (program.attributeOf(program[function].decl, "TreatAsDifferentiable"))
       return skip("its derivative is zero on purpose");
-    if (isRequested && job.request.compiler == "slangc" && !canBeNamed(program, function))
+    if (isRequested && invocation.request.compiler == "slangc" && !canBeNamed(program, function))
       return skip("slangc can differentiate it only through a function that calls it");
-    calls::Setup setup = setupFor(job.request, program.print(function), isRequested);
+    calls::Setup setup = setupFor(invocation.request, program.print(function), isRequested);
     if (auto size = calls::groupSizeOf(setup); !size)
       return size.takeError();
-    job.progress({"compiling"});
-    calls::Recipe recipe{.function = function, .plan = job.plan(false), .widens = true};
+    invocation.progress({"compiling"});
+    calls::Recipe recipe{.function = function, .plan = invocation.plan(false), .widens = true};
     llvm::Expected<Subject> subject = compile(recipe, setup);
     if (!subject)
       return skip(llvm::toString(subject.takeError()));
@@ -190,24 +191,26 @@ private:
                                               llvm::is_contained(recipe.actions, Action::Forward),
                                               llvm::is_contained(recipe.actions, Action::Backward)}};
     std::vector<std::unique_ptr<SlangcProbe>> theirs;
-    if (isRequested && job.request.compiler == "slangc") {
+    if (isRequested && invocation.request.compiler == "slangc") {
       llvm::erase_if(recipe.actions,
                      [](Action action) { return action == Action::Record || action == Action::Replay; });
       // With debug information it stores what it would otherwise compute again, and so has other faults.
       for (const std::vector<std::string>& flags : {std::vector<std::string>(), {"-g"}}) {
-        if (llvm::Error error = compileWithSlangc(job, program.print(function), subject->shape, recipe.actions, flags)
-                                    .moveInto(theirs.emplace_back()))
+        if (llvm::Error error =
+                compileWithSlangc(invocation, program.print(function), subject->shape, recipe.actions, flags)
+                    .moveInto(theirs.emplace_back()))
           return error;
         candidates.push_back({&*theirs.back()->callable, candidates[0].hasForward, candidates[0].hasBackward});
       }
     }
-    job.progress({"running"});
+    invocation.progress({"running"});
     const calls::Verdict& verdict = outcome.verdict;
     std::optional<calls::Domain> domain;
     // Code with its sizes built in may run past memory of the usual length.
     for (const uint64_t scale : {1, 32, 1024}) {
       setup.scale = scale;
-      auto created = calls::Domain::create(subject->shape, setup, job.request.seed, calls::Domain::Unbound::Random);
+      auto created =
+          calls::Domain::create(subject->shape, setup, invocation.request.seed, calls::Domain::Unbound::Random);
       if (!created)
         return scale == 1 ? created.takeError() : skip(llvm::toString(created.takeError()));
       domain = std::move(*created);
@@ -228,7 +231,7 @@ private:
                                          : "no point gives a finite output with a differentiable input");
   }
 
-  Job& job;
+  Invocation& invocation;
   pipeline::Compilation& compilation;
   sema::Program& program;
   std::map<TermId, Outcome> outcomes;
@@ -236,33 +239,34 @@ private:
 
 } // namespace
 
-void gradcheck(Job& job) {
-  const Request& request = job.request;
-  pipeline::Compilation* compilation = job.load(request.language);
+void gradcheck(Invocation& invocation) {
+  const Request& request = invocation.request;
+  pipeline::Compilation* compilation = invocation.load(request.language);
   if (!compilation)
     return;
   llvm::Expected<std::vector<TermId>> functions = differentiableFunctions(request, *compilation);
   if (!functions)
-    return job.fail(2, functions.takeError());
+    return invocation.refuse(functions.takeError());
 
-  Checker checker(job, *compilation);
+  GradientChecker checker(invocation, *compilation);
   Json entries = Json::array();
   for (const TermId function : *functions) {
     llvm::Expected<Json> entry = checker.describe(function);
     if (!entry)
-      return job.fail(2, entry.takeError());
+      return invocation.refuse(entry.takeError());
     entries.push_back(std::move(*entry));
   }
   const Json report = {{"compiler", request.compiler}, {"functions", entries}};
-  job.reply.output = request.format == "json" ? report.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"
-                                              : gradcheckText(report);
+  invocation.reply.output = request.format == "json"
+                                ? report.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"
+                                : gradcheckText(report);
   const auto any = [&](const char* status) {
     return llvm::any_of(entries, [&](const Json& entry) { return entry["status"] == status; });
   };
   if (any("failed"))
-    job.reply.status = 1;
+    invocation.reply.status = 1;
   else if (!any("passed"))
-    job.fail(2, llvm::createStringError("no derivative could be checked"));
+    invocation.refuse("no derivative could be checked");
 }
 
 } // namespace patois::worker

@@ -18,17 +18,17 @@ void send(const std::string& line) {
 }
 
 [[noreturn]] void serve(const Request& request) {
-  Job job(request, [](const Progress& progress) { send(encode(progress)); });
+  Invocation invocation(request, [](const Progress& progress) { send(encode(progress)); });
   switch (request.command) {
-  case Command::Run: isJobFile(request.file) ? runJob(job) : run(job); break;
-  case Command::Checkpoints: checkpoints(job); break;
-  case Command::Call: call(job); break;
-  case Command::Gradcheck: gradcheck(job); break;
-  case Command::Compile: compile(job); break;
-  case Command::Test: test(job); break;
-  case Command::Devices: listDevices(job); break;
+  case Command::Run: isJobFile(request.file) ? runJobFile(invocation) : run(invocation); break;
+  case Command::Checkpoints: checkpoints(invocation); break;
+  case Command::Call: call(invocation); break;
+  case Command::Gradcheck: gradcheck(invocation); break;
+  case Command::Compile: compile(invocation); break;
+  case Command::Test: test(invocation); break;
+  case Command::Devices: listDevices(invocation); break;
   }
-  send(encode(job.finish()));
+  send(encode(invocation.finish()));
   // Taking the compilation apart would only keep the user waiting.
   std::_Exit(0);
 }

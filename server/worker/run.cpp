@@ -3,7 +3,7 @@
 #include "runtime/data/binder.h"
 #include "runtime/data/outputs.h"
 #include "runtime/data/reports.h"
-#include "runtime/devices/device.h"
+#include "server/worker/commands.h"
 #include "server/worker/run_cache.h"
 #include "server/worker/slangc.h"
 
@@ -42,145 +42,174 @@ llvm::Error saveOutputs(const Request& request, const data::Image& image, layout
   return llvm::Error::success();
 }
 
-/// False after a failure.
-bool bindInputs(Job& job, data::Binder& binder, llvm::ArrayRef<data::Input> written,
-                llvm::ArrayRef<data::Input> options) {
-  for (const auto [index, input] : llvm::enumerate(written))
-    if (llvm::Error error = binder.bind(input, index, false))
-      job.reply.diagnostics.push_back(
-          {.code = data::badInput.code, .range = input.range, .message = llvm::toString(std::move(error))});
-  for (const data::Input& input : options) {
-    if (llvm::Error error = binder.bind(input, SIZE_MAX, true)) {
-      job.fail(2, bindingError(input.name, std::move(error)));
+/// Each step gives false or null after a failure, which the reply then holds.
+class KernelRun {
+public:
+  explicit KernelRun(Invocation& invocation)
+      : invocation(invocation), request(invocation.request), reply(invocation.reply), language(request.language) {}
+
+  void run() {
+    const auto started = std::chrono::steady_clock::now();
+    if (!readInputs() || !openDevice())
+      return;
+    RunCache cache(invocation, *device, language);
+    const data::Kernel* cached = cache.find();
+    const data::Kernel* kernel = cached ? cached : compile();
+    if (!kernel)
+      return;
+    if (!cached)
+      cache.store(*kernel);
+    timing = {request.compiler == "slangc" ? "vulkan" : request.device,
+              std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started).count()};
+    timing.compiler = request.compiler;
+    timing.isCached = cached != nullptr;
+
+    data::Binder binder(*kernel);
+    if (bind(binder) && save(*kernel, binder.image, false) && launch(binder.image) &&
+        reportFaults(*kernel, binder.image) && save(*kernel, binder.image, true))
+      print(*kernel, binder.image);
+  }
+
+private:
+  bool refuse(llvm::Error error) {
+    invocation.refuse(std::move(error));
+    return false;
+  }
+
+  bool readInputs() {
+    for (const auto& [name, value] : request.bindings)
+      if (llvm::Error error = data::parseBinding(name, value).moveInto(given.emplace_back()))
+        return refuse(bindingError(name, std::move(error)));
+    if (const auto file = invocation.files.read(request.file))
+      written = data::parseTestInputs(**file, reply.diagnostics);
+    llvm::append_range(language.conformances, written.conformances);
+    return !hasErrors(reply.diagnostics);
+  }
+
+  TermId loadKernel() {
+    pipeline::Compilation* compilation = invocation.load(language);
+    TermId entry;
+    if (compilation)
+      if (llvm::Error error = compilation->findKernel(written.kernelArguments).moveInto(entry))
+        refuse(std::move(error));
+    return entry;
+  }
+
+  bool openDevice() {
+    const auto keep = [&](llvm::Expected<std::unique_ptr<devices::Device>> opened) {
+      llvm::Error error = std::move(opened).moveInto(device);
+      return !error || refuse(std::move(error));
+    };
+    if (request.compiler != "slangc")
+      return keep(invocation.openDevice());
+    const TermId entry = loadKernel();
+    if (!entry)
+      return false;
+    std::vector<std::string> flags;
+    for (const std::string& argument : written.kernelArguments)
+      flags.insert(flags.end(), {"-specialize", argument});
+    const sema::Program& program = invocation.loaded()->program;
+    return keep(openForSlangc(invocation, "", program[program[entry].decl].name.str(), flags));
+  }
+
+  /// The diagnostics are in the reply either way.
+  const data::Kernel* compile() {
+    const TermId entry = loadKernel();
+    if (!entry)
+      return nullptr;
+    pipeline::Compilation& compilation = *invocation.loaded();
+    ir::Module* module = compilation.compileKernel(entry, {.targets = device->targets(),
+                                                           .suppliedTypes = written.types,
+                                                           .plan = invocation.plan(request.device != "cpu"),
+                                                           .isShader = device->runsShaders()});
+    if (!module)
+      return nullptr;
+    const data::Kernel* kernel = nullptr;
+    if (llvm::Error error = device->load(*module, language, compilation.diagnostics).moveInto(kernel))
+      refuse(std::move(error));
+    return invocation.finish().status == 0 ? kernel : nullptr;
+  }
+
+  bool bind(data::Binder& binder) {
+    for (const auto [index, input] : llvm::enumerate(written.values))
+      if (llvm::Error error = binder.bind(input, index, false))
+        reply.diagnostics.push_back(
+            {.code = data::badInput.code, .range = input.range, .message = llvm::toString(std::move(error))});
+    for (const data::Input& input : given)
+      if (llvm::Error error = binder.bind(input, SIZE_MAX, true))
+        return refuse(bindingError(input.name, std::move(error)));
+    return !hasErrors(reply.diagnostics);
+  }
+
+  bool save(const data::Kernel& kernel, const data::Image& image, bool writes) {
+    llvm::Error error = saveOutputs(request, image, *kernel.layout, writes);
+    return !error || refuse(std::move(error));
+  }
+
+  bool launch(data::Image& image) {
+    invocation.progress({"running"});
+    llvm::Expected<std::vector<double>> times = device->run(image, request.groups, std::max(request.repeat, 1U));
+    if (!times) {
+      reportCrash(llvm::toString(times.takeError()));
       return false;
     }
+    llvm::sort(*times);
+    timing.kernelMs = (*times)[times->size() / 2];
+    return true;
   }
-  return !hasErrors(job.reply.diagnostics);
-}
 
-/// Null after a failure. The diagnostics are in the reply either way.
-const data::Kernel* compileKernel(Job& job, devices::Device& device, const LanguageOptions& language,
-                                  const data::TestInputs& inputs) {
-  pipeline::Compilation* compilation = job.load(language);
-  if (!compilation)
-    return nullptr;
-  llvm::Expected<TermId> entry = compilation->findKernel(inputs.kernelArguments);
-  if (!entry) {
-    job.fail(2, entry.takeError());
-    return nullptr;
+  void reportCrash(std::string message) {
+    if (!invocation.loaded()) {
+      reply.diagnostics.clear();
+      invocation.load(language);
+    }
+    pipeline::Compilation& compilation = *invocation.loaded();
+    const auto entry = llvm::expectedToOptional(compilation.findKernel(written.kernelArguments));
+    compilation.diagnostics.push_back(
+        {.code = crashed.code,
+         .place = entry ? compilation.program[compilation.program[*entry].decl].place : Place(),
+         .message = std::move(message)});
   }
-  ir::Module* module = compilation->compileKernel(*entry, {.targets = device.targets(),
-                                                           .suppliedTypes = inputs.types,
-                                                           .plan = job.plan(job.request.device != "cpu"),
-                                                           .isShader = device.runsShaders()});
-  if (!module)
-    return nullptr;
-  llvm::Expected<const data::Kernel*> loaded = device.load(*module, language, compilation->diagnostics);
-  if (!loaded) {
-    job.fail(2, loaded.takeError());
-    return nullptr;
-  }
-  return job.finish().status == 0 ? *loaded : nullptr;
-}
 
-void reportCrash(Job& job, const LanguageOptions& language, const data::TestInputs& inputs, std::string message) {
-  if (!job.loaded()) {
-    job.reply.diagnostics.clear();
-    job.load(language);
+  bool reportFaults(const data::Kernel& kernel, const data::Image& image) {
+    Diagnostics faults = data::faultsOf(kernel, image, request.strict);
+    if (timing.isCached && !faults.empty()) {
+      // Only a compilation knows their places.
+      reply.diagnostics.clear();
+      const data::Kernel* compiled = compile();
+      if (!compiled)
+        return false;
+      faults = data::faultsOf(*compiled, image, request.strict);
+    }
+    reply.log = data::logOf(kernel, image);
+    if (!faults.empty())
+      llvm::append_range(invocation.loaded()->diagnostics, faults);
+    return invocation.finish().status == 0;
   }
-  pipeline::Compilation& compilation = *job.loaded();
-  const auto entry = llvm::expectedToOptional(compilation.findKernel(inputs.kernelArguments));
-  compilation.diagnostics.push_back(
-      {.code = crashed.code,
-       .place = entry ? compilation.program[compilation.program[*entry].decl].place : Place(),
-       .message = std::move(message)});
-}
+
+  void print(const data::Kernel& kernel, data::Image& image) {
+    for (const std::string& name : llvm::make_first_range(request.saves))
+      llvm::erase_if(image.outputs, [&](const data::Output& output) { return output.name == name; });
+    reply.output = data::printOutputs(image, *kernel.layout, data::formatNamed(request.format), timing);
+  }
+
+  Invocation& invocation;
+  const Request& request;
+  Reply& reply;
+  LanguageOptions language;
+  /// By the file's `//TEST_INPUT` lines, and by `--bind`.
+  data::TestInputs written;
+  std::vector<data::Input> given;
+  std::unique_ptr<devices::Device> device;
+  data::Timing timing;
+};
 
 } // namespace
 
-void run(Job& job) {
-  const Request& request = job.request;
-  const auto started = std::chrono::steady_clock::now();
-  if (!request.dot.empty() || !request.trace.empty())
-    return job.fail(2, llvm::createStringError("--dot and --trace are for job files"));
-  std::vector<data::Input> bindings;
-  for (const auto& [name, value] : request.bindings) {
-    llvm::Expected<data::Input> input = data::parseBinding(name, value);
-    if (!input)
-      return job.fail(2, bindingError(name, input.takeError()));
-    bindings.push_back(std::move(*input));
-  }
-
-  data::TestInputs inputs;
-  if (const auto file = job.files.read(request.file))
-    inputs = data::parseTestInputs(**file, job.reply.diagnostics);
-  LanguageOptions language = request.language;
-  llvm::append_range(language.conformances, inputs.conformances);
-  if (hasErrors(job.reply.diagnostics))
-    return;
-  const bool isForeign = request.compiler == "slangc";
-  std::string entryName;
-  std::vector<std::string> specializations;
-  for (const std::string& argument : inputs.kernelArguments)
-    specializations.insert(specializations.end(), {"-specialize", argument});
-  if (isForeign) {
-    pipeline::Compilation* compilation = job.load(language);
-    if (!compilation)
-      return;
-    llvm::Expected<TermId> entry = compilation->findKernel(inputs.kernelArguments);
-    if (!entry)
-      return job.fail(2, entry.takeError());
-    entryName = compilation->program[compilation->program[*entry].decl].name.str();
-  }
-  llvm::Expected<std::unique_ptr<devices::Device>> opened =
-      isForeign ? openForSlangc(job, "", entryName, specializations) : openDevice(request);
-  if (!opened)
-    return job.fail(2, opened.takeError());
-  devices::Device& device = **opened;
-
-  RunCache cache(job, device, language);
-  const data::Kernel* cached = cache.find();
-  const data::Kernel* loaded = cached ? cached : compileKernel(job, device, language, inputs);
-  if (!loaded)
-    return;
-  const data::Kernel& kernel = *loaded;
-  if (!cached)
-    cache.store(kernel);
-  data::Timing timing{isForeign ? "vulkan" : request.device,
-                      std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started).count()};
-
-  data::Binder binder(kernel);
-  if (!bindInputs(job, binder, inputs.values, bindings))
-    return;
-  if (llvm::Error error = saveOutputs(request, binder.image, *kernel.layout, false))
-    return job.fail(2, std::move(error));
-  job.progress({"running"});
-  llvm::Expected<std::vector<double>> times = device.run(binder.image, request.groups, std::max(request.repeat, 1U));
-  if (!times)
-    return reportCrash(job, language, inputs, llvm::toString(times.takeError()));
-  Diagnostics faults = data::faultsOf(kernel, binder.image, request.strict);
-  if (cached && !faults.empty()) {
-    // Only a compilation knows their places.
-    job.reply.diagnostics.clear();
-    const data::Kernel* compiled = compileKernel(job, device, language, inputs);
-    if (!compiled)
-      return;
-    faults = data::faultsOf(*compiled, binder.image, request.strict);
-  }
-  job.reply.log = data::logOf(kernel, binder.image);
-  if (!faults.empty())
-    llvm::append_range(job.loaded()->diagnostics, faults);
-  if (job.finish().status != 0)
-    return;
-  if (llvm::Error error = saveOutputs(request, binder.image, *kernel.layout, true))
-    return job.fail(2, std::move(error));
-  for (const std::string& name : llvm::make_first_range(request.saves))
-    llvm::erase_if(binder.image.outputs, [&](const data::Output& output) { return output.name == name; });
-  timing.compiler = request.compiler;
-  timing.isCached = cached != nullptr;
-  llvm::sort(*times);
-  timing.kernelMs = (*times)[times->size() / 2];
-  job.reply.output = data::printOutputs(binder.image, *kernel.layout, data::formatNamed(request.format), timing);
+void run(Invocation& invocation) {
+  if (!invocation.request.dot.empty() || !invocation.request.trace.empty())
+    return invocation.refuse("--dot and --trace are for job files");
+  KernelRun(invocation).run();
 }
 
 } // namespace patois::worker

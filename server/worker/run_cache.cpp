@@ -85,10 +85,10 @@ flat::Interface decodeInterface(const json& all) {
 
 } // namespace
 
-RunCache::RunCache(Job& job, devices::Device& device, const LanguageOptions& language)
-    : job(job), device(device), language(language) {
+RunCache::RunCache(Invocation& invocation, devices::Device& device, const LanguageOptions& language)
+    : invocation(invocation), device(device), language(language) {
   const Request asked{
-      .file = normalPath(job.request.file), .language = language, .checkpoints = job.request.checkpoints};
+      .file = normalPath(invocation.request.file), .language = language, .checkpoints = invocation.request.checkpoints};
   key = devices::digestOf({device.identity(), encode(asked)});
 }
 
@@ -98,7 +98,7 @@ const data::Kernel* RunCache::find() {
     return nullptr;
   const json entry = json::from_cbor(*text);
   for (const auto& [path, state] : entry["files"].items())
-    if (stateOf(job.files, path) != state.get<std::string>())
+    if (stateOf(invocation.files, path) != state.get<std::string>())
       return nullptr;
   decodeTypes(entry["types"], parameters.types);
   for (const json& global : entry["globals"])
@@ -108,7 +108,7 @@ const data::Kernel* RunCache::find() {
                                                         entry["code"].get<std::string>())
                                         : nullptr;
   if (kernel)
-    job.reply = std::get<Reply>(std::move(*warnings));
+    invocation.reply = std::get<Reply>(std::move(*warnings));
   return kernel;
 }
 
@@ -118,10 +118,10 @@ void RunCache::store(const data::Kernel& kernel) {
   json entry = {{"code", kernel.codeKey},
                 {"interface", encodeInterface(kernel)},
                 {"types", encodeTypes(kernel.module->types)},
-                {"warnings", encode(job.reply)},
+                {"warnings", encode(invocation.reply)},
                 {"globals", json::array()}};
-  for (const std::string& path : job.sources.paths)
-    entry["files"][path] = stateOf(job.files, path);
+  for (const std::string& path : invocation.sources.paths)
+    entry["files"][path] = stateOf(invocation.files, path);
   for (uint32_t i = 0; i < kernel.module->globals.size(); ++i) {
     const ir::Global& global = kernel.module->globals[ir::GlobalId(i)];
     entry["globals"].push_back({global.name, global.kind, global.type.index});

@@ -1,21 +1,21 @@
 // Remembers what `patois run` made of a file, so that running it again compiles nothing.
 #pragma once
 
-#include "server/worker/commands.h"
+#include "server/worker/invocation.h"
 
 namespace patois::worker {
 
 class RunCache {
 public:
-  RunCache(Job& job, devices::Device& device, const LanguageOptions& language);
+  RunCache(Invocation& invocation, devices::Device& device, const LanguageOptions& language);
 
   /// Null unless every file that was read is as it was. Its sites have no places. Adds the warnings to the reply.
   const data::Kernel* find();
-  /// With the files that the job has read, and the warnings in its reply.
+  /// With the files that the invocation has read, and the warnings in its reply.
   void store(const data::Kernel& kernel);
 
 private:
-  Job& job;
+  Invocation& invocation;
   devices::Device& device;
   const LanguageOptions& language;
   std::string key;

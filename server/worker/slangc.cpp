@@ -61,9 +61,10 @@ std::string commandLine(llvm::ArrayRef<llvm::StringRef> words) {
 
 } // namespace
 
-llvm::Expected<SlangcOutput> runSlangc(Job& job, llvm::StringRef appended, llvm::ArrayRef<std::string> arguments) {
-  const Request& request = job.request;
-  const auto source = job.files.read(request.file);
+llvm::Expected<SlangcOutput> runSlangc(Invocation& invocation, llvm::StringRef appended,
+                                       llvm::ArrayRef<std::string> arguments) {
+  const Request& request = invocation.request;
+  const auto source = invocation.files.read(request.file);
   llvm::SmallString<128> folder;
   if (const std::error_code error = source ? fs::createUniqueDirectory("patois-slangc", folder) : source.getError())
     return createStringError("cannot prepare a file for slangc: " + error.message());

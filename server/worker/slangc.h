@@ -3,7 +3,7 @@
 
 #include "compiler/report/checkpoints.h"
 #include "runtime/calls/callable.h"
-#include "server/worker/commands.h"
+#include "server/worker/invocation.h"
 
 namespace patois::worker {
 
@@ -15,11 +15,13 @@ struct SlangcOutput {
 
 /// Compiles the request's file, with text appended, under the request's options. A program that is missing, fails,
 /// crashes or hangs is an error that says so and gives the command line.
-llvm::Expected<SlangcOutput> runSlangc(Job& job, llvm::StringRef appended, llvm::ArrayRef<std::string> arguments);
+llvm::Expected<SlangcOutput> runSlangc(Invocation& invocation, llvm::StringRef appended,
+                                       llvm::ArrayRef<std::string> arguments);
 
 /// The Vulkan device, holding what `slangc` makes of that compute entry point.
-llvm::Expected<std::unique_ptr<devices::Device>>
-openForSlangc(Job& job, llvm::StringRef appended, const std::string& entry, llvm::ArrayRef<std::string> flags);
+llvm::Expected<std::unique_ptr<devices::Device>> openForSlangc(Invocation& invocation, llvm::StringRef appended,
+                                                               const std::string& entry,
+                                                               llvm::ArrayRef<std::string> flags);
 
 /// One function as `slangc` compiles it, with the compilation of ours that lays out its inputs.
 struct SlangcProbe {
@@ -29,13 +31,13 @@ struct SlangcProbe {
   std::optional<calls::Callable> callable;
 };
 
-llvm::Expected<std::unique_ptr<SlangcProbe>> compileWithSlangc(Job& job, const std::string& function,
+llvm::Expected<std::unique_ptr<SlangcProbe>> compileWithSlangc(Invocation& invocation, const std::string& function,
                                                                const probe::Shape& shape,
                                                                llvm::ArrayRef<probe::Action> actions,
                                                                llvm::ArrayRef<std::string> flags = {});
 
 /// What `slangc` says that it stores for the functions of our report.
-llvm::Expected<report::CheckpointReport> slangcCheckpoints(Job& job, pipeline::Compilation& compilation,
+llvm::Expected<report::CheckpointReport> slangcCheckpoints(Invocation& invocation, pipeline::Compilation& compilation,
                                                            const report::CheckpointReport& ours);
 
 } // namespace patois::worker

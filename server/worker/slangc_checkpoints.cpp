@@ -54,10 +54,10 @@ void add(Context context, const report::CheckpointReport& ours, report::Checkpoi
 
 } // namespace
 
-llvm::Expected<report::CheckpointReport> slangcCheckpoints(Job& job, pipeline::Compilation& compilation,
+llvm::Expected<report::CheckpointReport> slangcCheckpoints(Invocation& invocation, pipeline::Compilation& compilation,
                                                            const report::CheckpointReport& ours) {
   sema::Program& program = compilation.program;
-  llvm::Expected<std::vector<TermId>> functions = differentiableFunctions(job.request, compilation);
+  llvm::Expected<std::vector<TermId>> functions = differentiableFunctions(invocation.request, compilation);
   if (!functions)
     return functions.takeError();
   report::CheckpointReport theirs{.skipped = ours.skipped};
@@ -75,7 +75,7 @@ llvm::Expected<report::CheckpointReport> slangcCheckpoints(Job& job, pipeline::C
     }
     // Its report is the same for every target, and this one needs no further compiler.
     llvm::Expected<SlangcOutput> output =
-        runSlangc(job, probe::wrapperSource(name, subject->shape, probe::Action::Backward),
+        runSlangc(invocation, probe::wrapperSource(name, subject->shape, probe::Action::Backward),
                   {"-target", "hlsl", "-entry", probe::wrapperName, "-stage", "compute", "-ignore-capabilities",
                    "-report-checkpoint-intermediates", "-enable-machine-readable-diagnostics"});
     if (!output)

@@ -7,15 +7,16 @@
 
 namespace patois::worker {
 
-llvm::Expected<std::unique_ptr<devices::Device>>
-openForSlangc(Job& job, llvm::StringRef appended, const std::string& entry, llvm::ArrayRef<std::string> flags) {
-  if (job.request.device != "vulkan" && job.request.device != "cpu")
+llvm::Expected<std::unique_ptr<devices::Device>> openForSlangc(Invocation& invocation, llvm::StringRef appended,
+                                                               const std::string& entry,
+                                                               llvm::ArrayRef<std::string> flags) {
+  if (invocation.request.device != "vulkan" && invocation.request.device != "cpu")
     return llvm::createStringError("the code of slangc runs only on the device 'vulkan'");
   std::vector<std::string> arguments{"-target", "spirv", "-entry", entry, "-stage", "compute"};
   arguments.insert(arguments.end(), flags.begin(), flags.end());
   // Any other level needs its optimiser, which not every installation has. The driver optimises.
   arguments.emplace_back("-O0");
-  llvm::Expected<SlangcOutput> output = runSlangc(job, appended, arguments);
+  llvm::Expected<SlangcOutput> output = runSlangc(invocation, appended, arguments);
   if (!output)
     return output.takeError();
   constexpr llvm::StringLiteral magic = "\x03\x02\x23\x07";
@@ -26,23 +27,25 @@ openForSlangc(Job& job, llvm::StringRef appended, const std::string& entry, llvm
   return devices::openVulkan(std::move(words));
 }
 
-llvm::Expected<std::unique_ptr<SlangcProbe>> compileWithSlangc(Job& job, const std::string& function,
+llvm::Expected<std::unique_ptr<SlangcProbe>> compileWithSlangc(Invocation& invocation, const std::string& function,
                                                                const probe::Shape& shape,
                                                                llvm::ArrayRef<probe::Action> actions,
                                                                llvm::ArrayRef<std::string> flags) {
   const std::string wrapper = probe::wrapperSource(function, shape, actions);
-  llvm::Expected<std::unique_ptr<devices::Device>> device = openForSlangc(job, wrapper, probe::wrapperName, flags);
+  llvm::Expected<std::unique_ptr<devices::Device>> device =
+      openForSlangc(invocation, wrapper, probe::wrapperName, flags);
   if (!device)
     return device.takeError();
 
   auto result = std::make_unique<SlangcProbe>();
-  for (const auto& [path, text] : job.request.unsaved)
+  for (const auto& [path, text] : invocation.request.unsaved)
     result->files.setBuffer(path, text);
-  result->files.setBuffer(job.request.file, (*job.files.read(job.request.file))->text().str() + wrapper);
-  LanguageOptions options = job.request.language;
+  result->files.setBuffer(invocation.request.file,
+                          (*invocation.files.read(invocation.request.file))->text().str() + wrapper);
+  LanguageOptions options = invocation.request.language;
   options.entryPoints = {{probe::wrapperName, "compute"}};
   pipeline::Compilation& compilation = result->compilation.emplace(result->units, options);
-  if (llvm::Error error = compilation.load(job.request.file))
+  if (llvm::Error error = compilation.load(invocation.request.file))
     return error;
   const auto entry = llvm::expectedToOptional(compilation.findKernel());
   ir::Module* module = entry && !compilation.hasErrors()

@@ -85,40 +85,41 @@ Verdict fileCheckDiagnostics(const SourceFile& file, llvm::StringRef prefix, llv
   return {.otherWords = "it expects other words than patois uses; name the codes instead"};
 }
 
-void testDiagnostics(Job& job) {
-  const Request& request = job.request;
-  job.load(request.language);
-  if (!job.finish().failure.empty())
+void testDiagnostics(Invocation& invocation) {
+  const Request& request = invocation.request;
+  invocation.load(request.language);
+  if (!invocation.finish().failure.empty())
     return;
-  const SourceFile& file = **job.files.read(request.file);
+  const SourceFile& file = **invocation.files.read(request.file);
   const Verdict verdict =
       request.format == "filecheck"
-          ? fileCheckDiagnostics(file, request.checkPrefix, job.reply.diagnostics)
-          : checkAnnotations(file, request.checkPrefix, job.reply.diagnostics, request.format == "exhaustive");
+          ? fileCheckDiagnostics(file, request.checkPrefix, invocation.reply.diagnostics)
+          : checkAnnotations(file, request.checkPrefix, invocation.reply.diagnostics, request.format == "exhaustive");
   if (!verdict.failure.empty())
-    return job.fail(1, llvm::createStringError(verdict.failure));
-  job.reply = {.status = verdict.otherWords.empty() ? 0 : skippedStatus, .failure = verdict.otherWords};
+    return invocation.fail(verdict.failure);
+  invocation.reply = {.status = verdict.otherWords.empty() ? 0 : skippedStatus, .failure = verdict.otherWords};
 }
 
 } // namespace
 
-void test(Job& job) {
-  const Request& request = job.request;
+void test(Invocation& invocation) {
+  const Request& request = invocation.request;
   if (request.device.empty())
-    return testDiagnostics(job);
-  if (llvm::Error error = openDevice(request).takeError())
-    return job.fail(skippedStatus, std::move(error));
-  run(job);
-  if (job.finish().status != 0)
+    return testDiagnostics(invocation);
+  if (llvm::Error error = invocation.openDevice().takeError())
+    return invocation.skip(std::move(error));
+  run(invocation);
+  if (invocation.finish().status != 0)
     return;
   const std::string& path = request.checkPrefix.empty() ? request.expectedFile : request.file;
-  const auto file = job.files.read(path);
+  const auto file = invocation.files.read(path);
   if (!file)
-    return job.fail(2, llvm::createStringError("cannot read '" + path + "': " + file.getError().message()));
-  const std::string problem = request.checkPrefix.empty() ? compare((*file)->text(), job.reply.output)
-                                                          : fileCheck(**file, request.checkPrefix, job.reply.output);
+    return invocation.refuse("cannot read '" + path + "': " + file.getError().message());
+  const std::string problem = request.checkPrefix.empty()
+                                  ? compare((*file)->text(), invocation.reply.output)
+                                  : fileCheck(**file, request.checkPrefix, invocation.reply.output);
   if (!problem.empty())
-    job.fail(1, llvm::createStringError(problem));
+    invocation.fail(problem);
 }
 
 } // namespace patois::worker

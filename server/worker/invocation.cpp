@@ -1,4 +1,4 @@
-#include "server/worker/commands.h"
+#include "server/worker/invocation.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SetVector.h>
@@ -32,13 +32,13 @@ std::string exportsFor(pipeline::Compilation& compilation, std::map<std::string,
 
 } // namespace
 
-Job::Job(const Request& request, std::function<void(const Progress&)> progress)
+Invocation::Invocation(const Request& request, std::function<void(const Progress&)> progress)
     : request(request), progress(std::move(progress)) {
   for (const auto& [path, text] : request.unsaved)
     files.setBuffer(path, text);
 }
 
-pipeline::Compilation* Job::load(LanguageOptions options, llvm::StringRef path) {
+pipeline::Compilation* Invocation::load(LanguageOptions options, llvm::StringRef path) {
   progress({"compiling"});
   path = path.empty() ? request.file : path;
   llvm::Error error = compilation.emplace(units, options).load(path);
@@ -47,26 +47,25 @@ pipeline::Compilation* Job::load(LanguageOptions options, llvm::StringRef path) 
     error = compilation.emplace(units, std::move(options)).load(path);
   }
   if (error) {
-    fail(2, std::move(error));
+    refuse(std::move(error));
     return nullptr;
   }
   return compilation->hasErrors() ? nullptr : &*compilation;
 }
 
-autodiff::PlanOptions Job::plan(bool isGpu) const {
-
+autodiff::PlanOptions Invocation::plan(bool isGpu) const {
   const std::string& name = request.checkpoints;
   if (name == "store" || name == "recompute")
     return {name == "store" ? autodiff::Policy::StoreEverything : autodiff::Policy::RecomputeEverything};
   return {.costs = name == "sparse" || (name.empty() && isGpu) ? autodiff::gpuCosts : autodiff::CostModel()};
 }
 
-void Job::fail(int status, llvm::Error error) {
+void Invocation::end(int status, const llvm::Twine& failure) {
   reply.status = status;
-  reply.failure = llvm::toString(std::move(error));
+  reply.failure = failure.str();
 }
 
-const Reply& Job::finish() {
+const Reply& Invocation::finish() {
   if (compilation)
     llvm::append_range(reply.diagnostics, compilation->program.finish(std::exchange(compilation->diagnostics, {})));
   if (reply.status == 0 && hasErrors(reply.diagnostics))

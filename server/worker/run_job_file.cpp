@@ -47,56 +47,56 @@ llvm::Error refuseOptions(const Request& request) {
 
 } // namespace
 
-void runJob(Job& job) {
-  const Request& request = job.request;
+void runJobFile(Invocation& invocation) {
+  const Request& request = invocation.request;
   const auto started = std::chrono::steady_clock::now();
   if (llvm::Error error = refuseOptions(request))
-    return job.fail(2, std::move(error));
-  const auto file = job.files.read(request.file);
+    return invocation.refuse(std::move(error));
+  const auto file = invocation.files.read(request.file);
   if (!file)
-    return job.fail(2, llvm::createStringError("cannot read '" + request.file + "': " + file.getError().message()));
-  std::optional<tasks::JobDescription> description = tasks::readJob(**file, job.reply.diagnostics);
+    return invocation.refuse("cannot read '" + request.file + "': " + file.getError().message());
+  std::optional<tasks::JobDescription> description = tasks::readJob(**file, invocation.reply.diagnostics);
   if (!description)
     return;
   if (llvm::Error error = applyOptions(request, *description))
-    return job.fail(2, std::move(error));
-  if (const auto source = job.files.read(description->source); !source) {
+    return invocation.refuse(std::move(error));
+  if (const auto source = invocation.files.read(description->source); !source) {
     const FileRange whole{file->get(), 0, static_cast<uint32_t>((*file)->text().size())};
-    return job.reply.diagnostics.push_back(tasks::problemAt(
+    return invocation.reply.diagnostics.push_back(tasks::problemAt(
         whole, "the 'source' " + description->source + " cannot be read: " + source.getError().message()));
   }
-  pipeline::Compilation* compilation = job.load(request.language, description->source);
+  pipeline::Compilation* compilation = invocation.load(request.language, description->source);
   if (!compilation)
     return;
-  llvm::Expected<std::unique_ptr<devices::Device>> device = openDevice(request);
+  llvm::Expected<std::unique_ptr<devices::Device>> device = invocation.openDevice();
   if (!device)
-    return job.fail(2, device.takeError());
+    return invocation.refuse(device.takeError());
 
-  tasks::Job work(*description,
-                  std::make_unique<tasks::State>(*compilation, **device, job.plan(request.device != "cpu")),
-                  job.reply.diagnostics);
-  if (!work.prepare() || request.onlyChecks)
+  tasks::Job job(*description,
+                 std::make_unique<tasks::State>(*compilation, **device, invocation.plan(request.device != "cpu")),
+                 invocation.reply.diagnostics);
+  if (!job.prepare() || request.onlyChecks)
     return;
   if (llvm::Error error =
-          request.dot.empty() ? llvm::Error::success() : data::replaceFile(request.dot, work.graph.dot()))
-    return job.fail(2, std::move(error));
+          request.dot.empty() ? llvm::Error::success() : data::replaceFile(request.dot, job.graph.dot()))
+    return invocation.refuse(std::move(error));
   const data::Timing timing{
       request.device, std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started).count()};
 
   uint32_t shown = 0;
-  job.progress({"running"});
+  invocation.progress({"running"});
   const auto report = [&](double share) {
     if (const auto percent = static_cast<uint32_t>(100 * share); std::exchange(shown, percent) != percent)
-      job.progress({"running", percent});
+      invocation.progress({"running", percent});
     return true;
   };
-  if (work.run({request.backend == "graph" ? tasks::Backend::Graph : tasks::Backend::Stream, request.strict,
-                !request.trace.empty(), report}))
-    job.reply.output = work.printOutputs(data::formatNamed(request.format), timing);
-  job.reply.log = work.graph.log();
+  if (job.run({request.backend == "graph" ? tasks::Backend::Graph : tasks::Backend::Stream, request.strict,
+               !request.trace.empty(), report}))
+    invocation.reply.output = job.printOutputs(data::formatNamed(request.format), timing);
+  invocation.reply.log = job.graph.log();
   if (llvm::Error error =
-          request.trace.empty() ? llvm::Error::success() : data::replaceFile(request.trace, work.graph.trace()))
-    job.fail(2, std::move(error));
+          request.trace.empty() ? llvm::Error::success() : data::replaceFile(request.trace, job.graph.trace()))
+    invocation.refuse(std::move(error));
 }
 
 } // namespace patois::worker

@@ -1,0 +1,68 @@
+// One request being served: its files, its compilation and its reply.
+#pragma once
+
+#include "analysis/base/disk_files.h"
+#include "analysis/syntax/unit_cache.h"
+#include "compiler/pipeline/compilation.h"
+#include "runtime/devices/device.h"
+#include "server/worker/protocol.h"
+
+#include <set>
+
+namespace patois::worker {
+
+/// Notes each path that is asked for, whether or not it exists.
+class NotedFiles final : public FileSystem {
+public:
+  explicit NotedFiles(FileSystem& files) : files(files) {}
+  llvm::ErrorOr<std::shared_ptr<const SourceFile>> read(llvm::StringRef path) override {
+    paths.insert(normalPath(path));
+    return files.read(path);
+  }
+  std::set<std::string> paths;
+
+private:
+  FileSystem& files;
+};
+
+/// The reply's ranges point into what this holds.
+class Invocation {
+public:
+  Invocation(const Request& request, std::function<void(const Progress&)> progress);
+
+  /// Loads and checks the request's file, or that one. Null if that failed, which the reply then says.
+  pipeline::Compilation* load(LanguageOptions options, llvm::StringRef path = {});
+  /// The checkpoint plan that the request asks for, or else the one that suits the device.
+  autodiff::PlanOptions plan(bool isGpu) const;
+  llvm::Expected<std::unique_ptr<devices::Device>> openDevice() const {
+    return devices::open(request.device, request.lanes);
+  }
+  /// Null before `load`.
+  pipeline::Compilation* loaded() { return compilation ? &*compilation : nullptr; }
+
+  /// The user's code or test is at fault: the status is 1.
+  void fail(const llvm::Twine& reason) { end(1, reason); }
+  void fail(llvm::Error error) { fail(llvm::toString(std::move(error))); }
+  /// The request cannot be served as it stands: the status is 2.
+  void refuse(const llvm::Twine& reason) { end(2, reason); }
+  void refuse(llvm::Error error) { refuse(llvm::toString(std::move(error))); }
+  /// A test cannot run here.
+  void skip(llvm::Error error) { end(skippedStatus, llvm::toString(std::move(error))); }
+  /// Adds the compilation's diagnostics to the reply. An error among them makes the status 1.
+  const Reply& finish();
+
+  const Request& request;
+  std::function<void(const Progress&)> progress;
+  DiskFiles files;
+  /// What compiling has read.
+  NotedFiles sources{files};
+  Reply reply;
+
+private:
+  void end(int status, const llvm::Twine& failure);
+
+  syntax::UnitCache units{sources};
+  std::optional<pipeline::Compilation> compilation;
+};
+
+} // namespace patois::worker

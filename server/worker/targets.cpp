@@ -1,0 +1,111 @@
+#include "server/worker/targets.h"
+
+#include "analysis/ir/print.h"
+#include "compiler/targets/cpu/compile.h"
+#include "compiler/targets/cuda/print.h"
+#include "compiler/targets/hlsl/print.h"
+#include "compiler/targets/spirv/print.h"
+#include "compiler/targets/wgsl/print.h"
+#include "compiler/transforms/passes.h"
+#include "runtime/devices/nvrtc.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Endian.h>
+
+namespace patois::worker {
+namespace {
+
+using pipeline::Compilation;
+using Text = llvm::Expected<std::string>;
+
+std::string printSpirvText(const Request& request, Compilation& compilation, const shader::Shader& shader) {
+  const std::vector<uint32_t> words =
+      spirv::print(shader, request.language, compilation.program, compilation.diagnostics);
+  return compilation.hasErrors() ? "" : spirv::disassemble(words);
+}
+
+/// Only a file gets the binary form.
+std::string printSpirv(const Request& request, Compilation& compilation, const shader::Shader& shader) {
+  if (request.outputFile.empty())
+    return printSpirvText(request, compilation, shader);
+  const std::vector<uint32_t> words =
+      spirv::print(shader, request.language, compilation.program, compilation.diagnostics);
+  std::string bytes(4 * words.size(), 0);
+  for (size_t i = 0; i < words.size(); ++i)
+    llvm::support::endian::write32le(&bytes[4 * i], words[i]);
+  return bytes;
+}
+
+std::string printWgsl(const Request&, Compilation& compilation, const shader::Shader& shader) {
+  return wgsl::print(shader, {}, compilation.diagnostics);
+}
+
+std::string printHlsl(const Request& request, Compilation& compilation, const shader::Shader& shader) {
+  const bool hasLines = request.language.target.lineDirectives == "standard";
+  return hlsl::print(shader, hasLines ? &compilation.program : nullptr, compilation.diagnostics);
+}
+
+Text printFlat(Compilation& compilation, const ir::Module& module, const flat::Options& options,
+               llvm::function_ref<Text(const flat::Kernel&)> print) {
+  layout::Layout layout(module.types, compilation.program.options().rowMajorMatrices);
+  const flat::Kernel kernel = flat::flatten(module, module.entryPoints[0], layout, options, compilation.diagnostics);
+  if (compilation.hasErrors())
+    return "";
+  return print(kernel);
+}
+
+Text printCuda(const Request&, Compilation& compilation, const ir::Module& module) {
+  return printFlat(compilation, module, cuda::flatOptions,
+                   [](const flat::Kernel& kernel) { return cuda::print(kernel); });
+}
+
+Text printPtx(const Request&, Compilation& compilation, const ir::Module& module) {
+  return printFlat(compilation, module, cuda::flatOptions,
+                   [](const flat::Kernel& kernel) { return devices::compileCuda(cuda::print(kernel), std::nullopt); });
+}
+
+Text printLlvm(const Request& request, Compilation& compilation, const ir::Module& module) {
+  return printFlat(compilation, module, cpu::flatOptions, [&](const flat::Kernel& kernel) {
+    return cpu::compile(kernel, cpu::chooseLanes(kernel), cpu::Output::LlvmText, request.language.optimizes);
+  });
+}
+
+Text printIr(const Request&, Compilation&, const ir::Module& module) {
+  std::string text;
+  for (const ir::FunctionId function : transforms::reachableFunctions(module))
+    text += ir::print(module, module.functions[function]);
+  return text;
+}
+
+Target forShaders(std::vector<llvm::StringRef> names, layout::Target language, decltype(Target::printShader) print) {
+  return {
+      .names = std::move(names), .cases = shader::targetNames(language), .printShader = print, .language = language};
+}
+
+std::vector<Target> allTargets() {
+  return {
+      forShaders({"spirv", "spv"}, layout::Target::Spirv, printSpirv),
+      forShaders({"spirv-asm", "spirv-assembly", "spv-asm"}, layout::Target::Spirv, printSpirvText),
+      forShaders({"wgsl"}, layout::Target::Wgsl, printWgsl),
+      forShaders({"hlsl"}, layout::Target::Hlsl, printHlsl),
+      {.names = {"cuda", "cu"}, .cases = cuda::targetNames(), .printKernel = printCuda},
+      {.names = {"ptx"}, .cases = cuda::targetNames(), .printKernel = printPtx},
+      {.names = {"llvm"}, .cases = cpu::targetNames(), .isGpu = false, .printKernel = printLlvm},
+      {.names = {"ir"}, .cases = cpu::targetNames(), .isGpu = false, .printKernel = printIr},
+  };
+}
+
+} // namespace
+
+llvm::Expected<Target> findTarget(llvm::StringRef name) {
+  const std::vector<Target> targets = allTargets();
+  std::string known;
+  for (const Target& target : targets) {
+    if (llvm::is_contained(target.names, name))
+      return target;
+    known += (known.empty() ? "" : &target == &targets.back() ? " or " : ", ") + target.names.front().str();
+  }
+  return llvm::createStringError("the target '" + name + "' is not supported: use " + known);
+}
+
+} // namespace patois::worker

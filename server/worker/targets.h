@@ -1,0 +1,26 @@
+// The targets of `patois compile`.
+#pragma once
+
+#include "compiler/targets/shader/shader.h"
+#include "server/worker/invocation.h"
+
+namespace patois::worker {
+
+/// A printer adds what its target cannot do to the compilation's diagnostics, and its text then counts for nothing.
+struct Target {
+  /// Ours first; then the others of `slangc`, and the endings of its files.
+  std::vector<llvm::StringRef> names;
+  /// The cases of `__target_switch` that apply.
+  std::vector<std::string> cases;
+  bool isGpu = true;
+
+  /// It takes either one optimised compute kernel,
+  llvm::Expected<std::string> (*printKernel)(const Request&, pipeline::Compilation&, const ir::Module&) = nullptr;
+  /// or shaders of any stage, in the legal form of that language.
+  std::string (*printShader)(const Request&, pipeline::Compilation&, const shader::Shader&) = nullptr;
+  layout::Target language = layout::Target::Spirv;
+};
+
+llvm::Expected<Target> findTarget(llvm::StringRef name);
+
+} // namespace patois::worker
