@@ -10,6 +10,55 @@ constexpr Message<TermId, StringRef> noConstructor{39999, "'{0}' cannot be const
 constexpr Message<TermId, TermId> cannotCast{30019, "cannot convert '{0}' to '{1}'"};
 constexpr Message<TermId> threeForFour{31207, "'{0}' needs four components here; three are no longer enough"};
 
+/// None when it is not known yet.
+std::optional<int64_t> scalarCountOf(const Checker& checker, const Shape& shape) {
+  const auto rows = shape.rows ? checker.integerOf(shape.rows) : 1;
+  const auto columns = shape.columns ? checker.integerOf(shape.columns) : 1;
+  return rows && columns && shape.rank != Rank::Unknown ? std::optional(*rows * *columns) : std::nullopt;
+}
+
+/// A matrix with one more row below it. It is evaluated once.
+ExprId withLastRow(Checker& checker, NodeId node, TermId type, ExprId upper, ExprId last) {
+  const DeclId held = checker.synthesize(DeclKind::Local, Name("$rows"), checker.cx->owner, checker.cx->owner);
+  checker.state(held).type = checker.typeOf(upper);
+  Exprs rows;
+  for (int64_t row = 0; row < checker.integerOf(checker.shapeOf(checker.typeOf(upper)).rows); ++row)
+    rows.push_back(checker.make(ExprKind::Element, checker.typeOf(last), node,
+                                {checker.localExpr(held, node), checker.integer(checker.intType(), row, node)}));
+  rows.push_back(last);
+  const ExprId whole = checker.make(ExprKind::Aggregate, type, node, rows);
+  return checker.add({.kind = ExprKind::Let, .type = type, .decl = held, .operands = {upper, whole}}, node);
+}
+
+/// From a part for each row, or from parts that have all its scalars and cross no row's end. None otherwise.
+ExprId matrixOf(Checker& checker, NodeId node, TermId type, ArrayRef<ExprId> parts, ArrayRef<Shape> shapes,
+                bool hasAllScalars) {
+  const Shape to = checker.shapeOf(type);
+  const TermId rowType = checker.vectorType(to.element, to.columns);
+  Exprs rows;
+  if (checker.integerOf(to.rows) == static_cast<int64_t>(parts.size()) &&
+      llvm::all_of(parts, [&](ExprId part) { return static_cast<bool>(checker.classify(part, rowType)); })) {
+    for (const ExprId part : parts)
+      rows.push_back(checker.numericCast(part, rowType));
+    return checker.make(ExprKind::Aggregate, type, node, rows);
+  }
+  if (!hasAllScalars)
+    return {};
+  if (shapes[0].rank == Rank::Matrix && parts.size() == 2 && shapes[0].columns == to.columns)
+    return withLastRow(checker, node, type, parts[0], checker.numericCast(parts[1], rowType));
+  Exprs row;
+  int64_t filled = 0;
+  for (const auto& [part, shape] : llvm::zip(parts, shapes)) {
+    row.push_back(part);
+    filled += scalarCountOf(checker, shape).value_or(0);
+    if (filled == checker.integerOf(to.columns) && shape.rank != Rank::Matrix) {
+      rows.push_back(checker.make(ExprKind::Aggregate, rowType, node, std::exchange(row, {})));
+      filled = 0;
+    }
+  }
+  return row.empty() ? checker.make(ExprKind::Aggregate, type, node, rows) : ExprId();
+}
+
 } // namespace
 
 bool Checker::hasUserConstructor(DeclId decl, bool withParameters) {
@@ -164,11 +213,7 @@ ExprId Checker::constructNumeric(NodeId node, TermId type, ArrayRef<ExprId> argu
   const Shape to = numericShape(type);
   if (!to || arguments.empty())
     return to && !isAbstract(type) ? make(ExprKind::Zero, type, node) : ExprId();
-  const auto count = [&](const Shape& shape) -> std::optional<int64_t> {
-    const auto rows = shape.rows ? integerOf(shape.rows) : 1;
-    const auto columns = shape.columns ? integerOf(shape.columns) : 1;
-    return rows && columns && shape.rank != Rank::Unknown ? std::optional(*rows * *columns) : std::nullopt;
-  };
+  const auto count = [&](const Shape& shape) { return scalarCountOf(*this, shape); };
   llvm::SmallVector<Shape, 4> shapes;
   for (const ExprId argument : arguments) {
     const bool isElement = typeOf(argument) == to.element;
@@ -208,41 +253,8 @@ ExprId Checker::constructNumeric(NodeId node, TermId type, ArrayRef<ExprId> argu
     return count(to) == total && llvm::none_of(shapes, [](const Shape& s) { return s.rank == Rank::Matrix; })
                ? make(ExprKind::Aggregate, type, node, parts)
                : ExprId();
-  if (to.rank != Rank::Matrix || !count(to))
-    return {};
-  const TermId rowType = vectorType(to.element, to.columns);
-  Exprs rows;
-  if (integerOf(to.rows) == static_cast<int64_t>(parts.size()) &&
-      llvm::all_of(parts, [&](ExprId p) { return static_cast<bool>(classify(p, rowType)); })) {
-    for (const ExprId part : parts)
-      rows.push_back(numericCast(part, rowType));
-    return make(ExprKind::Aggregate, type, node, rows);
-  }
-  if (count(to) != total)
-    return {};
-  if (shapes[0].rank == Rank::Matrix && parts.size() == 2 && shapes[0].columns == to.columns) {
-    const DeclId upper = synthesize(DeclKind::Local, Name("$rows"), cx->owner, cx->owner);
-    state(upper).type = typeOf(parts[0]);
-    for (int64_t row = 0; row < integerOf(shapes[0].rows); ++row)
-      rows.push_back(make(ExprKind::Element, rowType, node, {localExpr(upper, node), integer(intType(), row, node)}));
-    rows.push_back(numericCast(parts[1], rowType));
-    return add({.kind = ExprKind::Let,
-                .type = type,
-                .decl = upper,
-                .operands = {parts[0], make(ExprKind::Aggregate, type, node, rows)}},
-               node);
-  }
-  Exprs row;
-  int64_t filled = 0;
-  for (const auto& [part, shape] : llvm::zip(parts, shapes)) {
-    row.push_back(part);
-    filled += count(shape).value_or(0);
-    if (filled == integerOf(to.columns) && shape.rank != Rank::Matrix) {
-      rows.push_back(make(ExprKind::Aggregate, rowType, node, std::exchange(row, {})));
-      filled = 0;
-    }
-  }
-  return row.empty() ? make(ExprKind::Aggregate, type, node, rows) : ExprId();
+  return to.rank == Rank::Matrix && count(to) ? matrixOf(*this, node, type, parts, shapes, count(to) == total)
+                                              : ExprId();
 }
 
 // `DifferentialPair(x, d)`: the type's generic arguments are inferred with its constructor's.

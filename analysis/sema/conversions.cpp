@@ -66,6 +66,42 @@ bool fits(int64_t value, Scalar scalar) {
                           : value >= 0 && llvm::isUIntN(bitWidth(scalar), value);
 }
 
+/// An interface that comes later among the type's facets costs a little more.
+uint32_t interfaceCost(Checker& checker, TermId from, TermId interface) {
+  if (checker.eraseOpened(from) == interface)
+    return 0;
+  const auto position =
+      checker.at(interface).decl ? checker.findConformance(from, interface) - checker.facetsOf(from).data() : 0;
+  return cost::toBase + static_cast<uint32_t>(position) % cost::toBase;
+}
+
+/// By a `where` clause.
+bool isPromised(Checker& checker, TermId from, TermId to) {
+  bool isSo = false;
+  checker.forEachClause(from, [&](const Clause& clause) {
+    const bool converts =
+        clause.kind == Clause::Kind::ConvertsImplicitly || (clause.kind == Clause::Kind::Equals && clause.isOptional);
+    isSo |= converts && clause.subject == from && clause.bound == to;
+  });
+  return isSo;
+}
+
+/// A handle to a resource converts to the resource, and an untyped descriptor to any.
+bool leadsToResource(Checker& checker, TermId handle, TermId to) {
+  const Overloads resource = checker.lookupMember(handle, Name("__target"));
+  if (checker.lookupMember(handle, Name("__anyTarget")).items.empty())
+    return !resource.items.empty() &&
+           checker.signatureOf(checker.terms.named(resource.items[0].decl, resource.items[0].outer)).result == to;
+  const auto nameOf = [&](TermId type) {
+    return checker.at(type).decl ? checker.at(checker.at(type).decl).name : Name();
+  };
+  const TermId wanted = nameOf(to) == "DescriptorHandle" ? checker.at(to).args[0] : to;
+  if (!checker.conforms(wanted, "IOpaqueDescriptor"))
+    return false;
+  const bool isSampler = checker.integerOf(checker.at(handle).args[0]) == 1;
+  return isSampler == nameOf(wanted).text().starts_with("Sampler") || checker.isAbstract(wanted);
+}
+
 } // namespace
 
 Conversion Checker::classifyNumeric(const Shape& from, const Shape& to, ExprId value) {
@@ -144,17 +180,11 @@ Conversion Checker::classifyTypes(TermId from, TermId to, ExprId value) {
     return fieldsOf(from).empty() && functionOfLambda(from, to) ? Conversion{How::Lambda, 1} : Conversion{};
   if (target.decl && at(target.decl).name == "Ref" && toKind == Builtin::Opaque && target.args[0] == from)
     return {How::Retype, cost::dereference};
+  if (isInterface(to) && conforms(from, to))
+    return {How::Interface, interfaceCost(*this, from, to)};
   if (isInterface(to))
-    return conforms(from, to)
-               ? Conversion{How::Interface,
-                            eraseOpened(from) == to
-                                ? 0
-                                : cost::toBase +
-                                      static_cast<uint32_t>(
-                                          target.decl ? findConformance(from, to) - facetsOf(from).data() : 0) %
-                                          cost::toBase}
-           : fromKind == Builtin::Block ? plus(classifyTypes(source.args[0], to), How::Dereference, cost::dereference)
-                                        : Conversion{};
+    return fromKind == Builtin::Block ? plus(classifyTypes(source.args[0], to), How::Dereference, cost::dereference)
+                                      : Conversion{};
   if (source.hasOpened && eraseOpened(from) == to)
     return {How::Identity, 1};
   if ((fromKind == Builtin::NoneLiteral && toKind == Builtin::Optional) ||
@@ -188,28 +218,10 @@ Conversion Checker::classifyTypes(TermId from, TermId to, ExprId value) {
   }
   if (isKind(to, DeclKind::Struct) && toKind == Builtin::None && findConformance(from, to))
     return {How::Upcast, cost::toBase};
-  if (source.hasParameters) {
-    bool isPromised = false;
-    forEachClause(from, [&](const Clause& clause) {
-      const bool converts =
-          clause.kind == Clause::Kind::ConvertsImplicitly || (clause.kind == Clause::Kind::Equals && clause.isOptional);
-      isPromised |= converts && clause.subject == from && clause.bound == to;
-    });
-    if (isPromised)
-      return {How::Numeric, cost::byConstructor};
-  }
-  // A handle to a resource converts to the resource, and an untyped descriptor to any.
-  if (fromKind == Builtin::Opaque) {
-    const Overloads resource = lookupMember(from, Name("__target"));
-    const bool isUntyped = !lookupMember(from, Name("__anyTarget")).items.empty();
-    const TermId wanted = target.decl && at(target.decl).name == "DescriptorHandle" ? target.args[0] : to;
-    const bool wantsSampler = at(wanted).decl && at(at(wanted).decl).name.text().starts_with("Sampler");
-    if (isUntyped ? conforms(wanted, "IOpaqueDescriptor") &&
-                        (wantsSampler == (integerOf(source.args[0]) == 1) || isAbstract(wanted))
-                  : !resource.items.empty() &&
-                        signatureOf(terms.named(resource.items[0].decl, resource.items[0].outer)).result == to)
-      return {How::Target, cost::dereference};
-  }
+  if (source.hasParameters && isPromised(*this, from, to))
+    return {How::Numeric, cost::byConstructor};
+  if (fromKind == Builtin::Opaque && leadsToResource(*this, from, to))
+    return {How::Target, cost::dereference};
   return classifyConstructor(from, to);
 }
 

@@ -12,6 +12,10 @@ inline const Expr& rootOf(const Checker& checker, ExprId storage) {
   return checker.at(storage);
 }
 
+inline bool isUnsizedArray(const Checker& checker, TermId type) {
+  return checker.builtinOf(type) == Builtin::Array && checker.integerOf(checker.at(type).args[1]) == unsizedLength;
+}
+
 /// A buffer, texture or sampler.
 inline bool isResource(Checker& checker, TermId type) {
   return checker.builtinOf(type) == Builtin::Opaque && checker.conforms(type, "IOpaqueDescriptor");

@@ -1,5 +1,5 @@
 // Checks statements.
-#include "analysis/sema/checker.h"
+#include "analysis/sema/queries.h"
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -72,9 +72,6 @@ void Checker::checkLocal(NodeId node, llvm::SmallVectorImpl<StmtId>& statements)
   const NodeId initializer = child(node, syntax::Body);
   TermId type = typeNode ? applyLayoutModifiers(decl, checkType(typeNode)) : TermId();
   ExprId value = initializer ? checkValue(initializer) : ExprId();
-  const auto isUnsized = [&] {
-    return builtinOf(type) == Builtin::Array && integerOf(at(type).args[1]) == unsizedLength;
-  };
   if (!type) {
     constexpr Message<DeclId> listWithoutType{30019, "'{0}' needs a type for this list to initialize"};
     if (!value || at(value).kind == ExprKind::InitList)
@@ -82,14 +79,14 @@ void Checker::checkLocal(NodeId node, llvm::SmallVectorImpl<StmtId>& statements)
     const bool keepsOpened = at(typeOf(value)).kind != TermKind::Opened;
     type = keepsOpened ? typeOf(value) : eraseOpened(typeOf(value));
   }
-  if (value && isUnsized() && at(value).kind == ExprKind::InitList)
+  if (value && isUnsizedArray(*this, type) && at(value).kind == ExprKind::InitList)
     value = at(value).operands.empty() ? make(ExprKind::Zero, arrayType(at(type).args[0], terms.integer(0)), node)
                                        : convertList(value, type);
-  if (value && isUnsized() && builtinOf(typeOf(value)) == Builtin::Array)
+  if (value && isUnsizedArray(*this, type) && builtinOf(typeOf(value)) == Builtin::Array)
     type = arrayType(at(type).args[0], at(typeOf(value)).args[1]);
   if (value) {
     value = convert(value, type);
-  } else if (isUnsized()) {
+  } else if (isUnsizedArray(*this, type)) {
     report(decl, unsizedLocal, decl);
   } else if (isAbstract(type) &&
              llvm::any_of(constructorsOf(type).items, [&](const Found& f) { return at(f.decl).parameters.empty(); })) {

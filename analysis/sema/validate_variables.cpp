@@ -26,6 +26,60 @@ constexpr Message<StringRef, TermId> wrongRegister{31222, "a register that start
 constexpr Message<DeclId> needsAccess{40000, "the payload's field '{0}' must say which stages 'read' and 'write' it"};
 constexpr Message<Name> badAccessStage{40001, "'{0}' is not 'caller', 'anyhit', 'closesthit' or 'miss'"};
 
+/// Of a buffer, a texture or a reference; empty for any other type.
+StringRef opaqueNameOf(Checker& checker, TermId type) {
+  return checker.builtinOf(type) == Builtin::Opaque ? checker.at(checker.at(type).decl).name.text() : "";
+}
+
+/// Whether the elements of `inner` hold `buffer`, directly or through a few more buffers of its kind.
+bool leadsBackTo(Checker& checker, TermId buffer, TermId inner, int depth = 0) {
+  return depth < 4 && checker.holdsType(
+                          checker.at(inner).args[0],
+                          [&](TermId held) {
+                            return held == buffer || (checker.at(held).decl == checker.at(buffer).decl &&
+                                                      leadsBackTo(checker, buffer, held, depth + 1));
+                          });
+}
+
+void validateFieldType(Checker& checker, DeclId field, TermId type) {
+  if (const NodeId width = checker.slotOf(field, syntax::Extra)) {
+    const auto scalar = checker.shapeOf(checker.isKind(type, DeclKind::Enum) ? checker.typeOf(type) : type).scalar;
+    if (!scalar || isReal(*scalar))
+      checker.report(field, fieldNotInteger, field);
+    else if (checker.integerOf(checker.checkConstant(width)) > bitWidth(*scalar))
+      checker.report(field, fieldTooWide, field, type);
+  }
+  const StringRef name = opaqueNameOf(checker, type);
+  if (name.ends_with("StructuredBuffer") && leadsBackTo(checker, type, type))
+    checker.report(field, recursiveBuffer, checker.at(type).args[0]);
+  if (name == "Ref")
+    checker.report(field, referenceField, field);
+}
+
+/// `register`, and the `read` and `write` of a ray payload's fields.
+void validateSemantics(Checker& checker, DeclId decl, TermId type) {
+  bool hasAccess = false;
+  for (const NodeId node : checker.children(checker.slotOf(decl, syntax::Modifiers))) {
+    const syntax::Node& semantic = checker.at(node);
+    if (semantic.kind != Kind::Semantic)
+      continue;
+    const NodeId slot = semantic.name == "register" ? checker.child(node, 0) : NodeId();
+    if (slot && checker.at(slot).name.text().starts_with("t") && opaqueNameOf(checker, type).starts_with("RW"))
+      checker.report(node, wrongRegister, "t", type);
+    if (semantic.name != "read" && semantic.name != "write")
+      continue;
+    hasAccess = true;
+    for (const NodeId stage : checker.children(node))
+      if (const Name name = checker.at(stage).name;
+          !llvm::is_contained({"caller", "anyhit", "closesthit", "miss"}, name.text()))
+        checker.report(stage, badAccessStage, name);
+  }
+  const auto isPayload = [&](DeclId owner) { return owner && checker.attributeOf(owner, "raypayload"); };
+  if (checker.at(decl).kind == DeclKind::Field && !hasAccess && isPayload(checker.at(decl).parent) &&
+      !isPayload(checker.at(type).decl))
+    checker.report(decl, needsAccess, decl);
+}
+
 } // namespace
 
 void Checker::validateVariable(DeclId decl) {
@@ -42,62 +96,18 @@ void Checker::validateVariable(DeclId decl) {
   validateInitializer(decl);
   if (d.kind == DeclKind::Field && parent.kind != DeclKind::Struct && !d.has(Trait::Extern))
     report(decl, misplacedField, decl, parent.kind == DeclKind::Interface ? "an interface" : "an extension");
-  const auto isUnsized = [&](TermId t) {
-    return builtinOf(t) == Builtin::Array && integerOf(at(t).args[1]) == unsizedLength;
-  };
-
-  if (state(decl).transparentOwner && isUnsized(type) && !holdsResource(*this, type) &&
+  if (state(decl).transparentOwner && isUnsizedArray(*this, type) && !holdsResource(*this, type) &&
       attributeOf(d.parent, "cbuffer"))
     report(decl, unsizedInBlock, decl);
-  else if (d.kind == DeclKind::Field && parent.kind == DeclKind::Struct && isUnsized(type) &&
+  else if (d.kind == DeclKind::Field && parent.kind == DeclKind::Struct && isUnsizedArray(*this, type) &&
            fieldDecls(d.parent).back() != decl && !holdsResource(*this, type))
     report(decl, unsizedNotLast, decl);
   if (specializationOf(*this, decl) && builtinOf(type) != Builtin::Scalar && !isKind(type, DeclKind::Enum))
     report(specializationOf(*this, decl), badSpecialization, decl);
 
-  if (const NodeId width = d.kind == DeclKind::Field ? slotOf(decl, syntax::Extra) : NodeId()) {
-    const auto scalar = shapeOf(isKind(type, DeclKind::Enum) ? typeOf(type) : type).scalar;
-    if (!scalar || isReal(*scalar))
-      report(decl, fieldNotInteger, decl);
-    else if (integerOf(checkConstant(width)) > bitWidth(*scalar))
-      report(decl, fieldTooWide, decl, type);
-  }
-  const Name typeName = at(type).decl ? at(at(type).decl).name : Name();
-  if (builtinOf(type) == Builtin::Opaque && typeName.text().ends_with("StructuredBuffer") &&
-      d.kind == DeclKind::Field) {
-    const auto leadsBack = [&](auto& self, TermId t, int depth) -> bool {
-      return depth < 4 && holdsType(
-                              at(t).args[0],
-                              [&](TermId inner) {
-                                return inner == type ||
-                                       (at(inner).decl == at(type).decl && self(self, inner, depth + 1));
-                              });
-    };
-    if (leadsBack(leadsBack, type, 0))
-      report(decl, recursiveBuffer, at(type).args[0]);
-  }
-
-  if (d.kind == DeclKind::Field && builtinOf(type) == Builtin::Opaque && typeName == "Ref")
-    report(decl, referenceField, decl);
-
-  bool hasAccess = false;
-  for (const NodeId semantic : children(slotOf(decl, syntax::Modifiers))) {
-    if (at(semantic).kind != Kind::Semantic)
-      continue;
-    const StringRef slot =
-        at(semantic).name == "register" && child(semantic, 0) ? at(child(semantic, 0)).name.text().take_front() : "";
-    if (slot == "t" && builtinOf(type) == Builtin::Opaque && typeName.text().starts_with("RW"))
-      report(semantic, wrongRegister, slot, type);
-    if (at(semantic).name != "read" && at(semantic).name != "write")
-      continue;
-    hasAccess = true;
-    for (const NodeId stage : children(semantic))
-      if (!llvm::is_contained({"caller", "anyhit", "closesthit", "miss"}, at(stage).name.text()))
-        report(stage, badAccessStage, at(stage).name);
-  }
-  if (d.kind == DeclKind::Field && !hasAccess && attributeOf(d.parent, "raypayload") &&
-      !(at(type).decl && attributeOf(at(type).decl, "raypayload")))
-    report(decl, needsAccess, decl);
+  if (d.kind == DeclKind::Field)
+    validateFieldType(*this, decl, type);
+  validateSemantics(*this, decl, type);
   if (d.has(Trait::Static) && !d.has(Trait::Const) && parent.kind == DeclKind::Namespace && isResource(*this, type))
     report(decl, opaqueStatic, decl);
 }
