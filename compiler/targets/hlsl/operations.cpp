@@ -121,37 +121,20 @@ bool Printer::needsNames(const ir::Inst& inst) const {
          ir::infoOf(inst.intrinsic).effect >= ir::Effect::Reads;
 }
 
-Expr Printer::intrinsic(const ir::Inst& inst) {
-  switch (inst.intrinsic) {
-  case Intrinsic::BufferCount: {
-    const Expr& buffer = expr(inst.operands[0]);
-    const TypeId word = function->typeOf(inst.results[0]);
-    const std::string count = variable("count", word);
-    line(formatv("{0}.GetDimensions({1}{2});", buffer.text, count,
-                 isBytes(buffer.global) ? "" : ", " + variable("stride", word)));
-    return isBytes(buffer.global) ? Expr{count + " / 4", false} : Expr{count};
-  }
-  case Intrinsic::MemoryBarrier: {
-    const int64_t given = constantOf(inst.operands[0]);
-    const char* scope = (given & ir::OrdersDevice) == 0        ? "Group"
-                        : (given & ir::OrdersGroupShared) != 0 ? "All"
+Expr Printer::bufferCount(const ir::Inst& inst) {
+  const Expr& buffer = expr(inst.operands[0]);
+  const TypeId word = function->typeOf(inst.results[0]);
+  const std::string count = variable("count", word);
+  line(formatv("{0}.GetDimensions({1}{2});", buffer.text, count,
+               isBytes(buffer.global) ? "" : ", " + variable("stride", word)));
+  return isBytes(buffer.global) ? Expr{count + " / 4", false} : Expr{count};
+}
+
+void Printer::barrier(int64_t options) {
+  const char* scope = (options & ir::OrdersDevice) == 0        ? "Group"
+                      : (options & ir::OrdersGroupShared) != 0 ? "All"
                                                                : "Device";
-    return {formatv("{0}MemoryBarrier{1}()", scope, (given & ir::WaitsForGroup) != 0 ? "WithGroupSync" : "")};
-  }
-  case Intrinsic::Discard: return {"discard"};
-  case Intrinsic::Assembly: return assembly(inst);
-  case Intrinsic::BitCast: return bitCast(inst);
-  case Intrinsic::WaveFold:
-  case Intrinsic::WaveBallotWide:
-  case Intrinsic::WaveReadFirst:
-  case Intrinsic::WaveReadLane: return wave(inst);
-  case Intrinsic::Print:
-  case Intrinsic::SpirvAsm: unsupported(inst.intrinsic == Intrinsic::Print ? "'printf'" : "'spirv_asm'"); return {"0"};
-  default: break;
-  }
-  if (inst.intrinsic >= Intrinsic::TextureSample && inst.intrinsic <= Intrinsic::TextureSamples)
-    return texture(inst);
-  return ir::infoOf(inst.intrinsic).effect == ir::Effect::Writes ? atomic(inst) : arithmetic(inst);
+  line(formatv("{0}MemoryBarrier{1}();", scope, (options & ir::WaitsForGroup) != 0 ? "WithGroupSync" : ""));
 }
 
 /// The two languages differ on `?:`, `&&` and `||` for vectors.
@@ -180,6 +163,7 @@ Expr Printer::arithmetic(const ir::Inst& inst) {
   case Intrinsic::Or: return byComponent(inst, "{0} || {1}");
   case Intrinsic::Convert:
     return scalar == Scalar::Bool ? Expr{first.operand() + " != 0", false} : call(typeName(type), inst.operands);
+  case Intrinsic::BitCast: return bitCast(inst);
   case Intrinsic::Fma: return call(scalar == Scalar::Double ? "fma" : "mad", inst.operands);
   case Intrinsic::Remainder:
     // Its own `%` is undefined when the signs differ.

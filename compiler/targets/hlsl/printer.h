@@ -28,7 +28,6 @@ private:
   std::string parameter(ValueId value, const std::string& name) override;
   std::string signature(const std::string& name, llvm::ArrayRef<std::string> parameters, TypeId result) override;
   std::string loopHead() const override { return "for (;;)"; }
-  std::string switchHead(const std::string& selector) const override { return "switch (" + selector + ")"; }
   std::string declarations() override;
   std::string descriptor(ir::GlobalId global, const std::string& name);
   std::string constantBuffer(ir::GlobalId global, const std::string& name, const std::string& slot);
@@ -49,16 +48,17 @@ private:
   Expr address(const ir::Inst& inst) override;
   Expr load(const Expr& place, TypeId type) override;
   void store(const Expr& place, TypeId type, const Expr& value) override;
-  Expr intrinsic(const ir::Inst& inst) override;
+  Expr bufferCount(const ir::Inst& inst) override;
   bool needsNames(const ir::Inst& inst) const override;
-  Expr arithmetic(const ir::Inst& inst);
+  Expr arithmetic(const ir::Inst& inst) override;
   Expr byComponent(const ir::Inst& inst, const char* format);
   Expr bitCast(const ir::Inst& inst);
-  Expr atomic(const ir::Inst& inst);
-  Expr wave(const ir::Inst& inst);
+  Expr atomic(const ir::Inst& inst) override;
+  Expr wave(const ir::Inst& inst) override;
+  void barrier(int64_t options) override;
 
   // textures.cpp
-  Expr texture(const ir::Inst& inst);
+  Expr texture(const ir::Inst& inst) override;
   Expr sample(const ir::Inst& inst);
   Expr measure(const ir::Inst& inst);
   Expr widened(const ir::Inst& inst, const std::string& texel);

@@ -1,5 +1,6 @@
 // Control, calls and aggregates.
 #include "analysis/ir/print.h"
+#include "analysis/ir/string_hash.h"
 #include "analysis/ir/walk.h"
 #include "compiler/targets/shader/rewriter.h"
 #include "compiler/transforms/variables.h"
@@ -11,18 +12,6 @@ namespace patois::shader {
 
 using ir::Op;
 using ir::TypeKind;
-
-namespace {
-
-/// The hash that hosts look strings up by: each byte plus 65599 times the hash of those before.
-uint32_t hashOf(llvm::StringRef text) {
-  uint32_t hash = 0;
-  for (const char byte : text)
-    hash = hash * 65599 + static_cast<uint32_t>(byte);
-  return hash;
-}
-
-} // namespace
 
 void Rewriter::body(llvm::ArrayRef<Item> arguments, ir::InstId target) {
   returnTarget = target;
@@ -57,7 +46,7 @@ Values Rewriter::valuesOf(llvm::ArrayRef<ValueId> operands) {
 ValueId Rewriter::valueOf(const Item& item, TypeId type) {
   switch (item.kind) {
   case Item::Value: return item.value;
-  case Item::Text: return word(hashOf(item.text.text()));
+  case Item::Text: return word(ir::stringHash(item.text.text()));
   case Item::Contents: return read(*item.address);
   case Item::Wrapped: return wrap(type, item.index, valueOf(item.parts[0], types[type].fields[item.index].type));
   case Item::Pointer:

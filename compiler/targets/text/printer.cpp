@@ -139,6 +139,25 @@ std::optional<Expr> Printer::operatorOf(const ir::Inst& inst) const {
   return std::nullopt;
 }
 
+Expr Printer::intrinsic(const ir::Inst& inst) {
+  switch (inst.intrinsic) {
+  case Intrinsic::BufferCount: return bufferCount(inst);
+  case Intrinsic::MemoryBarrier: barrier(constantOf(inst.operands[0])); return {};
+  case Intrinsic::Discard: return {"discard"};
+  case Intrinsic::Assembly: return assembly(inst);
+  case Intrinsic::WaveFold:
+  case Intrinsic::WaveBallotWide:
+  case Intrinsic::WaveReadFirst:
+  case Intrinsic::WaveReadLane: return wave(inst);
+  case Intrinsic::Print: unsupported("'printf'"); return {"0"};
+  case Intrinsic::SpirvAsm: unsupported("'spirv_asm'"); return {"0"};
+  default: break;
+  }
+  if (inst.intrinsic >= Intrinsic::TextureSample && inst.intrinsic <= Intrinsic::TextureSamples)
+    return texture(inst);
+  return ir::infoOf(inst.intrinsic).effect == ir::Effect::Writes ? atomic(inst) : arithmetic(inst);
+}
+
 Expr Printer::assembly(const ir::Inst& inst) {
   llvm::StringRef rest = inst.text.text();
   if (!rest.contains('$'))

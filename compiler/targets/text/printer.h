@@ -59,12 +59,17 @@ protected:
   virtual Expr load(const Expr& place, TypeId type) = 0;
   virtual void store(const Expr& place, TypeId type, const Expr& value) = 0;
   virtual std::string argument(ValueId value) { return expr(value).text; }
-  /// The empty text when it has no result, and has been written.
-  virtual Expr intrinsic(const ir::Inst& inst) = 0;
+  /// These five give the empty text when the intrinsic has no result, and has been written.
+  virtual Expr arithmetic(const ir::Inst& inst) = 0;
+  virtual Expr atomic(const ir::Inst& inst) = 0;
+  virtual Expr wave(const ir::Inst& inst) = 0;
+  virtual Expr texture(const ir::Inst& inst) = 0;
+  virtual Expr bufferCount(const ir::Inst& inst) = 0;
+  /// `options`: a sum of `ir::BarrierOption`s.
+  virtual void barrier(int64_t options) = 0;
   /// Its operands are written more than once, or it must be a statement.
   virtual bool needsNames(const ir::Inst& inst) const = 0;
   virtual std::string loopHead() const = 0;
-  virtual std::string switchHead(const std::string& selector) const = 0;
   /// Writes the function by which the host knows the entry point; or gives its head, when the body may stand in it.
   virtual void entryPoint(size_t index) = 0;
   /// All that precedes the functions, once those are written.
@@ -89,8 +94,6 @@ protected:
   }
   /// For the operators that both languages take from C; none for other intrinsics.
   std::optional<Expr> operatorOf(const ir::Inst& inst) const;
-  /// `__intrinsic_asm`.
-  Expr assembly(const ir::Inst& inst);
   const std::vector<std::string>& fieldNames(TypeId structure);
   /// What follows an aggregate to name a field or element.
   std::string step(TypeId whole, int64_t index);
@@ -123,6 +126,9 @@ private:
   void chooseInlined(ir::BlockId block, const llvm::DenseMap<ValueId, unsigned>& uses);
   bool hasEffect(const ir::Inst& inst) const;
   Expr operation(const ir::Inst& inst);
+  Expr intrinsic(const ir::Inst& inst);
+  /// `__intrinsic_asm`.
+  Expr assembly(const ir::Inst& inst);
   void statement(const ir::Inst& inst);
   void markLine();
   /// `isLast`: the end of the block is that of the innermost loop's body.

@@ -269,7 +269,7 @@ void Printer::control(ir::InstId id, bool isLast) {
     return line("} while (false);");
   }
   // Any other region is a switch, which `break` leaves and `continue` passes through.
-  open(switchHead(inst.op == Op::Switch ? expr(inst.operands[0]).text : "0"));
+  open("switch (" + (inst.op == Op::Switch ? expr(inst.operands[0]).text : "0") + ")");
   for (const auto [index, each] : llvm::enumerate(inst.blocks)) {
     open(index < inst.immediates.size()
              ? "case " + constant(shapeOf(inst.operands[0]).scalar, inst.immediates[index]).text + ":"

@@ -95,24 +95,8 @@ bool Printer::needsNames(const ir::Inst& inst) const {
   return inst.op == ir::Op::Intrinsic && ir::infoOf(inst.intrinsic).effect >= ir::Effect::Reads;
 }
 
-Expr Printer::intrinsic(const ir::Inst& inst) {
-  switch (inst.intrinsic) {
-  case Intrinsic::BufferCount:
-    return {"arrayLength(&" + expr(inst.operands[0]).text + step(shapeOf(inst.operands[0]).element, 0) + ")"};
-  case Intrinsic::MemoryBarrier: barrier(constantOf(inst.operands[0])); return {};
-  case Intrinsic::Discard: return {"discard"};
-  case Intrinsic::Assembly: return assembly(inst);
-  case Intrinsic::WaveFold:
-  case Intrinsic::WaveBallotWide:
-  case Intrinsic::WaveReadFirst:
-  case Intrinsic::WaveReadLane: return wave(inst);
-  case Intrinsic::Print:
-  case Intrinsic::SpirvAsm: unsupported(inst.intrinsic == Intrinsic::Print ? "'printf'" : "'spirv_asm'"); return {"0"};
-  default: break;
-  }
-  if (inst.intrinsic >= Intrinsic::TextureSample && inst.intrinsic <= Intrinsic::TextureSamples)
-    return texture(inst);
-  return ir::infoOf(inst.intrinsic).effect == ir::Effect::Writes ? atomic(inst) : arithmetic(inst);
+Expr Printer::bufferCount(const ir::Inst& inst) {
+  return {"arrayLength(&" + expr(inst.operands[0]).text + step(shapeOf(inst.operands[0]).element, 0) + ")"};
 }
 
 Expr Printer::arithmetic(const ir::Inst& inst) {

@@ -38,7 +38,6 @@ private:
   std::string signature(const std::string& name, llvm::ArrayRef<std::string> parameters, TypeId result) override;
   std::string argument(ValueId value) override;
   std::string loopHead() const override { return "loop"; }
-  std::string switchHead(const std::string& selector) const override { return "switch (" + selector + ")"; }
   void entryPoint(size_t index) override;
   std::string attributesOf(const text::Port& port, bool isInterpolated);
   std::string declarations() override;
@@ -51,16 +50,16 @@ private:
   Expr load(const Expr& place, TypeId type) override;
   void store(const Expr& place, TypeId type, const Expr& value) override;
   Expr partOf(const Expr& place, TypeId type, uint32_t index);
-  Expr intrinsic(const ir::Inst& inst) override;
+  Expr bufferCount(const ir::Inst& inst) override;
   bool needsNames(const ir::Inst& inst) const override;
-  Expr arithmetic(const ir::Inst& inst);
-  Expr atomic(const ir::Inst& inst);
-  Expr wave(const ir::Inst& inst);
-  void barrier(int64_t options);
+  Expr arithmetic(const ir::Inst& inst) override;
+  Expr atomic(const ir::Inst& inst) override;
+  Expr wave(const ir::Inst& inst) override;
+  void barrier(int64_t options) override;
   std::string shapeName(Scalar scalar, const ir::Type& shape);
 
   // textures.cpp
-  Expr texture(const ir::Inst& inst);
+  Expr texture(const ir::Inst& inst) override;
   Expr sample(const ir::Inst& inst);
   std::string coordinates(const ir::Inst& inst, ValueId location);
 
