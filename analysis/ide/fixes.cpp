@@ -1,9 +1,10 @@
-// Quick fixes for diagnostics, and the skeletons of custom derivatives.
+// Quick fixes for diagnostics, and the offer of a custom derivative.
 #include "analysis/ide/diagnose.h"
 #include "analysis/ide/features.h"
 #include "analysis/ide/imports.h"
 #include "analysis/ide/relations.h"
 #include "analysis/ide/scope.h"
+#include "analysis/ide/stubs.h"
 #include "analysis/stdlib/library.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -161,34 +162,6 @@ private:
       offerAttribute(method, "[mutating]");
   }
 
-  std::string stubOf(DeclId requirement, const std::string& indent) {
-    const Decl& decl = program[requirement];
-    if (decl.kind == DeclKind::AssociatedType)
-      return "typealias " + decl.name.str() + " = float;";
-    const FileRange extent = extentOf(program, decl.place);
-    std::vector<Text> lines;
-    for (const Text line : llvm::split(textOf(extent).rtrim("; "), '\n'))
-      lines.push_back(line.trim());
-    std::string head = llvm::join(lines, "\n" + indent);
-    if (decl.isFunction()) {
-      const bool returns =
-          decl.kind == DeclKind::Function &&
-          program.builtinOf(program.signatureOf(program.selfTerm(requirement)).result) != Builtin::Void;
-      return head + "\n" + indent + "{\n" + (returns ? indent + "    return {};\n" : "") + indent + "}";
-    }
-    if (decl.isVariable())
-      return head + " = {};";
-    const bool canSet = static_cast<bool>(program.accessorOf(program.selfTerm(requirement), "set"));
-    return Text(head).split('{').first.rtrim().str() + " { get { return {}; }" + (canSet ? " set { } }" : " }");
-  }
-
-  bool hasDefault(DeclId requirement) {
-    const bool hasAccessors =
-        program[requirement].kind == DeclKind::Property || program[requirement].kind == DeclKind::Subscript;
-    const TermId getter = hasAccessors ? program.accessorOf(program.selfTerm(requirement), "get") : TermId();
-    return program[getter ? program[getter].decl : requirement].has(Trait::Defined);
-  }
-
   void implementRequirements(FileRange blamed) {
     const Text title = "Implement the missing requirements";
     DeclId type;
@@ -203,23 +176,7 @@ private:
     if (!braces || llvm::any_of(found, [&](const Fix& fix) { return fix.title == title; }))
       return;
     const std::string outer = indentationAt(extentOf(program, program[type].place)).str();
-    std::vector<DeclId> present = program.membersOf(type).vec();
-    if (const DeclId extended = program[subjectOf(program, type)].decl; extended && program[extended].isAggregate())
-      llvm::append_range(present, program.membersOf(extended));
-    std::string stubs;
-    for (const DeclId base : supertypesOf(program, type)) {
-      if (program[base].kind != DeclKind::Interface || program[base].name == "IDifferentiable")
-        continue;
-      for (const DeclId required : program.membersOf(base).vec()) {
-        const auto satisfies = [&](DeclId member) {
-          return program[member].name == program[required].name &&
-                 program[member].parameters.size() == program[required].parameters.size();
-        };
-        if (!hasDefault(required) && llvm::none_of(present, satisfies))
-          stubs += "\n" + outer + "    " + stubOf(required, outer + "    ") + "\n";
-      }
-    }
-    if (!stubs.empty())
+    if (const std::string stubs = missingRequirements(program, type, outer + "    "); !stubs.empty())
       offer(title, {insertion(view.file, extentOf(program, {view.unit, 0, braces}).end - 1, stubs + outer)});
   }
 
@@ -234,29 +191,15 @@ private:
       return;
     const auto custom = program.customDerivativesOf(function->target);
     if (!custom.forward)
-      offerSkeleton(*function, TermKind::Forward, "Forward");
+      offerSkeleton(*function, TermKind::Forward, "Write a custom forward derivative");
     if (!custom.backward)
-      offerSkeleton(*function, TermKind::Backward, "Backward");
+      offerSkeleton(*function, TermKind::Backward, "Write a custom backward derivative");
   }
 
-  void offerSkeleton(const Occurrence& function, TermKind kind, const std::string& mode) {
-    const Signature signature = program.signatureOf(program.terms().compound(kind, function.target));
-    std::vector<std::string> parameters;
-    for (const SignatureParameter& parameter : signature.parameters)
-      parameters.push_back((parameter.passing == Passing::InOut ? "inout "
-                            : parameter.passing == Passing::Out ? "out "
-                                                                : "") +
-                           program.print(parameter.type) + " " +
-                           (parameter.name ? parameter.name.str() : "resultGradient"));
+  void offerSkeleton(const Occurrence& function, TermKind mode, const char* title) {
     const FileRange extent = extentOf(program, function.place);
-    const std::string name = program[function.decl].name.str();
-    const std::string line = "\n" + indentationAt(extent).str();
-    const bool returns = program.builtinOf(signature.result) != Builtin::Void;
-    offer("Write a custom " + Text(mode).lower() + " derivative",
-          {insertion(view.file, extent.end,
-                     "\n" + line + "[" + mode + "DerivativeOf(" + name + ")]" + line + program.print(signature.result) +
-                         " " + name + mode + "(" + llvm::join(parameters, ", ") + ")" + line + "{" +
-                         (returns ? line + "    return {};" : "") + line + "}")});
+    offer(title, {insertion(view.file, extent.end,
+                            "\n" + derivativeSkeleton(program, function.target, mode, indentationAt(extent).str()))});
   }
 
   void respell(const Diagnostic& diagnostic) {
