@@ -6,10 +6,11 @@ find_library(SLEEF_LIBRARY sleef REQUIRED)
 # Only kernels call SLEEF, by name, so the linker must keep it although nothing in the executable does.
 patois_library(patois_devices FOLDERS devices LINKS patois_data patois_cpu patois_cuda patois_spirv patois_wgsl patois_transforms ${jit}
                "-Wl,--push-state,--no-as-needed,${SLEEF_LIBRARY},--pop-state")
-patois_library(patois_tasks FOLDERS tasks LINKS patois_devices patois_pipeline)
-set_source_files_properties(devices/kernel_cache.cpp PROPERTIES COMPILE_DEFINITIONS PATOIS_VERSION="${PROJECT_VERSION}")
-patois_library(patois_calls FOLDERS calls LINKS patois_devices patois_pipeline patois_probe)
 target_include_directories(patois_devices SYSTEM PRIVATE ${VULKAN_HEADERS})
+set_source_files_properties(devices/kernel_cache.cpp PROPERTIES COMPILE_DEFINITIONS PATOIS_VERSION="${PROJECT_VERSION}")
+
+patois_library(patois_tasks FOLDERS tasks LINKS patois_devices patois_pipeline)
+patois_library(patois_calls FOLDERS calls LINKS patois_devices patois_pipeline patois_probe)
 
 # The installed library. It exports its header's names alone, so its LLVM cannot meet that of a program.
 add_library(patois-tasks SHARED $<TARGET_OBJECTS:patois_tasks>)

@@ -5,5 +5,6 @@ target_compile_options(patois_protocol PRIVATE -Werror)
 file(GLOB worker_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER worker_sources EXCLUDE REGEX "protocol[.]cpp$")
 add_executable(patois-worker ${worker_sources})
-target_link_libraries(patois-worker PRIVATE patois_protocol patois_pipeline patois_spirv patois_hlsl patois_calls patois_report nlohmann_json::nlohmann_json patois_devices patois_tasks LLVMFileCheck)
+target_link_libraries(patois-worker PRIVATE patois_protocol patois_report patois_hlsl patois_calls patois_tasks
+                                            nlohmann_json::nlohmann_json LLVMFileCheck)
 target_compile_options(patois-worker PRIVATE -Werror)
