@@ -12,6 +12,11 @@ using ir::Op;
 using ir::TypeId;
 using ir::TypeKind;
 
+ValueId Instantiator::refuse(const std::string& what, TypeId result) {
+  parent.unsupported(what);
+  return out.zero(result);
+}
+
 void Instantiator::define(TermId callee, TermId forwardsTo) {
   const Values arguments(llvm::ArrayRef(out.function.blocks[out.block].parameters));
   ValueId result;

@@ -10,6 +10,9 @@ using ir::ValueId;
 using Values = llvm::SmallVector<ValueId, 2>;
 
 inline Values listOf(ValueId value) { return value ? Values{value} : Values(); }
+inline bool isNumeric(const ir::Type& type) {
+  return type.kind >= ir::TypeKind::Scalar && type.kind <= ir::TypeKind::Matrix;
+}
 
 class Instantiator {
 public:
@@ -55,6 +58,9 @@ private:
   llvm::SmallVector<ir::TypeId, 2> typesOf(TermId term);
   Values gather(llvm::ArrayRef<ValueId> generic) const;
   bool isPack(TermId term) const { return term && program[term].kind == TermKind::Pack; }
+  ir::TypeId typeOf(ValueId value) const { return out.function.typeOf(value); }
+  const ir::Type& shapeOf(ValueId value) const { return types[typeOf(value)]; }
+  ValueId refuse(const std::string& what, ir::TypeId result);
 
   // values.cpp
   Values value(const ir::Inst& inst);
@@ -91,15 +97,19 @@ private:
   Name spirvInstructionOf(DeclId function, size_t operands);
   ValueId assembly(Name text, const Values& operands, ir::TypeId result);
 
-  // conversions.cpp
+  // intrinsics.cpp
   ValueId intrinsic(ir::Intrinsic which, Values operands, ir::TypeId result);
   void staticAssert(ValueId condition, ValueId message);
   ValueId fold(ir::Intrinsic which, const Values& operands, ir::TypeId result);
+
+  // conversions.cpp
   ValueId convert(ValueId value, ir::TypeId to);
   ValueId convertOddVector(ValueId value, ir::TypeId to);
   ValueId convertScalar(ValueId value, Scalar to);
   /// Between types of one structure, where either may have a union in the place of the other's case.
   ValueId coerce(ValueId value, ir::TypeId to, const Case* within = nullptr);
+
+  // aggregates.cpp
   ValueId construct(const Values& operands, ir::TypeId type);
   ValueId readBits(ValueId structure, const sema::BitField& field, ir::TypeId type);
   /// Gives the shared integer with the field changed.
@@ -107,9 +117,6 @@ private:
   ValueId insert(ValueId aggregate, size_t index, ValueId element);
   void appendScalars(ValueId value, Values& scalars);
   ValueId part(ValueId aggregate, size_t index);
-  ir::TypeId typeOf(ValueId value) const { return out.function.typeOf(value); }
-  const ir::Type& shapeOf(ValueId value) const { return types[typeOf(value)]; }
-  ValueId refuse(const std::string& what, ir::TypeId result);
 
   Specializer& parent;
   sema::Program& program;

@@ -67,10 +67,7 @@ Values Instantiator::value(const ir::Inst& inst) {
     return {index && static_cast<uint64_t>(*index) < whole.count ? part(operands[0], *index)
                                                                  : out.emit(whole.element, Op::ExtractAt, operands)};
   }
-  case Op::ElementAddress: {
-    const ir::Type& pointer = shapeOf(operands[0]);
-    return {out.emit(types.pointer(types[pointer.element].element, pointer.space), Op::ElementAddress, operands)};
-  }
+  case Op::ElementAddress: return {out.elementAddress(operands[0], operands[1])};
   case Op::GlobalAddress:
     if (!inst.immediates.empty())
       return {out.emit(types.pointer(type()), Op::GlobalAddress, {},

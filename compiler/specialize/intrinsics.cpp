@@ -1,0 +1,87 @@
+// Intrinsics, whose meaning depends on the shapes that their generic operands turn out to have.
+#include "analysis/ir/walk.h"
+#include "compiler/specialize/instantiator.h"
+#include "compiler/transforms/constants.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace patois::specialize {
+
+using ir::Intrinsic;
+using ir::Op;
+using ir::TypeId;
+using ir::TypeKind;
+
+namespace {
+
+constexpr Message<std::string> assertionFails{41400, "a static assertion fails: {0}"};
+
+} // namespace
+
+ValueId Instantiator::intrinsic(Intrinsic which, Values operands, TypeId result) {
+  if (which == Intrinsic::Convert)
+    return convert(operands[0], result);
+  if (which == Intrinsic::StaticAssert) {
+    staticAssert(operands[0], operands[1]);
+    return {};
+  }
+  const bool onPointers =
+      llvm::any_of(operands, [&](ValueId operand) { return shapeOf(operand).kind == TypeKind::Pointer; });
+  if (ir::infoOf(which).effect != ir::Effect::Elementwise || (onPointers && which == Intrinsic::Select))
+    return out.intrinsic(result, which, operands);
+  if (onPointers && types[result].kind == TypeKind::Pointer) {
+    if (shapeOf(operands[0]).kind != TypeKind::Pointer)
+      std::swap(operands[0], operands[1]);
+    ValueId count = convertScalar(operands[1], Scalar::Int64);
+    if (which == Intrinsic::Subtract)
+      count = out.intrinsic(typeOf(count), Intrinsic::Negate, {count});
+    return out.intrinsic(result, Intrinsic::PointerOffset, {operands[0], count});
+  }
+  const llvm::MutableArrayRef<ValueId> alike =
+      llvm::MutableArrayRef(operands).drop_front(which == Intrinsic::Select ? 1 : 0);
+  TypeId shape = typeOf(alike[0]);
+  for (const ValueId operand : alike)
+    if (types[shape].kind == TypeKind::Scalar && shapeOf(operand).kind != TypeKind::Scalar)
+      shape = typeOf(operand);
+  for (ValueId& operand : alike)
+    operand = onPointers ? convertScalar(operand, Scalar::UInt64) : coerce(operand, shape);
+  if (const ValueId folded = fold(which, operands, result))
+    return folded;
+  return out.intrinsic(result, which, operands);
+}
+
+/// A condition that only later passes could decide is checked when the kernel runs.
+void Instantiator::staticAssert(ValueId condition, ValueId message) {
+  const ir::Inst* literal = ir::definedBy(out.function, message, Op::Constant);
+  const std::string text = fillMessage(assertionFails.format, {literal ? literal->text.str() : ""});
+  if (const auto known = ir::constantOf(out.function, condition)) {
+    if (*known == 0)
+      parent.diagnostics.push_back({.code = assertionFails.code, .place = parent.origin, .message = text});
+    return;
+  }
+  const ir::BlockId outer = out.block;
+  const ir::InstId choice = out.control(Op::If, {condition}, 2);
+  out.block = out.function.insts[choice].blocks[0];
+  out.exit(choice);
+  out.block = out.function.insts[choice].blocks[1];
+  out.append({.op = Op::Trap, .text = Name(text)});
+  out.block = outer;
+}
+
+/// Enough to decide conditions on generic arguments, whose other side must not be specialised.
+ValueId Instantiator::fold(Intrinsic which, const Values& operands, TypeId result) {
+  const bool compares = which >= Intrinsic::Less && which <= Intrinsic::NotEqual;
+  if (!compares && !llvm::is_contained({Intrinsic::Add, Intrinsic::Subtract, Intrinsic::Not}, which))
+    return {};
+  llvm::SmallVector<transforms::Constant, 2> known;
+  for (const ValueId operand : operands) {
+    const auto value = ir::constantOf(out.function, operand);
+    if (!value || isReal(shapeOf(operand).scalar) || shapeOf(operand).scalar == Scalar::UInt64)
+      return {};
+    known.push_back({shapeOf(operand).scalar, *value});
+  }
+  const auto value = transforms::evaluate(which, known, types[result].scalar);
+  return value ? out.integer(types[result].scalar, *value) : ValueId();
+}
+
+} // namespace patois::specialize
