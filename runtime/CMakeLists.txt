@@ -6,7 +6,7 @@ find_library(SLEEF_LIBRARY sleef REQUIRED)
 # Only kernels call SLEEF, by name, so the linker must keep it although nothing in the executable does.
 patois_library(patois_devices FOLDERS devices LINKS patois_data patois_cpu patois_cuda patois_spirv patois_wgsl patois_transforms ${jit}
                "-Wl,--push-state,--no-as-needed,${SLEEF_LIBRARY},--pop-state")
-target_include_directories(patois_devices SYSTEM PRIVATE ${VULKAN_HEADERS})
+target_include_directories(patois_devices SYSTEM PRIVATE ${VULKAN_HEADERS} ${SPIRV_HEADERS})
 set_source_files_properties(devices/kernel_cache.cpp PROPERTIES COMPILE_DEFINITIONS PATOIS_VERSION="${PROJECT_VERSION}")
 
 patois_library(patois_tasks FOLDERS tasks LINKS patois_devices patois_pipeline)

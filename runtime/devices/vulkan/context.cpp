@@ -45,6 +45,10 @@ llvm::Error Context::open() {
   if (!physical)
     return llvm::createStringError(
         "there is no Vulkan device: no installed driver has Vulkan 1.3; Mesa's lavapipe needs no GPU");
+  VkPhysicalDeviceVulkan13Properties properties13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES};
+  VkPhysicalDeviceProperties2 chain{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &properties13};
+  PATOIS_VK(*this, vkGetPhysicalDeviceProperties2, physical, &chain);
+  mostBufferBytes = properties13.maxBufferSize;
   createDevice();
   return outcome("there is no usable Vulkan device");
 }
@@ -56,38 +60,26 @@ void Context::createDevice() {
   PATOIS_VK(*this, vkGetPhysicalDeviceQueueFamilyProperties, physical, &count, families.data());
   while (family + 1 < count && (families[family].queueFlags & VK_QUEUE_COMPUTE_BIT) == 0)
     ++family;
-  hasTimestamps = family < count && families[family].timestampValidBits != 0;
+  timestampBits = family < count ? families[family].timestampValidBits : 0;
 
   PATOIS_VK(*this, vkEnumerateDeviceExtensionProperties, physical, nullptr, &count, nullptr);
   std::vector<VkExtensionProperties> available(count);
   PATOIS_VK(*this, vkEnumerateDeviceExtensionProperties, physical, nullptr, &count, available.data());
 
-  VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomics{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
-  VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT moreAtomics{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_2_FEATURES_EXT};
-  VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT imageAtomics{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT};
-  VkPhysicalDeviceShaderClockFeaturesKHR clock{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR};
-  VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR sharedLayout{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR};
-  VkPhysicalDeviceVulkan13Features features13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
-  VkPhysicalDeviceVulkan12Features features12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &features13};
-  VkPhysicalDeviceVulkan11Features features11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &features12};
-  VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &features11};
   std::vector<const char*> extensions;
-  const std::array<void*, std::size(wantedExtensions)> ownFeatures{&atomics, &moreAtomics, &imageAtomics, &clock,
-                                                                   &sharedLayout};
+  const std::array<void*, std::size(wantedExtensions)> ownFeatures{
+      &features.atomics, &features.moreAtomics, &features.imageAtomics, &features.clock, &features.sharedLayout};
   for (const auto [name, own] : llvm::zip(wantedExtensions, ownFeatures)) {
     const llvm::StringRef wanted = name;
     if (llvm::none_of(available, [&](const VkExtensionProperties& each) { return wanted == each.extensionName; }))
       continue;
     extensions.push_back(name);
-    static_cast<VkBaseOutStructure*>(own)->pNext = static_cast<VkBaseOutStructure*>(std::exchange(features.pNext, own));
+    static_cast<VkBaseOutStructure*>(own)->pNext =
+        static_cast<VkBaseOutStructure*>(std::exchange(features.core.pNext, own));
   }
-  PATOIS_VK(*this, vkGetPhysicalDeviceFeatures2, physical, &features);
-  features12.bufferDeviceAddressCaptureReplay = VK_FALSE;
-  hasAddresses = features12.bufferDeviceAddress != VK_FALSE;
+  PATOIS_VK(*this, vkGetPhysicalDeviceFeatures2, physical, &features.core);
+  features.version12.bufferDeviceAddressCaptureReplay = VK_FALSE;
+  hasAddresses = features.version12.bufferDeviceAddress != VK_FALSE;
 
   const float priority = 1;
   const VkDeviceQueueCreateInfo queueInfo{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -95,7 +87,7 @@ void Context::createDevice() {
                                           .queueCount = 1,
                                           .pQueuePriorities = &priority};
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                .pNext = &features,
+                                .pNext = &features.core,
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queueInfo,
                                 .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
@@ -119,9 +111,18 @@ VkDeviceMemory Context::allocate(const VkMemoryRequirements& needs, bool isForHo
                                         .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
   VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, hasAddresses && !isForHost ? &flags : nullptr,
                             needs.size};
-  for (uint32_t& type = info.memoryTypeIndex; type + 1 < memories.memoryTypeCount; ++type)
-    if ((needs.memoryTypeBits >> type & 1) != 0 && (memories.memoryTypes[type].propertyFlags & wanted) == wanted)
-      break;
+  // A discrete GPU lists uncached memory first, which the host reads very slowly.
+  const VkMemoryPropertyFlags best = wanted | (isForHost ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0);
+  const auto rank = [&](uint32_t type) {
+    const VkMemoryPropertyFlags has = memories.memoryTypes[type].propertyFlags;
+    return (needs.memoryTypeBits >> type & 1) == 0 ? 0 : (has & best) == best ? 3 : (has & wanted) == wanted ? 2 : 1;
+  };
+  for (uint32_t type = 1; type < memories.memoryTypeCount; ++type)
+    if (rank(type) > rank(info.memoryTypeIndex))
+      info.memoryTypeIndex = type;
+  if (status == VK_SUCCESS &&
+      needs.size > memories.memoryHeaps[memories.memoryTypes[info.memoryTypeIndex].heapIndex].size)
+    status = VK_ERROR_OUT_OF_DEVICE_MEMORY;
   VkDeviceMemory memory = VK_NULL_HANDLE;
   PATOIS_VK(*this, vkAllocateMemory, device, &info, nullptr, &memory);
   destroyLater("vkFreeMemory", memory, owner);

@@ -1,9 +1,11 @@
 // Runs kernels through Vulkan. The image is one buffer, of which each descriptor sees a part.
 #include "compiler/targets/spirv/print.h"
 #include "runtime/devices/shader_device.h"
+#include "runtime/devices/vulkan/limits.h"
 #include "runtime/devices/vulkan/textures.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MathExtras.h>
 
 #include <map>
 
@@ -28,6 +30,10 @@ VkDescriptorType descriptorTypeOf(const Binding& binding, ir::ResourceTraits tra
   }
 }
 
+llvm::Error refusal(llvm::Error cause) {
+  return createStringError("the device cannot run the kernel: " + llvm::toString(std::move(cause)));
+}
+
 struct NoPlaces final : PlaceResolver {
   FileRange rangeOf(Place) const override { return {}; }
   bool isInLibrary(Place) const override { return false; }
@@ -47,6 +53,8 @@ public:
     textures.clear();
     recorded.clear();
     image = &given;
+    if (llvm::Error error = checkLimit("bytes of inputs", image->bytes.size(), context.mostBufferBytes))
+      return refusal(std::move(error));
     memory = context.createBuffer(image->bytes.size(), false, ofImage);
     staging = context.createBuffer(image->bytes.size(), true, ofImage);
     if (llvm::Error error = context.outcome("the device cannot hold the inputs"))
@@ -92,7 +100,7 @@ public:
       return context.record(
           [&](VkCommandBuffer commands) {
             PATOIS_VK(context, vkCmdResetQueryPool, commands, clock, query, 1U);
-            if (context.hasTimestamps)
+            if (context.timestampBits != 0)
               PATOIS_VK(context, vkCmdWriteTimestamp, commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, clock, query);
           },
           passing);
@@ -102,12 +110,13 @@ public:
     all.back() = stamp(1);
     context.submit(all);
     std::array<uint64_t, 2> ticks{};
-    if (context.hasTimestamps)
+    if (context.timestampBits != 0)
       PATOIS_VK(context, vkGetQueryPoolResults, context.device, clock, 0U, 2U, sizeof ticks, ticks.data(),
                 sizeof(uint64_t), VkQueryResultFlags(VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT));
     if (llvm::Error error = context.outcome("the kernel failed on the device"))
       return error;
-    return static_cast<double>(ticks[1] - ticks[0]) * context.properties.limits.timestampPeriod * 1e-6;
+    const uint64_t elapsed = (ticks[1] - ticks[0]) & llvm::maskTrailingOnes<uint64_t>(context.timestampBits);
+    return static_cast<double>(elapsed) * context.properties.limits.timestampPeriod * 1e-6;
   }
 
 private:
@@ -134,6 +143,8 @@ private:
     if (hasErrors(diagnostics))
       return llvm::Error::success();
     Code& code = codes.emplace_back();
+    if (llvm::Error error = checkCode(context, words))
+      return refusal(std::move(error));
     code.module =
         context.create<VkShaderModule>("ShaderModule",
                                        VkShaderModuleCreateInfo{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
@@ -142,17 +153,23 @@ private:
                                        permanent);
     const VkPhysicalDeviceLimits& limits = context.properties.limits;
     std::vector<std::vector<VkDescriptorSetLayoutBinding>> sets;
+    std::map<std::pair<uint32_t, uint32_t>, std::string> names;
     for (const Binding& binding : programs.back().bindings) {
       if (binding.kind >= Binding::PushConstants)
         continue;
       if (binding.slot.set >= limits.maxBoundDescriptorSets)
         return createStringError("'" + binding.name + "' is in set " + llvm::Twine(binding.slot.set) +
                                  ", and the device has only " + llvm::Twine(limits.maxBoundDescriptorSets));
+      if (const auto [first, isNew] = names.try_emplace({binding.slot.set, binding.slot.binding}, binding.name); !isNew)
+        return createStringError("'" + first->second + "' and '" + binding.name +
+                                 "' have the same binding, which can hold only one of them");
       sets.resize(std::max<size_t>(sets.size(), binding.slot.set + 1));
       const VkDescriptorType type = descriptorTypeOf(binding, ir::traitsOf((*programs.back().types)[binding.type]));
       sets[binding.slot.set].push_back({binding.slot.binding, type, binding.count, VK_SHADER_STAGE_COMPUTE_BIT});
       code.poolSizes.push_back({type, binding.count});
     }
+    if (llvm::Error error = checkDescriptors(context, code.poolSizes))
+      return refusal(std::move(error));
     for (const auto& set : sets)
       code.setLayouts.push_back(context.create<VkDescriptorSetLayout>(
           "DescriptorSetLayout",
@@ -243,9 +260,9 @@ private:
     const uint64_t most = binding.kind == Binding::PushConstants ? limits.maxPushConstantsSize
                           : binding.kind == Binding::Uniform     ? limits.maxUniformBufferRange
                                                                  : limits.maxStorageBufferRange;
-    if (range.bytes > most && binding.kind != Binding::Texture)
-      return createStringError("it has " + llvm::Twine(range.bytes) + " bytes, and the device takes " +
-                               llvm::Twine(most));
+    if (binding.kind != Binding::Texture && binding.kind != Binding::TexelBuffer)
+      if (llvm::Error error = checkLimit("bytes", range.bytes, most))
+        return error;
     if (binding.kind == Binding::PushConstants) {
       own.pushConstants = range;
       return llvm::Error::success();

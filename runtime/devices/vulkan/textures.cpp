@@ -1,7 +1,11 @@
 #include "runtime/devices/vulkan/textures.h"
 
+#include "runtime/devices/vulkan/limits.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
+
+#include <algorithm>
 
 namespace patois::devices::vulkan {
 
@@ -32,6 +36,18 @@ VkImageViewType viewTypeOf(ir::ResourceTraits traits) {
   }
 }
 
+llvm::Error checkSize(const VkPhysicalDeviceLimits& limits, const Texels& texels) {
+  const TextureShape shape = texels.traits.shape;
+  const uint32_t most = shape == TextureShape::Buffer   ? limits.maxTexelBufferElements
+                        : shape == TextureShape::Line   ? limits.maxImageDimension1D
+                        : shape == TextureShape::Volume ? limits.maxImageDimension3D
+                        : shape == TextureShape::Cube   ? limits.maxImageDimensionCube
+                                                        : limits.maxImageDimension2D;
+  if (llvm::Error error = checkLimit("texels along an axis", std::ranges::max(texels.header.size), most))
+    return error;
+  return checkLimit("layers", texels.layers, limits.maxImageArrayLayers);
+}
+
 } // namespace
 
 llvm::Expected<Texture> Texture::create(Context& context, const Texels& texels, const data::Image& image,
@@ -48,6 +64,8 @@ llvm::Expected<Texture> Texture::create(Context& context, const Texels& texels, 
       texels.traits.isMultisampled)
     return llvm::createStringError(texels.traits.isMultisampled ? "a multisampled texture cannot be bound yet"
                                                                 : "the device has no format for its texels");
+  if (llvm::Error error = checkSize(context.properties.limits, texels))
+    return error;
 
   Texture texture(texels);
   const std::vector<uint8_t> packed = texels.pack(image);
