@@ -77,6 +77,20 @@ const steps = {
     await code.photograph("checkpoints");
   },
 
+  async "slangc's figures are beside ours until the next edit"() {
+    // It reports one function as slangc does, so that none need be installed.
+    const report = ["E31000", "note", `${code.folder}/main.slang`, 10, 7, 10, 12];
+    const line = [...report, "checkpointing context of 444 bytes associated with: 'raise'"].join("\t");
+    fs.writeFileSync(`${code.folder}/slangc`, `#!/bin/sh\necho "${line}" >&2\necho code >"$5"\n`, { mode: 0o755 });
+    const frame = await view("checkpoints");
+    await code.click("h1", "Checkpoints of", frame);
+    await code.page.getByRole("button", { name: "Compare Checkpoints with slangc" }).click();
+    await code.shows("p", "slangc stores 444 B", frame);
+    await code.open("main.slang", 12, 1);
+    await code.page.keyboard.type(" ");
+    await frame.locator(".box.other").waitFor({ state: "detached" });
+  },
+
   async "a kernel runs from its lens, and can be cancelled"() {
     await code.lens(/Run$/, 0, () => code.frameOf("results"));
     const frame = await view("results");
@@ -97,6 +111,11 @@ const steps = {
       .locator("canvas")
       .evaluate((canvas) => [...canvas.getContext("2d").getImageData(0, 0, 2, 2).data]);
     assert.deepEqual([greys[0], greys[4]], [255, 0]);
+
+    await code.lens("Run on", 0, isPicking);
+    await code.pick("cpu");
+    await code.shows("p", "Ran on cpu", frame);
+    await frame.locator("option[value=webgpu]").waitFor({ state: "attached" });
   },
 
   async "a function is called"() {
@@ -128,6 +147,26 @@ const steps = {
     await code.photograph("tests");
   },
 
+  async "a job file has diagnostics, a schema and a lens"() {
+    fs.cpSync("../../examples", `${code.folder}/examples`, { recursive: true });
+    await code.open("material.job.json", 10, 6);
+    await code.page.keyboard.type("x");
+    await code.page.locator(".squiggly-error").first().waitFor({ state: "attached" });
+    await press("F8");
+    await code.shows(".marker-widget", "there is no data 'errors'");
+    await press("Escape");
+    await code.open("material.job.json", 10, 6);
+    await press("Delete");
+    await code.command("patois: Run Kernel or Job");
+    await code.shows("section", /found.*0\.800/, await view("results"));
+    await code.open("material.job.json", 3, 4);
+    await code.page.keyboard.type("x");
+    await code.command("Problems: Focus on Problems View");
+    await code.shows(".markers-panel .monaco-list-row", "Property xversion is not allowed");
+    await code.open("material.job.json");
+    await code.command("File: Revert File");
+  },
+
   async "settings files have a schema"() {
     fs.writeFileSync(`${code.folder}/patois.json`, '{ "": 1 }');
     await code.open("patois.json", 1, 4);
@@ -150,10 +189,20 @@ const steps = {
     await code.shows(".markers-panel .monaco-list-row", "cannot find 'nowhere'");
   },
 
-  async "a missing server says what to do"() {
+  async "a missing or crashing server says what to do"() {
     await code.open("main.slang");
     code.configure({ "patois.path": "/nowhere/patois" });
     await code.shows(".notification-list-item", "set patois.path");
+    const crashing = `${code.home}/crashing`;
+    fs.writeFileSync(
+      crashing,
+      `#!/bin/sh\n[ $1 = lsp ] && exec timeout -s KILL 3 '${process.env.PATOIS}' lsp\necho patois\n`,
+      { mode: 0o755 },
+    );
+    code.configure({ "patois.path": crashing });
+    await code.shows(".notification-list-item", /crashed 3 times|Cannot start '[^']*crashing/);
+    code.configure({ "patois.path": "" });
+    await code.shows(".squiggly-error", "");
   },
 };
 

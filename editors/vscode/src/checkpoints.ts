@@ -10,6 +10,9 @@ import { fileNameOf, subjectFor, uriOf } from "./subjects";
 export class CheckpointView {
   private readonly panel: Panel<ToCheckpointView>;
   private readonly latest = new Latest();
+  private readonly comparison = new Latest();
+  /** What slangc reported for the text as it is now. */
+  private beside: CheckpointReport | undefined;
   private uri: vscode.Uri | undefined;
   /** By file, the first report since the view opened, against which changes are marked. */
   private readonly baselines = new Map<string, CheckpointReport>();
@@ -21,20 +24,29 @@ export class CheckpointView {
     this.panel = new Panel(context, "checkpoints", () => {
       this.latest.cancel();
       this.baselines.clear();
+      this.dropComparison();
     });
     context.subscriptions.push(
-      onceSettled(server, () => void this.refresh()),
+      onceSettled(
+        server,
+        () => void this.refresh(),
+        () => {
+          this.dropComparison();
+        },
+      ),
       vscode.window.onDidChangeActiveTextEditor((editor) => {
         if (editor?.document.languageId !== "slang" || editor.document.uri.toString() === this.uri?.toString()) return;
         // A click in the picture may lead to an imported file, and must not replace the picture.
         if (this.panel.hasJustOpened(editor.document.uri)) return;
         this.uri = editor.document.uri;
+        this.dropComparison();
         void this.refresh();
       }),
     );
   }
 
   show(subject: Subject): Promise<void> {
+    if (uriOf(subject).toString() !== this.uri?.toString()) this.dropComparison();
     this.uri = uriOf(subject);
     this.panel.show("Checkpoints");
     return this.refresh(subject.function);
@@ -49,14 +61,30 @@ export class CheckpointView {
   async compareWithSlangc(): Promise<void> {
     const uri = this.uri;
     if (!uri || !this.panel.isOpen) return;
-    const beside = await vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Notification, title: "Asking slangc", cancellable: true },
-      (_, cancel) => this.server.ask("patois/checkpoints", { ...subjectFor(uri), compiler: "slangc" }, cancel),
-    );
-    await this.refresh(undefined, beside);
+    const cancel = this.comparison.next();
+    try {
+      const report = await vscode.window.withProgress(
+        { location: vscode.ProgressLocation.Notification, title: "Asking slangc", cancellable: true },
+        (_, button) => {
+          button.onCancellationRequested(() => {
+            this.comparison.cancel();
+          });
+          return this.server.ask("patois/checkpoints", { ...subjectFor(uri), compiler: "slangc" }, cancel);
+        },
+      );
+      if (!cancel.isCancellationRequested) this.beside = report;
+    } catch (failure) {
+      if (!cancel.isCancellationRequested) throw failure;
+    }
+    await this.refresh();
   }
 
-  private async refresh(reveal?: string, beside?: CheckpointReport): Promise<void> {
+  private dropComparison(): void {
+    this.comparison.cancel();
+    this.beside = undefined;
+  }
+
+  private async refresh(reveal?: string): Promise<void> {
     const uri = this.uri;
     if (!uri || !this.panel.isOpen) return;
     const cancel = this.latest.next();
@@ -65,7 +93,7 @@ export class CheckpointView {
     try {
       const { html = "", ...report } = await this.server.ask(
         "patois/checkpoints",
-        { ...subjectFor(uri), format: "html", since, beside },
+        { ...subjectFor(uri), format: "html", since, beside: this.beside },
         cancel,
       );
       if (cancel.isCancellationRequested) return;

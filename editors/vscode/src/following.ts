@@ -4,10 +4,14 @@ import type { Server } from "./server";
 
 const pauseMs = 400;
 
-/** Calls back after a pause in edits to any Slang file, which may be imported, or after the server's settings change. */
-export function onceSettled(server: Server, refresh: () => void): vscode.Disposable {
+/**
+ * Calls back after a pause in edits to any Slang file, which may be imported, or after the server's settings change.
+ * `changed` is called at once.
+ */
+export function onceSettled(server: Server, refresh: () => void, changed?: () => void): vscode.Disposable {
   let timer: NodeJS.Timeout | undefined;
   const wait = () => {
+    changed?.();
     clearTimeout(timer);
     timer = setTimeout(refresh, pauseMs);
   };
