@@ -7,11 +7,14 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <map>
+#include <utility>
 
 namespace patois::devices {
 
 namespace {
 
+/// Those of the other axes follow.
+constexpr int mostGroupsAlongX = 5;
 constexpr int capabilityMajor = 75;
 constexpr int capabilityMinor = 76;
 constexpr int localSize = 3;
@@ -30,20 +33,44 @@ constexpr size_t longestCompiledTwice = 512 << 10;
 
 class Cuda final : public FlatDevice {
 public:
+  Cuda() = default;
+  Cuda(const Cuda&) = delete;
+  Cuda& operator=(const Cuda&) = delete;
+
+  /// A program that uses the library may share the context, which then outlives all that was made in it here.
+  ~Cuda() override {
+    if (!context)
+      return;
+    status = 0;
+    enter();
+    forgetImage();
+    const auto destroy = [&](const char* name, llvm::ArrayRef<void*> handles) {
+      for (void* handle : handles)
+        if (handle)
+          call(name, handle);
+    };
+    destroy("cuEventDestroy_v2", {begin, end});
+    destroy("cuEventDestroy_v2", events);
+    destroy("cuEventDestroy_v2", clocks);
+    destroy("cuStreamDestroy_v2", streams);
+    destroy("cuModuleUnload", modules);
+    driver.call("cuDevicePrimaryCtxRelease_v2", device);
+  }
+
   llvm::Error open() {
     if (!driver.has("cuDevicePrimaryCtxRetain"))
       return llvm::createStringError("there is no CUDA device: NVIDIA's driver is not installed; use --device cpu");
-    int device = 0;
     int major = 0;
     int minor = 0;
-    void* context = nullptr;
     call("cuInit", 0U);
     call("cuDeviceGet", &device, 0);
     call("cuDeviceGetName", model.data(), static_cast<int>(model.size()), device);
     call("cuDeviceGetAttribute", &major, capabilityMajor, device);
     call("cuDeviceGetAttribute", &minor, capabilityMinor, device);
+    for (int axis = 0; int& most : mostGroups)
+      call("cuDeviceGetAttribute", &most, mostGroupsAlongX + axis++, device);
     call("cuDevicePrimaryCtxRetain", &context, device);
-    call("cuCtxSetCurrent", context);
+    enter();
     for (void*& stream : streams)
       call("cuStreamCreate", &stream, nonBlocking);
     call("cuEventCreate", &begin, 0U);
@@ -83,9 +110,8 @@ public:
 
   llvm::Error upload(data::Image& given) override {
     image = &given;
-    graphs.clear();
-    if (memory != 0)
-      call("cuMemFree_v2", memory);
+    enter();
+    forgetImage();
     call("cuMemAlloc_v2", &memory, image->bytes.size());
     image->relocate(memory);
     uint64_t sent = 0;
@@ -100,18 +126,26 @@ public:
   }
 
   llvm::Error update(uint64_t offset, uint64_t bytes) override {
+    enter();
     send(offset, bytes);
     call("cuCtxSynchronize");
     return outcome("the data cannot be sent to the GPU");
   }
 
   llvm::Error download(uint64_t offset, uint64_t bytes) override {
+    enter();
     if (bytes != 0)
       call("cuMemcpyDtoH_v2", &image->bytes[offset], memory + offset, static_cast<size_t>(bytes));
     return outcome("the results cannot be read from the GPU");
   }
 
   llvm::Expected<double> execute(llvm::ArrayRef<Launch> launches, uint32_t repeats, Backend backend) override {
+    for (const Launch& launch : launches)
+      for (const auto [count, most] : llvm::zip(launch.groups, mostGroups))
+        if (count > static_cast<uint32_t>(most))
+          return llvm::createStringError("the device launches at most " + llvm::Twine(most) +
+                                         " groups along that axis, not " + llvm::Twine(count));
+    enter();
     const Schedule schedule = scheduleOf(launches);
     while (timeline && clocks.size() < 2 * launches.size())
       call("cuEventCreate", &clocks.emplace_back(), 0U);
@@ -139,6 +173,18 @@ public:
   }
 
 private:
+  /// Each thread has its own current context, and the program that uses the library may change it.
+  void enter() { call("cuCtxSetCurrent", context); }
+
+  void forgetImage() {
+    for (void* graph : llvm::make_second_range(graphs))
+      if (graph)
+        call("cuGraphExecDestroy", graph);
+    graphs.clear();
+    if (memory != 0)
+      call("cuMemFree_v2", std::exchange(memory, 0));
+  }
+
   void send(uint64_t offset, uint64_t bytes) {
     if (bytes != 0)
       call("cuMemcpyHtoD_v2", memory + offset, &image->bytes[offset], static_cast<size_t>(bytes));
@@ -159,7 +205,8 @@ private:
   /// Loads the code.
   Usage usageOf(llvm::StringRef code) {
     Usage usage;
-    void* module = nullptr;
+    void*& module = modules.emplace_back();
+    enter();
     call("cuModuleLoadData", &module, code.data());
     call("cuModuleGetFunction", &usage.function, module, cuda::entrySymbol);
     call("cuFuncGetAttribute", &usage.registers, registerCount, usage.function);
@@ -212,8 +259,11 @@ private:
       std::array<void*, 1> arguments{&block};
       if (timeline)
         call("cuEventRecordWithFlags", clocks[2 * index], stream, clockFlags);
-      call("cuLaunchKernel", function, launch.groups[0], launch.groups[1], launch.groups[2], kernel->threadsInGroup(),
-           1U, 1U, static_cast<unsigned>(kernel->sharedBytes), stream, arguments.data(), static_cast<void**>(nullptr));
+      // The driver refuses an empty grid.
+      if (!llvm::is_contained(launch.groups, 0U))
+        call("cuLaunchKernel", function, launch.groups[0], launch.groups[1], launch.groups[2], kernel->threadsInGroup(),
+             1U, 1U, static_cast<unsigned>(kernel->sharedBytes), stream, arguments.data(),
+             static_cast<void**>(nullptr));
       if (timeline)
         call("cuEventRecordWithFlags", clocks[2 * index + 1], stream, clockFlags);
       if (schedule.isAwaited[index])
@@ -240,7 +290,11 @@ private:
 
   Library driver{{"libcuda.so.1", "nvcuda.dll"}};
   int status = 0;
+  int device = 0;
+  void* context = nullptr;
   int capability = 0;
+  std::array<int, 3> mostGroups{};
+  std::vector<void*> modules;
   std::array<char, 256> model{};
   std::map<size_t, std::pair<const flat::Interface*, void*>> kernels;
   data::Image* image = nullptr;

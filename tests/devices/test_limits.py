@@ -1,4 +1,4 @@
-"""What Vulkan's device cannot do is refused before its driver sees it."""
+"""What a device cannot do is refused before its driver sees it."""
 
 import pytest
 
@@ -13,12 +13,6 @@ def kernel(declarations, body):
     ("declarations", "body", "options", "cause"),
     [
         (
-            "struct Cell { float2 a; float b[2]; }\ngroupshared Cell cells[65536];\ngroupshared float more[4];",
-            "cells[id].a = more[id] = 1; GroupMemoryBarrierWithGroupSync(); result[0] = cells[1].b[id] + more[1];",
-            [],
-            "1048592 bytes of 'groupshared' memory",
-        ),
-        (
             "[[vk::binding(5)]] StructuredBuffer<float> a;\n[[vk::binding(5)]] StructuredBuffer<float> b;",
             "result[0] = a[0] + b[0];",
             ["--bind=a=[1]", "--bind=b=[2]"],
@@ -32,13 +26,25 @@ def kernel(declarations, body):
             "atomic sums of 'double'",
         ),
     ],
-    ids=["shared memory", "binding", "feature"],
+    ids=["binding", "feature"],
 )
-def test_it_is_named(patois, declarations, body, options, cause):
+def test_vulkan_names_the_cause(patois, declarations, body, options, cause):
     assert cause in patois("run", kernel(declarations, body), "--device", "vulkan", *options, status=2).stderr
 
 
-def test_a_texture_that_is_too_large(patois):
+@pytest.mark.parametrize("device", ["vulkan", "webgpu"])
+def test_too_much_shared_memory(patois, device):
+    source = kernel(
+        "struct Cell { float2 a; float b[2]; }\ngroupshared Cell cells[65536];\ngroupshared float more[4];",
+        "cells[id].a = more[id] = 1; GroupMemoryBarrierWithGroupSync(); result[0] = cells[1].b[id] + more[1];",
+    )
+    assert "1048592 bytes of 'groupshared' memory" in patois("run", source, "--device", device, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("device", "cause"),
+    [("vulkan", "it has 16384 texels along an axis"), ("webgpu", "Texture Dimension X value 16384")],
+)
+def test_a_texture_that_is_too_large(patois, device, cause):
     source = kernel("RWTexture3D<float> wide;", "wide[id] = 1;")
-    said = patois("run", source, "--device", "vulkan", "--bind=wide=zeros:1x1x16384", status=1).stderr
-    assert "'wide' cannot be bound: it has 16384 texels along an axis" in said
+    assert cause in patois("run", source, "--device", device, "--bind=wide=zeros:1x1x16384", status=1).stderr

@@ -75,7 +75,9 @@ struct Limits {
   uint64_t storageBindingBytes = 0;
   std::array<uint32_t, 3> alignments{};
   uint64_t bufferBytes = 0;
-  std::array<uint32_t, 10> vertexAndGroupSizes{};
+  std::array<uint32_t, 5> forDrawing{};
+  uint32_t sharedBytes = 0;
+  std::array<uint32_t, 4> groupSizes{};
   uint32_t groupsAlongAxis = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "runtime/devices/webgpu/context.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MathExtras.h>
 
 namespace patois::devices::webgpu {
@@ -33,6 +34,14 @@ Extent extentOf(const Texels& texels, uint32_t level) {
   Extent size = texels.header.sizeAt(level);
   size[2] *= texels.layers;
   return size;
+}
+
+/// On one line.
+std::string causeIn(llvm::StringRef text) {
+  constexpr llvm::StringLiteral heading = "Caused by:";
+  llvm::SmallVector<llvm::StringRef> words;
+  llvm::SplitString(text.contains(heading) ? text.split(heading).second : text, words);
+  return llvm::join(words, " ");
 }
 
 } // namespace
@@ -69,7 +78,7 @@ llvm::Error Context::open() {
       features.push_back(feature);
   const auto fail = [](const Handle*, uint32_t, Text message, void* why, void*) {
     if (std::string& first = *static_cast<std::string*>(why); first.empty())
-      first = llvm::StringRef(message.str()).trim();
+      first = causeIn(message.str());
   };
   const DeviceDescriptor descriptor{.featureCount = features.size(),
                                     .features = features.data(),

@@ -17,20 +17,29 @@ namespace {
 using namespace webgpu;
 using llvm::createStringError;
 
+uint64_t sharedBytesOf(const shader::Shader& shader) {
+  constexpr uint64_t granule = 16;
+  layout::Layout rules(shader.module.types, true, layout::Rules::Std430);
+  uint64_t bytes = 0;
+  for (const ir::GlobalId global : shader.used[0])
+    if (shader[global].storage == shader::Storage::GroupShared)
+      bytes += llvm::alignTo(rules.sizeOf(shader.module.globals[global].type, ir::AddressSpace::Device), granule);
+  return bytes;
+}
+
 class WebGpu final : public ShaderDevice {
 public:
   WebGpu() : ShaderDevice(layout::Target::Wgsl, false) {}
+  WebGpu(const WebGpu&) = delete;
+  WebGpu& operator=(const WebGpu&) = delete;
+  ~WebGpu() override { forgetImage(); }
 
   llvm::Error open() { return context.open(); }
   std::string description() const override { return context.description; }
 
   llvm::Error upload(data::Image& given) override {
     image = &given;
-    for (const auto& [offset, buffer] : buffers)
-      context.call("wgpuBufferDestroy", buffer.handle);
-    buffers.clear();
-    textures.clear();
-    bound.clear();
+    forgetImage();
     return llvm::Error::success();
   }
 
@@ -87,10 +96,25 @@ private:
     std::vector<Handle> groups;
   };
 
+  void forgetImage() {
+    for (const auto& [offset, buffer] : buffers)
+      context.call("wgpuBufferDestroy", buffer.handle);
+    for (const auto& [offset, texture] : textures)
+      context.call("wgpuTextureDestroy", texture.handle);
+    buffers.clear();
+    textures.clear();
+    bound.clear();
+  }
+
   llvm::Error loadShader(const shader::Shader* shader, const LanguageOptions&, Diagnostics& diagnostics) override {
     const std::string text = wgsl::print(*shader, {.enablesSubgroups = false}, diagnostics);
     if (hasErrors(diagnostics))
       return llvm::Error::success();
+    // wgpu does not hold a shader to this limit.
+    if (const uint64_t bytes = sharedBytesOf(*shader); bytes > context.limits.sharedBytes)
+      return createStringError("the device cannot run the kernel: it has " + llvm::Twine(bytes) +
+                               " bytes of 'groupshared' memory, and the device takes " +
+                               llvm::Twine(context.limits.sharedBytes));
     const WgslSource source{.code = Text(text)};
     const Labelled descriptor{&source};
     codes.push_back({context.call("wgpuDeviceCreateShaderModule", context.device, &descriptor)});
