@@ -38,3 +38,17 @@ class StageTest(ShaderTest):
                 message = self.patois(source, "-o", "refused.spv", status=1).stderr
                 self.assertRegex(message, rf"s\.slang:{line}:\d+: error.*{cause}")
                 self.assertFalse((self.root / "refused.spv").exists())
+
+    def test_a_loop_fills_an_array_of_ray_queries_only_if_it_is_unrolled(self):
+        source = """RaytracingAccelerationStructure scene;
+            RWStructuredBuffer<int> data;
+            [shader("compute")] [numthreads(1, 1, 1)] void main() {
+                RayQuery<RAY_FLAG_NONE> queries[3];
+                for (int i = 0; i < COUNT; i++)
+                    queries[i].TraceRayInline(scene, 0, 0xFF, {float3(i), 0, float3(1), 9});
+                data[0] = int(queries[0].Proceed()) + int(queries[2].Proceed());
+            }"""
+        started = re.findall(r"OpRayQueryInitializeKHR (%\w+)", self.compile(source, "-DCOUNT=3"))
+        self.assertEqual(len(set(started)), 3)
+        said = self.patois(source, "-DCOUNT=data[1]", "-o", "module.spv", status=1).stderr
+        self.assertRegex(said, "s.slang:5:.*array of ray queries")

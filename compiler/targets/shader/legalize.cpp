@@ -57,6 +57,40 @@ bool mustInline(const ir::TypeTable& types, const ir::Function& function) {
          });
 }
 
+bool holds(const ir::TypeTable& types, TypeId whole, TypeId part) {
+  const ir::Type& type = types[whole];
+  return whole == part || (type.kind == TypeKind::Array && holds(types, type.element, part)) ||
+         llvm::any_of(type.fields, [&](const ir::Field& field) { return holds(types, field.type, part); });
+}
+
+/// An instruction makes the same ray query or hit object each time, so a loop cannot fill an array with them.
+void refuseObjectsOfLoops(Legalizer& legalizer, const ir::Function& function) {
+  const ir::TypeTable& types = legalizer.source.types;
+  const auto indexes = [&](ir::BlockId block, TypeId object) {
+    bool found = false;
+    ir::forEachInst(function, block, [&](ir::InstId id) {
+      const ir::Inst& inst = function.insts[id];
+      if ((inst.op == Op::ElementAddress || inst.op == Op::InsertAt) && !ir::constantOf(function, inst.operands[1]))
+        found |= holds(types, types[function.typeOf(inst.results[0])].element, object);
+    });
+    return found;
+  };
+  ir::forEachInst(function, function.body, [&](ir::InstId outer) {
+    const ir::Inst& loop = function.insts[outer];
+    if (loop.op != Op::Loop)
+      return;
+    bool isRefused = false;
+    ir::forEachInst(function, loop.blocks[0], [&](ir::InstId id) {
+      const ir::Inst& inst = function.insts[id];
+      if (inst.op == Op::Intrinsic && inst.intrinsic == ir::Intrinsic::NewObject && !isRefused)
+        isRefused = indexes(loop.blocks[0], function.typeOf(inst.results[0]));
+    });
+    if (isRefused)
+      legalizer.unsupported(loop.place,
+                            "filling an array of ray queries or hit objects in a loop that is not unrolled");
+  });
+}
+
 /// Arrays and matrices are indexed at run time only in memory.
 void spillIndexing(ir::TypeTable& types, ir::Function& function) {
   ir::Builder out(types, function);
@@ -224,6 +258,8 @@ Shader legalize(ir::Module& source, const layout::ProgramLayout& parameters, con
     legalizer.addLengths();
     if (legalizer.isStale)
       continue;
+    for (const FunctionId function : transforms::reachableFunctions(source))
+      refuseObjectsOfLoops(legalizer, source.functions[function]);
     if (!hasErrors(legalizer.diagnostics))
       finish(legalizer);
     llvm::append_range(diagnostics, legalizer.diagnostics);
