@@ -11,12 +11,19 @@ namespace {
 
 constexpr uint64_t largestFile = uint64_t{64} << 20;
 
+/// So that the error says what the limit is.
+struct TooLarge final : std::error_category {
+  const char* name() const noexcept override { return "patois"; }
+  std::string message(int /*code*/) const override { return "it is larger than the limit of 64 MB"; }
+};
+const TooLarge tooLarge;
+
 llvm::ErrorOr<std::string> readText(const std::string& path, const llvm::sys::fs::file_status& status) {
   if (!llvm::sys::fs::is_regular_file(status))
     return std::make_error_code(llvm::sys::fs::is_directory(status) ? std::errc::is_a_directory
                                                                     : std::errc::not_supported);
   if (status.getSize() > largestFile)
-    return std::make_error_code(std::errc::file_too_large);
+    return std::error_code(1, tooLarge);
   const auto buffer = llvm::MemoryBuffer::getFile(path, false, false, /*IsVolatile=*/true);
   if (!buffer)
     return buffer.getError();

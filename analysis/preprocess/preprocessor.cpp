@@ -55,6 +55,9 @@ Expanded Preprocessor::run(std::shared_ptr<const SourceFile> file) {
   open(std::move(defines));
   for (Token token = next(); !token.isEnd(); token = next())
     emit(token);
+  // What a runaway macro had produced would only be slow to parse.
+  while (exhausted && !out.tokens.empty() && out.tokens.back().expansion)
+    out.tokens.pop_back();
   for (const auto& [push, rules] : warningPushes)
     report(push, pushWithoutPop);
   out.tokens.push_back({.offset = size, .startsLine = true});

@@ -1,6 +1,6 @@
 // Folds operations on integer and pack terms, and keeps symbolic ones in a normal form.
-#include "analysis/sema/bit_fields.h"
 #include "analysis/sema/checker.h"
+#include "analysis/sema/extent.h"
 
 #include <llvm/Support/MathExtras.h>
 
@@ -108,8 +108,8 @@ TermId Checker::operation(TermOp op, ArrayRef<TermId> operands) {
   }
   case TermOp::SizeOf:
   case TermOp::AlignOf: {
-    const auto layout = naturalLayout(operands[0]);
-    return layout ? terms.integer(op == TermOp::SizeOf ? layout->first : layout->second) : symbolic;
+    const auto layout = extentOf(*this, operands[0]);
+    return layout ? terms.integer(op == TermOp::SizeOf ? layout->size : layout->alignment) : symbolic;
   }
   case TermOp::Is:
     if (operands[0] == operands[1])
@@ -170,68 +170,6 @@ TermId Checker::typeOfConstant(TermId term) {
   case TermKind::Each: return t.args.empty() ? TermId() : typeOfConstant(t.args[0]);
   default: return {};
   }
-}
-
-// The size and alignment that `sizeof` and `alignof` give: everything aligned as its scalars are, and no padding at the
-// end.
-std::optional<std::pair<int64_t, int64_t>> Checker::naturalLayout(TermId type) {
-  const Term& t = at(type);
-  const auto repeat = [&](TermId count, std::optional<std::pair<int64_t, int64_t>> element) -> decltype(element) {
-    const auto length = integerOf(count);
-    if (!element || !length || length == unsizedLength)
-      return std::nullopt;
-    const auto stride = static_cast<int64_t>(llvm::alignTo(element->first, element->second));
-    return std::pair(*length == 0 ? 0 : (*length - 1) * stride + element->first, element->second);
-  };
-  Terms parts;
-  switch (builtinOf(type)) {
-  case Builtin::Void: return std::pair(0, 1);
-  case Builtin::Scalar: return std::pair(bitWidth(at(t.decl).scalar) / 8, bitWidth(at(t.decl).scalar) / 8);
-  case Builtin::NullPointer:
-  case Builtin::Pointer: return std::pair(8, 8);
-  case Builtin::Vector:
-  case Builtin::Array: return repeat(t.args[1], naturalLayout(t.args[0]));
-  case Builtin::Matrix: return repeat(t.args[1], repeat(t.args[2], naturalLayout(t.args[0])));
-  case Builtin::Tuple:
-    if (at(t.args[0]).kind != TermKind::Pack)
-      return std::nullopt;
-    llvm::append_range(parts, at(t.args[0]).args);
-    break;
-  case Builtin::Opaque: return fieldsOf(type).size() == 1 ? naturalLayout(typeOf(fieldsOf(type)[0])) : std::nullopt;
-  case Builtin::Block:
-  case Builtin::String: return std::nullopt;
-  default:
-    if (isKind(type, DeclKind::Enum))
-      return naturalLayout(typeOf(type));
-    if (!isKind(type, DeclKind::Struct) || at(t.decl).has(Trait::Extern) || recursionDepth > maxTermDepth)
-      return std::nullopt;
-    llvm::SmallVector<std::optional<BitField>, 8> bitFields;
-    for (const TermId field : fieldsOf(type)) {
-      const Decl& decl = at(at(field).decl);
-      parts.push_back(typeOf(field));
-      const auto width = decl.place ? declaredWidth(decl, *units[decl.place.unit].syntax) : std::nullopt;
-      const auto layout = width ? naturalLayout(parts.back()) : std::nullopt;
-      bitFields.push_back(width && layout ? std::optional(BitField{*width, static_cast<unsigned>(8 * layout->first)})
-                                          : std::nullopt);
-    }
-    packBitFields(bitFields, options.msvcBitFields);
-    for (const auto [index, field] : llvm::enumerate(bitFields))
-      if (field)
-        parts[index] = field->width != 0 && field->holder == index ? scalarType(field->storage) : libraryType("void");
-  }
-  std::optional<std::pair<int64_t, int64_t>> whole = std::pair(0, 1);
-  ++recursionDepth;
-  for (const TermId part : parts) {
-    const auto layout = whole ? naturalLayout(part) : std::nullopt;
-    if (whole && layout)
-      whole = std::pair(llvm::alignTo(whole->first, layout->second) + layout->first,
-                        std::max(whole->second, layout->second));
-    else
-      whole.reset();
-  }
-  --recursionDepth;
-
-  return whole;
 }
 
 } // namespace patois::sema

@@ -143,7 +143,6 @@ public:
   TermId packQuery(TermOp op, TermId pack);
   TermId polynomial(TermOp op, TermId left, TermId right);
   TermId typeOfConstant(TermId term);
-  std::optional<std::pair<int64_t, int64_t>> naturalLayout(TermId type);
 
   // constants.cpp
   TermId evaluate(ExprId expr);
@@ -516,6 +515,8 @@ private:
   std::vector<std::shared_ptr<const syntax::Unit>> retiredUnits;
   std::vector<DeferredCheck> deferredChecks;
   int recursionDepth = 0;
+  /// The expressions, constants and bases that are being checked, in all the declarations that wait for another.
+  unsigned nesting = 0;
   int64_t openingCount = 0;
   bool lastReportWasKept = false;
   bool isInConstructorConversion = false;

@@ -2,6 +2,7 @@
 #include "analysis/sema/queries.h"
 
 #include <llvm/ADT/bit.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include <cmath>
 
@@ -170,6 +171,8 @@ TermId Checker::constantOf(TermId reference) {
   if (d.has(Trait::Const) && !d.has(Trait::Static) && at(d.parent).kind == DeclKind::Namespace &&
       specializationOf(*this, decl))
     return isLinking ? constantOf(decl) : reference;
+  if (at(reference).args.empty())
+    return substitute(constantOf(decl), reference);
   if (recursionDepth > maxTermDepth) {
     constexpr Message<DeclId> endless{39998, "evaluating '{0}' recurses too deeply"};
     const Enter enter(*this, decl);
@@ -194,7 +197,8 @@ TermId Checker::constantOf(DeclId decl) {
   if (s.constantStep == Progress::Running)
     return report(decl, selfDefined, decl), errorTerm;
   s.constantStep = Progress::Running;
-  const bool wasLinking = std::exchange(isLinking, false);
+  const llvm::SaveAndRestore linking(isLinking, false);
+  const llvm::SaveAndRestore nested(nesting, nesting + 1);
   const NodeId initializer = slotOf(decl, syntax::Body);
   if (at(decl).kind == DeclKind::EnumCase) {
     s.constant = enumCaseValue(decl);
@@ -206,7 +210,6 @@ TermId Checker::constantOf(DeclId decl) {
       s.constant = succeeds([&] { value = convert(checkValue(initializer), type); }) ? evaluate(value) : errorTerm;
     }
   }
-  isLinking = wasLinking;
   s.constantStep = Progress::Done;
   return s.constant;
 }

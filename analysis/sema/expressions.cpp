@@ -75,6 +75,18 @@ ExprId Checker::thisExpr(NodeId node) {
 ExprId Checker::checkExpr(NodeId node) {
   if (!node)
     return absorb();
+  constexpr unsigned mostNesting = 4000;
+  if (nesting >= mostNesting) {
+    // In a context of its own, since that of a trial drops what is reported.
+    constexpr Message<DeclId> tooDeep{90008, "'{0}' ends a chain of over 4,000 declarations that each need the next"};
+    const DeclId owner = cx->owner;
+    {
+      const Enter enter(*this, owner);
+      report(owner, tooDeep, owner);
+    }
+    return absorb();
+  }
+  const llvm::SaveAndRestore nested(nesting, nesting + 1);
   switch (at(node).kind) {
   case Kind::Name: return checkName(node);
   case Kind::IntLiteral:

@@ -2,6 +2,8 @@
 #include "analysis/sema/checker.h"
 #include "analysis/stdlib/library.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace patois::sema {
 namespace {
 
@@ -9,6 +11,9 @@ constexpr Message<DeclId> inheritsItself{39999, "'{0}' inherits from itself"};
 constexpr Message<TermId> extendsInterface{30852,
                                            "the interface '{0}' cannot be extended; write 'extension<T : {0}> T'"};
 constexpr Message<TermId> extendsOther{30850, "'{0}' cannot be extended"};
+constexpr Message<DeclId> tooManyInterfaces{90009, "'{0}' inherits more than 200 interfaces"};
+
+constexpr size_t mostInterfaces = 200;
 
 void addFacet(llvm::SmallVectorImpl<Facet>& facets, Facet facet) {
   auto* known = llvm::find_if(facets, [&](const Facet& other) { return other.reference == facet.reference; });
@@ -56,6 +61,7 @@ ArrayRef<TermId> Checker::witnessesOf(DeclId decl) {
     return {};
   }
   s.witnessesStep = Progress::Running;
+  const llvm::SaveAndRestore nested(nesting, nesting + 1);
   const TermId self = selfType(decl);
   Terms witnesses;
   const auto addWitness = [&](TermId witness) {
@@ -81,6 +87,11 @@ ArrayRef<TermId> Checker::witnessesOf(DeclId decl) {
           addWitness(witnessOf(terms.named(witness.decl, witness.args.drop_back()), self));
       }
     }
+  }
+  if (witnesses.size() > mostInterfaces) {
+    report(decl, tooManyInterfaces, decl);
+    s.bases.assign(s.bases.size(), errorTerm);
+    witnesses.clear();
   }
   const bool isComplete =
       s.basesStep == Progress::Done && llvm::none_of(bases, [&](TermId base) {

@@ -114,6 +114,14 @@ TermId Checker::elementOf(TermId pack) {
 TermId Checker::named(DeclId decl, ArrayRef<TermId> arguments) {
   const TermId term = terms.named(decl, arguments);
   const Decl& d = at(decl);
+  // A term that holds another twice is small, but printing or substituting it takes time for each part.
+  constexpr uint16_t mostParts = 10'000;
+  if (at(term).parts > mostParts) {
+    constexpr Message<DeclId> tooLarge{90007, "the generic arguments of '{0}' have more than 10,000 parts"};
+    const Enter enter(*this, decl);
+    report(decl, tooLarge, decl);
+    return errorTerm;
+  }
   if (at(term).depth > maxTermDepth) {
     constexpr Message<DeclId> tooDeep{39997,
                                       "'{0}' is nested in itself too deeply; its generic recursion may never end"};

@@ -2,11 +2,7 @@
 #include "analysis/syntax/lowering.h"
 
 namespace patois::syntax {
-namespace {
-
-constexpr Message<> tooDeep{90005, "this code nests more than 1000 levels deep; split it up"};
-
-} // namespace
+namespace {} // namespace
 
 Span Lowering::spanOf(Concrete node) {
   return node ? Span{node.first().index, node.last().index + !node.last().inserted} : Span{};

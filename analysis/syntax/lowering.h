@@ -38,9 +38,6 @@ private:
     NodeId extra;
   };
 
-  /// Later layers recurse over the tree, so its depth has a limit.
-  static constexpr unsigned mostDepth = 1000;
-
   // lowering.cpp
   static Span spanOf(Concrete node);
   static Name nameOf(Concrete name);

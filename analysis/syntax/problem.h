@@ -15,6 +15,10 @@ struct Problem {
 
 using Problems = std::vector<Problem>;
 
+/// Later layers recurse over the tree, so its depth has a limit.
+constexpr unsigned mostDepth = 1000;
+constexpr Message<> tooDeep{90005, "this code nests more than 1000 levels deep; split it up"};
+
 template <typename... Arguments, typename... Given>
 Problem problem(Span span, const Message<Arguments...>& message, const Given&... arguments) {
   static_assert(sizeof...(Arguments) == sizeof...(Given));

@@ -22,6 +22,11 @@ constexpr size_t mostErrors = 100;
 constexpr size_t mostRounds = 1000;
 constexpr size_t firstWindow = 64;
 constexpr size_t mostFlips = 4;
+/// In tokens. Longer input is read a part at a time, and a longer rest of a statement is dropped and not mended.
+constexpr size_t longestReadWhole = 50'000;
+constexpr size_t longestMended = 5000;
+/// The scanner's guesses look no further than this many tokens, nor past a `;`.
+constexpr size_t longestGuess = 5000;
 
 /// Stands for a name or an operand that is not written yet.
 constexpr char missingName = '_';
@@ -50,17 +55,21 @@ public:
       : parser(parser), pieces(pieces), isBody(isBody), problems(problems) {}
 
   bool run() {
-    failure = parser.parse(pieces);
+    if (const auto at = findTooDeep())
+      dropRest(*at, tooDeep);
+    failure = anyFailure(0);
     for (size_t round = 0; failure && errors < mostErrors && round < mostRounds; ++round) {
       const size_t at = *failure;
       trial = parser.fork();
-      if (errors >= mostMended || (!tryNamingType(at) && !tryFlips(at) && !tryEdits(at)))
+      const bool isMendable = errors < mostMended && statementEnd(at) - at <= longestMended;
+      if (!isMendable || (!tryNamingType(at) && !tryFlips(at) && !tryEdits(at)))
         dropStatement(at);
-      failure = round == 0 ? parser.parse(pieces) : nextFailure(at);
+      failure = round == 0 ? anyFailure(at) : nextFailure(at, firstWindow);
     }
-    if (failure)
-      dropRest(*failure);
-    return !failure;
+    if (!failure)
+      return true;
+    dropRest(*failure, tooDamaged);
+    return !parser.parse(pieces);
   }
 
 private:
@@ -126,16 +135,45 @@ private:
   }
 
   /// For the same reason, input with several errors is read a growing part at a time.
-  std::optional<size_t> nextFailure(size_t from) {
-    for (size_t window = firstWindow;; window *= 4) {
-      size_t end = std::min(from + window, pieces.size());
-      // The scanner's guesses do not look past a `;`.
-      while (end < pieces.size() && !token(end - 1).is(';'))
+  std::optional<size_t> nextFailure(size_t from, size_t window) {
+    for (;; window *= 4) {
+      const size_t wanted = std::min(from + window, pieces.size());
+      size_t end = wanted;
+      while (end < pieces.size() && end < wanted + longestGuess && !token(end - 1).is(';'))
         ++end;
       const auto next = parser.parse(llvm::ArrayRef(pieces).take_front(end));
-      if (end == pieces.size() || (next && *next < end))
+      if (end == pieces.size() || (next && *next < (token(end - 1).is(';') ? end : wanted)))
         return next;
     }
+  }
+
+  /// Where there is likely to be none.
+  std::optional<size_t> anyFailure(size_t from) { return nextFailure(from, longestReadWhole); }
+
+  /// Lowering holds the tree to its depth. This keeps from tree-sitter, which recurses too, what is far deeper.
+  std::optional<size_t> findTooDeep() const {
+    // For each open bracket, the depth before it. A `<` counts until its statement ends, as it may be a comparison.
+    llvm::SmallVector<size_t> outer;
+    size_t depth = 0;
+    for (const auto [position, piece] : llvm::enumerate(pieces)) {
+      const Token& at = *piece.token;
+      if (at.kind != TokenKind::Punctuation)
+        continue;
+      const size_t base = outer.empty() ? 0 : outer.back() + 1;
+      if (at.opensBracket())
+        outer.push_back(depth++);
+      else if (at.closesBracket() && !outer.empty())
+        depth = outer.pop_back_val();
+      else if (at.is('<'))
+        ++depth;
+      else if (at.is(';'))
+        depth = base;
+      else if (*at.data == '>')
+        depth -= std::min<size_t>(depth - base, at.length);
+      if (depth > 4 * mostDepth)
+        return position;
+    }
+    return std::nullopt;
   }
 
   /// `struct {...}` where only a type's name may stand.
@@ -232,13 +270,12 @@ private:
     pieces = applied(edit);
   }
 
-  void dropRest(size_t at) {
-    problems.push_back(problem({indexAt(at), indexAt(at) + 1}, tooDamaged));
+  void dropRest(size_t at, const Message<>& why) {
+    problems.push_back(problem({indexAt(at), indexAt(at) + 1}, why));
     const size_t start = statementStart(at);
     std::string open = closers(0, start);
     llvm::erase_if(open, [](char symbol) { return symbol != '}'; });
     pieces = applied({start, pieces.size(), open});
-    failure = parser.parse(pieces);
   }
 
   /// Whether what precedes the position can only go on with an expression.

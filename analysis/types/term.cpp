@@ -1,6 +1,7 @@
 #include "analysis/types/term.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MathExtras.h>
 
 namespace patois {
 
@@ -31,6 +32,7 @@ TermId TermTable::get(TermKind kind, DeclId decl, int64_t value, llvm::ArrayRef<
     term.hasOpened |= arg.hasOpened;
     term.hasError |= arg.hasError;
     term.depth = std::max(term.depth, static_cast<uint16_t>(arg.depth + 1));
+    term.parts = llvm::SaturatingAdd(term.parts, arg.parts);
   }
   return bucket.emplace_back(terms.add(term));
 }

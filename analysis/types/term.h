@@ -80,6 +80,8 @@ struct Term {
   bool hasOpened = false;
   bool hasError = false;
   uint16_t depth = 0;
+  /// How many terms it takes to spell it out, or the most that this holds.
+  uint16_t parts = 1;
   DeclId decl;
   int64_t value = 0;
   llvm::ArrayRef<TermId> args;

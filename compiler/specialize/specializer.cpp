@@ -21,6 +21,7 @@ namespace {
 constexpr Message<std::string> notSupported{92001, "{0} is not supported on this device"};
 constexpr Message<std::string> noDefinition{45001, "'{0}' is declared, but nothing defines it"};
 constexpr Message<std::string> endless{92003, "specialising '{0}' never ends: each instance asks for a new one"};
+constexpr Message<std::string> tooMany{92003, "specialising '{0}' passes the limit of 50,000 functions in a program"};
 
 constexpr size_t mostInstances = 50000;
 /// Short of the depth at which the checker gives a term up.
@@ -140,7 +141,8 @@ FunctionId Specializer::declare(Instance instance) {
     function.derivativeIsZero = false;
   }
   if (instances.size() > mostInstances || program[instance.term].depth > deepestInstance) {
-    diagnostics.push_back(diagnosticOf(endless, origin, program[program[instance.term].decl].name.str()));
+    diagnostics.push_back(diagnosticOf(instances.size() > mostInstances ? tooMany : endless, origin,
+                                       program[program[instance.term].decl].name.str()));
     instance.hasFailed = true;
   }
   const FunctionId id = module.functions.add(std::move(function));

@@ -12,7 +12,7 @@ namespace patois::transforms {
 using namespace ir;
 namespace {
 
-/// In instructions. A longer loop stays a loop, which means the same.
+/// The instructions of one function. A loop that would take it past this stays a loop, which means the same.
 constexpr uint64_t largestUnrolled = 200'000;
 /// Without `[ForceUnroll]`: the most iterations, and the most instructions before folding.
 constexpr uint64_t longestUnrolledUnasked = 16;
@@ -133,10 +133,18 @@ std::optional<uint64_t> unrolledSize(const TypeTable& types, const Function& fun
 bool unrollLoops(const Context& context, Function& function) {
   bool isAsked = false;
   forEachInst(function, function.body, [&](InstId id) { isAsked |= (function.insts[id].flags & ForceUnroll) != 0; });
-  return isAsked &&
-         unrollWithin(context.module.types, function, function.body, [&](const Inst& loop, uint64_t entries) {
-           return (loop.flags & ForceUnroll) && entries * countInsts(function, loop.blocks[0]) <= largestUnrolled;
-         });
+  if (!isAsked)
+    return false;
+  uint64_t size = countInsts(function, function.body);
+  return unrollWithin(context.module.types, function, function.body, [&](const Inst& loop, uint64_t entries) {
+    if (!(loop.flags & ForceUnroll) || entries > largestUnrolled)
+      return false;
+    const uint64_t added = entries * countInsts(function, loop.blocks[0]);
+    if (size + added > largestUnrolled)
+      return false;
+    size += added;
+    return true;
+  });
 }
 
 bool unrollArrayLoops(const Context& context, Function& function, uint64_t& budget) {

@@ -1,6 +1,7 @@
 // Identifiers for a text target: the user's own wherever the target allows them.
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
 

@@ -75,7 +75,7 @@ TEST(Lowering, SpirvAsm) {
   expression("spirv_asm { %a:%a = OpTypeBool; OpKill 1 }", "(SpirvAsm % a : % a = OpTypeBool ; OpKill 1)",
              "1:E29105 1:E29118");
   expression("spirv_asm { OpTypeBool %t; result:%t = OpNot $a.b }",
-             "(SpirvAsm OpTypeBool % t ; result : % t = OpNot $ a . b (Member b a))");
+             "(SpirvAsm OpTypeBool % t ; result : % t = OpNot $ (Member b a))");
   expression("spirv_asm { %a = Nop\n%b = OpNot %c }", "(SpirvAsm % a = Nop % b = OpNot % c)",
              "1:E29100 2:E20003 2:E29114 2:E29114");
 }

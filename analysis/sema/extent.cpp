@@ -1,0 +1,113 @@
+#include "analysis/sema/extent.h"
+
+#include "analysis/sema/bit_fields.h"
+#include "analysis/sema/checker.h"
+
+#include <llvm/Support/MathExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace patois::sema {
+namespace {
+
+/// Far enough from overflow that two may be added.
+constexpr int64_t largestSize = int64_t{1} << 60;
+
+class Measurer {
+public:
+  explicit Measurer(Checker& checker) : checker(checker) {}
+
+  std::optional<Extent> of(TermId type) {
+    if (const auto found = known.find(type); found != known.end())
+      return found->second;
+    if (depth > maxTermDepth)
+      return std::nullopt;
+    const llvm::SaveAndRestore nested(depth, depth + 1);
+    const std::optional<Extent> extent = measure(type);
+    return known[type] = extent;
+  }
+
+private:
+  std::optional<Extent> measure(TermId type) {
+    const Term& term = checker.at(type);
+    switch (checker.builtinOf(type)) {
+    case Builtin::Void: return Extent{};
+    case Builtin::Scalar: {
+      const int64_t bytes = bitWidth(checker.at(term.decl).scalar) / 8;
+      return Extent{bytes, bytes};
+    }
+    case Builtin::NullPointer:
+    case Builtin::Pointer: return Extent{8, 8};
+    case Builtin::Vector:
+    case Builtin::Array: return repeat(term.args[1], of(term.args[0]));
+    case Builtin::Matrix: return repeat(term.args[1], repeat(term.args[2], of(term.args[0])));
+    case Builtin::Tuple: {
+      const Term& elements = checker.at(term.args[0]);
+      return elements.kind == TermKind::Pack ? join(elements.args) : std::nullopt;
+    }
+    case Builtin::Opaque: {
+      const auto fields = checker.fieldsOf(type);
+      return fields.size() == 1 ? of(checker.typeOf(fields[0])) : std::nullopt;
+    }
+    case Builtin::Block:
+    case Builtin::String: return std::nullopt;
+    default:
+      if (checker.isKind(type, DeclKind::Enum))
+        return of(checker.typeOf(type));
+      if (!checker.isKind(type, DeclKind::Struct) || checker.at(term.decl).has(Trait::Extern))
+        return std::nullopt;
+      return join(storedTypes(type));
+    }
+  }
+
+  /// Of a struct's fields. The first bit field of a run stores them all.
+  Terms storedTypes(TermId structure) {
+    Terms types;
+    llvm::SmallVector<std::optional<BitField>, 8> bitFields;
+    for (const TermId field : checker.fieldsOf(structure)) {
+      const Decl& decl = checker.at(checker.at(field).decl);
+      types.push_back(checker.typeOf(field));
+      const auto width = decl.place ? declaredWidth(decl, *checker.units[decl.place.unit].syntax) : std::nullopt;
+      const auto extent = width ? of(types.back()) : std::nullopt;
+      bitFields.push_back(width && extent ? std::optional(BitField{*width, static_cast<unsigned>(8 * extent->size)})
+                                          : std::nullopt);
+    }
+    packBitFields(bitFields, checker.options.msvcBitFields);
+    for (const auto [index, field] : llvm::enumerate(bitFields))
+      if (field)
+        types[index] = field->width != 0 && field->holder == index ? checker.scalarType(field->storage)
+                                                                   : checker.libraryType("void");
+    return types;
+  }
+
+  std::optional<Extent> repeat(TermId count, std::optional<Extent> element) const {
+    const auto length = checker.integerOf(count);
+    if (!element || !length || length == unsizedLength || *length < 0)
+      return std::nullopt;
+    const auto stride = static_cast<int64_t>(llvm::alignTo(element->size, element->alignment));
+    if (stride != 0 && *length > largestSize / stride)
+      return std::nullopt;
+    return Extent{*length == 0 ? 0 : (*length - 1) * stride + element->size, element->alignment};
+  }
+
+  std::optional<Extent> join(ArrayRef<TermId> parts) {
+    Extent whole;
+    for (const TermId part : parts) {
+      const std::optional<Extent> extent = of(part);
+      if (!extent || whole.size + extent->size > largestSize)
+        return std::nullopt;
+      whole = {static_cast<int64_t>(llvm::alignTo(whole.size, extent->alignment)) + extent->size,
+               std::max(whole.alignment, extent->alignment)};
+    }
+    return whole;
+  }
+
+  Checker& checker;
+  llvm::DenseMap<TermId, std::optional<Extent>> known;
+  unsigned depth = 0;
+};
+
+} // namespace
+
+std::optional<Extent> extentOf(Checker& checker, TermId type) { return Measurer(checker).of(type); }
+
+} // namespace patois::sema
