@@ -57,7 +57,7 @@ def _executable() -> str:
 
 def _run(*words: File) -> Any:
     __tracebackhide__ = True
-    command = [_executable(), *map(os.fspath, words)]
+    command = [_executable(), *(os.fspath(word) for word in words)]
     done = subprocess.run([*command, "--format", "json"], capture_output=True, encoding="utf-8")
     if done.returncode == 0:
         return json.loads(done.stdout)

@@ -29,7 +29,6 @@ llvm::Error checkSavable(llvm::StringRef path, const Output& output, layout::Lay
 /// Replaces the file atomically.
 llvm::Error saveArray(llvm::StringRef path, const Output& output, layout::Layout& layout,
                       llvm::ArrayRef<uint8_t> bytes);
-llvm::Error replaceFile(llvm::StringRef path, llvm::StringRef contents);
 
 // bind_textures.cpp
 

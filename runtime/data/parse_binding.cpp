@@ -1,6 +1,7 @@
 // The values of `--bind`.
 #include "runtime/data/arrays.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
 
 namespace patois::data {

@@ -1,4 +1,5 @@
 // Writes outputs as `.npy` files and pictures.
+#include "analysis/base/replace_file.h"
 #include "runtime/data/arrays.h"
 #include "runtime/data/picture.h"
 #include "runtime/data/scalars.h"
@@ -80,14 +81,6 @@ llvm::Error checkSavable(llvm::StringRef path, const Output& output, layout::Lay
   if (channels == 2 || channels > 4)
     return refuse("a picture has 1, 3 or 4 channels, not " + llvm::Twine(channels));
   return llvm::Error::success();
-}
-
-llvm::Error replaceFile(llvm::StringRef path, llvm::StringRef contents) {
-  llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream& out) {
-    out << contents;
-    return llvm::Error::success();
-  });
-  return error ? llvm::createStringError("cannot write " + llvm::toString(std::move(error))) : llvm::Error::success();
 }
 
 llvm::Error saveArray(llvm::StringRef path, const Output& output, layout::Layout& layout,

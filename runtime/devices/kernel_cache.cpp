@@ -1,5 +1,7 @@
 #include "runtime/devices/kernel_cache.h"
 
+#include "analysis/base/replace_file.h"
+
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/BLAKE3.h>
@@ -55,10 +57,7 @@ void storeCached(llvm::StringRef key, llvm::StringRef contents) {
   const llvm::StringRef folder = llvm::sys::path::parent_path(path);
   if (path.empty() || llvm::sys::fs::create_directories(folder, true, llvm::sys::fs::owner_all))
     return;
-  llvm::consumeError(llvm::writeToOutput(path, [&](llvm::raw_ostream& out) {
-    out << digestOf({key, contents}) << '\n' << contents;
-    return llvm::Error::success();
-  }));
+  llvm::consumeError(replaceFile(path, digestOf({key, contents}) + '\n' + contents.str()));
   llvm::CachePruningPolicy policy{
       .Interval = std::chrono::seconds(0), .MaxSizeBytes = defaultBytes, .MaxSizeFiles = mostEntries};
   llvm::to_integer(llvm::sys::Process::GetEnv("PATOIS_KERNEL_CACHE_BYTES").value_or(""), policy.MaxSizeBytes);

@@ -1,6 +1,7 @@
 #include "server/cli/baseline.h"
 
 #include "analysis/base/disk_files.h"
+#include "analysis/base/replace_file.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -35,10 +36,8 @@ llvm::Error writeBaseline(const std::string& path, llvm::ArrayRef<Report> report
   std::vector<std::string> lines;
   for (const Report& report : reports)
     lines.push_back("\n  " + lineOf(entryOf(report, path)));
-  return llvm::writeToOutput(path, [&](llvm::raw_ostream& out) {
-    out << R"({"version": )" << formatVersion << R"(, "diagnostics": [)" << llvm::join(lines, ",") << "\n]}\n";
-    return llvm::Error::success();
-  });
+  return replaceFile(path, R"({"version": )" + std::to_string(formatVersion) + R"(, "diagnostics": [)" +
+                               llvm::join(lines, ",") + "\n]}\n");
 }
 
 llvm::Error applyBaseline(const std::string& path, std::vector<Report>& reports) {

@@ -212,7 +212,7 @@ int check(const CheckArguments& arguments, const SourceArguments& source) {
   std::vector<Report> reports = checker->merge();
   if (!arguments.newBaseline.empty() && !unreadable) {
     llvm::Error error = writeBaseline(arguments.newBaseline, reports);
-    return error ? fail("cannot write " + llvm::toString(std::move(error))) : Success;
+    return error ? fail(llvm::toString(std::move(error))) : Success;
   }
   if (llvm::Error error =
           arguments.baseline.empty() ? llvm::Error::success() : applyBaseline(arguments.baseline, reports))

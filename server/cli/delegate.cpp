@@ -1,5 +1,6 @@
 // The commands that `patois-worker` serves.
 #include "analysis/base/disk_files.h"
+#include "analysis/base/replace_file.h"
 #include "server/cli/commands.h"
 #include "server/cli/report.h"
 #include "server/process/worker_process.h"
@@ -92,11 +93,8 @@ int delegate(worker::Request request, const SourceArguments& source, const std::
     llvm::outs() << reply.output;
     return reply.status;
   }
-  llvm::Error written = llvm::writeToOutput(output, [&](llvm::raw_ostream& out) {
-    out << reply.output;
-    return llvm::Error::success();
-  });
-  return written ? fail("cannot write " + llvm::toString(std::move(written))) : Success;
+  llvm::Error error = replaceFile(output, reply.output);
+  return error ? fail(llvm::toString(std::move(error))) : Success;
 }
 
 } // namespace patois::cli

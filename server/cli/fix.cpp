@@ -33,7 +33,7 @@ bool fixFiles(llvm::ArrayRef<std::string> paths, const SourceArguments& source) 
       for (const auto& [offset, inserted] : llvm::reverse(insertions))
         text.insert(offset, inserted);
       if (llvm::Error error = insertions.empty() ? llvm::Error::success() : replaceSource(path, text))
-        written = fail("cannot write " + llvm::toString(std::move(error))) == Success;
+        written = fail(llvm::toString(std::move(error))) == Success;
     });
   return written;
 }

@@ -2,11 +2,11 @@
 #include "analysis/format/format.h"
 
 #include "analysis/base/disk_files.h"
+#include "analysis/base/replace_file.h"
 #include "server/cli/commands.h"
 
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -40,30 +40,17 @@ int formatFile(project::Project& project, const std::string& path, bool onlyChec
     return Failed;
   }
   if (llvm::Error error = replaceSource(path, format::applyEdits(unit.file().text(), edits)))
-    return fail("cannot write " + llvm::toString(std::move(error)));
+    return fail(llvm::toString(std::move(error)));
   return Success;
 }
 
 } // namespace
 
 llvm::Error replaceSource(const std::string& path, const std::string& text) {
-  // Writing through a link must not put a file in its place.
-  llvm::SmallString<256> target;
-  if (const std::error_code error = llvm::sys::fs::real_path(path, target))
-    return llvm::createFileError(path, error);
-  const auto bytes = llvm::MemoryBuffer::getFile(target);
+  const auto bytes = llvm::MemoryBuffer::getFile(path);
   if (!bytes)
     return llvm::createFileError(path, bytes.getError());
-  auto permissions = llvm::FilePermissionsApplier::create(target);
-  if (!permissions)
-    return permissions.takeError();
-  const std::string encoded = encodeLike((*bytes)->getBuffer(), text);
-  if (llvm::Error error = llvm::writeToOutput(target, [&](llvm::raw_ostream& out) {
-        out << encoded;
-        return llvm::Error::success();
-      }))
-    return error;
-  return permissions->apply(target);
+  return replaceFile(path, encodeLike((*bytes)->getBuffer(), text));
 }
 
 int formatFiles(const FormatArguments& arguments, const SourceArguments& source) {

@@ -295,6 +295,16 @@ int runCommand(std::vector<std::string> words) {
   return delegate(std::move(arguments.request), arguments.source, arguments.output);
 }
 
+/// Output that was lost is a failure, unless its reader had seen enough, as `head` has.
+int finishOutput(int status) {
+  llvm::outs().flush();
+  if (const std::error_code error = llvm::outs().error(); error && error != std::errc::broken_pipe)
+    status = fail("cannot write the output: " + error.message());
+  llvm::outs().clear_error();
+  llvm::errs().clear_error();
+  return status;
+}
+
 } // namespace
 } // namespace patois::cli
 
@@ -305,5 +315,5 @@ int main(int argc, char** argv) {
   // A worker that dies before it has read its request is reported, and must not end this process.
   std::signal(SIGPIPE, SIG_IGN);
 #endif
-  return patois::cli::runCommand({argv + 1, argv + argc});
+  return patois::cli::finishOutput(patois::cli::runCommand({argv + 1, argv + argc}));
 }

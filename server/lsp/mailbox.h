@@ -53,6 +53,8 @@ public:
   /// Background work polls this, and gives way.
   bool hasWaiting() const { return waiting; }
   bool isCurrentCancelled() const { return currentCancelled; }
+  /// Only for the thread that pops.
+  const std::string& current() const { return currentRequest; }
 
 private:
   struct Entry {

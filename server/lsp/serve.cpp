@@ -31,10 +31,8 @@ int serve(project::CompilerFlags flags) {
 
   llvm::thread analysis(process::analysisStackSize, [&] {
     while (!session->exitStatus()) {
-      if (const Mailbox::Task task = mailbox.pop(session->idleDelay()))
-        task();
-      else
-        session->idle();
+      const Mailbox::Task task = mailbox.pop(session->idleDelay());
+      session->survive([&] { task ? task() : session->idle(); }, mailbox.current());
     }
     connection.close();
   });

@@ -36,8 +36,6 @@ void Session::handle(const json& message) {
     refuse(refusal.code, refusal.message);
   } catch (const json::exception& error) {
     refuse(rpc::InvalidParams, error.what());
-  } catch (const std::exception& error) {
-    refuse(rpc::InternalError, std::string("an internal error: ") + error.what());
   }
 }
 

@@ -31,6 +31,9 @@ public:
   /// Does background work until a message is waiting.
   void idle();
   void end();
+  /// Does the work. After an internal error in it, even a crash, says so and starts the analysis over. `request` is the
+  /// id, as JSON, of the request that the work answers, or empty.
+  void survive(llvm::function_ref<void()> work, const std::string& request);
   std::optional<int> exitStatus() const { return status; }
 
 private:
@@ -182,6 +185,7 @@ private:
   bool isPulled = false;
   bool isInitialized = false;
   bool isShutDown = false;
+  bool hasFailed = false;
   std::optional<int> status;
 };
 

@@ -1,6 +1,7 @@
 #include "server/lsp/translator.h"
 
 #include "analysis/base/disk_files.h"
+#include "analysis/base/replace_file.h"
 #include "analysis/stdlib/library.h"
 #include "server/project/uri.h"
 
@@ -121,12 +122,7 @@ std::string Translator::uriOf(const SourceFile& file) {
   paths::append(copy, stdlib::folderName, llvm::utohexstr(llvm::xxh3_64bits(file.text())),
                 paths::filename(file.path()));
   if (!llvm::sys::fs::exists(copy) && !llvm::sys::fs::create_directories(paths::parent_path(copy)))
-    llvm::logAllUnhandledErrors(llvm::writeToOutput(copy,
-                                                    [&](llvm::raw_ostream& out) {
-                                                      out << file.text();
-                                                      return llvm::Error::success();
-                                                    }),
-                                llvm::errs(), "patois: ");
+    llvm::logAllUnhandledErrors(replaceFile(copy, file.text()), llvm::errs(), "patois: ");
   return uri = uriOf(std::string(copy));
 }
 

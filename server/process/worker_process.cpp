@@ -27,7 +27,7 @@ std::string workerPath() {
 } // namespace
 
 WorkerProcess& WorkerProcess::start(uv_loop_t& loop, const worker::Request& request, Callbacks callbacks) {
-  auto* process = new WorkerProcess(worker::encode(request), std::move(callbacks));
+  auto* process = new WorkerProcess(worker::encode(request) + "\n", std::move(callbacks));
   process->spawn(loop);
   return *process;
 }
@@ -46,9 +46,11 @@ void WorkerProcess::spawn(uv_loop_t& loop) {
   const auto exited = [](uv_process_t* handle, int64_t status, int signal) {
     WorkerProcess& self = ownerOf(handle);
     self.running = false;
+    self.wasKilled = signal == SIGKILL || signal == SIGTERM;
     if (self.failure.empty())
       self.failure = signal != 0 ? "signal " + std::to_string(signal) : "status " + std::to_string(status);
     self.close(handle);
+    self.close(&self.input);
   };
   const uv_process_options_t options{.exit_cb = exited,
                                      .file = path.c_str(),
@@ -65,9 +67,7 @@ void WorkerProcess::spawn(uv_loop_t& loop) {
   }
   running = true;
   const uv_buf_t bytes = uv_buf_init(request.data(), static_cast<unsigned>(request.size()));
-  if (uv_write(&write, streamOf(input), &bytes, 1,
-               [](uv_write_t* done, int) { ownerOf(done->handle).close(done->handle); }) != 0)
-    close(&input);
+  uv_write(&write, streamOf(input), &bytes, 1, nullptr);
   uv_read_start(
       streamOf(output),
       [](uv_handle_t* handle, size_t, uv_buf_t* room) {
@@ -109,10 +109,12 @@ void WorkerProcess::cancel() {
   if (!running)
     return;
   reply = worker::Reply{.status = 1, .failure = cancelledFailure};
-  uv_process_kill(&child, SIGKILL);
+  close(&input);
 }
 
 void WorkerProcess::close(void* handle) {
+  if (uv_is_closing(static_cast<uv_handle_t*>(handle)))
+    return;
   uv_close(static_cast<uv_handle_t*>(handle), [](uv_handle_t* closed) {
     if (--ownerOf(closed).openHandles == 0)
       ownerOf(closed).finish();
@@ -122,8 +124,9 @@ void WorkerProcess::close(void* handle) {
 void WorkerProcess::finish() {
   const std::unique_ptr<WorkerProcess> self(this);
   const std::string cause =
-      phase == "running" ? "the kernel crashed (" + failure + "); run it with --strict to find an index out of bounds"
-                         : "the compiler crashed while " + phase + " (" + failure + "); this is a bug in patois";
+      wasKilled            ? "the worker was killed while " + phase + " (" + failure + "), perhaps for lack of memory"
+      : phase == "running" ? "the kernel crashed (" + failure + "); run it with --strict to find an index out of bounds"
+                           : "the compiler crashed while " + phase + " (" + failure + "); this is a bug in patois";
   callbacks.done(reply ? std::move(*reply) : worker::Reply{.status = 1, .failure = cause});
 }
 

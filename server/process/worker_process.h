@@ -44,6 +44,7 @@ private:
   std::optional<worker::Reply> reply;
   int openHandles = 3;
   bool running = false;
+  bool wasKilled = false;
 };
 
 } // namespace patois::process

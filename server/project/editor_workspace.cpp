@@ -110,6 +110,18 @@ void EditorWorkspace::refreshDisk(bool listing) {
     project->forgetFiles();
 }
 
+void EditorWorkspace::abandonAnalysis() {
+  const auto [oldRoots, oldGiven, oldConfiguration] = std::tuple(roots, given, configuration);
+  std::map<std::string, std::string> texts;
+  for (const auto& [path, document] : documents)
+    if (document.file)
+      texts[path] = document.file->text();
+  std::construct_at(this, std::function(cancelled));
+  configure(oldRoots, oldGiven, oldConfiguration);
+  for (auto& [path, text] : texts)
+    setText(path, std::move(text));
+}
+
 std::shared_ptr<const SourceFile> EditorWorkspace::read(const std::string& path) {
   auto file = files.read(path);
   return file ? *file : nullptr;

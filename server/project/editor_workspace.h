@@ -20,6 +20,8 @@ public:
   void close(const std::string& path);
   /// Files on disk may have changed; with `listing`, some may have come or gone too.
   void refreshDisk(bool listing);
+  /// Keeps only the documents' text and the settings. The rest is leaked, since a crash may have left it damaged.
+  void abandonAnalysis();
 
   // Questions.
 

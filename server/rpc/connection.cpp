@@ -7,9 +7,6 @@ namespace {
 
 using nlohmann::json;
 
-constexpr size_t largestMessage = size_t{256} << 20;
-constexpr int deepestMessage = 256;
-
 template <typename Handle>
 Connection& ownerOf(Handle* handle) {
   return *static_cast<Connection*>(handle->data);
@@ -64,35 +61,7 @@ void Connection::startReading() {
 }
 
 void Connection::receive(llvm::StringRef bytes) {
-  unread += bytes;
-  llvm::StringRef rest = unread;
-  for (size_t end = rest.find("\r\n\r\n"); end != llvm::StringRef::npos; end = rest.find("\r\n\r\n")) {
-    const llvm::StringRef header = rest.take_front(end);
-    const llvm::StringRef key = "content-length:";
-    llvm::StringRef value = header.substr(header.find_insensitive(key)).substr(key.size()).ltrim();
-    size_t length = 0;
-    const bool isValid = !value.consumeInteger(10, length) && length <= largestMessage;
-    const llvm::StringRef body = rest.drop_front(end + 4);
-    if (isValid && body.size() < length)
-      break;
-    if (isValid)
-      deliver(body.take_front(length));
-    else
-      fail(nullptr, ParseError, "a message needs a Content-Length of at most 256 MB");
-    rest = body.drop_front(isValid ? length : 0);
-  }
-  unread.erase(0, unread.size() - rest.size());
-}
-
-void Connection::deliver(llvm::StringRef body) {
-  json message = json::parse(
-      body.begin(), body.end(), [](int depth, json::parse_event_t, json&) { return depth < deepestMessage; }, false);
-  if (message.is_discarded())
-    fail(nullptr, ParseError, "the message is not valid JSON");
-  else if (!message.is_object())
-    fail(nullptr, InvalidRequest, "a message must be a JSON object");
-  else
-    listener.message(std::move(message));
+  reader.read(bytes, listener.message, [this](ErrorCode code, const char* reason) { fail(nullptr, code, reason); });
 }
 
 void Connection::reply(const json& id, json result) { send({{"id", id}, {"result", std::move(result)}}); }

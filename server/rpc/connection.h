@@ -1,8 +1,8 @@
 // JSON-RPC messages over standard input and output, on a libuv loop.
 #pragma once
 
-#include <llvm/ADT/StringRef.h>
-#include <nlohmann/json_fwd.hpp>
+#include "server/rpc/message_reader.h"
+
 #include <uv.h>
 
 #include <array>
@@ -11,17 +11,6 @@
 #include <vector>
 
 namespace patois::rpc {
-
-enum ErrorCode : int32_t {
-  ParseError = -32700,
-  InvalidRequest = -32600,
-  MethodNotFound = -32601,
-  InvalidParams = -32602,
-  InternalError = -32603,
-  ServerNotInitialized = -32002,
-  RequestCancelled = -32800,
-  RequestFailed = -32803,
-};
 
 class Connection {
 public:
@@ -48,7 +37,6 @@ private:
   void write(std::string frame);
   void startReading();
   void receive(llvm::StringRef bytes);
-  void deliver(llvm::StringRef body);
   void runPosted();
   void closeOutputWhenDone();
 
@@ -60,7 +48,7 @@ private:
   std::array<uv_pipe_t, 2> pipes{};
   uv_async_t wakeUp{};
   std::array<char, 65536> buffer{};
-  std::string unread;
+  MessageReader reader;
   size_t pendingWrites = 0;
   bool closing = false;
 

@@ -1,7 +1,7 @@
 // `patois compile`: a target's code, and the files that go with it.
+#include "analysis/base/replace_file.h"
 #include "compiler/layout/reflection.h"
 #include "compiler/report/checkpoints.h"
-#include "runtime/data/arrays.h"
 #include "server/worker/commands.h"
 #include "server/worker/derivative_kernel.h"
 #include "server/worker/targets.h"
@@ -75,7 +75,7 @@ void write(Invocation& invocation, const Compiled& compiled) {
   for (const auto& [path, text] : {std::pair(&request.reflectionFile, &compiled.reflection),
                                    {&request.dependencyFile, &dependencies},
                                    {&request.outputFile, &compiled.code}})
-    if (llvm::Error error = path->empty() ? llvm::Error::success() : data::replaceFile(*path, *text))
+    if (llvm::Error error = path->empty() ? llvm::Error::success() : replaceFile(*path, *text))
       return invocation.refuse(std::move(error));
   if (request.outputFile.empty())
     invocation.reply.output = compiled.code;

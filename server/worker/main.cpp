@@ -1,7 +1,8 @@
 // `patois-worker`: serves one request, in a process of its own. See protocol.h.
 #include "server/worker/commands.h"
+#include "server/worker/outside_program.h"
 
-#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/raw_ostream.h>
 #include <llvm/Support/thread.h>
 
@@ -11,6 +12,15 @@ namespace {
 
 /// The checker and the passes recurse as deeply as the user's code nests.
 constexpr unsigned stackBytes = 512 << 20;
+
+/// Adds to the text. False at the end of standard input.
+bool readInput(std::string& text) {
+  std::array<char, 65536> room{};
+  const size_t count =
+      llvm::expectedToOptional(llvm::sys::fs::readNativeFile(llvm::sys::fs::getStdinHandle(), room)).value_or(0);
+  text.append(room.data(), count);
+  return count > 0;
+}
 
 void send(const std::string& line) {
   llvm::outs() << line << "\n";
@@ -43,11 +53,18 @@ int main(int argc, char**) {
     llvm::errs() << "patois-worker is started by patois; see 'patois --help'\n";
     return 2;
   }
-  const auto input = llvm::MemoryBuffer::getSTDIN();
-  llvm::Expected<Request> request = decodeRequest(input ? (*input)->getBuffer() : "");
+  std::string line;
+  while (!line.ends_with('\n') && readInput(line)) {
+  }
+  llvm::Expected<Request> request = decodeRequest(line);
   if (!request) {
     send(encode(Reply{.status = 2, .failure = llvm::toString(request.takeError())}));
     return 0;
   }
-  llvm::thread(std::optional(stackBytes), [&] { serve(*request); }).join();
+  llvm::thread(std::optional(stackBytes), [&] { serve(*request); }).detach();
+  // Input ends when the request is cancelled, and when `patois` dies in any way.
+  while (readInput(line))
+    line.clear();
+  endOutsidePrograms();
+  std::_Exit(1);
 }

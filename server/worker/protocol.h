@@ -1,8 +1,8 @@
 // What crosses the pipe between `patois` and `patois-worker`, which stands beside it and serves one request.
 //
-// The worker takes no arguments. It reads an encoded Request from standard input, up to its end, and writes lines to
+// The worker takes no arguments. It reads one line, an encoded Request, from standard input, and writes lines to
 // standard output: any number of progress reports, then one reply. A worker that ends without a reply has crashed, in
-// the phase of its last report. To cancel, end the process.
+// the phase of its last report. It stops when its input ends, so it never outlives `patois`. That cancels it, too.
 #pragma once
 
 #include "analysis/base/diagnostic.h"

@@ -1,4 +1,5 @@
 // `patois run JOB.json`.
+#include "analysis/base/replace_file.h"
 #include "runtime/data/arrays.h"
 #include "runtime/tasks/job.h"
 #include "server/worker/commands.h"
@@ -77,8 +78,7 @@ void runJobFile(Invocation& invocation) {
                  invocation.reply.diagnostics);
   if (!job.prepare() || request.onlyChecks)
     return;
-  if (llvm::Error error =
-          request.dot.empty() ? llvm::Error::success() : data::replaceFile(request.dot, job.graph.dot()))
+  if (llvm::Error error = request.dot.empty() ? llvm::Error::success() : replaceFile(request.dot, job.graph.dot()))
     return invocation.refuse(std::move(error));
   const data::Timing timing{
       request.device, std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started).count()};
@@ -95,7 +95,7 @@ void runJobFile(Invocation& invocation) {
     invocation.reply.output = job.printOutputs(data::formatNamed(request.format), timing);
   invocation.reply.log = job.graph.log();
   if (llvm::Error error =
-          request.trace.empty() ? llvm::Error::success() : data::replaceFile(request.trace, job.graph.trace()))
+          request.trace.empty() ? llvm::Error::success() : replaceFile(request.trace, job.graph.trace()))
     invocation.refuse(std::move(error));
 }
 

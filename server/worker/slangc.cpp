@@ -1,13 +1,14 @@
 #include "server/worker/slangc.h"
 
+#include "analysis/base/replace_file.h"
+#include "server/worker/outside_program.h"
+
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
-
-#include <chrono>
 
 namespace patois::worker {
 
@@ -74,39 +75,28 @@ llvm::Expected<SlangcOutput> runSlangc(Invocation& invocation, llvm::StringRef a
   const std::string copy = (folder + "/" + llvm::sys::path::filename(original)).str();
   const std::string codePath = copy + ".out";
   const std::string messagePath = copy + ".log";
-  if (llvm::Error error = llvm::writeToOutput(copy, [&](llvm::raw_ostream& out) {
-        out << (*source)->text() << appended;
-        return llvm::Error::success();
-      }))
+  if (llvm::Error error = replaceFile(copy, ((*source)->text() + appended).str()))
     return error;
 
   const std::vector<std::string> flags = flagsFor(request.language);
   std::vector<llvm::StringRef> words{request.slangc, copy,    "-I", llvm::sys::path::parent_path(original),
                                      "-o",           codePath};
   llvm::append_range(words, llvm::concat<const std::string>(flags, arguments));
-  const auto program = llvm::sys::findProgramByName(request.slangc);
-  const auto started = std::chrono::steady_clock::now();
-  std::string cause;
-  bool neverStarted = !program;
-  const int status =
-      neverStarted
-          ? -1
-          : llvm::sys::ExecuteAndWait(*program, words, std::nullopt,
-                                      {llvm::StringRef(), llvm::StringRef(messagePath), llvm::StringRef(messagePath)},
-                                      request.slangcSeconds, 0, &cause, &neverStarted);
+  const Ending ending = runOutsideProgram(words, messagePath, request.slangcSeconds);
   SlangcOutput output{contentsOf(codePath),
                       llvm::join(llvm::to_vector(llvm::split(contentsOf(messagePath), copy)), original)};
-  if (status == 0 && !output.code.empty())
+  if (ending.kind == Ending::Exited && ending.number == 0 && !output.code.empty())
     return output;
 
-  const bool hung = std::chrono::steady_clock::now() - started >= std::chrono::seconds(request.slangcSeconds);
-  const std::string what = neverStarted ? "cannot be started; put it on PATH, or name it as \"slangc\" in patois.json"
-                           : hung       ? "did not end within " + std::to_string(request.slangcSeconds) + " seconds"
-                           : status < 0 ? "crashed (" + cause + ")"
-                           : status > 0 ? "failed with status " + std::to_string(status)
-                                        : "wrote no code";
+  const std::string number = std::to_string(ending.number);
+  const std::string what =
+      ending.kind == Ending::NeverStarted ? "cannot be started; put it on PATH, or name it as \"slangc\" in patois.json"
+      : ending.kind == Ending::TimedOut   ? "did not end within " + std::to_string(request.slangcSeconds) + " seconds"
+      : ending.kind == Ending::Crashed    ? "crashed (signal " + number + ")"
+      : ending.number != 0                ? "failed with status " + number
+                                          : "wrote no code";
   // The copy is kept, so that the command can be run again.
-  if (!neverStarted)
+  if (ending.kind != Ending::NeverStarted)
     cleanup.release();
   return createStringError("slangc " + what + "\n " + commandLine(words) + (output.messages.empty() ? "" : "\n") +
                            llvm::StringRef(output.messages).take_back(mostMessageBytes).rtrim());

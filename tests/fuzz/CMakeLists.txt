@@ -1,7 +1,9 @@
 # Every build compiles the targets, so that they do not rot. Only the preset `fuzz` links them.
-foreach(target source format test_input npy)
+set(targets source format test_input npy job messages)
+set(libraries patois_ide patois_ide patois_data patois_data patois_tasks patois_server)
+foreach(target library IN ZIP_LISTS targets libraries)
   add_library(fuzz_${target}_code OBJECT ${target}.cpp)
-  target_link_libraries(fuzz_${target}_code PUBLIC patois_ide patois_data)
+  target_link_libraries(fuzz_${target}_code PUBLIC ${library})
   if(PATOIS_FUZZ)
     add_executable(fuzz_${target})
     target_link_libraries(fuzz_${target} PRIVATE fuzz_${target}_code -fsanitize=fuzzer)
