@@ -169,6 +169,8 @@ struct Global {
   FunctionId owner;
   /// Of a specialisation constant: gives its default.
   FunctionId initializer;
+  /// Of a static: only the store of its initial value writes it.
+  bool isConstant = false;
 };
 
 struct EntryPoint {

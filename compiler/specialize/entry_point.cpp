@@ -58,6 +58,7 @@ GlobalId Specializer::globalFor(TermId term) {
   else
     types.expose(type);
   global.type = types.of(type);
+  global.isConstant = global.kind == ir::GlobalKind::Static && isConstant(program[term].decl);
   if (options.isShader)
     global.attributes = attributesOf(program, program[term].decl, term);
   if (isSpecializationConstant(program[term].decl) && program.bodyOf(program[term].decl))
@@ -67,6 +68,8 @@ GlobalId Specializer::globalFor(TermId term) {
       !isInitializedInPlace(program[term].decl)) {
     const ir::FunctionId initializer = functionFor(term);
     initializers[id] = initializer;
+    // So that a table's constants stand beside their store.
+    module.functions[initializer].forceInline |= global.isConstant;
   }
   return id;
 }

@@ -13,7 +13,7 @@ using namespace ir;
 namespace {
 
 /// The instructions of one function. A loop that would take it past this stays a loop, which means the same.
-constexpr uint64_t largestUnrolled = 200'000;
+constexpr uint64_t largestUnrolled = 50'000;
 /// Without `[ForceUnroll]`: the most iterations, and the most instructions before folding.
 constexpr uint64_t longestUnrolledUnasked = 16;
 constexpr uint64_t largestUnrolledUnasked = 8'000;
@@ -128,6 +128,19 @@ std::optional<uint64_t> unrolledSize(const TypeTable& types, const Function& fun
   return size;
 }
 
+/// With the `[ForceUnroll]` loops in it unrolled, where their lengths are known yet. It stops counting past the limit.
+uint64_t askedSize(const TypeTable& types, const Function& function, BlockId block) {
+  uint64_t size = function.blocks[block].insts.size();
+  for (const InstId id : function.blocks[block].insts) {
+    const Inst& inst = function.insts[id];
+    const bool isAsked = inst.op == Op::Loop && (inst.flags & ForceUnroll);
+    const uint64_t passes = isAsked ? std::min(passesOf(types, function, id).value_or(0), largestUnrolled) : 0;
+    for (const BlockId nested : inst.blocks)
+      size += (passes + 1) * askedSize(types, function, nested);
+  }
+  return std::min(size, largestUnrolled);
+}
+
 } // namespace
 
 bool unrollLoops(const Context& context, Function& function) {
@@ -139,10 +152,9 @@ bool unrollLoops(const Context& context, Function& function) {
   return unrollWithin(context.module.types, function, function.body, [&](const Inst& loop, uint64_t entries) {
     if (!(loop.flags & ForceUnroll) || entries > largestUnrolled)
       return false;
-    const uint64_t added = entries * countInsts(function, loop.blocks[0]);
-    if (size + added > largestUnrolled)
+    if (size + entries * askedSize(context.module.types, function, loop.blocks[0]) > largestUnrolled)
       return false;
-    size += added;
+    size += entries * countInsts(function, loop.blocks[0]);
     return true;
   });
 }

@@ -12,7 +12,7 @@ public:
   explicit Contents(const flat::Kernel& kernel) {
     addAll(kernel.groupSize);
     add(kernel.entry.index, kernel.hasBarriers, kernel.needsPlainThreads, kernel.threadBytes, kernel.strings.size());
-    for (const std::string& each : llvm::concat<const std::string>(kernel.strings, kernel.preludes))
+    for (const std::string& each : llvm::concat<const std::string>(kernel.strings, kernel.preludes, kernel.tables))
       addAll(each);
     for (uint32_t i = 0; i < kernel.functions.size(); ++i)
       addFunction(kernel.functions[flat::FunctionId(i)]);

@@ -83,8 +83,8 @@ class Limits(KernelTest):
         return self.outputs(source)["result"]
 
     def test_loops_too_long_to_unroll_stay_loops(self):
-        loops = "".join(f"[ForceUnroll] for (int {i} = 0; {i} < 300; {i}++) " for i in "ijk")
-        self.assertEqual(self.values(KERNEL % f"int n = 0; {loops} n += result[0]; result[0] = n;"), [300**3])
+        loops = "".join(f"[ForceUnroll] for (int {i} = 0; {i} < 1000; {i}++) " for i in "ijk")
+        self.assertEqual(self.values(KERNEL % f"int n = 0; {loops} n += result[0]; result[0] = n;"), [1000**3])
 
     def test_a_type_that_doubles_is_measured(self):
         self.assertEqual(self.values(DOUBLING_STRUCTS + KERNEL % "result[0] = sizeof(S10);"), [1 << 30])

@@ -38,6 +38,14 @@ Ref ModuleEmitter::declare(const std::string& name, LLVMTypeRef result, llvm::Ar
 }
 
 void ModuleEmitter::run() {
+  for (const std::string& bytes : kernel.tables) {
+    Ref contents = LLVMConstStringInContext2(LLVMGetModuleContext(module), bytes.data(), bytes.size(), true);
+    Ref table = tables.emplace_back(LLVMAddGlobal(module, LLVMTypeOf(contents), "table"));
+    LLVMSetInitializer(table, contents);
+    LLVMSetGlobalConstant(table, true);
+    LLVMSetLinkage(table, LLVMPrivateLinkage);
+    LLVMSetAlignment(table, 16);
+  }
   LLVMContextRef context = LLVMGetModuleContext(module);
   LLVMTypeRef pointer = Code::typeOf(context, Type::Address, 1);
   FunctionEmitter(*this, divergence.variantOf(kernel.entry, {}), declare(startSymbol, pointer, {pointer}, true))
@@ -162,6 +170,7 @@ void FunctionEmitter::instruction(InstId id) {
   case Op::Intrinsic: result = intrinsic(inst); break;
   case Op::Launch: result = gangField(Type::Address, offsetof(Gang, launch)); break;
   case Op::Shared: result = gangField(Type::Address, offsetof(Gang, shared)); break;
+  case Op::Table: result = parent.tables[inst.immediates[0]]; break;
   case Op::GroupId: result = gangField(Type::UInt32, offsetof(Gang, group) + 4 * inst.immediates[0]); break;
   case Op::LocalIndex:
     result = code.binary(LLVMAdd, gangField(Type::UInt32, offsetof(Gang, firstThread)), code.ramp(Type::UInt32, 1));

@@ -20,6 +20,7 @@ public:
   LLVMModuleRef module;
   const flat::Kernel& kernel;
   const unsigned lanes;
+  std::vector<Ref> tables;
 
 private:
   Divergence divergence;

@@ -365,6 +365,7 @@ private:
     switch (inst.op) {
     case Op::Launch: return "launch";
     case Op::Shared: return "shared";
+    case Op::Table: return "(char*)table" + std::to_string(inst.immediates[0]);
     case Op::Assembly: return assembly(kernel.strings[inst.immediates[0]], operands);
     case Op::GroupId: return std::string("blockIdx.") + "xyz"[inst.immediates[0]];
     case Op::LocalIndex: return "threadIdx.x";
@@ -454,6 +455,12 @@ std::string print(const Kernel& kernel, unsigned residentGroups) {
     out << own << "\n";
   out << sharedMathOf(kernel) << "#define LAUNCH_BOUNDS __launch_bounds__(" << kernel.threadsInGroup();
   out << (residentGroups == 0 ? "" : ", " + std::to_string(residentGroups)) << ")\n";
+  for (const auto [number, bytes] : llvm::enumerate(kernel.tables)) {
+    out << "static __device__ __align__(16) const u8 table" << number << "[] = {";
+    for (const auto [index, byte] : llvm::enumerate(bytes))
+      out << (index % 32 == 0 ? "\n  " : "") << unsigned{static_cast<uint8_t>(byte)} << ",";
+    out << "\n};\n";
+  }
   for (uint32_t i = 0; i < kernel.functions.size(); ++i) {
     FunctionPrinter(kernel, FunctionId(i), tracksLanes, out).signature();
     out << ";\n";

@@ -50,6 +50,10 @@ Kernel KernelFlattener::run(const ir::EntryPoint& entry) {
 void KernelFlattener::placeGlobals() {
   for (uint32_t i = 0; i < module.globals.size(); ++i) {
     const ir::Global& global = module.globals[ir::GlobalId(i)];
+    if (tables.of(ir::GlobalId(i))) {
+      globalOffsets.push_back(0);
+      continue;
+    }
     const bool isParameter = global.kind == ir::GlobalKind::Parameter;
     uint64_t& end = isParameter                             ? kernel.launchBytes
                     : global.kind == ir::GlobalKind::Static ? staticBytes

@@ -139,6 +139,8 @@ void FunctionFlattener::block(ir::BlockId id) {
 
 void FunctionFlattener::instruction(ir::InstId id) {
   const ir::Inst& inst = frame->function.insts[id];
+  if (parent.tables.replace(inst))
+    return;
   if (inst.place && !frame->function.fromLibrary)
     place = inst.place;
   switch (inst.op) {

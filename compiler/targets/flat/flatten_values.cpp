@@ -47,7 +47,10 @@ Item FunctionFlattener::value(const ir::Inst& inst) {
   // Under tag 0 the payload is zero, and so is every case read from it.
   case ir::Op::Unwrap: return {storage.fromWords(type, llvm::ArrayRef(cellsOf(first)).drop_front())};
   case ir::Op::Tag: return {{cellsOf(first)[0]}};
-  case ir::Op::Variable: return pointer({storage.allocate(types[type].element)});
+  case ir::Op::Variable:
+    if (const auto number = parent.tables.of(inst))
+      return pointer(table(*number));
+    return pointer({storage.allocate(types[type].element)});
   case ir::Op::GlobalAddress: return pointer(global(ir::GlobalId(inst.immediates[0])));
   case ir::Op::FieldAddress: {
     Location field = locationOf(first);
@@ -68,6 +71,8 @@ Values FunctionFlattener::construct(const ir::Inst& inst, ir::TypeId type) {
       cells.append(plain(operand));
     return cells;
   }
+  if (const auto number = parent.tables.of(inst))
+    return storage.load(type, table(*number));
   const ir::TypeId item = types[type].element;
   const ValueId array = storage.allocate(type);
   for (const auto [index, operand] : llvm::enumerate(inst.operands))
@@ -142,7 +147,14 @@ Location FunctionFlattener::element(ir::TypeId type, Location whole, ValueId ind
   return whole;
 }
 
+Location FunctionFlattener::table(size_t number) {
+  return {out.emit(Type::Address, {.op = Op::Table, .immediates = {static_cast<int64_t>(number)}}),
+          AddressSpace::Device};
+}
+
 Location FunctionFlattener::global(ir::GlobalId id) {
+  if (const auto number = parent.tables.of(id))
+    return table(*number);
   const auto offset = static_cast<int64_t>(parent.globalOffsets[id.index]);
   switch (parent.module.globals[id].kind) {
   case ir::GlobalKind::Static: return {statics ? out.offset(statics, offset) : out.variable(0)};

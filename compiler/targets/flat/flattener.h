@@ -3,6 +3,7 @@
 
 #include "compiler/targets/flat/flatten.h"
 #include "compiler/targets/flat/storage.h"
+#include "compiler/targets/flat/tables.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/Twine.h>
@@ -13,7 +14,7 @@ class KernelFlattener {
 public:
   KernelFlattener(const ir::Module& module, layout::Layout& layout, const Options& options, Diagnostics& diagnostics)
       : module(module), layout(layout), options(options), cells(layout), packedCells(layout.packed()),
-        diagnostics(diagnostics) {}
+        tables(module, cells, kernel.tables), diagnostics(diagnostics) {}
 
   Kernel run(const ir::EntryPoint& entry);
 
@@ -31,6 +32,7 @@ public:
   Cells cells;
   Cells packedCells;
   Kernel kernel;
+  Tables tables;
   /// Of each static or group-shared global, in the storage of its kind.
   std::vector<uint64_t> globalOffsets;
   uint64_t staticBytes = 0;
@@ -109,6 +111,7 @@ private:
   std::pair<size_t, size_t> sliceOf(ir::TypeId type, size_t index);
   Location element(ir::TypeId type, Location whole, ValueId index);
   Location global(ir::GlobalId id);
+  Location table(size_t number);
   /// Reports an index that is not below the count. Gives whether it is; none if that is certain.
   ValueId check(Site::Kind kind, ValueId index, ValueId count, ValueId address = {});
   void report(Site site, ValueId index = {}, ValueId count = {}, ValueId address = {});

@@ -55,6 +55,7 @@ enum class Op : uint8_t {
   Call,       // (argument...); callee
   Launch,     // the address of the launch block
   Shared,     // the address of the group's memory
+  Table,      // the address of constants; immediates: [which of `Kernel::tables`]
   GroupId,    // immediates: [axis]
   LocalIndex, // the thread's number within its group
   Offset,     // (address, count as Int64); immediates: [bytes for each]
@@ -176,6 +177,8 @@ struct Kernel : Interface {
   FunctionId entry;
   /// Text for the start of the target's code.
   std::vector<std::string> preludes;
+  /// The bytes of each long array of constants.
+  std::vector<std::string> tables;
 };
 
 } // namespace patois::flat
