@@ -41,6 +41,19 @@ def test_hlsl_gives_the_right_gradients(patois, path):
     assert values == results_of(path)
 
 
+def test_hlsl_has_matrices_of_zeros(patois):
+    patois.use_as_slangc(THROUGH_HLSL)
+    source = """//TEST_INPUT:ubuffer(data=[1.0 2.0], stride=4):out,name=data
+RWStructuredBuffer<float> data;
+[numthreads(1, 1, 1)] void computeMain() {
+    float3x3 m = {};
+    for (int i = 0; i < int(data[0]); i++) m[i][i] += 5;
+    data[1] = m[int(data[1])][2];
+    data[0] = m[0][0];
+}"""
+    assert patois.outputs(source, "--compiler", "slangc") == {"data": [5, 0]}
+
+
 @pytest.mark.parametrize(("entry", "stage"), [("place", "vert"), ("paint", "frag")])
 def test_hlsl_of_a_graphics_stage_compiles(patois, entry, stage):
     path = patois.write(patois("compile", STAGES, "-target", "hlsl", "-entry", entry).stdout, "a.hlsl")

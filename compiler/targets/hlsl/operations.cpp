@@ -59,6 +59,14 @@ Expr Printer::constant(Scalar scalar, int64_t bits) {
           !std::signbit(value), true};
 }
 
+Expr Printer::zero(TypeId type) {
+  if (types[type].kind != TypeKind::Matrix)
+    return {"(" + typeName(type) + ")0", false, true};
+  // Row by row, because glslang fills a matrix that is cast from 0 with garbage.
+  const std::vector<std::string> rows(types[type].count, zero(types[type].element).text);
+  return {typeName(type) + "(" + llvm::join(rows, ", ") + ")", true, true};
+}
+
 Expr Printer::construct(TypeId type, llvm::ArrayRef<ValueId> parts) {
   if (types[type].kind <= TypeKind::Matrix) {
     Expr whole = call(typeName(type), parts);

@@ -43,7 +43,7 @@ private:
 
   // operations.cpp
   Expr constant(Scalar scalar, int64_t bits) override;
-  Expr zero(TypeId type) override { return {"(" + typeName(type) + ")0", false, true}; }
+  Expr zero(TypeId type) override;
   Expr construct(TypeId type, llvm::ArrayRef<ValueId> parts) override;
   Expr address(const ir::Inst& inst) override;
   Expr load(const Expr& place, TypeId type) override;
