@@ -283,7 +283,7 @@ Tokens Preprocessor::substitute(const Macro& macro, const std::vector<Tokens>& a
     const bool pastes = macro.body[i].is("##");
     const size_t operation = pastes ? i++ : i;
     Token token = bodyToken(i);
-    const auto parameter = token.isWord() ? parameterIndex(macro, token) : std::nullopt;
+    const auto parameter = parameterIndex(macro, token);
     if (macro.isFunction && token.is('#'))
       token = stringize(arguments[parameterIndex(macro, macro.body[++i]).value_or(0)], token);
     llvm::ArrayRef<Token> piece = token;

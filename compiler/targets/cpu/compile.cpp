@@ -41,11 +41,29 @@ std::string pipelineFor(const flat::Kernel& kernel, bool optimizes) {
   return kernel.hasBarriers ? passes + ",coro-early,cgscc(coro-split),coro-cleanup" : passes;
 }
 
-/// Finding registers takes time in proportion to blocks times values, which would be many seconds for these.
-void leaveHugeFunctionsAlone(LLVMModuleRef module) {
+/// Finding registers takes time in proportion to blocks times values.
+bool hasManyBlocks(Ref function) {
   constexpr unsigned mostBlocks = 4000;
+  return LLVMCountBasicBlocks(function) > mostBlocks;
+}
+
+/// Choosing x86's instructions for a block's scalar integers takes time in proportion to their number squared.
+bool hasLongRunOfIntegers(Ref function) {
+  constexpr unsigned mostOperations = 2500;
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
+    unsigned count = 0;
+    for (Ref inst = LLVMGetFirstInstruction(block); inst; inst = LLVMGetNextInstruction(inst))
+      if (LLVMIsABinaryOperator(inst) && LLVMGetTypeKind(LLVMTypeOf(inst)) == LLVMIntegerTypeKind &&
+          ++count > mostOperations)
+        return true;
+  }
+  return false;
+}
+
+/// For functions that it would take many seconds to optimise.
+void leaveAlone(LLVMModuleRef module, bool (*isHuge)(Ref)) {
   for (Ref function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
-    if (LLVMCountBasicBlocks(function) > mostBlocks) {
+    if (isHuge(function)) {
       Code::addAttribute(function, "noinline");
       Code::addAttribute(function, "optnone");
     }
@@ -90,13 +108,14 @@ llvm::Expected<std::string> compile(const flat::Kernel& kernel, unsigned lanes, 
   LLVMSetModuleDataLayout(module, layout);
 
   ModuleEmitter(module, kernel, lanes).run();
-  leaveHugeFunctionsAlone(module);
+  leaveAlone(module, hasManyBlocks);
   char* message = nullptr;
   const bool isBroken = LLVMVerifyModule(module, LLVMReturnStatusAction, &message) != 0;
   if (const std::string problem = take(message); isBroken)
     return llvm::createStringError("internal error: the generated code is malformed: " + problem);
   if (llvm::Error error = runPasses(module, *machine, pipelineFor(kernel, optimizes).c_str()))
     return error;
+  leaveAlone(module, hasLongRunOfIntegers);
   if (output == Output::LlvmText)
     return take(LLVMPrintModuleToString(module));
 

@@ -157,9 +157,7 @@ private:
     } else if (token.value) {
       slangOperand(token, kind);
     } else if (token.text.starts_with("\"")) {
-      text = token.text.drop_front().drop_back().str();
-      for (size_t at = 0; (at = text.find("\\s", at)) != std::string::npos;)
-        text.replace(at, 2, " ");
+      text = llvm::join(llvm::to_vector(llvm::split(token.text.drop_front().drop_back(), "\\s")), " ");
       kind == "LiteralString" ? appendString(words, text) : words.push_back(writer.string(text));
     } else if (token.text == "__resultType") {
       words.push_back(printer.resultType(inst));

@@ -117,7 +117,7 @@ void Texture::createImage(Context& context, VkFormat format, Cleanups& owner) {
       "Image",
       VkImageCreateInfo{
           .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-          .flags = traits.shape == TextureShape::Cube ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : VkImageCreateFlags(),
+          .flags = traits.shape == TextureShape::Cube ? VkImageCreateFlags(VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) : 0,
           .imageType = traits.shape == TextureShape::Line     ? VK_IMAGE_TYPE_1D
                        : traits.shape == TextureShape::Volume ? VK_IMAGE_TYPE_3D
                                                               : VK_IMAGE_TYPE_2D,
