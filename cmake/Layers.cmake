@@ -4,6 +4,8 @@ target_include_directories(patois_common INTERFACE ${PROJECT_SOURCE_DIR} ${PROJE
 target_include_directories(patois_common SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(patois_common INTERFACE -Wall -Wextra -Wno-missing-field-initializers -ffunction-sections
                                                -fdata-sections)
+# g++ 12 gives this wrongly, inside LLVM's containers.
+target_compile_options(patois_common INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 target_link_options(patois_common INTERFACE LINKER:--as-needed LINKER:--gc-sections)
 target_link_libraries(patois_common INTERFACE LLVMSupport Threads::Threads)
 
