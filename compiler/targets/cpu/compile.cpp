@@ -10,6 +10,9 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/TargetParser/Host.h>
 
+// LLVM is built without ASan, but may be linked to our copy of its allocator, which poisons what LLVM then uses.
+extern "C" const char* __asan_default_options() { return "allow_user_poisoning=0"; }
+
 namespace patois::cpu {
 
 namespace {
