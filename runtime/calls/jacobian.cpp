@@ -25,6 +25,13 @@ constexpr double narrowTolerance = 5e-3;
 constexpr double narrowCancellation = 1e-4;
 
 constexpr std::array<double, 4> offsets{-1, -0.5, 0.5, 1};
+/// Uneven, so that no ripple's period divides them all.
+constexpr std::array<double, 3> rippleOffsets{-0.618, 0.271, 0.907};
+/// Of a mismatch: how much of it a derivative may change by within a step.
+constexpr double mostRipple = 0.05;
+
+/// A tangent for each column if a candidate has them, then a gradient for each row, then the outputs.
+using Answers = std::vector<Numbers>;
 
 /// An entry of the Jacobian by finite differences.
 struct Estimate {
@@ -35,6 +42,10 @@ struct Estimate {
 
 bool agree(double a, double b, double tolerance, double noise) {
   return std::isfinite(a - b) && std::abs(a - b) <= tolerance * std::max(std::abs(a), std::abs(b)) + noise;
+}
+
+double stepAlong(const Direction& input, const Numbers& point, double step) {
+  return step * std::clamp(input.magnitude(point) / static_cast<double>(input.terms.size()), 1e-2, 1e12);
 }
 
 class Comparison {
@@ -51,7 +62,7 @@ public:
       return llvm::Error::success();
     if (llvm::Error error = estimate(point, recorded->front()))
       return stop(std::move(error));
-    std::vector<std::vector<Numbers>> answers;
+    std::vector<Answers> answers;
     for (const Candidate& candidate : candidates) {
       if (llvm::Error error = differentiate(candidate, point).moveInto(answers.emplace_back()))
         return answers.size() == 1 ? stop(std::move(error)) : std::move(error);
@@ -61,9 +72,10 @@ public:
         return llvm::Error::success();
     }
     isDegenerate = domain.isDegenerate(point);
+    nearby.clear();
     for (size_t column = 0; column < directions.inputs.size(); ++column)
       for (size_t row = 0; row < directions.outputs.size(); ++row)
-        judge(row, column, answers);
+        judge(point, row, column, answers);
     return llvm::Error::success();
   }
 
@@ -78,8 +90,7 @@ private:
   llvm::Error estimate(const Numbers& point, const Numbers& outputs) {
     estimates.assign(directions.outputs.size(), {});
     for (const Direction& input : directions.inputs) {
-      const double size = input.magnitude(point) / static_cast<double>(input.terms.size());
-      const double h = precision.step * std::clamp(size, 1e-2, 1e12);
+      const double h = stepAlong(input, point, precision.step);
       std::vector<Question> questions;
       for (const double offset : offsets)
         questions.push_back({Action::Replay, input.addedTo(point, offset * h)});
@@ -105,8 +116,7 @@ private:
     return llvm::Error::success();
   }
 
-  /// A tangent for each column if it has them, then a gradient for each row, then the outputs.
-  llvm::Expected<std::vector<Numbers>> differentiate(const Candidate& candidate, const Numbers& point) {
+  llvm::Expected<Answers> differentiate(const Candidate& candidate, const Numbers& point) {
     std::vector<Question> questions;
     for (const Direction& input : directions.inputs)
       if (candidate.hasForward)
@@ -118,30 +128,63 @@ private:
     return candidate.callable->ask(domain, questions);
   }
 
-  void judge(size_t row, size_t column, llvm::ArrayRef<std::vector<Numbers>> answers) {
+  const Numbers& gradientIn(const Answers& answers, const Candidate& candidate, size_t row) const {
+    return answers[(candidate.hasForward ? directions.inputs.size() : 0) + row];
+  }
+
+  Claim claimIn(const Answers& answers, const Candidate& candidate, size_t row, size_t column) const {
+    Claim claim;
+    if (candidate.hasForward)
+      claim.forward = directions.outputs[row].dot(answers[column]);
+    if (candidate.hasBackward)
+      claim.backward = directions.inputs[column].dot(gradientIn(answers, candidate, row));
+    return claim;
+  }
+
+  void differentiateNear(const Numbers& point) {
+    for (const double offset : rippleOffsets) {
+      Numbers moved = point;
+      for (const Direction& input : directions.inputs)
+        moved = input.addedTo(moved, offset * stepAlong(input, point, wide.step));
+      // Where the function stops, it has shown no ripple.
+      nearby.push_back(llvm::expectedToOptional(differentiate(candidates[0], moved)));
+    }
+  }
+
+  /// Differences give the mean slope over a step, so they cannot judge a derivative that swings within it, as that of
+  /// `y + sin(y)` does for a huge `y`.
+  bool ripples(const Numbers& point, const Mismatch& entry, size_t row, size_t column) {
+    if (nearby.empty())
+      differentiateNear(point);
+    const auto swings = [&](std::optional<double> here, std::optional<double> there) {
+      return std::isfinite(*there) && std::abs(*here - *there) > mostRipple * std::abs(*here - entry.differences);
+    };
+    return llvm::any_of(nearby, [&](const std::optional<Answers>& answers) {
+      if (!answers)
+        return false;
+      const Claim& here = entry.claims[0];
+      const Claim there = claimIn(*answers, candidates[0], row, column);
+      return (!here.forward || swings(here.forward, there.forward)) &&
+             (!here.backward || swings(here.backward, there.backward));
+    });
+  }
+
+  void judge(const Numbers& point, size_t row, size_t column, llvm::ArrayRef<Answers> answers) {
     const Estimate& estimate = estimates[row][column];
     if (!estimate.value) {
       ++verdict.kinks;
       return;
     }
-    ++verdict.compared;
-    verdict.varies |= std::abs(*estimate.value) > estimate.noise;
     const Direction& input = directions.inputs[column];
-    const Direction& output = directions.outputs[row];
     double largest = 0;
     for (const Estimate& other : estimates[row])
       largest = std::max(largest, std::abs(other.value.value_or(0)));
-    Mismatch entry{output.name, input.name, *estimate.value};
+    Mismatch entry{directions.outputs[row].name, input.name, *estimate.value};
     for (const auto [candidate, own] : llvm::zip(candidates, answers)) {
-      Claim& claim = entry.claims.emplace_back();
+      Claim& claim = entry.claims.emplace_back(claimIn(own, candidate, row, column));
       double size = largest;
-      if (candidate.hasForward)
-        claim.forward = output.dot(own[column]);
-      if (candidate.hasBackward) {
-        const Numbers& gradient = own[(candidate.hasForward ? directions.inputs.size() : 0) + row];
-        claim.backward = input.dot(gradient);
-        size = std::max(size, std::isfinite(*claim.backward) ? input.magnitude(gradient) : 0);
-      }
+      if (claim.backward && std::isfinite(*claim.backward))
+        size = std::max(size, input.magnitude(gradientIn(own, candidate, row)));
       const bool isWide = candidate.callable->isWide;
       const auto differs = [&](std::optional<double> claimed) {
         return claimed && (std::isfinite(*claimed) || !isDegenerate) &&
@@ -150,6 +193,12 @@ private:
       };
       claim.isWrong = differs(claim.forward) || differs(claim.backward);
     }
+    if (entry.claims[0].isWrong && ripples(point, entry, row, column)) {
+      ++verdict.kinks;
+      return;
+    }
+    ++verdict.compared;
+    verdict.varies |= std::abs(*estimate.value) > estimate.noise;
     if (llvm::any_of(entry.claims, [](const Claim& claim) { return claim.isWrong; }))
       verdict.mismatches.push_back(std::move(entry));
   }
@@ -163,6 +212,8 @@ private:
   bool isDegenerate = false;
   /// By row, then column.
   std::vector<std::vector<Estimate>> estimates;
+  /// The first candidate's, within a step of the point. Asked for at the first mismatch.
+  std::vector<std::optional<Answers>> nearby;
 };
 
 } // namespace

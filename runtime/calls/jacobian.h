@@ -28,7 +28,8 @@ struct Mismatch {
 };
 
 struct Verdict {
-  /// The entries that were compared with finite differences, and those left out because a step crossed a kink.
+  /// The entries that were compared with finite differences, and those left out because a step crossed a kink or a
+  /// ripple.
   size_t compared = 0;
   size_t kinks = 0;
   /// Some entry that was compared is not zero.

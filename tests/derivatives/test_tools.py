@@ -85,6 +85,17 @@ float plain(float x) { return x * x; }
         source = "[Differentiable] float f(float x) { return sin(30000 * (x - 1)); }"
         self.assertEqual(self.check(source, "--function", "f", "--at", "1")["f"]["status"], "passed")
 
+    def test_a_ripple_finer_than_the_step_is_not_a_fault(self):
+        source = """[Differentiable] float2 f(float x, float z) { let y = 1e15 * x; return float2(y + sin(y), z * z); }
+[ForwardDerivative(halved)] float2 wrong(float x, float z) { return f(x, z); }
+DifferentialPair<float2> halved(DifferentialPair<float> x, DifferentialPair<float> z) {
+    return fwd_diff(f)(x, diffPair(z.p, z.d / 2));
+}"""
+        found = self.check(source, "--function", "f", "--at", "1.5", "--at", "2")["f"]
+        self.assertEqual((found["status"], found["compared"], found["kinks"]), ("passed", 3, 1))
+        found = self.check(source, "--function", "wrong", "--at", "1.5", "--at", "2", status=1)["wrong"]
+        self.assertEqual([each["input"] for each in found["mismatches"]], ["z"])
+
     def test_nothing_checked_is_not_success(self):
         source = """[Differentiable] T same<T : IFloat>(T x) { return x; }
 [Differentiable] float read(StructuredBuffer<float*> b, float x) { return x * *b[0]; }"""
