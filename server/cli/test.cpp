@@ -65,7 +65,7 @@ llvm::StringRef settingOf(llvm::StringRef settings, llvm::StringRef name) {
 /// Both give a reply for a line that cannot run.
 std::optional<worker::Reply> findExpectedOutput(worker::Request& request, llvm::StringRef settings, unsigned index) {
   if (request.device.empty())
-    return skip("it is for neither -cpu nor -cuda");
+    return skip("it is for none of -cpu, -cuda, -vk and -wgpu");
   request.checkPrefix = settingOf(settings, "filecheck-buffer=");
   for (const std::string& stem : {request.file, request.file + "." + std::to_string(index)})
     if (llvm::sys::fs::exists(stem + ".expected.txt"))

@@ -6,15 +6,12 @@ import subprocess
 import pytest
 from conftest import cases, results_of
 
+# Direct3D numbers each kind of register apart, so they are given the bindings of the SPIR-V.
 THROUGH_HLSL = """set -e
 "$PATOIS" compile "$1" -I "$3" -target hlsl -entry computeMain -o "$5.hlsl"
 "$PATOIS" compile "$1" -I "$3" -target spirv -entry computeMain -o "$5.spv" -reflection-json "$5.json"
-python3 -c '
-import json, re, sys
-text = open(sys.argv[1] + ".hlsl").read()
-for each in json.load(open(sys.argv[1] + ".json"))["parameters"]:
-    text = re.sub(rf"(\\b{each[sys.argv[2]]} : register\\(\\w)\\d+", lambda m: m[1] + str(each["binding"]["index"]), text)
-open(sys.argv[1] + ".hlsl", "w").write(text)' "$5" name
+spirv-dis "$5.spv" | sed -nE 's|.*OpDecorate %(\\w+) Binding ([0-9]+)|s/(\\\\b\\1 : register\\\\(.)[0-9]+/\\\\1\\2/|p' > "$5.sed"
+sed -Ei -f "$5.sed" "$5.hlsl"
 glslangValidator -D -V -S comp -e main --source-entrypoint computeMain "$5.hlsl" -o "$5"
 """
 
@@ -39,6 +36,18 @@ def test_hlsl_gives_the_right_gradients(patois, path):
     shutil.copy(path.with_name("imported_lamp.slang"), patois.folder)
     (values,) = patois.outputs(path.read_text(), "--compiler", "slangc").values()
     assert values == results_of(path)
+
+
+def test_hlsl_has_the_buffers_of_a_parameter_block(patois):
+    patois.use_as_slangc(THROUGH_HLSL)
+    source = """struct Inputs { int unused; StructuredBuffer<float> first; StructuredBuffer<float> second; }
+//TEST_INPUT:set inputs.first = ubuffer(data=[3.0], stride=4)
+//TEST_INPUT:set inputs.second = ubuffer(data=[5.0], stride=4)
+ParameterBlock<Inputs> inputs;
+//TEST_INPUT:ubuffer(count=1, stride=4):out,name=data
+RWStructuredBuffer<float> data;
+[numthreads(1, 1, 1)] void computeMain() { data[0] = 10 * inputs.first[0] + inputs.second[0]; }"""
+    assert patois.outputs(source, "--compiler", "slangc") == {"data": [35]}
 
 
 def test_hlsl_has_matrices_of_zeros(patois):
