@@ -63,7 +63,8 @@ json encodeInterface(const flat::Interface& kernel) {
   }
   return {kernel.groupSize,         kernel.sharedBytes, kernel.launchBytes,
           kernel.parameterOffsets,  kernel.strings,     kernel.threadBytes,
-          kernel.needsPlainThreads, kernel.hasBarriers, sites};
+          kernel.needsPlainThreads, kernel.hasBarriers, sites,
+          kernel.hasLargeFunction};
 }
 
 flat::Interface decodeInterface(const json& all) {
@@ -74,7 +75,8 @@ flat::Interface decodeInterface(const json& all) {
                          .strings = all[4],
                          .threadBytes = all[5],
                          .needsPlainThreads = all[6],
-                         .hasBarriers = all[7]};
+                         .hasBarriers = all[7],
+                         .hasLargeFunction = all[9]};
   for (const json& each : all[8]) {
     flat::Site& site = kernel.sites.emplace_back(flat::Site{.kind = each[0], .text = each[1]});
     for (const json& scalar : each[2])

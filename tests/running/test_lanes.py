@@ -8,6 +8,8 @@ import struct
 from command import KernelTest
 
 PROGRAMS = int(os.environ.get("PATOIS_LANE_PROGRAMS", "6"))
+# 1 tries every float.
+FLOAT_STRIDE = int(os.environ.get("PATOIS_FLOAT_STRIDE", "4099"))
 
 
 class Writer:
@@ -105,6 +107,39 @@ class Lanes(KernelTest):
         expected = [function(angle) for angle in angles for function in (math.sin, math.cos)]
         for got, wanted in zip(self.outputs(source, *arguments)["results"], expected, strict=True):
             self.assertLessEqual(abs(got - wanted), math.ulp(wanted) * 2**29)
+
+    def test_series_are_within_one_unit_of_the_functions_of_doubles(self):
+        source = """RWStructuredBuffer<double> worst;
+            static const float specials[] = { 0, -0.0, 1, -1, 2, -3, 0.5, 1e-40, 3e38, 1.0 / 0, -1.0 / 0, 0.0 / 0 };
+            double unitsApart(float got, double wanted) {
+                if (got == float(wanted) || (isnan(got) && isnan(wanted))) return 0;
+                if (!isfinite(got) || isnan(wanted)) return 1000;
+                let binade = asfloat(asuint(float(min(abs(wanted), 3e38))) & 0x7f800000);
+                return abs(got - wanted) / (max(double(binade), 1.17549435e-38) / 8388608);
+            }
+            [numthreads(64, 1, 1)] void computeMain(uint id : SV_DispatchThreadID) {
+                double most = 0;
+                for (uint i = 0; i < (1 << 24) / STRIDE; i++) {
+                    let bits = (i * 256 + id) * STRIDE;
+                    let x = i == 0 ? specials[id % 12] : asfloat(bits);
+                    // Mostly such that the power is neither 0 nor infinite.
+                    let y = i == 0 ? specials[id / 12 % 12] : (float(bits % 283) - 152.3) / log2(abs(x));
+                    most = max(most, unitsApart(GOT, WANTED));
+                }
+                worst[id] = most;
+            }"""
+        calls = ["exp(x)", "log(x)", "log2(x)", "log10(x)", "pow(x, y)", "pow(x, 5)", "pow(x, 64)", "sin(x)", "cos(x)"]
+        for call in calls:
+            with self.subTest(call=call):
+                wanted = call.replace("(x", "(double(x)").replace("y)", "double(y))")
+                macros = [f"-DGOT={call}", f"-DWANTED={wanted}", f"-DSTRIDE={FLOAT_STRIDE}"]
+                worst = self.outputs(source, *macros, "--groups", "4,1,1", "--bind", "worst=zeros:256")["worst"]
+                self.assertLessEqual(max(worst), 1)
+
+    def test_a_constant_exponent_may_differ_by_lane(self):
+        source = """RWStructuredBuffer<float> outputs; [numthreads(16, 1, 1)] void computeMain(uint id : SV_GroupIndex)
+            { outputs[id] = log2(pow(outputs[id] + 2, float(WaveGetLaneIndex() + 1))) - WaveGetLaneIndex(); }"""
+        self.assertEqual(self.outputs(source, "--bind", "outputs=zeros:16")["outputs"], [1] * 16)
 
     def test_adjacent_accesses_keep_to_their_lanes_and_their_buffer(self):
         source = """StructuredBuffer<uint> inputs; RWStructuredBuffer<uint> outputs;

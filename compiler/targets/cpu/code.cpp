@@ -1,10 +1,17 @@
 #include "compiler/targets/cpu/code.h"
 
+#include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/bit.h>
+#include <llvm/TargetParser/Host.h>
 
 namespace patois::cpu {
 
 using flat::Type;
+
+unsigned registerLanes() {
+  static const llvm::StringMap<bool> features = llvm::sys::getHostCPUFeatures();
+  return features.lookup("avx512f") ? 16 : features.lookup("avx2") ? 8 : 4;
+}
 
 Code::Code(LLVMModuleRef module, Ref function, unsigned lanes)
     : module(module), context(LLVMGetModuleContext(module)), function(function),

@@ -11,6 +11,9 @@ namespace patois::cpu {
 
 using Ref = LLVMValueRef;
 
+/// The floats in one of this host's vector registers.
+unsigned registerLanes();
+
 class Code {
 public:
   /// Starts the body of a declared function.

@@ -7,7 +7,6 @@
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/ADT/ScopeExit.h>
-#include <llvm/ADT/StringMap.h>
 #include <llvm/TargetParser/Host.h>
 
 // LLVM is built without ASan, but may be linked to our copy of its allocator, which poisons what LLVM then uses.
@@ -85,8 +84,9 @@ llvm::Error runPasses(LLVMModuleRef module, LLVMTargetMachineRef machine, const 
 std::string hostName() { return take(LLVMGetHostCPUName()) + " " + take(LLVMGetHostCPUFeatures()); }
 
 unsigned chooseLanes(const flat::Interface& kernel, unsigned most) {
-  const llvm::StringMap<bool> features = llvm::sys::getHostCPUFeatures();
-  unsigned lanes = features.lookup("avx512f") ? 16 : features.lookup("avx2") ? 8 : 4;
+  // With two registers to a value, one's work hides the other's latency. Large code has enough to do, and would only
+  // take twice as long to compile.
+  unsigned lanes = registerLanes() == 8 && !kernel.hasLargeFunction ? 16 : registerLanes();
   const auto fits = [&] { return kernel.threadsInGroup() >= lanes && kernel.threadBytes * lanes <= mostGangBytes; };
   if (lanes == 16 && !fits())
     lanes = 8;

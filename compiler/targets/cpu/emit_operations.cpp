@@ -1,10 +1,9 @@
-// Intrinsics as LLVM instructions, LLVM intrinsics, and calls into the C library and SLEEF.
+// Intrinsics as LLVM instructions and LLVM intrinsics.
 #include "compiler/targets/cpu/emitter.h"
+#include "compiler/targets/cpu/transcendentals.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVectorExtras.h>
-
-#include <numbers>
 
 namespace patois::cpu {
 
@@ -92,83 +91,8 @@ Ref FunctionEmitter::arithmetic(Intrinsic which, Type type, llvm::ArrayRef<Ref> 
   default: break;
   }
   if (which >= Intrinsic::Pow && which <= Intrinsic::Atanh)
-    return transcendental(which, type, operands);
+    return transcendental(code, which, operands, !function.isLarge());
   return code.intrinsic(ir::infoOf(which).llvm, {shape}, operands);
-}
-
-Ref FunctionEmitter::transcendental(Intrinsic which, Type type, llvm::ArrayRef<Ref> operands) {
-  llvm::StringRef name = ir::infoOf(which).llvm;
-  name.consume_front("llvm.");
-  if (!Code::varies(operands[0]))
-    return code.pure(name.str() + (type == Type::Float ? "f" : ""), operands);
-  // Within one unit in the last place, as the C library's.
-  const std::string symbol = "Sleef_" + name.str() + "f" + std::to_string(code.lanes) + "_u10";
-  if (type == Type::Float && (which == Intrinsic::Sin || which == Intrinsic::Cos) && code.lanes >= 8 &&
-      !function.isLarge())
-    return sineOrCosine(which, operands[0], symbol);
-  if (type == Type::Float)
-    return code.pure(symbol, operands);
-  // A register holds half as many doubles.
-  const unsigned half = code.lanes / 2;
-  const auto lanesFrom = [&](unsigned first, unsigned count) {
-    llvm::SmallVector<Ref, 16> indices;
-    for (unsigned i = 0; i < count; ++i)
-      indices.push_back(code.constant(Type::UInt32, first + i));
-    return LLVMConstVector(indices.data(), count);
-  };
-  const auto part = [&](unsigned first) {
-    const auto narrowed = llvm::map_to_vector(operands, [&](Ref operand) {
-      return LLVMBuildShuffleVector(code.builder, operand, operand, lanesFrom(first, half), "");
-    });
-    return code.pure("Sleef_" + name.str() + "d" + std::to_string(half) + "_u10", narrowed);
-  };
-  Ref low = part(0);
-  return LLVMBuildShuffleVector(code.builder, low, part(half), lanesFrom(0, code.lanes), "");
-}
-
-/// In doubles, which is nearer to the true value than SLEEF's pairs of floats, and faster. Huge angles go to it.
-Ref FunctionEmitter::sineOrCosine(Intrinsic which, Ref angle, const std::string& fallback) {
-  constexpr double largest = 1e9;
-  constexpr double piRest = 1.2246467991473532e-16;
-  // Adding this rounds to a whole number, which then stands in the lowest bits.
-  constexpr double rounder = 0x1.8p52;
-  LLVMTypeRef wide = code.typeOf(Type::Double, true);
-  LLVMTypeRef bits = code.typeOf(Type::UInt64, true);
-  const auto real = [&](double value) {
-    return code.spread(code.constant(Type::Double, llvm::bit_cast<int64_t>(value)));
-  };
-  const auto fma = [&](Ref a, Ref b, Ref c) { return code.intrinsic("llvm.fma", {wide}, {a, b, c}); };
-  const auto fromSeries = [&] {
-    Ref x = convert(Type::Double, Type::Float, angle);
-    const double shift = which == Intrinsic::Cos ? 0.5 : 0;
-    Ref rounded = which == Intrinsic::Cos
-                      ? code.binary(LLVMFAdd, fma(x, real(std::numbers::inv_pi), real(shift)), real(rounder))
-                      : fma(x, real(std::numbers::inv_pi), real(rounder));
-    Ref halfTurns = code.binary(LLVMFSub, code.binary(LLVMFSub, rounded, real(rounder)), real(shift));
-    Ref rest = fma(halfTurns, real(-piRest), fma(halfTurns, real(-std::numbers::pi), x));
-    Ref square = code.binary(LLVMFMul, rest, rest);
-    Ref series = real(1.0 / 6227020800);
-    for (const double factorial : {-39916800, 362880, -5040, 120, -6, 1})
-      series = fma(series, square, real(1 / factorial));
-    Ref sign = code.binary(LLVMShl, LLVMBuildBitCast(code.builder, rounded, bits, ""), code.constant(Type::UInt64, 63));
-    Ref signedRest = code.binary(LLVMXor, LLVMBuildBitCast(code.builder, rest, bits, ""), sign);
-    return convert(Type::Float, Type::Double,
-                   code.binary(LLVMFMul, LLVMBuildBitCast(code.builder, signedRest, wide, ""), series));
-  };
-  Ref size = code.intrinsic("llvm.fabs", {LLVMTypeOf(angle)}, {LLVMBuildFreeze(code.builder, angle, "")});
-  Ref isHuge = LLVMBuildFCmp(code.builder, LLVMRealOGT, size,
-                             code.spread(code.constant(Type::Float, llvm::bit_cast<int64_t>(largest))), "");
-  Ref result = code.slot(LLVMTypeOf(angle));
-  code.set(result, fromSeries());
-  // A thread's result must not depend on its neighbours' angles.
-  const auto fromLibrary = [&] {
-    Ref exact = code.pure(fallback, {angle});
-    LLVMAddCallSiteAttribute(exact, LLVMAttributeFunctionIndex,
-                             LLVMCreateEnumAttribute(code.context, LLVMGetEnumAttributeKindForName("cold", 4), 0));
-    code.set(result, code.select(isHuge, exact, code.get(result)));
-  };
-  code.choose(code.any(isHuge), fromLibrary, [] {});
-  return code.get(result);
 }
 
 Ref FunctionEmitter::convert(Type to, Type from, Ref value) {

@@ -95,8 +95,6 @@ private:
   // emit_operations.cpp
   Ref intrinsic(const flat::Inst& inst);
   Ref arithmetic(ir::Intrinsic which, flat::Type type, llvm::ArrayRef<Ref> operands);
-  Ref transcendental(ir::Intrinsic which, flat::Type type, llvm::ArrayRef<Ref> operands);
-  Ref sineOrCosine(ir::Intrinsic which, Ref angle, const std::string& fallback);
   Ref convert(flat::Type to, flat::Type from, Ref value);
 
   Ref valueOf(flat::ValueId id);

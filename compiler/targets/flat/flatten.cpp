@@ -32,6 +32,8 @@ Kernel KernelFlattener::run(const ir::EntryPoint& entry) {
   placeGlobals();
   kernel.entry = kernel.functions.add({.name = source.name});
   FunctionFlattener(*this, kernel.functions[kernel.entry]).writeEntry(entry);
+  for (uint32_t i = 0; i < kernel.functions.size(); ++i)
+    kernel.hasLargeFunction |= kernel.functions[FunctionId(i)].isLarge();
 
   llvm::DenseMap<FunctionId, uint64_t> known;
   kernel.threadBytes = threadBytesOf(kernel.entry, known);

@@ -165,6 +165,7 @@ struct Interface {
   /// The address of thread storage is used as any other, or functions recurse, so threads cannot be interleaved.
   bool needsPlainThreads = false;
   bool hasBarriers = false;
+  bool hasLargeFunction = false;
   /// In the log, an argument of less than 64 bits is a `float` or a 32-bit integer.
   bool logsNarrowArguments = false;
 
