@@ -380,7 +380,7 @@ static bool is_modifier(TSLexer* lexer, Word word, const bool* valid) {
   }
   if (!IS_IN(word, SOFT_MODIFIERS) || !is_letter(peek(lexer)))
     return false;
-  if (is(&word, "dyn") || is(&word, "some") || is(&word, "precision"))
+  if (is(&word, "dyn") || is(&word, "some") || is(&word, "precision") || is(&word, "constexpr"))
     return true;
   Word next = read_word(lexer);
   if (IS_IN(next, MODIFIERS_WITH_ARGUMENTS) || strncmp(next.text, "__", 2) == 0)
