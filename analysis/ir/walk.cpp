@@ -54,6 +54,10 @@ ValueId rootOf(const Function& function, ValueId pointer) {
   }
 }
 
+bool isVariableOrParameter(const Function& function, ValueId value) {
+  return !function.values[value].definition || definedBy(function, value, Op::Variable);
+}
+
 uint32_t elementCount(const Type& type) {
   return type.kind == TypeKind::Struct ? static_cast<uint32_t>(type.fields.size()) : type.count;
 }

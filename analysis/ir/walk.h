@@ -28,6 +28,7 @@ const Inst* definedBy(const Function& function, ValueId value, Intrinsic intrins
 std::optional<int64_t> constantOf(const Function& function, ValueId value);
 /// The pointer that a chain of field and element addresses starts from.
 ValueId rootOf(const Function& function, ValueId pointer);
+bool isVariableOrParameter(const Function& function, ValueId value);
 
 /// Of a struct, array, vector or matrix.
 uint32_t elementCount(const Type& type);

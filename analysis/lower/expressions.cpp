@@ -252,14 +252,18 @@ ValueId Lowerer::invoke(TermId callee, const Signature& signature, llvm::Mutable
     if (argument.access)
       argument.value =
           addressOf(argument.access, passing(index) == ir::Passing::Reference ? Use::WritePart : Use::Write);
-  // Only a variable that the callee cannot reach in any other way is passed without a copy.
-  const auto isPrivate = [&](const Argument& argument) {
+  const DeclId decl = callee ? program[callee].decl : DeclId();
+  const bool mayShare = decl && !program.isInLibrary(program[decl].place) &&
+                        !(function.forwardDifferentiable && signature.differentiability != Differentiability::None);
+  // A variable is copied if the callee could reach it in another way. For other memory that depends on its address
+  // space, so specialisation decides.
+  const auto passesAddress = [&](const Argument& argument) {
     const ValueId root = ir::rootOf(function, argument.value);
-    const bool isOwn = types[function.typeOf(root)].kind == ir::TypeKind::Pointer &&
-                       (!function.values[root].definition || ir::definedBy(function, root, ir::Op::Variable));
-    return isOwn && llvm::none_of(arguments, [&](const Argument& other) {
-             return &other != &argument && other.access && other.value && ir::rootOf(function, other.value) == root;
-           });
+    if (!ir::isVariableOrParameter(function, root))
+      return mayShare;
+    return llvm::none_of(arguments, [&](const Argument& other) {
+      return &other != &argument && other.access && other.value && ir::rootOf(function, other.value) == root;
+    });
   };
 
   if (callee && !signature.hasThis)
@@ -270,7 +274,7 @@ ValueId Lowerer::invoke(TermId callee, const Signature& signature, llvm::Mutable
   llvm::SmallVector<Argument, 2> copies;
   for (const auto [index, argument] : llvm::enumerate(arguments)) {
     ValueId operand = argument.value;
-    if (argument.access && !(operand && (passing(index) == ir::Passing::Reference || isPrivate(argument)))) {
+    if (argument.access && !(operand && (passing(index) == ir::Passing::Reference || passesAddress(argument)))) {
       const TermId type = accesses[argument.access].type;
       const AccessId source =
           operand ? accesses.add({.kind = Access::Pointer, .type = type, .values = {operand}}) : argument.access;
@@ -287,7 +291,6 @@ ValueId Lowerer::invoke(TermId callee, const Signature& signature, llvm::Mutable
   if (signature.error)
     inst.operands.append({failed = variable(boolType()), error = variable(signature.error)});
 
-  const DeclId decl = callee ? program[callee].decl : DeclId();
   const bool givesAddress = decl && isRefAccessor(program[decl]);
   const ValueId result =
       out.emit(givesAddress ? pointerTo(signature.result) : typeOf(signature.result), std::move(inst));

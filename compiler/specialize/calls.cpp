@@ -1,4 +1,5 @@
 // Calls: of an intrinsic, of a `ref` accessor, which is inlined, or of the instance that suits the arguments.
+#include "analysis/ir/walk.h"
 #include "analysis/lower/lower.h"
 #include "compiler/specialize/attributes.h"
 #include "compiler/specialize/instantiator.h"
@@ -70,23 +71,23 @@ ValueId Instantiator::callInstance(TermId callee, Values arguments, TypeId resul
   llvm::SmallVector<TypeId, 4> actual;
   llvm::SmallVector<std::pair<ValueId, ValueId>, 2> copies;
   bool needsOwnInstance = false;
-  // In a shader, each thread's copy of a shared array would undo what the others write.
-  const bool sharesInOut = parent.options.isShader && !isDerivative &&
-                           !parent.module.functions[id].forwardDifferentiable &&
-                           !parent.module.functions[id].backwardDifferentiable;
+  // Each thread's copy of shared memory would undo what the others write. But only a copy has a derivative.
+  const ir::Function& target = parent.module.functions[id];
+  const bool mayShare =
+      !isDerivative && !target.fromLibrary && !(out.function.forwardDifferentiable && target.forwardDifferentiable);
   for (const auto [argument, parameter] : llvm::zip(arguments, declared)) {
     const bool isValue = parameter.passing == ir::Passing::In;
+    const bool isReference = parameter.passing == ir::Passing::Reference;
     const TypeId given = isValue ? typeOf(argument) : shapeOf(argument).element;
+    const bool isShared = !isValue && shapeOf(argument).space != ir::AddressSpace::Thread;
     const bool isUnsized =
         types[parameter.type].kind == TypeKind::Array && types[parameter.type].count == 0 && given != parameter.type;
-    if (isUnsized || map.functionOf(given) ||
-        (!isValue && shapeOf(argument).space != ir::AddressSpace::Thread &&
-         (parameter.passing == ir::Passing::Reference ||
-          (sharesInOut && given == parameter.type && types[given].kind == TypeKind::Array)))) {
+    if (isUnsized || map.functionOf(given) || (isShared && (isReference || (mayShare && given == parameter.type)))) {
       needsOwnInstance = true;
     } else if (isValue) {
       argument = coerce(argument, parameter.type);
-    } else if (given != parameter.type || shapeOf(argument).space != ir::AddressSpace::Thread) {
+    } else if (given != parameter.type || isShared ||
+               (!isReference && !ir::isVariableOrParameter(out.function, ir::rootOf(out.function, argument)))) {
       copies.emplace_back(argument, out.variable(parameter.type));
       if (parameter.passing != ir::Passing::Out)
         out.store(copies.back().second, coerce(out.load(argument), parameter.type));

@@ -133,8 +133,12 @@ FunctionId Specializer::declare(Instance instance) {
   const llvm::SaveAndRestore atPlace(origin, instance.origin);
   ir::Function function =
       lower::declare(program, instance.term, flatSignature(instance.term), [&](TermId type) { return types.of(type); });
-  for (const auto [parameter, actual] : llvm::zip(function.parameters, instance.parameterTypes))
-    parameter.type = parameter.passing == ir::Passing::In ? actual : module.types[actual].element;
+  for (const auto [parameter, actual] : llvm::zip(function.parameters, instance.parameterTypes)) {
+    const bool isValue = parameter.passing == ir::Passing::In;
+    parameter.type = isValue ? actual : module.types[actual].element;
+    if (!isValue && module.types[actual].space != ir::AddressSpace::Thread)
+      parameter.passing = ir::Passing::Reference;
+  }
   if (instance.forwardsTo) {
     // It is no function of the user's, so reports leave it out.
     function.forceInline = function.fromLibrary = true;
