@@ -28,10 +28,17 @@ struct Column {
   uint64_t offset;
 };
 
+/// An `Atomic<T>` is shown as its `T`.
+const ir::Type& shownAs(const layout::Layout& layout, ir::TypeId id) {
+  const ir::Type& type = layout.types[id];
+  const bool isAtomic = type.kind == TypeKind::Struct && type.fields.size() == 1 && type.fields[0].name == "__value";
+  return isAtomic ? layout.types[type.fields[0].type] : type;
+}
+
 /// The scalars of one element, in the order that a user writes them. What has no such order is shown as words.
 void addColumns(layout::Layout& layout, ir::TypeId id, const std::string& name, uint64_t offset,
                 std::vector<Column>& columns) {
-  const ir::Type& type = layout.types[id];
+  const ir::Type& type = shownAs(layout, id);
   const auto indexed = [&](uint64_t index) { return name + "[" + std::to_string(index) + "]"; };
   const auto member = [&](llvm::StringRef field) { return (name.empty() ? "" : name + ".") + field.str(); };
   if (type.kind == TypeKind::Scalar) {
@@ -185,7 +192,7 @@ std::string printOutputs(const Image& image, layout::Layout& usual, Format forma
   for (const Output& output : image.outputs) {
     layout::Layout& layout = output.rules ? *output.rules : usual;
     if (format == Format::Typed || format == Format::Hex) {
-      printRaw(out, image, layout.types[output.element], output, output.isRaw ? Format::Hex : format);
+      printRaw(out, image, shownAs(layout, output.element), output, output.isRaw ? Format::Hex : format);
       continue;
     }
     std::vector<Column> columns;
