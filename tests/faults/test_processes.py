@@ -45,8 +45,11 @@ def child_of(parent, name="patois-worker"):
 
 
 class Commands(KernelTest):
-    def start(self, *arguments):
+    def setUp(self):
+        super().setUp()
         (self.root / "k.slang").write_text(ENDLESS)
+
+    def start(self, *arguments):
         process = subprocess.Popen([os.environ["PATOIS"], *arguments], cwd=self.root, stderr=subprocess.PIPE, text=True)
         self.enterContext(process)
         self.addCleanup(process.kill)
