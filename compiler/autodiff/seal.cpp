@@ -42,10 +42,9 @@ public:
 
 private:
   bool readsExcludedPart(const Inst& inst) {
-    if (inst.op == Op::Load) {
-      const Inst* root = definitionOf(function, rootOf(function, inst.operands[0]));
-      return (!root || root->op == Op::Variable) && !tangents.reaches(function, inst.operands[0]);
-    }
+    if (inst.op == Op::Load)
+      return isVariableOrParameter(function, rootOf(function, inst.operands[0])) &&
+             !tangents.reaches(function, inst.operands[0]);
     return (inst.op == Op::Extract || inst.op == Op::Unwrap) &&
            tangents.partOf(function.typeOf(inst.operands[0]), inst.immediates[0]) < 0;
   }
