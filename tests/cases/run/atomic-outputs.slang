@@ -1,4 +1,4 @@
-// A buffer of atomics is printed as one of their values.
+// A buffer of atomics is printed as the values that they hold.
 //TEST:COMPARE_COMPUTE(filecheck-buffer=CHECK): -cpu -output-using-type
 //TEST:COMPARE_COMPUTE(filecheck-buffer=CHECK): -vk -output-using-type
 
