@@ -1,9 +1,9 @@
-patois_library(patois_base FOLDERS base)
+patois_library(patois_base FOLDERS base language)
 patois_library(patois_syntax FOLDERS preprocess syntax LINKS patois_base patois_grammar)
 patois_library(patois_ir FOLDERS ir LINKS patois_base)
 
 add_executable(index_library ${PROJECT_SOURCE_DIR}/tools/index_library.cpp)
-target_link_libraries(index_library PRIVATE patois_common)
+target_link_libraries(index_library PRIVATE patois_base)
 target_compile_options(index_library PRIVATE -Werror)
 set_target_properties(index_library PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tools)
 file(GLOB library_sources CONFIGURE_DEPENDS stdlib/*.slang)

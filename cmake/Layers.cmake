@@ -35,5 +35,5 @@ endfunction()
 function(patois_tool_test name folder)
   add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/with_tool.sh ${ARGN}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/${folder})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "PATOIS=${PROJECT_BINARY_DIR}/bin/patois;PATOIS_KERNEL_CACHE=off")
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "PATOIS=${PROJECT_BINARY_DIR}/bin/patois;PATOIS_KERNEL_CACHE=off;PATOIS_VALIDATE_IR=1")
 endfunction()

@@ -1,7 +1,10 @@
 // A build step: embeds the standard library's files and maps each top-level name to the bytes that declare it.
+// It adds attributes.slang, which declares the attributes of the language's table.
 // It knows only brackets and a few keywords, so it does not depend on the parser that the library is read with.
 //
 //   index_library OUTPUT.cpp FILE.slang...
+#include "analysis/language/attributes.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Error.h>
@@ -101,6 +104,20 @@ void indexFile(size_t file, StringRef text, std::vector<Entry>& entries) {
   }
 }
 
+std::string attributeDeclarations() {
+  std::string text = "// The built-in attributes. A parameter of type `void` takes a name, not a value.\n";
+  for (const patois::AttributeInfo& row : patois::allAttributes())
+    for (const patois::Spelling& spelling : row.spellings()) {
+      if (spelling.form != patois::AttributeForm::Brackets || row.meaning.empty())
+        continue;
+      const std::string support = row.describeSupport();
+      const std::string parameters = row.parameters.empty() ? "" : "(" + row.parameters.str() + ")";
+      text += "\n/// " + row.meaning.str() + "\n" + (support.empty() ? "" : "/// " + support + "\n");
+      text += "attribute_syntax [" + spelling.word.str() + parameters + "] : Builtin;\n";
+    }
+  return text;
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -110,12 +127,16 @@ int main(int argc, char** argv) {
     std::vector<Entry> entries;
     out << "#include \"analysis/stdlib/index.h\"\nnamespace patois::stdlib {\nusing namespace std::literals;\n";
     out << "static constexpr EmbeddedFile files[] = {\n";
-    for (const auto& [index, path] : llvm::enumerate(llvm::drop_begin(arguments))) {
-      const auto buffer = orExit(llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(path)));
-      indexFile(index, buffer->getBuffer(), entries);
-      out << "{\"" << llvm::sys::path::filename(path) << "\"sv, \"";
-      out.write_escaped(buffer->getBuffer()) << "\"sv},\n";
-    }
+    size_t count = 0;
+    const auto embed = [&](StringRef name, StringRef text) {
+      indexFile(count++, text, entries);
+      out << "{\"" << name << "\"sv, \"";
+      out.write_escaped(text) << "\"sv},\n";
+    };
+    embed("attributes.slang", attributeDeclarations());
+    for (const StringRef path : llvm::drop_begin(arguments))
+      embed(llvm::sys::path::filename(path),
+            orExit(llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(path)))->getBuffer());
     std::ranges::sort(entries, {}, [](const Entry& e) { return std::tie(e.key, e.file, e.begin); });
     out << "};\nstatic constexpr IndexEntry entries[] = {\n";
     for (const Entry& entry : entries)

@@ -59,6 +59,8 @@ NEWER_ENUMERANTS: dict[str, list[Entry]] = {
         capability(SPHERES, 5418, "SPV_NV_linear_swept_spheres"),
         capability(SWEPT, 5419, "SPV_NV_linear_swept_spheres"),
         capability("RayTracingClusterAccelerationStructureNV", 5437, "SPV_NV_cluster_acceleration_structure"),
+        capability("ComputeDerivativeGroupQuadsKHR", 5288, "SPV_KHR_compute_shader_derivatives"),
+        capability("ComputeDerivativeGroupLinearKHR", 5350, "SPV_KHR_compute_shader_derivatives"),
         capability("Shader64BitIndexingEXT", 5426, "SPV_EXT_shader_64bit_indexing"),
     ],
     "BuiltIn": [
@@ -86,17 +88,21 @@ NEWER_ENUMERANTS: dict[str, list[Entry]] = {
 
 
 def vendor_last(name: str) -> int:
-    return 2 if "NV" in name or "AMD" in name or "GOOGLE" in name else 0
+    return 2 if "NV" in name or "AMD" in name or "GOOGLE" in name else 1 if "EXT" in name else 0
 
 
 def rows(entries: list[Entry], name_key: str, value_key: str, operands_key: str) -> list[str]:
     """Sorted by value, and among names for one value the standard one first."""
     found = []
+    extensions: dict[int, list[str]] = {}
+    for entry in entries:
+        extensions.setdefault(int(str(entry[value_key]), 0), []).extend(entry.get("extensions", []))
     for entry in entries:
         value = int(str(entry[value_key]), 0)
         listed = " ".join(each["kind"] + each.get("quantifier", "") for each in entry.get(operands_key, []))
         needs = sorted((each for each in entry.get("capabilities", []) if each != "Kernel"), key=vendor_last)
-        extension = min(entry.get("extensions", [""]), key=vendor_last)
+        # Only one of a value's names may say which extension has it.
+        extension = min(extensions[value] or [""], key=vendor_last)
         version = entry.get("version", "None" if extension else "1.0")
         minor = 255 if version == "None" else int(version[2])
         for name in [entry[name_key], *entry.get("aliases", [])]:

@@ -3,6 +3,7 @@
 
 #include "analysis/base/diagnostic.h"
 #include "analysis/base/target_options.h"
+#include "analysis/language/stages.h"
 
 #include <map>
 #include <optional>
@@ -14,10 +15,19 @@ namespace patois {
 
 enum class LanguageVersion : uint16_t { Legacy = 2018, V2025 = 2025, V2026 = 2026, Next = 2027 };
 
+enum class Capability : uint16_t;
+
+struct Profile {
+  Stage stage = Stage::None;
+  /// Such as `sm_6_6` or `spirv_1_4`; `none` without a profile.
+  Capability version{};
+  friend bool operator==(const Profile&, const Profile&) = default;
+};
+
 struct EntryPointRequest {
   std::string name;
-  /// Empty when the function's attributes or the profile decide.
-  std::string stage;
+  /// None when the function's attributes or the profile decide.
+  Stage stage = Stage::None;
   friend bool operator==(const EntryPointRequest&, const EntryPointRequest&) = default;
 };
 
@@ -26,8 +36,8 @@ struct LanguageOptions {
   std::vector<std::pair<std::string, std::string>> defines;
   LanguageVersion version = LanguageVersion::Legacy;
   std::vector<EntryPointRequest> entryPoints;
-  std::string profile;
-  std::vector<std::string> capabilities;
+  Profile profile;
+  std::vector<Capability> capabilities;
   /// `Type:IInterface` or `Type:IInterface=ID`, as `-conformance` spells them.
   std::vector<std::string> conformances;
   bool rowMajorMatrices = false;

@@ -10,7 +10,9 @@
 namespace patois {
 
 /// The rules for buffers whose types name none.
-enum class BufferLayout : uint8_t { Default, Scalar, Dx, C };
+enum class BufferLayout : uint8_t { Default, Scalar, Dx, C, Gl };
+
+enum class DebugLevel : uint8_t { None, Lines, Variables };
 
 /// `-fvk-t-shift 8 0`: what is added to the `register`s of one class and space to give their bindings.
 struct RegisterShift {
@@ -34,7 +36,7 @@ struct TargetOptions {
   /// Otherwise a module's only entry point is named `main`.
   bool keepsEntryPointName = false;
   bool leavesImageFormatsUnknown = false;
-  bool hasDebugInformation = false;
+  DebugLevel debugLevel = DebugLevel::None;
   /// As `-line-directive-mode` and `-fp-mode` spell them; empty for the default.
   std::string lineDirectives;
   std::string floatingPoint;

@@ -12,7 +12,7 @@ namespace {
 Differentiability generatedDerivatives(sema::Program& program, DeclId function) {
   const TermId self = program.selfTerm(function);
   const Differentiability level = program.signatureOf(self).differentiability;
-  if (level == Differentiability::None || program.attributeOf(function, "TreatAsDifferentiable"))
+  if (level == Differentiability::None || program.attributeOf(function, Attr::TreatAsDifferentiable))
     return Differentiability::None;
   const sema::CustomDerivatives custom = program.customDerivativesOf(self);
   return custom.forward || custom.backward || custom.primalSubstitute ? Differentiability::None : level;

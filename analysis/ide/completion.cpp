@@ -5,6 +5,7 @@
 #include "analysis/ide/relations.h"
 #include "analysis/ide/scope.h"
 #include "analysis/ide/words.h"
+#include "analysis/language/semantics.h"
 #include "analysis/stdlib/library.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -121,8 +122,11 @@ private:
     if (const auto prefix = attributePrefix(before))
       return attributes(view, *prefix);
     const bool isInBody = previous && view.parsed().treePosition(*previous + 1).first > 0;
-    if (!isInBody && startsSemantic(before))
-      return addAll(systemSemantics, Category::Constant, Global);
+    if (!isInBody && startsSemantic(before)) {
+      for (const SystemValueInfo& value : allSystemValues())
+        add(value.semantic.str(), Category::Constant, Global);
+      return;
+    }
     const bool isQualified =
         !before.empty() && (before.back().is('.') || before.back().is("::") || before.back().is("->"));
     if (!isQualified) {
@@ -130,6 +134,8 @@ private:
       addAll(commonKeywords, Category::Keyword, Keyword);
       addAll(isInBody ? llvm::ArrayRef(statementKeywords) : llvm::ArrayRef(declarationKeywords), Category::Keyword,
              Keyword);
+      if (!isInBody)
+        addModifiers();
     }
     // The edited view is of another text, so what needs this one comes first.
     const auto importable =
@@ -185,11 +191,20 @@ private:
     for (const ModuleId module : modules)
       for (const DeclId decl : view.program.module(module).declarations)
         if (Text name = view.program[decl].name.text();
-            name.consume_back("Attribute") && view.program.attributeOf(decl, "__AttributeUsage"))
+            name.consume_back("Attribute") && view.program.attributeOf(decl, Attr::AttributeUsage))
           offer(name, Global);
     for (Text key : stdlib::names())
       if (key.consume_front(stdlib::attributeKey))
         offer(key, Library);
+  }
+
+  /// Those that are no keywords, and so are not offered as such.
+  void addModifiers() {
+    for (const AttributeInfo& row : allAttributes())
+      for (const auto& [form, word] : row.spellings())
+        if (form == AttributeForm::Modifier && !word.starts_with("__") &&
+            !llvm::is_contained(declarationKeywords, word) && !llvm::is_contained(commonKeywords, word))
+          add(word.str(), Category::Keyword, Keyword);
   }
 
   void swizzles(sema::Program& program, TermId type) {

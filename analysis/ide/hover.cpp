@@ -60,10 +60,10 @@ private:
     if (kind == Differentiability::None)
       return add(program.isInLibrary(program[occurrence.decl].place) ? "" : "Not differentiable.");
     std::vector<std::string> reasons;
-    for (const char* name :
-         {"Differentiable", "BackwardDifferentiable", "ForwardDifferentiable", "TreatAsDifferentiable"})
-      if (program.attributeOf(occurrence.decl, name))
-        reasons.push_back("it is marked `[" + std::string(name) + "]`");
+    for (const Attr mark :
+         {Attr::Differentiable, Attr::BackwardDifferentiable, Attr::ForwardDifferentiable, Attr::TreatAsDifferentiable})
+      if (program.attributeOf(occurrence.decl, mark))
+        reasons.push_back("it is marked `" + infoOf(mark).words.str() + "`");
     const auto [forward, backward, substitute] = program.customDerivativesOf(occurrence.target);
     for (const auto& [term, role] :
          {std::pair(forward, "forward derivative"), std::pair(backward, "backward derivative"),
@@ -209,6 +209,23 @@ Hover describeMacro(const View& view, const MacroUse& use) {
   return hover;
 }
 
+/// An attribute in brackets has a declaration in the library. A modifier has only its row of the table.
+std::optional<Hover> describeModifier(const View& view, uint32_t offset) {
+  for (const uint32_t number : view.treesIn(offset, offset))
+    for (const auto& [index, node] : llvm::enumerate(view.tree(number).nodes)) {
+      if (node.kind != syntax::Kind::Modifier || node.attribute() == Attr::Unknown)
+        continue;
+      const FileRange range = spellingAt(view.program, {view.unit, number, NodeId(index)});
+      if (!touches(range, view.file, offset))
+        continue;
+
+      const AttributeInfo& info = infoOf(node.attribute());
+      return Hover{
+          range, node.name.str(), {llvm::StringRef(info.meaning.str() + " " + info.describeSupport()).trim().str()}};
+    }
+  return std::nullopt;
+}
+
 } // namespace
 
 std::optional<Hover> hover(const View& view, uint32_t offset) {
@@ -219,7 +236,7 @@ std::optional<Hover> hover(const View& view, uint32_t offset) {
   for (const Link& link : links(view))
     if (touches(link.range, view.file, offset))
       return Hover{link.range, textOf(link.range).str(), {"`" + link.target->path() + "`"}};
-  return std::nullopt;
+  return describeModifier(view, offset);
 }
 
 } // namespace patois::ide

@@ -11,11 +11,11 @@ std::vector<Lens> lenses(const View& view) {
     if (decl.kind != DeclKind::Function || decl.place.unit != view.unit || decl.has(Trait::Synthesized))
       continue;
     const FileRange range = program.rangeOf(decl.place);
-    const Place shader = program.attributeOf(id, "shader");
+    const Place shader = program.attributeOf(id, Attr::Shader);
     const bool isKernel = shader ? textOf(extentOf(program, shader)).contains("compute")
-                                 : static_cast<bool>(program.attributeOf(id, "numthreads"));
+                                 : static_cast<bool>(program.attributeOf(id, Attr::NumThreads));
     const bool hasBackward =
-        program.attributeOf(id, "Differentiable") || program.attributeOf(id, "BackwardDifferentiable");
+        program.attributeOf(id, Attr::Differentiable) || program.attributeOf(id, Attr::BackwardDifferentiable);
     if (range.file == &view.file && (isKernel || hasBackward))
       found.push_back({range, program.print(program.selfTerm(id)), isKernel});
   }

@@ -192,7 +192,7 @@ llvm::Expected<Occurrence> renamable(const View& view, uint32_t offset) {
   if (program[named].name != text || program[named].has(Trait::Synthesized) ||
       program[named].kind == DeclKind::Accessor || !isWordCharacter(text.front()))
     return refuse("the language gives '" + text + "' its name");
-  if (program.attributeOf(named, "__AttributeUsage"))
+  if (program.attributeOf(named, Attr::AttributeUsage))
     return refuse("'" + text + "' also names an attribute");
   return *occurrence;
 }

@@ -20,14 +20,6 @@ constexpr llvm::StringLiteral commonKeywords[] = {
 constexpr llvm::StringLiteral directiveNames[] = {
     "define", "elif", "else", "endif", "error", "if", "ifdef", "ifndef", "include", "language", "line", "pragma",
     "undef", "warning"};
-constexpr llvm::StringLiteral systemSemantics[] = {
-    "SV_Barycentrics", "SV_ClipDistance", "SV_Coverage", "SV_CullDistance", "SV_CullPrimitive", "SV_Depth",
-    "SV_DepthGreaterEqual", "SV_DepthLessEqual", "SV_DispatchThreadID", "SV_DomainLocation", "SV_DrawIndex",
-    "SV_GSInstanceID", "SV_GroupID", "SV_GroupIndex", "SV_GroupThreadID", "SV_InnerCoverage", "SV_InsideTessFactor",
-    "SV_InstanceID", "SV_IsFrontFace", "SV_OutputControlPointID", "SV_PointCoord", "SV_PointSize", "SV_Position",
-    "SV_PrimitiveID", "SV_RenderTargetArrayIndex", "SV_SampleIndex", "SV_ShadingRate", "SV_StartInstanceLocation",
-    "SV_StartVertexLocation", "SV_StencilRef", "SV_Target", "SV_TessFactor", "SV_VertexID", "SV_ViewID",
-    "SV_ViewportArrayIndex", "SV_VulkanInstanceID", "SV_VulkanVertexID"};
 // clang-format on
 
 } // namespace patois::ide

@@ -99,7 +99,7 @@ public:
   }
   bool isTerminated() const {
     const auto& insts = function.blocks[block].insts;
-    return !insts.empty() && function.insts[insts.back()].op >= Op::Exit;
+    return !insts.empty() && isTerminator(function.insts[insts.back()].op);
   }
 };
 

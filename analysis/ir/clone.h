@@ -20,7 +20,7 @@ public:
   InstId peeledLoop;
   InstId nextTarget;
   /// Added to every copy.
-  uint8_t flags = 0;
+  InstFlags flags = 0;
   /// When set, the place of every copy.
   Place place;
 

@@ -1,19 +1,32 @@
 #include "analysis/ir/intrinsics.h"
 
 namespace patois::ir {
+namespace {
 
-static constexpr IntrinsicInfo table[] = {
-#define INTRINSIC(name, effect, derivative, cuda, llvm) {#name, Effect::effect, Derivative::derivative, cuda, llvm},
+constexpr IntrinsicInfo table[] = {
+#define INTRINSIC(own, group, count, does, slope, last, ...)                                                           \
+  {.intrinsic = Intrinsic::own,                                                                                        \
+   .name = #own,                                                                                                       \
+   .family = Family::group,                                                                                            \
+   .operands = count,                                                                                                  \
+   .effect = Effect::does,                                                                                             \
+   .derivative = Derivative::slope,                                                                                    \
+   .form = Form::last,                                                                                                 \
+   __VA_ARGS__},
 #include "analysis/ir/intrinsics.def"
 #undef INTRINSIC
 };
 
+} // namespace
+
+llvm::ArrayRef<IntrinsicInfo> allIntrinsics() { return table; }
+
 const IntrinsicInfo& infoOf(Intrinsic intrinsic) { return table[static_cast<size_t>(intrinsic)]; }
 
 std::optional<Intrinsic> findIntrinsic(llvm::StringRef name) {
-  for (const IntrinsicInfo& info : table)
-    if (info.name == name)
-      return static_cast<Intrinsic>(&info - table);
+  for (const IntrinsicInfo& row : table)
+    if (row.name == name)
+      return row.intrinsic;
   return std::nullopt;
 }
 

@@ -17,52 +17,15 @@ using BlockId = Id<struct BlockTag>;
 using FunctionId = Id<struct FunctionTag>;
 using GlobalId = Id<struct GlobalTag>;
 
-enum class Op : uint8_t {
-  // Values.
-  Constant,  // immediates: [a scalar's value; for a real, a double's bits]. A string has `text`.
-  Zero,      // of any type; a union's has tag 0
-  Undefined, //
-  Construct, // (element...): a struct, an array, a vector of scalars or a matrix of rows
-  Splat,     // (scalar) to a vector or matrix
-  Extract,   // (aggregate); immediates: [field or element]
-  Insert,    // (aggregate, element); immediates: [field or element]
-  ExtractAt, // (array, vector or matrix; index)
-  InsertAt,  // (array, vector or matrix; index; element)
-  Wrap,      // (value) to a union; immediates: [case]
-  Unwrap,    // (union) to a case's value, zero under tag 0; immediates: [case]
-  Tag,       // (union) to uint
-  Intrinsic, // intrinsic
-  Call,      // (argument...); callee. No result when it returns void.
-
-  // Memory.
-  Variable,       // a pointer to fresh, undefined thread storage
-  GlobalAddress,  // immediates: [GlobalId]
-  FieldAddress,   // (pointer); immediates: [field]
-  ElementAddress, // (pointer to an array, vector or matrix; index)
-  Load,           // (pointer)
-  Store,          // (pointer, value)
-
-  // Control. Their results are the values of the Exit that leaves them.
-  If,     // (condition); blocks: [then, else]
-  Loop,   // (initial value...); blocks: [body], whose parameters are the carried values; immediates: [iteration
-          // bound, 0 when none is known]
-  Switch, // (selector); blocks: one for each of the immediates, then the default; no fall-through
-  Region, // blocks: [body]. Exists to be left: the target of `continue`, of fall-through, of an inlined `return`.
-
-  // Terminators: each block ends in exactly one.
-  Exit,   // (result...); target: any enclosing control instruction
-  Next,   // (carried value...); target: an enclosing Loop
-  Return, // ([value])
-  Unreachable,
-  /// Ends the launch with a message that names the place. text: the cause.
-  Trap,
-};
-
-enum InstFlag : uint8_t {
+enum InstFlag : uint16_t {
   /// On a Call: under `no_diff`, so its results carry no derivative, and none is expected.
   NoDiff = 1 << 0,
   /// On a Loop: `[ForceUnroll]`.
   ForceUnroll = 1 << 1,
+  /// On a Variable: it is `precise`. On anything else: it feeds what is.
+  Precise = 1 << 2,
+  /// On an If and the Trap in it: they stand for a `static_assert` that specialisation could not decide.
+  Static = 1 << 3,
   /// On a Loop: an entry into its block past its bound does not happen, or traps.
   Capped = 1 << 4,
   /// Inside autodiff only, on a Call or Return: `inout` arguments are values, and `out` and `inout` ones are results.
@@ -71,11 +34,16 @@ enum InstFlag : uint8_t {
   Checkpointed = 1 << 6,
   /// On a Loop: its test follows its body, so the bound counts every entry into its block, and not one less.
   TestsLast = 1 << 7,
+  /// Hints on control, for the driver: `[unroll]` or `[flatten]`, and `[loop]` or `[branch]`.
+  PreferStraight = 1 << 8,
+  PreferJumps = 1 << 9,
 };
+using InstFlags = uint16_t;
 
+/// ops.def says what each operation makes of the fields.
 struct Inst {
   Op op = Op::Unreachable;
-  uint8_t flags = 0;
+  InstFlags flags = 0;
   Intrinsic intrinsic = Intrinsic::Add;
   llvm::SmallVector<ValueId, 3> operands;
   llvm::SmallVector<ValueId, 1> results;
@@ -135,6 +103,9 @@ struct Function {
   /// `[TreatAsDifferentiable]`: its derivative is zero.
   bool derivativeIsZero = false;
   bool forceInline = false;
+  bool noInline = false;
+  /// Its result or a parameter is `precise`.
+  bool isPrecise = false;
   bool fromLibrary = false;
   CheckpointPreference preference = CheckpointPreference::None;
   /// None for a function that is only declared so far.
@@ -171,6 +142,8 @@ struct Global {
   FunctionId initializer;
   /// Of a static: only the store of its initial value writes it.
   bool isConstant = false;
+  /// Of a static whose initializer computes an array's length from specialisation constants: that length.
+  TermId length;
 };
 
 struct EntryPoint {
@@ -178,8 +151,8 @@ struct EntryPoint {
   FunctionId function;
   std::array<uint32_t, 3> groupSize{1, 1, 1};
   // For shaders.
-  /// As `sema::EntryPoint` names it. A hull shader is followed by an entry point of the stage `patch`.
-  Name stage;
+  /// A hull shader is followed by an entry point of the stage `Patch`.
+  Stage stage = Stage::Compute;
   Attributes attributes;
   /// The specialisation constants that stand for parts of `groupSize`.
   std::array<GlobalId, 3> groupSizeConstants;

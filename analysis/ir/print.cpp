@@ -62,7 +62,7 @@ private:
     out.indent(indent);
     printDefinitions(inst.results);
     out << (inst.results.empty() ? "" : " = ");
-    out << (inst.op == Op::Intrinsic ? infoOf(inst.intrinsic).name : opName(inst.op));
+    out << nameOf(inst);
     if (isControl(inst.op) || inst.target)
       out << " ^" << (inst.target ? inst.target : id).index;
     if (inst.callee)
@@ -106,39 +106,8 @@ std::string typeName(const TypeTable& types, TypeId type) {
   }
 }
 
-llvm::StringRef opName(Op op) {
-  switch (op) {
-  case Op::Constant: return "Constant";
-  case Op::Zero: return "Zero";
-  case Op::Undefined: return "Undefined";
-  case Op::Construct: return "Construct";
-  case Op::Splat: return "Splat";
-  case Op::Extract: return "Extract";
-  case Op::Insert: return "Insert";
-  case Op::ExtractAt: return "ExtractAt";
-  case Op::InsertAt: return "InsertAt";
-  case Op::Wrap: return "Wrap";
-  case Op::Unwrap: return "Unwrap";
-  case Op::Tag: return "Tag";
-  case Op::Intrinsic: return "Intrinsic";
-  case Op::Call: return "Call";
-  case Op::Variable: return "Variable";
-  case Op::GlobalAddress: return "GlobalAddress";
-  case Op::FieldAddress: return "FieldAddress";
-  case Op::ElementAddress: return "ElementAddress";
-  case Op::Load: return "Load";
-  case Op::Store: return "Store";
-  case Op::If: return "If";
-  case Op::Loop: return "Loop";
-  case Op::Switch: return "Switch";
-  case Op::Region: return "Region";
-  case Op::Exit: return "Exit";
-  case Op::Next: return "Next";
-  case Op::Return: return "Return";
-  case Op::Unreachable: return "Unreachable";
-  case Op::Trap: return "Trap";
-  }
-  return "";
+llvm::StringRef nameOf(const Inst& inst) {
+  return inst.op == Op::Intrinsic ? infoOf(inst.intrinsic).name : infoOf(inst.op).name;
 }
 
 std::string print(const Module& module, const Function& function) {

@@ -9,7 +9,7 @@ namespace patois::ir {
 
 /// As a user writes it: `float3`, `State[4]`.
 std::string typeName(const TypeTable& types, TypeId type);
-llvm::StringRef opName(Op op);
+llvm::StringRef nameOf(const Inst& inst);
 std::string print(const Module& module, const Function& function);
 /// The globals, and every function that has a body.
 std::string print(const Module& module);

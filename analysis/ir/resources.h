@@ -54,7 +54,7 @@ struct ResourceTraits {
   TextureShape shape : 4 = TextureShape::None;
   DataLayout layout : 4 = DataLayout::Default;
   ResourceRole role = ResourceRole::Plain;
-  /// An index into `layout::imageFormats`; 0 for none.
+  /// An index into `imageFormats`; 0 for none.
   uint8_t format = 0;
 
   uint32_t flavor() const { return std::bit_cast<uint32_t>(*this); }
@@ -71,6 +71,12 @@ enum TextureOption : uint8_t {
   HasOffset = 16,
   HasLeastLevel = 32,
 };
+
+/// The positions of the operands of `TextureSample`. `TextureGather` has a channel and an offset after the reference.
+namespace sampling {
+enum : uint8_t { Texture, Sampler, Options, Location, Reference, Level, GradientX, GradientY, Offset, LeastLevel };
+constexpr uint8_t Channel = Level;
+} // namespace sampling
 
 /// The first operand of `WaveFold`, as the library's `__Fold`.
 enum class Fold : uint8_t { Sum, Product, Min, Max, BitAnd, BitOr, BitXor };

@@ -61,6 +61,15 @@ struct Field {
   uint32_t id = 0;
   /// Only when specialising for shaders.
   Attributes attributes;
+  /// Of a first field: in a shader's buffers it lies behind the others, as an `Optional`'s flag does.
+  bool comesLast = false;
+};
+
+/// What a struct's declaration says beyond its fields. Only when specialising for shaders.
+struct StructFacts {
+  std::vector<UserAttribute> attributes;
+  /// It is the library's wrapper of one value, and a host sees only that: `Atomic<T>`, `DescriptorHandle<T>`.
+  bool isTransparent = false;
 };
 
 /// A matrix type's `flavor`.
@@ -102,6 +111,11 @@ public:
   void setElement(TypeId id, TypeId element) { types[id].element = element; }
   void setFields(TypeId id, llvm::SmallVector<Field, 0> fields) { types[id].fields = std::move(fields); }
 
+  void setFacts(TypeId id, StructFacts known) { facts[id] = std::move(known); }
+  /// Null for a type without any.
+  const StructFacts* factsOf(TypeId id) const { return facts.contains(id) ? &facts.at(id) : nullptr; }
+  bool isTransparent(TypeId id) const { return factsOf(id) && factsOf(id)->isTransparent; }
+
   TypeId voidType() { return intern({}); }
   TypeId scalar(Scalar s) { return intern({.kind = TypeKind::Scalar, .scalar = s}); }
   TypeId vector(Scalar s, uint32_t count) {
@@ -122,6 +136,7 @@ private:
       std::tuple<TypeKind, Scalar, AddressSpace, ResourceKind, uint32_t, uint32_t, uint32_t, uint32_t, std::string>;
   Store<TypeId, Type> types;
   std::map<Key, TypeId> interned;
+  std::map<TypeId, StructFacts> facts;
 };
 
 } // namespace patois::ir

@@ -11,10 +11,16 @@
 namespace patois::ir {
 namespace {
 
+#ifdef NDEBUG
+bool isOn = false;
+#else
+bool isOn = true;
+#endif
+
 class Validator {
 public:
-  Validator(const Module& module, const Function& function)
-      : module(module), types(module.types), function(function), visible(function.values.size()) {}
+  Validator(const Module& module, const Function& function, Form form)
+      : module(module), types(module.types), function(function), form(form), visible(function.values.size()) {}
 
   std::string run() {
     checkBlock(function.body);
@@ -27,7 +33,7 @@ private:
       return holds;
     problem = what;
     if (current) {
-      problem += ", at " + (current->op == Op::Intrinsic ? infoOf(current->intrinsic).name : opName(current->op)).str();
+      problem += ", at " + nameOf(*current).str();
       for (const ValueId operand : current->operands)
         problem += " %" + std::to_string(operand.index);
       if (!current->results.empty())
@@ -49,6 +55,7 @@ private:
         require(operand && operand.index < visible.size() && visible[operand.index], "an operand is not visible");
       for (const ValueId result : inst.results)
         require(function.values[result].definition == instId, "a result names another definition");
+      checkAgainstTables(inst);
       if (!problem.empty())
         return;
       checkInst(inst);
@@ -61,6 +68,21 @@ private:
     setVisible(block.parameters, false);
     for (const InstId inst : block.insts)
       setVisible(function.insts[inst].results, false);
+  }
+
+  void checkAgainstTables(const Inst& inst) {
+    const auto fits = [](int8_t expected, size_t count) { return expected == Many || count == size_t(expected); };
+    const OpInfo& info = infoOf(inst.op);
+    require(fits(info.operands, inst.operands.size()), "wrong number of operands");
+    require(fits(info.immediates, inst.immediates.size()), "wrong number of immediates");
+    require(fits(info.blocks, inst.blocks.size()), "wrong number of blocks");
+    require(fits(info.results, inst.results.size()), "wrong number of results");
+    require(info.form >= form, "the operation belongs to an earlier form");
+    if (inst.op != Op::Intrinsic)
+      return;
+
+    require(fits(infoOf(inst.intrinsic).operands, inst.operands.size()), "wrong number of operands");
+    require(infoOf(inst.intrinsic).form >= form, "the intrinsic belongs to an earlier form");
   }
 
   void setVisible(llvm::ArrayRef<ValueId> values, bool isVisible) {
@@ -139,7 +161,6 @@ private:
     case Op::Intrinsic: checkIntrinsic(inst); break;
     case Op::Call: checkCall(inst); break;
     case Op::If:
-      require(inst.blocks.size() == 2, "an If has two blocks");
       require(types[operand(0)].kind == TypeKind::Scalar && types[operand(0)].scalar == Scalar::Bool, "not a bool");
       break;
     case Op::Switch: require(inst.blocks.size() == inst.immediates.size() + 1, "wrong number of blocks"); break;
@@ -167,6 +188,7 @@ private:
   const Module& module;
   const TypeTable& types;
   const Function& function;
+  Form form;
   std::vector<bool> visible;
   std::vector<InstId> enclosing;
   const Inst* current = nullptr;
@@ -175,16 +197,21 @@ private:
 
 } // namespace
 
-std::string validate(const Module& module, const Function& function) {
-  return function.body ? Validator(module, function).run() : "";
+std::string validate(const Module& module, const Function& function, Form form) {
+  return function.body ? Validator(module, function, form).run() : "";
 }
 
-void assertValid([[maybe_unused]] const Module& module, [[maybe_unused]] const Function& function,
-                 [[maybe_unused]] llvm::StringRef pass) {
-#ifndef NDEBUG
-  if (const std::string problem = validate(module, function); !problem.empty())
+void turnOnValidation() { isOn = true; }
+bool isValidationOn() { return isOn; }
+
+void assertValid(const Module& module, const Function& function, llvm::StringRef pass) {
+  if (isOn)
+    abortOn(validate(module, function), module, function, pass);
+}
+
+void abortOn(const std::string& problem, const Module& module, const Function& function, llvm::StringRef pass) {
+  if (!problem.empty())
     llvm::report_fatal_error(llvm::Twine(print(module, function)) + "invalid IR after " + pass + ": " + problem, false);
-#endif
 }
 
 } // namespace patois::ir

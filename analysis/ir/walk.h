@@ -9,9 +9,6 @@
 
 namespace patois::ir {
 
-constexpr bool isControl(Op op) { return op >= Op::If && op < Op::Exit; }
-constexpr bool isTerminator(Op op) { return op >= Op::Exit; }
-
 /// In program order, a control instruction before its blocks. `visit` must not change the list that holds its argument.
 void forEachInst(const Function& function, BlockId block, llvm::function_ref<void(InstId)> visit);
 /// A block before those nested in it. `visit` may change the block's list.

@@ -33,7 +33,8 @@ GradientPaths::GradientPaths(sema::Program& program, const Body& body, unsigned 
     : program(program), body(body), depth(depth) {
   const TermId self = program.selfTerm(body.decl);
   signature = program.signatureOf(self);
-  if (signature.differentiability == Differentiability::None || program.attributeOf(body.decl, "TreatAsDifferentiable"))
+  if (signature.differentiability == Differentiability::None ||
+      program.attributeOf(body.decl, Attr::TreatAsDifferentiable))
     return;
   const sema::CustomDerivatives custom = program.customDerivativesOf(self);
   applies = !custom.forward && !custom.backward && !custom.primalSubstitute;
@@ -181,7 +182,7 @@ Dependence GradientPaths::visitCall(ExprId id) {
   const DeclId decl = program[call.term].decl;
   const bool dropsThis = propagates && decl && program[decl].parent &&
                          program[program[decl].parent].kind == DeclKind::Interface &&
-                         !program.attributeOf(decl, "NoDiffThis");
+                         !program.attributeOf(decl, Attr::NoDiffThis);
   Dependence result;
   for (const auto& [operand, parameter] : llvm::zip(call.operands, callee.parameters)) {
     Dependence argument = visit(operand);

@@ -5,7 +5,7 @@ namespace patois::lint {
 
 void recomputedSideEffect(const Subject& subject, const Body& body) {
   sema::Program& program = subject.program;
-  const Place attribute = program.attributeOf(body.decl, "PreferRecompute");
+  const Place attribute = program.attributeOf(body.decl, Attr::PreferRecompute);
   // An argument says that the author has thought about it.
   if (!attribute || !program.integerArguments(body.decl, attribute).empty())
     return;

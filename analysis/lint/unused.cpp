@@ -26,8 +26,8 @@ llvm::DenseSet<DeclId> namedIn(const Subject& subject) {
 bool worksUnnamed(sema::Program& program, ModuleId module) {
   return llvm::any_of(program.module(module).declarations, [&](DeclId decl) {
     return program[decl].kind == DeclKind::Extension || program[decl].has(Trait::Export) ||
-           program.attributeOf(decl, "shader") || program.attributeOf(decl, "ForwardDerivativeOf") ||
-           program.attributeOf(decl, "BackwardDerivativeOf");
+           program.attributeOf(decl, Attr::Shader) || program.attributeOf(decl, Attr::ForwardDerivativeOf) ||
+           program.attributeOf(decl, Attr::BackwardDerivativeOf);
   });
 }
 
@@ -76,8 +76,8 @@ void unusedFunction(const Subject& subject) {
   const llvm::DenseSet<DeclId> named = namedIn(subject);
   for (const DeclId definition : subject.program.definitionsOf(subject.module)) {
     const Decl& decl = subject.program[definition];
-    const bool isDerivative = subject.program.attributeOf(definition, "ForwardDerivativeOf") ||
-                              subject.program.attributeOf(definition, "BackwardDerivativeOf");
+    const bool isDerivative = subject.program.attributeOf(definition, Attr::ForwardDerivativeOf) ||
+                              subject.program.attributeOf(definition, Attr::BackwardDerivativeOf);
     if (decl.kind == DeclKind::Function && decl.visibility == Visibility::Private && !named.contains(definition) &&
         !isDerivative)
       subject.report(decl.place, "the private function '" + decl.name.str() + "' is never used");

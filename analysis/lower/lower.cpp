@@ -33,25 +33,29 @@ ir::Function declare(sema::Program& program, TermId callee, const Signature& sig
                      llvm::function_ref<ir::TypeId(TermId)> typeOf) {
   const DeclId id = program[callee].decl;
   const Decl& decl = program[id];
-  const auto has = [&](llvm::StringRef attribute) { return static_cast<bool>(program.attributeOf(id, attribute)); };
+  const auto has = [&](Attr attribute) { return static_cast<bool>(program.attributeOf(id, attribute)); };
   ir::Function function{.name = program.print(callee),
                         .place = decl.place,
                         .result = typeOf(signature.result),
                         .resultDifferentiable = signature.resultDifferentiable,
                         .forwardDifferentiable = signature.differentiability != Differentiability::None,
                         .backwardDifferentiable = signature.differentiability == Differentiability::Backward,
-                        .derivativeIsZero = has("TreatAsDifferentiable"),
-                        .forceInline = has("ForceInline") || has("__unsafeForceInlineEarly"),
+                        .derivativeIsZero = has(Attr::TreatAsDifferentiable) || has(Attr::HasTrivialForwardDerivative),
+                        .forceInline = has(Attr::ForceInline),
+                        .noInline = has(Attr::NoInline),
+                        .isPrecise = has(Attr::Precise),
                         .fromLibrary = decl.place && program.isInLibrary(decl.place)};
-  if (has("PreferRecompute"))
+  if (has(Attr::PreferRecompute))
     function.preference = ir::CheckpointPreference::Recompute;
-  else if (has("PreferCheckpoint"))
+  else if (has(Attr::PreferCheckpoint))
     function.preference = ir::CheckpointPreference::Checkpoint;
   for (const auto [index, parameter] : llvm::enumerate(signature.parameters))
     function.parameters.push_back({.type = typeOf(parameter.type),
                                    .passing = passingOf(program, callee, signature, index),
                                    .differentiable = parameter.differentiable,
                                    .place = parameter.decl ? program[parameter.decl].place : decl.place});
+  for (const DeclId parameter : decl.parameters)
+    function.isPrecise |= static_cast<bool>(program.attributeOf(parameter, Attr::Precise));
   if (signature.error)
     for (const TermId type : {program.scalarType(Scalar::Bool), signature.error})
       function.parameters.push_back({.type = typeOf(type), .passing = ir::Passing::Out, .place = decl.place});
@@ -170,9 +174,12 @@ void Lowerer::markVariable(ExprId storage) {
 void Lowerer::bind(DeclId local, ValueId value) {
   const Decl& decl = program[local];
   Access storage{.kind = Access::Value, .type = program.typeOf(local), .values = {value}};
-  if (!value || variables.contains(local)) {
+  const bool isPrecise = static_cast<bool>(program.attributeOf(local, Attr::Precise));
+  if (!value || isPrecise || variables.contains(local)) {
     storage.kind = Access::Pointer;
     storage.values = {variable(storage.type, decl.name)};
+    if (isPrecise && storage.values[0])
+      function.insts[function.values[storage.values[0]].definition].flags |= ir::Precise;
     store(storage.values[0], value);
   } else if (!function.values[value].name) {
     function.values[value].name = decl.name;

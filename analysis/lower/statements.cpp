@@ -8,6 +8,16 @@ namespace patois::lower {
 
 using sema::StmtKind;
 
+namespace {
+
+ir::InstFlags flagsFor(Attr hint) {
+  if (hint == Attr::Unknown)
+    return 0;
+  return hint == Attr::Unroll || hint == Attr::Flatten ? ir::PreferStraight : ir::PreferJumps;
+}
+
+} // namespace
+
 void Lowerer::statement(StmtId id) {
   const Stmt& stmt = body[id];
   if (out.isTerminated())
@@ -40,9 +50,13 @@ void Lowerer::statement(StmtId id) {
       return initializeOnce(stmt);
     return bind(stmt.decl, stmt.value ? value(stmt.value) : ValueId());
   case StmtKind::Expression: value(stmt.value); return;
-  case StmtKind::If:
-    choose(value(stmt.value), types.voidType(), [&] { return child(0); }, [&] { return child(1); });
+  case StmtKind::If: {
+    const ValueId condition = value(stmt.value);
+    const ir::InstId choice(function.insts.size());
+    choose(condition, types.voidType(), [&] { return child(0); }, [&] { return child(1); });
+    function.insts[choice].flags |= flagsFor(stmt.hint);
     return;
+  }
   case StmtKind::Loop: return loop(id);
   case StmtKind::Switch: return switchOn(id);
   case StmtKind::Case: return;
@@ -127,7 +141,8 @@ void Lowerer::unsupported(llvm::StringRef what) {
 void Lowerer::loop(StmtId id) {
   const Stmt& stmt = body[id];
   const ir::InstId inst = out.control(ir::Op::Loop, {}, 1);
-  function.insts[inst].flags = (stmt.forceUnroll ? ir::ForceUnroll : 0) | (stmt.testsLast ? ir::TestsLast : 0);
+  function.insts[inst].flags =
+      (stmt.forceUnroll ? ir::ForceUnroll : 0) | (stmt.testsLast ? ir::TestsLast : 0) | flagsFor(stmt.hint);
   const bool isKnown = stmt.bound && program[stmt.bound].kind == TermKind::Integer;
   function.insts[inst].immediates = {isKnown ? program[stmt.bound].value : 0};
   function.insts[inst].term = stmt.bound;
@@ -192,6 +207,7 @@ void Lowerer::switchOn(StmtId id) {
   starts.push_back(otherwise);
 
   const ir::InstId inst = out.control(ir::Op::Switch, operands, starts.size());
+  function.insts[inst].flags = flagsFor(stmt.hint);
   breaks[id] = {inst, deferred.size()};
   const auto outerLocals = locals;
   for (const auto [block, start] : llvm::enumerate(starts)) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/base/diagnostic.h"
+#include "analysis/language/attributes.h"
 #include "analysis/syntax/tree.h"
 #include "analysis/types/term.h"
 
@@ -140,6 +141,8 @@ struct Stmt {
   bool testsLast = false;
   /// Of a Loop: `[ForceUnroll]` or `$for`.
   bool forceUnroll = false;
+  /// Of a Loop, an If or a Switch: `Unroll`, `DontUnroll`, `Flatten` or `Branch`.
+  Attr hint = Attr::Unknown;
   ExprId value;
   ExprId step;
   TermId bound;

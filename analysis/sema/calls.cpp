@@ -110,7 +110,7 @@ bool Checker::variesAtRunTime(ExprId value) {
   if (expr.kind == ExprKind::Local)
     return at(expr.decl).kind != DeclKind::Parameter
                ? llvm::is_contained(cx->varyingLocals, expr.decl)
-               : (attributeOf(cx->owner, "shader") || attributeOf(cx->owner, "numthreads"));
+               : (attributeOf(cx->owner, Attr::Shader) || attributeOf(cx->owner, Attr::NumThreads));
   if (recursionDepth > maxTermDepth)
     return false;
   const llvm::SaveAndRestore depth(recursionDepth, recursionDepth + 1);
@@ -202,7 +202,7 @@ ExprId Checker::buildCall(NodeId node, const Overloads& callee, const Candidate&
     const bool isReference = at(self.type).decl && at(at(self.type).decl).has(Trait::Class);
     if (primalType != self.type)
       object = call(node, lookup(Name("diffPair"), true), {object});
-    else if (isWritten && !attributeOf(decl, "__ref") && !at(object).isMutable && !isReference &&
+    else if (isWritten && !attributeOf(decl, Attr::RefThis) && !at(object).isMutable && !isReference &&
              at(decl).kind != DeclKind::Subscript && !at(typeOf(object)).hasError)
       object = report(callee.node ? callee.node : node, mutatesImmutable, at(decl).name);
     else if (self.passing == Passing::InOut)
@@ -228,8 +228,9 @@ ExprId Checker::buildCall(NodeId node, const Overloads& callee, const Candidate&
   }
   if (at(decl).kind == DeclKind::Subscript)
     return storageExpr(node, chosen.callee, signature.result, operands);
-  if (const Name how =
-          at(decl).module == libraryModule && callee.derivatives.empty() ? attributeWord(decl, "__inline") : Name())
+  if (const Name how = at(decl).module == libraryModule && callee.derivatives.empty()
+                           ? attributeWord(decl, Attr::InlineOperation)
+                           : Name())
     return inlineCall(node, how, signature.result, operands);
   checkThrowing(node, signature.error);
   const ExprId call = add({.kind = ExprKind::Call,
@@ -288,9 +289,9 @@ void Checker::checkThrowing(NodeId node, TermId error) {
 }
 
 void Checker::checkAvailability(NodeId node, DeclId decl) {
-  if (attributeOf(decl, "deprecated"))
-    report(node, deprecated, decl, attributeWord(decl, "deprecated").text());
-  if (const Place attribute = attributeOf(decl, "RemovedSince")) {
+  if (attributeOf(decl, Attr::Deprecated))
+    report(node, deprecated, decl, attributeWord(decl, Attr::Deprecated).text());
+  if (const Place attribute = attributeOf(decl, Attr::RemovedSince)) {
     const syntax::Tree& tree = treeOf(attribute);
     const ArrayRef<NodeId> parts = tree.children(attribute.node);
     if (parts.size() == 3 && tree[parts[1]].value <= static_cast<uint64_t>(version()))

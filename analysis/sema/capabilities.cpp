@@ -1,7 +1,7 @@
 // `[require(...)]`: the targets that a declaration is for must agree with one another and with what it builds on.
-#include "analysis/sema/checker.h"
+#include "analysis/language/capabilities.h"
 
-#include <llvm/ADT/StringExtras.h>
+#include "analysis/sema/checker.h"
 
 namespace patois::sema {
 namespace {
@@ -10,55 +10,48 @@ constexpr Message<> contradictory{
     36111, "no target has all of these capabilities; write alternatives as separate '[require]' attributes"};
 constexpr Message<DeclId, DeclId> conflictsWithOwner{36100, "'{0}' shares no target with '{1}'"};
 constexpr Message<DeclId, DeclId> needsMoreTargets{36108, "'{0}' is declared for a target that '{1}' does not support"};
+constexpr Message<Name> unknownCapability{36105, "there is no capability '{0}'"};
 
-constexpr uint32_t allTargets = UINT32_MAX;
-
-/// One bit for each target on which a capability can hold.
-uint32_t targetsOfName(StringRef name) {
-  constexpr const char* targets[] = {"hlsl", "glsl", "spirv", "cuda", "cpp", "metal", "wgsl", "llvm"};
-  if (name.starts_with("_sm_"))
-    name = "hlsl";
-  uint32_t bits = 0;
-  for (const StringRef word : llvm::split(name, '_')) {
-    const auto* target = llvm::find(targets, word);
-    if (target == std::end(targets))
-      return allTargets;
-    bits |= 1U << (target - targets);
+/// The languages in which the capabilities can hold. One that is not known may hold in any.
+uint32_t languagesOf(const syntax::Tree& tree, NodeId node, llvm::function_ref<void(NodeId)> onUnknown) {
+  if (tree[node].kind == Kind::Binary) {
+    const uint32_t left = languagesOf(tree, tree.child(node, 0), onUnknown);
+    const uint32_t right = languagesOf(tree, tree.child(node, 1), onUnknown);
+    return tree[node].op == Operator::BitOr ? left | right : left & right;
   }
-  return bits;
-}
 
-uint32_t targetsOfExpression(const syntax::Tree& tree, NodeId node) {
-  if (tree[node].kind != Kind::Binary)
-    return targetsOfName(tree[node].name.text());
-  const uint32_t left = targetsOfExpression(tree, tree.child(node, 0));
-  const uint32_t right = targetsOfExpression(tree, tree.child(node, 1));
-  return tree[node].op == Operator::BitOr ? left | right : left & right;
+  const std::optional<Capability> capability = findCapability(tree[node].name.text());
+  if (!capability && tree[node].kind == Kind::Name)
+    onUnknown(node);
+  return capability ? infoOf(*capability).languages : languages::Any;
 }
 
 } // namespace
 
 uint32_t Checker::targetsOf(DeclId decl) {
-  if (!attributeOf(decl, "require"))
-    return allTargets;
+  if (!attributeOf(decl, Attr::Require))
+    return languages::Any;
   const syntax::Tree& tree = treeOf(at(decl).place);
   uint32_t alternatives = 0;
   for (const NodeId attribute : tree.children(slotOf(decl, syntax::Modifiers))) {
-    if (tree[attribute].name != "require")
+    if (tree[attribute].attribute() != Attr::Require)
       continue;
-    uint32_t together = allTargets;
+    uint32_t together = languages::Any;
     for (const NodeId argument : tree.children(attribute).drop_front())
-      together &= targetsOfExpression(tree, argument);
+      together &= languagesOf(tree, argument, [&](NodeId unknown) {
+        if (decl == cx->owner)
+          report(unknown, unknownCapability, tree[unknown].name);
+      });
     if (together == 0 && decl == cx->owner)
       report(attribute, contradictory);
-    alternatives |= together == 0 ? allTargets : together;
+    alternatives |= together == 0 ? languages::Any : together;
   }
   return alternatives;
 }
 
 void Checker::validateCapabilities(DeclId decl) {
   const uint32_t targets = targetsOf(decl);
-  if (targets == allTargets)
+  if (targets == languages::Any)
     return;
   const Decl& d = at(decl);
   const DeclId extended = d.kind == DeclKind::Extension ? at(typeOf(decl)).decl : DeclId();

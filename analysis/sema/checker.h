@@ -96,8 +96,8 @@ public:
   void addMember(DeclId container, DeclId member);
   void loadLibrary(Name key);
   DeclId libraryDecl(StringRef name);
-  Place attributeOf(DeclId decl, StringRef name);
-  Name attributeWord(DeclId decl, StringRef name);
+  Place attributeOf(DeclId decl, Attr kind);
+  Name attributeWord(DeclId decl, Attr kind);
   NodeId slotOf(DeclId decl, syntax::DeclSlot slot);
   DeclId enclosingType(DeclId decl);
   bool isRequirement(DeclId decl);
@@ -406,7 +406,8 @@ public:
   // validate*.cpp
   void validate(DeclId decl);
   void validateModifiers(DeclId decl);
-  void validateAttribute(NodeId node, DeclId decl);
+  void validateAttribute(NodeId node, DeclId decl, uint32_t site);
+  TermId userAttributeOf(NodeId node);
   void validateVariable(DeclId decl);
   void validateCallable(DeclId decl);
   void validateAggregate(DeclId decl);

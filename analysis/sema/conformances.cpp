@@ -109,11 +109,11 @@ void Checker::checkRequirement(DeclId decl, Place where, TermId requirement) {
   const TermId interface =
       terms.named(at(required).parent, at(requirement).args.take_front(at(at(required).parent).generics.size() - 1));
   const bool isOptional =
-      attributeOf(required, "MaybeDifferentiable") || attributeOf(at(required).parent, "TreatAsDifferentiable");
-  const bool onlyBackward = attributeOf(member, "BackwardDerivative") && !attributeOf(member, "Differentiable") &&
-                            !attributeOf(member, "BackwardDifferentiable") &&
-                            !attributeOf(member, "ForwardDifferentiable") && !customDerivativesOf(member).forward &&
-                            attributeOf(required, "BackwardDifferentiable");
+      attributeOf(required, Attr::MaybeDifferentiable) || attributeOf(at(required).parent, Attr::TreatAsDifferentiable);
+  const bool onlyBackward =
+      attributeOf(member, Attr::BackwardDerivative) && !attributeOf(member, Attr::Differentiable) &&
+      !attributeOf(member, Attr::BackwardDifferentiable) && !attributeOf(member, Attr::ForwardDifferentiable) &&
+      !customDerivativesOf(member).forward && attributeOf(required, Attr::BackwardDifferentiable);
   if (!isOptional && (declaredSignature(member).differentiability == Differentiability::None || onlyBackward) &&
       declaredDifferentiability(required) != Differentiability::None)
     report(member, notDifferentiable, member, interface);

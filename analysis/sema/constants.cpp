@@ -218,7 +218,7 @@ TermId Checker::enumCaseValue(DeclId decl) {
   const DeclId parent = at(decl).parent;
   if (const NodeId initializer = slotOf(decl, syntax::Body))
     return operation(TermOp::Cast, {typeOf(parent), checkConstant(initializer)});
-  const bool isFlags = static_cast<bool>(attributeOf(parent, "Flags"));
+  const bool isFlags = static_cast<bool>(attributeOf(parent, Attr::Flags));
   // Cases are numbered forwards from the last known one, so a long enum does not recurse.
   const ArrayRef<DeclId> cases = at(parent).members;
   const auto* position = std::lower_bound(cases.begin(), cases.end(), decl);
@@ -226,11 +226,19 @@ TermId Checker::enumCaseValue(DeclId decl) {
   while (known != cases.begin() && state(known[-1]).constantStep != Progress::Done && !slotOf(known[-1], syntax::Body))
     --known;
   TermId value = known == cases.begin() ? TermId() : constantOf(known[-1]);
+  // Counting past the tag type's end starts again: at the least value, or for flags at 1.
+  const auto wrapped = [&](TermId next) {
+    if (!integerOf(next))
+      return next;
+    const bool isBool = shapeOf(typeOf(parent)).scalar == Scalar::Bool;
+    next = isBool ? terms.integer(*integerOf(next) & 1) : operation(TermOp::Cast, {typeOf(parent), next});
+    return isFlags && integerOf(next) == 0 ? terms.integer(1) : next;
+  };
   for (; known <= position; ++known) {
     if (!value || (isFlags && integerOf(value) == 0))
       value = terms.integer(isFlags ? 1 : 0);
     else
-      value = operation(isFlags ? TermOp::ShiftLeft : TermOp::Add, {value, terms.integer(1)});
+      value = wrapped(operation(isFlags ? TermOp::ShiftLeft : TermOp::Add, {value, terms.integer(1)}));
   }
   return integerOf(value) ? operation(TermOp::Cast, {typeOf(parent), value}) : value;
 }

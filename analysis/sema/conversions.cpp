@@ -231,7 +231,7 @@ Conversion Checker::classifyConstructor(TermId from, TermId to, Candidate* chose
     return {};
   Overloads constructors = lookupMember(to, Name("$init"));
   const auto markOf = [&](DeclId decl) {
-    return attributeOf(decl, at(decl).module == libraryModule ? "__implicit" : "__implicit_conversion");
+    return attributeOf(decl, at(decl).module == libraryModule ? Attr::Implicit : Attr::ImplicitConversion);
   };
   llvm::erase_if(constructors.items, [&](const Found& found) { return !markOf(found.decl); });
   if (constructors.items.empty())

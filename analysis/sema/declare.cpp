@@ -8,24 +8,27 @@
 namespace patois::sema {
 namespace {
 
-std::optional<Trait> traitNamed(StringRef name) {
-  return llvm::StringSwitch<std::optional<Trait>>(name)
-      .Case("static", Trait::Static)
-      .Case("const", Trait::Const)
-      .Case("uniform", Trait::Uniform)
-      .Cases("groupshared", "shared", Trait::GroupShared)
-      .Cases("extern", "__extern", Trait::Extern)
-      .Case("export", Trait::Export)
-      .Case("no_diff", Trait::NoDiff)
-      .Cases("mutating", "__ref", Trait::Mutating)
-      .Case("nonmutating", Trait::Nonmutating)
-      .Case("override", Trait::Override)
-      .Case("__prefix", Trait::Prefix)
-      .Case("__postfix", Trait::Postfix)
-      .Case("constexpr", Trait::Constexpr)
-      .Case("__readonly", Trait::ReadOnly)
-      .Cases("__intrinsic", "__inline", Trait::Defined)
-      .Default(std::nullopt);
+std::optional<Trait> traitOf(Attr attribute) {
+  switch (attribute) {
+  case Attr::Static: return Trait::Static;
+  case Attr::Const: return Trait::Const;
+  case Attr::Uniform: return Trait::Uniform;
+  case Attr::GroupShared: return Trait::GroupShared;
+  case Attr::Extern: return Trait::Extern;
+  case Attr::Export: return Trait::Export;
+  case Attr::NoDiff: return Trait::NoDiff;
+  case Attr::Mutating:
+  case Attr::RefThis: return Trait::Mutating;
+  case Attr::Nonmutating: return Trait::Nonmutating;
+  case Attr::Override: return Trait::Override;
+  case Attr::Prefix: return Trait::Prefix;
+  case Attr::Postfix: return Trait::Postfix;
+  case Attr::Constexpr: return Trait::Constexpr;
+  case Attr::ReadOnlyReference: return Trait::ReadOnly;
+  case Attr::Intrinsic:
+  case Attr::InlineOperation: return Trait::Defined;
+  default: return std::nullopt;
+  }
 }
 
 Builtin builtinNamed(StringRef name) {
@@ -162,7 +165,7 @@ DeclId Checker::declare(NodeId node, DeclId parent) {
   if (d.kind == DeclKind::Extension)
     unregisteredExtensions.push_back(id);
   const bool leaksCases = d.kind == DeclKind::Enum && !at(node).has(syntax::Scoped) &&
-                          (attributeOf(id, "UnscopedEnum") || d.name.text().starts_with("$") ||
+                          (attributeOf(id, Attr::UnscopedEnum) || d.name.text().starts_with("$") ||
                            (options.unscopedEnums && cx->module != libraryModule));
   if (leaksCases)
     for (const DeclId enumCase : d.members)
@@ -199,26 +202,26 @@ void Checker::readModifiers(DeclId decl, NodeId node) {
   Decl& d = at(decl);
   bool isIn = false;
   for (const NodeId id : list(node, syntax::Modifiers)) {
-    const syntax::Node& modifier = at(id);
-    const StringRef name = modifier.name.text();
-    if (modifier.kind == Kind::Semantic)
-      continue;
-    if (name == "public" || name == "private" || name == "internal")
-      d.visibility = name == "public"    ? Visibility::Public
-                     : name == "private" ? Visibility::Private
-                                         : Visibility::Internal;
-    else if (name == "in")
-      isIn = true;
-    else if (name == "out" || name == "inout")
-      d.passing = name == "out" ? Passing::Out : Passing::InOut;
-    else if ((name == "__ref" || name == "__constref") && modifier.kind == Kind::Modifier)
-      d.passing = name == "__ref" ? Passing::Ref : Passing::ConstRef;
-    else if (name == "__builtin" && cx->module == libraryModule)
-      d.builtin = builtinNamed(at(child(id, 1)).name.text());
-    else if (name == "ForwardDerivativeOf" || name == "BackwardDerivativeOf" || name == "PrimalSubstituteOf")
-      derivativesByPrimalName[lastName(*cx->tree, child(id, 1))].push_back(decl);
-    else if (const auto trait = traitNamed(name))
-      d.set(*trait);
+    switch (const Attr attribute = at(id).attribute()) {
+    case Attr::Public: d.visibility = Visibility::Public; break;
+    case Attr::Internal: d.visibility = Visibility::Internal; break;
+    case Attr::Private: d.visibility = Visibility::Private; break;
+    case Attr::In: isIn = true; break;
+    case Attr::Out: d.passing = Passing::Out; break;
+    case Attr::InOut: d.passing = Passing::InOut; break;
+    case Attr::Ref: d.passing = Passing::Ref; break;
+    case Attr::ConstRef: d.passing = Passing::ConstRef; break;
+    case Attr::Builtin:
+      if (cx->module == libraryModule)
+        d.builtin = builtinNamed(at(child(id, 1)).name.text());
+      break;
+    case Attr::ForwardDerivativeOf:
+    case Attr::BackwardDerivativeOf:
+    case Attr::PrimalSubstituteOf: derivativesByPrimalName[lastName(*cx->tree, child(id, 1))].push_back(decl); break;
+    default:
+      if (const auto trait = traitOf(attribute))
+        d.set(*trait);
+    }
   }
   if (d.has(Trait::Constexpr) && d.kind != DeclKind::Parameter)
     d.set(Trait::Const);
@@ -343,7 +346,7 @@ DeclId Checker::libraryDecl(StringRef name) {
   return {};
 }
 
-Place Checker::attributeOf(DeclId decl, StringRef name) {
+Place Checker::attributeOf(DeclId decl, Attr wanted) {
   const Decl& d = at(decl);
   if (!d.place || d.has(Trait::Synthesized))
     return {};
@@ -352,13 +355,13 @@ Place Checker::attributeOf(DeclId decl, StringRef name) {
   if (kind == Kind::TypeParameter || kind == Kind::ValueParameter)
     return {};
   for (const NodeId modifier : tree.list(d.place.node, syntax::Modifiers))
-    if (tree[modifier].kind != Kind::Semantic && tree[modifier].name == name)
+    if (tree[modifier].attribute() == wanted)
       return {d.place.unit, d.place.tree, modifier};
   return {};
 }
 
-Name Checker::attributeWord(DeclId decl, StringRef name) {
-  const Place attribute = attributeOf(decl, name);
+Name Checker::attributeWord(DeclId decl, Attr kind) {
+  const Place attribute = attributeOf(decl, kind);
   const NodeId argument = attribute ? treeOf(attribute).child(attribute.node, 1) : NodeId();
   return argument ? treeOf(attribute)[argument].name : Name();
 }

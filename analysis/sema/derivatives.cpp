@@ -26,16 +26,16 @@ constexpr Message<DeclId, DeclId> weakSubstitute{
     31158, "'{0}' must be at least as differentiable as '{1}', which it stands in for"};
 
 struct Role {
-  const char* attribute;
-  const char* inverseAttribute;
+  Attr attribute;
+  Attr inverseAttribute;
   const char* description;
   TermId CustomDerivatives::* slot;
 };
 
 constexpr Role roles[] = {
-    {"ForwardDerivative", "ForwardDerivativeOf", "forward derivative", &CustomDerivatives::forward},
-    {"BackwardDerivative", "BackwardDerivativeOf", "backward derivative", &CustomDerivatives::backward},
-    {"PrimalSubstitute", "PrimalSubstituteOf", "primal substitute", &CustomDerivatives::primalSubstitute},
+    {Attr::ForwardDerivative, Attr::ForwardDerivativeOf, "forward derivative", &CustomDerivatives::forward},
+    {Attr::BackwardDerivative, Attr::BackwardDerivativeOf, "backward derivative", &CustomDerivatives::backward},
+    {Attr::PrimalSubstitute, Attr::PrimalSubstituteOf, "primal substitute", &CustomDerivatives::primalSubstitute},
 };
 constexpr int forwardRole = 0;
 constexpr int substituteRole = 2;
@@ -43,11 +43,11 @@ constexpr int substituteRole = 2;
 } // namespace
 
 Differentiability Checker::declaredDifferentiability(DeclId decl) {
-  const auto has = [&](StringRef name) { return static_cast<bool>(attributeOf(decl, name)); };
-  if (has("Differentiable") || has("BackwardDifferentiable") || has("TreatAsDifferentiable") ||
-      has("BackwardDerivative") || has("MaybeDifferentiable"))
+  const auto has = [&](Attr kind) { return static_cast<bool>(attributeOf(decl, kind)); };
+  if (has(Attr::Differentiable) || has(Attr::BackwardDifferentiable) || has(Attr::TreatAsDifferentiable) ||
+      has(Attr::BackwardDerivative) || has(Attr::MaybeDifferentiable))
     return Differentiability::Backward;
-  if (has("ForwardDifferentiable") || has("ForwardDerivative") || has("HasTrivialForwardDerivative"))
+  if (has(Attr::ForwardDifferentiable) || has(Attr::ForwardDerivative) || has(Attr::HasTrivialForwardDerivative))
     return Differentiability::Forward;
   const Decl& d = at(decl);
   const bool inherits = d.kind == DeclKind::Accessor || (d.isFunction() && at(d.parent).kind == DeclKind::Interface);
@@ -65,8 +65,9 @@ void Checker::computeDifferentiability(DeclId decl) {
   const Decl& d = at(decl);
   const DeclId storage = d.kind == DeclKind::Accessor ? d.parent : decl;
   for (SignatureParameter& parameter : signature.parameters) {
-    const bool isExcluded = parameter.decl ? at(parameter.decl).has(Trait::NoDiff)
-                                           : attributeOf(decl, "NoDiffThis") || attributeOf(storage, "NoDiffThis");
+    const bool isExcluded = parameter.decl
+                                ? at(parameter.decl).has(Trait::NoDiff)
+                                : attributeOf(decl, Attr::NoDiffThis) || attributeOf(storage, Attr::NoDiffThis);
     parameter.differentiable = !isExcluded && differentialOf(parameter.type);
   }
   signature.resultDifferentiable =
@@ -80,7 +81,7 @@ void Checker::computeDifferentiability(DeclId decl) {
       if (other != decl && at(other).isFunction() && at(other).has(Trait::Defined) != d.has(Trait::Defined) &&
           definitionOf(other) == definitionOf(decl))
         signature.differentiability = std::max(signature.differentiability, declaredDifferentiability(other));
-    if (derivativesByPrimalName.contains(at(storage).name) || attributeOf(decl, "PrimalSubstitute")) {
+    if (derivativesByPrimalName.contains(at(storage).name) || attributeOf(decl, Attr::PrimalSubstitute)) {
       const CustomDerivatives& custom = customDerivativesOf(decl);
       if (custom.backward || custom.forward)
         signature.differentiability = std::max(

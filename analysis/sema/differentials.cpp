@@ -74,7 +74,7 @@ int Checker::differentialField(TermId field, TermId differential) {
   const DeclId decl = at(field).decl;
   if (at(decl).has(Trait::NoDiff))
     return -1;
-  const Name stated = attributeWord(decl, "DerivativeMember");
+  const Name stated = attributeWord(decl, Attr::DerivativeMember);
   const Name name = stated ? stated : at(decl).name;
   const auto fields = fieldsOf(differential);
   const auto* match = llvm::find_if(fields, [&](TermId other) { return at(at(other).decl).name == name; });

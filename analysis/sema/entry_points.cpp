@@ -1,21 +1,7 @@
 // Finds a module's entry points and their stages.
 #include "analysis/sema/checker.h"
 
-#include <llvm/ADT/StringSwitch.h>
-
 namespace patois::sema {
-namespace {
-
-Name stageNamed(StringRef text) {
-  const std::string lower = text.lower();
-  return Name(llvm::StringSwitch<StringRef>(lower)
-                  .Case("pixel", "fragment")
-                  .Case("raygen", "raygeneration")
-                  .Case("task", "amplification")
-                  .Default(lower));
-}
-
-} // namespace
 
 std::vector<EntryPoint> Checker::entryPointsOf(ModuleId module) {
   std::vector<EntryPoint> found;
@@ -25,13 +11,14 @@ std::vector<EntryPoint> Checker::entryPointsOf(ModuleId module) {
     const auto request =
         llvm::find_if(options.entryPoints, [&](const EntryPointRequest& r) { return at(decl).name == r.name; });
     const bool isRequested = request != options.entryPoints.end();
-    Name stage = attributeWord(decl, attributeOf(decl, "Shader") ? "Shader" : "shader");
-    if (!stage && isRequested)
-      stage = Name(request->stage);
-    if (!stage && (attributeOf(decl, "numthreads") || attributeOf(decl, "NumThreads")))
-      stage = Name(attributeOf(decl, "outputtopology") ? "mesh" : "compute");
-    if (stage || isRequested)
-      found.push_back({decl, stageNamed(stage.text())});
+    const Name stated = attributeWord(decl, Attr::Shader);
+    Stage stage = findStage(stated.text()).value_or(Stage::None);
+    if (!stated && isRequested)
+      stage = request->stage;
+    if (!stated && stage == Stage::None && attributeOf(decl, Attr::NumThreads))
+      stage = attributeOf(decl, Attr::OutputTopology) ? Stage::Mesh : Stage::Compute;
+    if (stage != Stage::None || isRequested)
+      found.push_back({decl, stage});
   }
   return found;
 }

@@ -79,7 +79,7 @@ ExprId Checker::capture(DeclId variable, NodeId node) {
     while (owner && at(owner).has(Trait::Lambda))
       owner = enclosingType(at(owner).parent);
     const TermId type = variable ? typeOf(variable) : owner ? selfType(owner) : errorTerm;
-    if (isKind(type, DeclKind::Struct) && attributeOf(at(type).decl, "__NonCopyableType"))
+    if (isKind(type, DeclKind::Struct) && attributeOf(at(type).decl, Attr::NonCopyable))
       report(node, capturesNonCopyable, type);
     const DeclId field = synthesize(DeclKind::Field, variable ? at(variable).name : Name("$this"), closure, closure);
     state(field).type = type;

@@ -157,7 +157,7 @@ Overloads Checker::lookup(Name name, bool onlyGlobal) {
         found.items.push_back({local, outer, distance});
       else if (d.kind == DeclKind::Using && state(local).typeStep == Progress::Done && at(typeOf(local)).decl)
         findInNamespace(at(typeOf(local)).decl, found, nestingOf(at(typeOf(local)).decl));
-      else if (d.kind == DeclKind::Enum && (attributeOf(local, "UnscopedEnum") || options.unscopedEnums))
+      else if (d.kind == DeclKind::Enum && (attributeOf(local, Attr::UnscopedEnum) || options.unscopedEnums))
         findInType(selfTerm(local), found, distance, {});
       if (take(std::move(found)))
         return result;

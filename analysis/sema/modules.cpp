@@ -25,7 +25,7 @@ bool usesAccessControl(const syntax::Tree& tree) {
   return llvm::any_of(tree.nodes, [](const syntax::Node& node) {
     return node.kind == Kind::Module || node.kind == Kind::Include ||
            (node.kind == Kind::Modifier &&
-            (node.name == "public" || node.name == "private" || node.name == "internal"));
+            llvm::is_contained({Attr::Public, Attr::Internal, Attr::Private}, node.attribute()));
   });
 }
 
@@ -104,7 +104,7 @@ ModuleId Checker::loadModule(std::shared_ptr<const syntax::Unit> unit) {
   module.version = unit->languageVersion().value_or(options.version);
   if (usesAccessControl(tree) || module.version > LanguageVersion::Legacy)
     module.defaultVisibility = Visibility::Internal;
-  const auto isPublic = [&](NodeId modifier) { return tree[modifier].name == "public"; };
+  const auto isPublic = [&](NodeId modifier) { return tree[modifier].attribute() == Attr::Public; };
   if (declaration && llvm::any_of(tree.list(declaration, syntax::Modifiers), isPublic))
     module.defaultVisibility = Visibility::Public;
   module.isLoading = true;
@@ -191,7 +191,7 @@ void Checker::followLink(NodeId node) {
       report(node, importCycle, link.name);
     }
     module.imports.push_back(imported);
-    if (llvm::any_of(list(node, syntax::Modifiers), [&](NodeId m) { return at(m).name == "__exported"; })) {
+    if (llvm::any_of(list(node, syntax::Modifiers), [&](NodeId m) { return at(m).attribute() == Attr::Exported; })) {
       module.exports.push_back(imported);
       module.hasMissingImport |= modules[imported].hasMissingImport;
     }

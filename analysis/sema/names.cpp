@@ -167,11 +167,11 @@ ExprId Checker::useDeclaration(const Overloads& result, const Found& found, Arra
     return constantExpr(applyEqualities(reference), d.has(Trait::Pack) ? expansionOf(type, reference) : type, node);
   case DeclKind::EnumCase: return constantExpr(constantOf(reference), type, node);
   case DeclKind::Global: {
-    const bool isUniform =
-        at(d.parent).kind == DeclKind::Namespace && !d.has(Trait::Static) && !d.has(Trait::GroupShared) &&
-        d.passing == Passing::In && builtinOf(type) != Builtin::Opaque && !attributeOf(decl, "__global") &&
-        !attributeOf(decl, "__vulkanRayPayload") && !attributeOf(decl, "__vulkanHitAttributes") &&
-        !attributeOf(decl, "__vulkanCallablePayload") && !attributeOf(decl, "__vulkanHitObjectAttributes");
+    const bool isUniform = at(d.parent).kind == DeclKind::Namespace && !d.has(Trait::Static) &&
+                           !d.has(Trait::GroupShared) && d.passing == Passing::In &&
+                           builtinOf(type) != Builtin::Opaque && !attributeOf(decl, Attr::ActualGlobal) &&
+                           !attributeOf(decl, Attr::RayPayload) && !attributeOf(decl, Attr::HitAttributes) &&
+                           !attributeOf(decl, Attr::CallablePayload) && !attributeOf(decl, Attr::HitObjectAttributes);
     const bool isMutable = !d.has(Trait::Const) && (!isUniform || builtinOf(type) == Builtin::Array) &&
                            (!isUniform || holdsType(type, [&](TermId t) { return builtinOf(t) == Builtin::Opaque; }));
     return add({.kind = ExprKind::Global, .isMutable = isMutable, .type = type, .term = reference}, node);

@@ -230,9 +230,10 @@ ExprId Checker::checkBinary(NodeId node) {
 ExprId Checker::checkUnary(NodeId node) {
   const Operator op = at(node).op;
   // The least `int` and `int64_t` are written with digits that are too large for those types without their sign.
-  if (const syntax::Node& digits = at(child(node, 0));
-      op == Operator::Negate && digits.kind == Kind::IntLiteral && !digits.name && !digits.has(syntax::NonDecimal)) {
-    if (digits.value == uint64_t{1} << 31)
+  if (const syntax::Node& digits = at(child(node, 0)); op == Operator::Negate && digits.kind == Kind::IntLiteral &&
+                                                       !digits.has(syntax::NonDecimal) &&
+                                                       digits.name.text().ltrim("lL").empty()) {
+    if (digits.value == uint64_t{1} << 31 && digits.name.text().size() < 2)
       return add({.kind = ExprKind::Integer, .type = scalarType(Scalar::Int32), .value = INT32_MIN}, node);
     if (digits.value == uint64_t{1} << 63)
       return add({.kind = ExprKind::Integer, .type = scalarType(Scalar::Int64), .value = INT64_MIN}, node);
@@ -285,7 +286,7 @@ bool Checker::requireMutable(ExprId target) {
 
 void Checker::checkReadable(ExprId storage) {
   const Expr& root = rootOf(*this, storage);
-  if (root.kind == ExprKind::Accessor && attributeOf(at(root.term).decl, "__writeonly"))
+  if (root.kind == ExprKind::Accessor && attributeOf(at(root.term).decl, Attr::OutputReference))
     report(root.place, readsMeshOutput);
 }
 

@@ -234,7 +234,7 @@ int Checker::compareCandidates(const Candidate& a, const Candidate& b) {
   const Decl& left = at(a.found.decl);
   const Decl& right = at(b.found.decl);
   const auto rankOf = [&](DeclId decl) {
-    const Place attribute = attributeOf(decl, "OverloadRank");
+    const Place attribute = attributeOf(decl, Attr::OverloadRank);
     const Enter enter(*this, decl);
     return attribute && child(attribute.node, 1) ? integerOf(checkConstant(child(attribute.node, 1))).value_or(0) : 0;
   };

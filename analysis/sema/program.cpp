@@ -138,7 +138,7 @@ DeclId Program::declAt(Place place) {
 DeclId Program::ownerOfTree(UnitId unit, uint32_t tree) { return checker->units[unit].treeOwners.lookup(tree); }
 const Body* Program::bodyOf(DeclId decl) { return checker->bodyOf(decl); }
 std::vector<EntryPoint> Program::entryPointsOf(ModuleId module) { return checker->entryPointsOf(module); }
-Place Program::attributeOf(DeclId decl, StringRef name) { return checker->attributeOf(decl, name); }
+Place Program::attributeOf(DeclId decl, Attr kind) { return checker->attributeOf(decl, kind); }
 
 llvm::SmallVector<TermId, 3> Program::integerArguments(DeclId decl, Place attribute) {
   const Checker::Enter enter(*checker, decl);
@@ -155,7 +155,12 @@ TermId Program::integerArgument(DeclId decl, NodeId argument) {
   return checker->succeeds([&] { value = checker->checkConstant(argument); }) ? value : TermId();
 }
 
-Name Program::intrinsicOf(DeclId function) { return checker->attributeWord(function, "__intrinsic"); }
+TermId Program::userAttributeAt(DeclId decl, NodeId attribute) {
+  const Checker::Enter enter(*checker, decl);
+  return checker->userAttributeOf(attribute);
+}
+
+Name Program::intrinsicOf(DeclId function) { return checker->attributeWord(function, Attr::Intrinsic); }
 
 Name Program::semanticOf(DeclId decl) {
   const Place where = checker->at(decl).place;

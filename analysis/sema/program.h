@@ -2,6 +2,7 @@
 // Answers are computed on demand and kept. Not thread-safe: use one Program for each thread, over one UnitSource.
 #pragma once
 
+#include "analysis/language/attributes.h"
 #include "analysis/sema/body.h"
 #include "analysis/syntax/unit.h"
 #include "analysis/types/signature.h"
@@ -30,8 +31,7 @@ struct FileLink {
 
 struct EntryPoint {
   DeclId function;
-  /// `compute`, `vertex`, `fragment`...; empty when nothing says.
-  Name stage;
+  Stage stage = Stage::None;
 };
 
 /// A type that an interface value may hold.
@@ -129,12 +129,14 @@ public:
   /// Null for a declaration without one. A prototype gives its definition's, whose `decl` has the parameters.
   const Body* bodyOf(DeclId decl);
   std::vector<EntryPoint> entryPointsOf(ModuleId module);
-  /// The Attribute or Modifier node of that name on a declaration, or none.
-  Place attributeOf(DeclId decl, llvm::StringRef name);
+  /// Its node among a declaration's modifiers, or none.
+  Place attributeOf(DeclId decl, Attr kind);
   /// Its arguments as integer terms; an error term for one that is not a constant.
   llvm::SmallVector<TermId, 3> integerArguments(DeclId decl, Place attribute);
   /// The same for one expression among a declaration's modifiers; none unless it is an integer constant.
   TermId integerArgument(DeclId decl, NodeId argument);
+  /// The struct that declares one of a declaration's attributes; none for a built-in or unknown one.
+  TermId userAttributeAt(DeclId decl, NodeId attribute);
   /// X of `[__intrinsic(X)]`, or none.
   Name intrinsicOf(DeclId function);
   /// The first semantic (`SV_DispatchThreadID`) as written, or none.

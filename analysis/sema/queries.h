@@ -27,10 +27,8 @@ inline bool holdsResource(Checker& checker, TermId type) {
 
 /// The attribute that lets the pipeline set a constant, or none.
 inline Place specializationOf(Checker& checker, DeclId decl) {
-  for (const StringRef name : {"vk_constant_id", "SpecializationConstant", "vk_specialization_constant"})
-    if (const Place attribute = checker.attributeOf(decl, name))
-      return attribute;
-  return {};
+  const Place numbered = checker.attributeOf(decl, Attr::ConstantId);
+  return numbered ? numbered : checker.attributeOf(decl, Attr::SpecializationConstant);
 }
 
 } // namespace patois::sema

@@ -68,9 +68,9 @@ TermId Checker::resolveType(DeclId decl) {
 TermId Checker::resolveVariableType(DeclId decl, NodeId node) {
   const Decl& d = at(decl);
   const auto blockType = [&](DeclId block, TermId contents) {
-    if (attributeOf(block, "tbuffer"))
+    if (attributeOf(block, Attr::TextureBuffer))
       return libraryType("TextureBuffer", {contents});
-    return libraryType(attributeOf(block, "buffer") ? "GLSLShaderStorageBuffer" : "ConstantBuffer",
+    return libraryType(attributeOf(block, Attr::StorageBuffer) ? "GLSLShaderStorageBuffer" : "ConstantBuffer",
                        {contents, libraryType("DefaultDataLayout")});
   };
   if (d.has(Trait::Transparent)) {
@@ -99,12 +99,12 @@ TermId Checker::resolveVariableType(DeclId decl, NodeId node) {
   const TermId contents = isArray ? at(type).args[0] : type;
   if (const DeclId block = at(contents).decl; block && at(block).place && !at(block).has(Trait::Synthesized) &&
                                               treeOf(at(block).place)[at(block).place.node].kind == Kind::BufferBlock &&
-                                              d.kind == DeclKind::Global && !attributeOf(block, "in") &&
-                                              !attributeOf(block, "out"))
+                                              d.kind == DeclKind::Global && !attributeOf(block, Attr::In) &&
+                                              !attributeOf(block, Attr::Out))
     return isArray ? arrayType(blockType(block, contents), at(type).args[1]) : blockType(block, contents);
   if (d.kind == DeclKind::Parameter && isArray) {
-    constexpr std::pair<const char*, const char*> meshOutputs[] = {
-        {"vertices", "OutputVertices"}, {"indices", "OutputIndices"}, {"primitives", "OutputPrimitives"}};
+    constexpr std::pair<Attr, const char*> meshOutputs[] = {
+        {Attr::Vertices, "OutputVertices"}, {Attr::Indices, "OutputIndices"}, {Attr::Primitives, "OutputPrimitives"}};
     for (const auto& [modifier, wrapper] : meshOutputs)
       if (attributeOf(decl, modifier))
         return libraryType(wrapper, at(type).args);
@@ -113,7 +113,7 @@ TermId Checker::resolveVariableType(DeclId decl, NodeId node) {
 }
 
 TermId Checker::applyLayoutModifiers(DeclId decl, TermId type) {
-  return withLayout(type, attributeOf(decl, "row_major") ? 1 : attributeOf(decl, "column_major") ? 2 : 0);
+  return withLayout(type, attributeOf(decl, Attr::RowMajor) ? 1 : attributeOf(decl, Attr::ColumnMajor) ? 2 : 0);
 }
 
 TermId Checker::withLayout(TermId type, int layout) {
@@ -250,11 +250,12 @@ Signature& Checker::declaredSignature(DeclId decl) {
   if (d.kind == DeclKind::Field ? initializerUsesThis(decl) : isInstanceMember(decl)) {
     const bool mutates = d.has(Trait::Mutating) || (isSetter && !d.has(Trait::Nonmutating));
     // A `ref` into the object must point into the caller's copy of it.
-    const bool refers = (isAccessor && d.name == "ref" && !d.has(Trait::Nonmutating)) || attributeOf(decl, "__ref");
-    const Passing passing = refers                          ? Passing::Ref
-                            : mutates                       ? Passing::InOut
-                            : attributeOf(decl, "constref") ? Passing::ConstRef
-                                                            : Passing::In;
+    const bool refers =
+        (isAccessor && d.name == "ref" && !d.has(Trait::Nonmutating)) || attributeOf(decl, Attr::RefThis);
+    const Passing passing = refers                                  ? Passing::Ref
+                            : mutates                               ? Passing::InOut
+                            : attributeOf(decl, Attr::ConstRefThis) ? Passing::ConstRef
+                                                                    : Passing::In;
     signature.hasThis = true;
     signature.parameters.push_back({.name = Name("this"), .type = selfType(enclosingType(decl)), .passing = passing});
   }

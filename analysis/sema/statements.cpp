@@ -1,4 +1,5 @@
 // Checks statements.
+#include "analysis/language/capabilities.h"
 #include "analysis/sema/queries.h"
 
 #include <llvm/ADT/ScopeExit.h>
@@ -25,6 +26,23 @@ constexpr Message<DeclId> unsizedLocal{30071, "the array '{0}' needs a size"};
 constexpr Message<DeclId> voidLocal{30009, "'{0}' cannot have the type 'void'"};
 constexpr Message<TermId> notOptional{30019, "'if let' needs an Optional, not '{0}'"};
 constexpr Message<DeclId> discarded{30059, "the result of '{0}' must be used"};
+constexpr Message<Name> unknownCase{29110, "there is no target, stage or capability '{0}'"};
+
+/// Of the statement under any attributes and labels.
+uint32_t siteOf(const syntax::Tree& tree, NodeId statement) {
+  switch (statement ? tree[statement].kind : Kind::Error) {
+  case Kind::Attributed: return siteOf(tree, tree.child(statement, 1));
+  case Kind::Labeled: return siteOf(tree, tree.child(statement, 0));
+  case Kind::For:
+  case Kind::While:
+  case Kind::DoWhile:
+  case Kind::CompileTimeFor: return sites::Loop;
+  case Kind::If: return sites::If;
+  case Kind::Switch: return sites::Switch;
+  case Kind::Error: return ~0U;
+  default: return sites::OtherStatement;
+  }
+}
 
 } // namespace
 
@@ -137,7 +155,7 @@ StmtId Checker::checkStatement(NodeId node) {
   case Kind::ExpressionStatement: {
     const ExprId value = checkValue(first);
     if (at(value).kind == ExprKind::Call && at(at(value).term).decl &&
-        attributeOf(at(at(value).term).decl, "NoDiscard"))
+        attributeOf(at(at(value).term).decl, Attr::NoDiscard))
       report(value, discarded, at(at(value).term).decl);
     return at(value).kind == ExprKind::InitList ? add(Stmt{}, node)
                                                 : add(Stmt{.kind = StmtKind::Expression, .value = value}, node);
@@ -166,6 +184,8 @@ StmtId Checker::checkStatement(NodeId node) {
     const StmtId exit = add(Stmt{.name = Name("$targets")}, node);
     cx->targets.push_back({exit, {}});
     for (const NodeId targetCase : children(node)) {
+      if (const Name name = at(targetCase).name; name && !findCapability(name.text()))
+        report(targetCase, unknownCase, name);
       cases.children.push_back(checkBlock(targetCase, children(targetCase)));
       at(cases.children.back()).name = at(targetCase).name;
     }
@@ -189,10 +209,17 @@ StmtId Checker::checkStatement(NodeId node) {
 /// A statement with the attributes and the label written before it.
 StmtId Checker::checkWrapped(NodeId node, ArrayRef<NodeId> attributes, Name label) {
   switch (node ? at(node).kind : Kind::Empty) {
-  case Kind::Attributed:
+  case Kind::Attributed: {
     for (const NodeId attribute : list(node, 0))
-      validateAttribute(attribute, {});
-    return checkWrapped(child(node, 1), list(node, 0), label);
+      validateAttribute(attribute, {}, siteOf(*cx->tree, node));
+    const StmtId checked = checkWrapped(child(node, 1), list(node, 0), label);
+    // What a loop or an `if` declares stands before it in a block.
+    const bool isEnclosed = at(checked).kind == StmtKind::Block && !at(checked).children.empty();
+    for (const NodeId attribute : list(node, 0))
+      if (llvm::is_contained({Attr::Unroll, Attr::DontUnroll, Attr::Flatten, Attr::Branch}, at(attribute).attribute()))
+        at(isEnclosed ? at(checked).children.back() : checked).hint = at(attribute).attribute();
+    return checked;
+  }
   case Kind::Labeled: return checkWrapped(child(node, 0), attributes, at(node).name);
   case Kind::For:
   case Kind::While:
@@ -276,8 +303,8 @@ StmtId Checker::checkLoop(NodeId node, ArrayRef<NodeId> attributes, Name label) 
     loop.value = checkCondition(child(node, 0));
   }
   for (const NodeId attribute : attributes) {
-    loop.forceUnroll |= at(attribute).name == "ForceUnroll";
-    if (at(attribute).name == "MaxIters" && child(attribute, 1))
+    loop.forceUnroll |= at(attribute).attribute() == Attr::ForceUnroll;
+    if (at(attribute).attribute() == Attr::MaxIters && child(attribute, 1))
       loop.bound = checkConstant(child(attribute, 1));
   }
   const StmtId id = add(std::move(loop), node);

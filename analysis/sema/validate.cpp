@@ -52,10 +52,11 @@ void Checker::validate(DeclId decl) {
   validateUniqueness(decl);
   validateCapabilities(decl);
   const Decl& parent = at(d.parent);
-  if (attributeOf(decl, "public") && parent.isType() && parent.visibility < Visibility::Public &&
+  if (attributeOf(decl, Attr::Public) && parent.isType() && parent.visibility < Visibility::Public &&
       parent.kind != DeclKind::Interface)
     report(decl, moreVisibleThanParent, decl, d.parent);
-  else if (attributeOf(decl, "private") && (parent.kind == DeclKind::Namespace || parent.kind == DeclKind::Interface))
+  else if (attributeOf(decl, Attr::Private) &&
+           (parent.kind == DeclKind::Namespace || parent.kind == DeclKind::Interface))
     report(decl, misplacedPrivate, decl);
   if (d.isVariable()) {
     validateVariable(decl);
@@ -148,7 +149,7 @@ void Checker::validateUniqueness(DeclId decl) {
     if (d.kind == o.kind && (d.isFunction() || d.kind == DeclKind::Subscript)) {
       const TermId aligned = alignGenerics({other, at(selfTerm(d.parent)).args}, decl);
       const auto isSpecialized = [&](DeclId f) {
-        return attributeOf(f, "__specialized_for_target") || attributeOf(f, "require");
+        return attributeOf(f, Attr::SpecializedForTarget) || attributeOf(f, Attr::Require);
       };
       if (!aligned || d.has(Trait::Prefix) != o.has(Trait::Prefix) || d.has(Trait::Postfix) != o.has(Trait::Postfix) ||
           isSpecialized(decl) || isSpecialized(other) || d.name == "$derivative")
@@ -162,9 +163,11 @@ void Checker::validateUniqueness(DeclId decl) {
       if (!sameSignature(earlier, declaredSignature(decl)) || llvm::any_of(earlier.parameters, isBroken) ||
           !std::ranges::equal(clausesOf(other), clausesOf(decl), sameClause))
         continue;
-      const auto isDefined = [&](DeclId f) { return at(f).has(Trait::Defined) || attributeOf(f, "__intrinsic_op"); };
+      const auto isDefined = [&](DeclId f) {
+        return at(f).has(Trait::Defined) || attributeOf(f, Attr::ForeignIntrinsic);
+      };
       const auto targetOf = [&](DeclId f) {
-        const Place p = attributeOf(f, "__target_intrinsic");
+        const Place p = attributeOf(f, Attr::TargetIntrinsic);
         return p && treeOf(p).child(p.node, 0) ? treeOf(p)[treeOf(p).child(p.node, 0)].name : Name();
       };
       const bool sharesTarget = targetOf(decl) && targetOf(decl) == targetOf(other);
@@ -214,7 +217,7 @@ void Checker::validateCallable(DeclId decl) {
   bool hasDefault = false;
   for (const SignatureParameter& parameter : signature.explicitParameters()) {
     validateVisibility(decl, parameter.type);
-    if (hasDefault && !parameter.hasDefault && !isPack(parameter.type) && !attributeOf(parameter.decl, "uniform"))
+    if (hasDefault && !parameter.hasDefault && !isPack(parameter.type) && !attributeOf(parameter.decl, Attr::Uniform))
       report(parameter.decl, defaultGap, parameter.decl);
     if (parameter.hasDefault && (parameter.passing == Passing::Out || parameter.passing == Passing::InOut))
       report(parameter.decl, outDefault, parameter.decl);
@@ -235,12 +238,12 @@ void Checker::validateCallable(DeclId decl) {
 
 void Checker::validateComRules(DeclId decl) {
   const Decl& d = at(decl);
-  const bool isCom = static_cast<bool>(attributeOf(decl, "COM"));
+  const bool isCom = static_cast<bool>(attributeOf(decl, Attr::Com));
   for (const DeclId member : isCom ? ArrayRef(d.members) : ArrayRef<DeclId>())
     if (at(member).kind == DeclKind::AssociatedType)
       report(member, comAssociatedType);
   for (const TermId base : basesOf(decl))
-    if (isKind(base, DeclKind::Interface) && attributeOf(at(base).decl, "COM") && !isCom && !d.has(Trait::Class) &&
+    if (isKind(base, DeclKind::Interface) && attributeOf(at(base).decl, Attr::Com) && !isCom && !d.has(Trait::Class) &&
         d.kind != DeclKind::Extension)
       report(decl, d.kind == DeclKind::Interface ? comBase : comStruct, base);
 }
@@ -252,7 +255,7 @@ void Checker::validateAggregate(DeclId decl) {
     const TermId base = basesOf(decl)[index];
     const DeclId baseDecl = at(base).decl;
     if (isInterface(base)) {
-      if (baseDecl && at(baseDecl).module != d.module && attributeOf(baseDecl, "sealed") &&
+      if (baseDecl && at(baseDecl).module != d.module && attributeOf(baseDecl, Attr::Sealed) &&
           d.kind != DeclKind::Interface)
         report(node, sealedBase, base);
     } else if (d.kind == DeclKind::Interface || d.kind == DeclKind::Extension) {
@@ -269,7 +272,7 @@ void Checker::validateAggregate(DeclId decl) {
   (void)witnessesOf(decl);
   validateComRules(decl);
   if (d.kind == DeclKind::Interface) {
-    if (d.ownGenericCount > 1 && attributeOf(decl, "dyn") && !options.experimentalFeatures)
+    if (d.ownGenericCount > 1 && attributeOf(decl, Attr::Dyn) && !options.experimentalFeatures)
       report(decl, genericDyn, decl);
     return;
   }

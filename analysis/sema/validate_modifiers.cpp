@@ -1,4 +1,5 @@
 // The rules for modifiers and attributes.
+#include "analysis/language/image_formats.h"
 #include "analysis/sema/checker.h"
 #include "analysis/stdlib/library.h"
 
@@ -27,14 +28,47 @@ constexpr Message<TermId> noDerivative{38100,
                                        "'{0}' does not conform to 'IDifferentiable', so this field has no derivative"};
 constexpr Message<> badGuid{31123, "this is not a GUID: it needs 32 hexadecimal digits"};
 constexpr Message<> needsString{31008, "this argument must be a string literal"};
+constexpr Message<Name> misplacedAttribute{31002, "'[{0}]' cannot stand here"};
+constexpr Message<Name> unknownFormat{31101, "there is no image format '{0}'"};
 
-/// Modifiers of one group exclude one another.
-StringRef groupOf(StringRef name) {
-  if (name == "public" || name == "private" || name == "internal")
-    return "public";
-  if (name == "row_major" || name == "column_major")
-    return "row_major";
-  return name == "numthreads" || name == "static" || name == "UnscopedEnum" ? name : StringRef();
+/// Those of one group exclude one another.
+Attr groupOf(Attr attribute) {
+  switch (attribute) {
+  case Attr::Public:
+  case Attr::Private:
+  case Attr::Internal: return Attr::Public;
+  case Attr::RowMajor:
+  case Attr::ColumnMajor: return Attr::RowMajor;
+  case Attr::NumThreads:
+  case Attr::Static:
+  case Attr::UnscopedEnum: return attribute;
+  default: return Attr::Unknown;
+  }
+}
+
+uint32_t siteOf(const Decl& decl, Kind written) {
+  if (written == Kind::BufferBlock)
+    return sites::Block;
+  switch (decl.kind) {
+  case DeclKind::Struct: return sites::Struct;
+  case DeclKind::Interface: return sites::Interface;
+  case DeclKind::Enum: return sites::Enum;
+  case DeclKind::Extension: return sites::Extension;
+  case DeclKind::Function: return sites::Function;
+  case DeclKind::Constructor: return sites::Constructor;
+  case DeclKind::Accessor: return sites::Accessor;
+  case DeclKind::Property:
+  case DeclKind::Subscript: return sites::Storage;
+  case DeclKind::Global: return sites::Global;
+  case DeclKind::Field: return sites::Field;
+  case DeclKind::Parameter: return sites::Parameter;
+  case DeclKind::Local: return sites::Local;
+  default: return sites::OtherDeclaration;
+  }
+}
+
+bool isMisplaced(Attr attribute, uint32_t site) {
+  return attribute != Attr::Unknown && (infoOf(attribute).sites & site) == 0;
 }
 
 } // namespace
@@ -44,51 +78,63 @@ void Checker::validateModifiers(DeclId decl) {
   const ArrayRef<NodeId> modifiers = children(slotOf(decl, syntax::Modifiers));
   for (const auto& [index, node] : llvm::enumerate(modifiers)) {
     const Name name = at(node).name;
+    const Attr attribute = at(node).attribute();
     if (at(node).kind == Kind::Semantic || at(node).kind == Kind::Error)
       continue;
+
+    // In `uniform struct {...} light;` the type and the variable share what stands before them.
+    uint32_t site = siteOf(d, at(d.place.node).kind);
+    if (isMisplaced(attribute, site) && d.parent)
+      for (const DeclId other : at(d.parent).members)
+        if (at(other).place.unit == d.place.unit && at(other).place.tree == d.place.tree &&
+            llvm::is_contained(children(slotOf(other, syntax::Modifiers)), node))
+          site |= siteOf(at(other), at(at(other).place.node).kind);
+
+    const auto isPointer = [&] { return d.isVariable() && builtinOf(typeOf(decl)) == Builtin::Pointer; };
     if (at(node).kind == Kind::Attribute)
-      validateAttribute(node, decl);
-    for (const NodeId earlier : groupOf(name.text()).empty() ? ArrayRef<NodeId>() : modifiers.take_front(index))
-      if (groupOf(at(earlier).name.text()) == groupOf(name.text()))
-        report(node, clash, name, at(earlier).name);
-    if (name == "UnscopedEnum" && at(d.place.node).has(syntax::Scoped))
-      report(node, clash, name, Name("enum class"));
-    const bool isMisplaced =
-        at(node).kind == Kind::Modifier &&
-        ((name == "groupshared" &&
-          ((d.kind == DeclKind::Local && builtinOf(typeOf(decl)) != Builtin::Pointer) || d.kind == DeclKind::Field)) ||
-         (name == "dyn" && d.isFunction()) || (name == "__ref" && d.kind == DeclKind::Field));
-    if (isMisplaced)
+      validateAttribute(node, decl, site);
+    else if (isMisplaced(attribute, site) || (attribute == Attr::GroupShared && site == sites::Local && !isPointer()))
       report(node, notAllowed, name);
-    if (name == "globallycoherent" && d.isVariable() && builtinOf(typeOf(decl)) == Builtin::Pointer)
+    else if (attribute == Attr::Coherent && isPointer())
       report(decl, coherentPointer);
+
+    for (const NodeId earlier : modifiers.take_front(groupOf(attribute) == Attr::Unknown ? 0 : index))
+      if (groupOf(at(earlier).attribute()) == groupOf(attribute))
+        report(node, clash, name, at(earlier).name);
+    if (attribute == Attr::UnscopedEnum && at(d.place.node).has(syntax::Scoped))
+      report(node, clash, name, Name("enum class"));
   }
 }
 
+/// A user's `[N(...)]` is the struct `NAttribute`, with a field for each argument.
+TermId Checker::userAttributeOf(NodeId node) {
+  const NodeId nameNode = child(node, 0);
+  const bool isQualified = nameNode && at(nameNode).kind == Kind::Member;
+  const Name typeName(at(isQualified ? nameNode : node).name.str() + "Attribute");
+  ExprId type;
+  const bool exists = succeeds([&] {
+    Overloads found = isQualified ? Overloads{} : lookup(typeName);
+    type = isQualified           ? member({}, checkExpr(child(nameNode, 0)), typeName)
+           : found.items.empty() ? absorb()
+                                 : fromLookup(std::move(found));
+  });
+  return exists && at(type).kind == ExprKind::Type ? at(type).term : TermId();
+}
+
 /// `decl` is none for a statement's attribute.
-void Checker::validateAttribute(NodeId node, DeclId decl) {
+void Checker::validateAttribute(NodeId node, DeclId decl, uint32_t site) {
   const Name name = at(node).name;
   const ArrayRef<NodeId> arguments = children(node).drop_front();
   const Name key(stdlib::attributeKey.str() + name.str());
   loadLibrary(key);
   const auto builtins = state(globalScope).names.lookup(key);
   if (builtins.empty()) {
-    // A user's `[N(...)]` is the struct `NAttribute`, with a field for each argument.
-    const NodeId nameNode = child(node, 0);
-    const bool isQualified = nameNode && at(nameNode).kind == Kind::Member;
-    const Name typeName((isQualified ? at(nameNode).name : name).str() + "Attribute");
-    ExprId type;
-    if (isQualified && at(nameNode).name == completionPlaceholder)
+    if (const NodeId nameNode = child(node, 0);
+        nameNode && at(nameNode).kind == Kind::Member && at(nameNode).name == completionPlaceholder)
       checkExpr(nameNode);
-    const bool exists = succeeds([&] {
-      Overloads found = isQualified ? Overloads{} : lookup(typeName);
-      type = isQualified           ? member({}, checkExpr(child(nameNode, 0)), typeName)
-             : found.items.empty() ? absorb()
-                                   : fromLookup(std::move(found));
-    });
-    if (exists && at(type).kind == ExprKind::Type) {
-      record(node, at(type).term, at(type).term);
-      const auto fields = fieldsOf(at(type).term);
+    if (const TermId type = userAttributeOf(node)) {
+      record(node, type, type);
+      const auto fields = fieldsOf(type);
       for (const auto& [argument, field] : llvm::zip(arguments, fields))
         convert(checkValue(argument),
                 builtinOf(typeOf(field)) == Builtin::String ? libraryType("String") : typeOf(field));
@@ -99,7 +145,11 @@ void Checker::validateAttribute(NodeId node, DeclId decl) {
   }
   record(node, selfTerm(builtins[0]));
   const ArrayRef<SignatureParameter> parameters = declaredSignature(builtins[0]).parameters;
-  const bool isOpenEnded = name == "require";
+  if (isMisplaced(at(node).attribute(), site)) {
+    report(node, misplacedAttribute, name);
+    return;
+  }
+  const bool isOpenEnded = at(node).attribute() == Attr::Require;
   if (!isOpenEnded && (arguments.size() > parameters.size() ||
                        (arguments.size() < parameters.size() && !parameters[arguments.size()].hasDefault))) {
     report(node, wrongArgumentCount, name);
@@ -117,37 +167,36 @@ void Checker::validateAttribute(NodeId node, DeclId decl) {
 }
 
 void Checker::validateAttributeValues(NodeId node, DeclId decl) {
-  const StringRef name = at(node).name.text();
+  const Attr attribute = at(node).attribute();
   const ArrayRef<NodeId> arguments = children(node).drop_front();
   const auto valueOf = [&](NodeId argument) {
     TermId value;
     succeeds([&] { value = checkConstant(argument); });
     return integerOf(value);
   };
-  if (name.equals_insensitive("numthreads")) {
+  if (attribute == Attr::NumThreads) {
     for (const NodeId argument : arguments)
       if (const auto size = valueOf(argument); size && *size < 1)
         report(node, badGroupSize, *size);
-  } else if (name == "WaveSize") {
+  } else if (attribute == Attr::WaveSize) {
     if (const auto lanes = valueOf(arguments[0]); lanes && (*lanes < 4 || *lanes > 128 || !llvm::isPowerOf2_64(*lanes)))
       report(node, badWaveSize, *lanes);
-  } else if (name == "anyValueSize") {
+  } else if (attribute == Attr::AnyValueSize) {
     if (const auto size = valueOf(arguments[0]); size > 16384)
       report(node, valueTooLarge, size.value_or(0));
-  } else if (name == "RemovedSince") {
+  } else if (attribute == Attr::RemovedSince) {
     if (const auto since = valueOf(arguments[0]); since && (*since < -1 || *since > 9999))
       report(node, badVersion, *since);
-  } else if (name.equals_insensitive("shader")) {
-    constexpr const char* stages[] = {"vertex",        "hull",       "domain",        "geometry", "fragment",
-                                      "pixel",         "compute",    "raygeneration", "raygen",   "intersection",
-                                      "anyhit",        "closesthit", "miss",          "callable", "mesh",
-                                      "amplification", "task",       "dispatch",      "node"};
-    if (const Name stage = at(arguments[0]).name; stage && !llvm::is_contained(stages, stage.text().lower()))
+  } else if (attribute == Attr::Shader) {
+    if (const Name stage = at(arguments[0]).name; stage && !findStage(stage.text()))
       report(node, unknownStage, stage);
-  } else if (name == "COM") {
+  } else if (attribute == Attr::Format) {
+    if (const Name format = at(arguments[0]).name; format && !findImageFormat(format.text()))
+      report(arguments[0], unknownFormat, format);
+  } else if (attribute == Attr::Com) {
     if (llvm::count_if(at(arguments[0]).name.text(), llvm::isHexDigit) != 32)
       report(node, badGuid);
-  } else if (name == "DerivativeMember") {
+  } else if (attribute == Attr::DerivativeMember) {
     const ExprId owner = at(arguments[0]).kind == Kind::Member ? checkExpr(child(arguments[0], 0)) : absorb();
     if (Overloads field = lookupMember(typeOf(owner), at(arguments[0]).name);
         field.items.empty() && at(owner).kind == ExprKind::Type) {
@@ -156,13 +205,13 @@ void Checker::validateAttributeValues(NodeId node, DeclId decl) {
     } else if (at(decl).isVariable() && !differentialOf(typeOf(decl)) && !at(typeOf(decl)).hasParameters) {
       report(decl, noDerivative, typeOf(decl));
     }
-  } else if (name == "TreatAsDifferentiable" && isRequirement(decl) && !at(decl).has(Trait::Defined)) {
+  } else if (attribute == Attr::TreatAsDifferentiable && isRequirement(decl) && !at(decl).has(Trait::Defined)) {
     report(node, treatsRequirement);
-  } else if (name == "MaybeDifferentiable" && !isRequirement(decl)) {
+  } else if (attribute == Attr::MaybeDifferentiable && !isRequirement(decl)) {
     report(node, maybeOutsideInterface);
-  } else if (at(decl).isFunction() && (name == "NoDiscard" || name.equals_insensitive("CudaKernel"))) {
-    if ((declaredSignature(decl).result == voidType()) == (name == "NoDiscard"))
-      report(decl, name == "NoDiscard" ? noDiscardOnVoid : kernelResult);
+  } else if (at(decl).isFunction() && (attribute == Attr::NoDiscard || attribute == Attr::CudaKernel)) {
+    if ((declaredSignature(decl).result == voidType()) == (attribute == Attr::NoDiscard))
+      report(decl, attribute == Attr::NoDiscard ? noDiscardOnVoid : kernelResult);
   }
 }
 

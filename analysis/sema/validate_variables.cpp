@@ -63,10 +63,10 @@ void validateSemantics(Checker& checker, DeclId decl, TermId type) {
     const syntax::Node& semantic = checker.at(node);
     if (semantic.kind != Kind::Semantic)
       continue;
-    const NodeId slot = semantic.name == "register" ? checker.child(node, 0) : NodeId();
+    const NodeId slot = semantic.attribute() == Attr::Register ? checker.child(node, 0) : NodeId();
     if (slot && checker.at(slot).name.text().starts_with("t") && opaqueNameOf(checker, type).starts_with("RW"))
       checker.report(node, wrongRegister, "t", type);
-    if (semantic.name != "read" && semantic.name != "write")
+    if (semantic.attribute() != Attr::PayloadAccess)
       continue;
     hasAccess = true;
     for (const NodeId stage : checker.children(node))
@@ -74,7 +74,7 @@ void validateSemantics(Checker& checker, DeclId decl, TermId type) {
           !llvm::is_contained({"caller", "anyhit", "closesthit", "miss"}, name.text()))
         checker.report(stage, badAccessStage, name);
   }
-  const auto isPayload = [&](DeclId owner) { return owner && checker.attributeOf(owner, "raypayload"); };
+  const auto isPayload = [&](DeclId owner) { return owner && checker.attributeOf(owner, Attr::RayPayloadType); };
   if (checker.at(decl).kind == DeclKind::Field && !hasAccess && isPayload(checker.at(decl).parent) &&
       !isPayload(checker.at(type).decl))
     checker.report(decl, needsAccess, decl);
@@ -97,7 +97,7 @@ void Checker::validateVariable(DeclId decl) {
   if (d.kind == DeclKind::Field && parent.kind != DeclKind::Struct && !d.has(Trait::Extern))
     report(decl, misplacedField, decl, parent.kind == DeclKind::Interface ? "an interface" : "an extension");
   if (state(decl).transparentOwner && isUnsizedArray(*this, type) && !holdsResource(*this, type) &&
-      attributeOf(d.parent, "cbuffer"))
+      attributeOf(d.parent, Attr::ConstantBuffer))
     report(decl, unsizedInBlock, decl);
   else if (d.kind == DeclKind::Field && parent.kind == DeclKind::Struct && isUnsizedArray(*this, type) &&
            fieldDecls(d.parent).back() != decl && !holdsResource(*this, type))
@@ -119,13 +119,13 @@ void Checker::validateInitializer(DeclId decl) {
   if (builtinOf(typeOf(decl)) == Builtin::Scalar)
     constantOf(decl);
   const bool isAtTop = at(d.parent).kind == DeclKind::Namespace;
-  const bool isLinked = d.has(Trait::Extern) || d.has(Trait::Export) || attributeOf(decl, "__extern_cpp");
+  const bool isLinked = d.has(Trait::Extern) || d.has(Trait::Export) || attributeOf(decl, Attr::ExternCpp);
   if (!d.has(Trait::Defined)) {
     if (d.has(Trait::Static) && d.has(Trait::Const) && !isLinked && !isRequirement(decl) && shapeOf(typeOf(decl)))
       report(decl, needsValue, decl);
     return;
   }
-  const bool isSpecialization = specializationOf(*this, decl) || attributeOf(decl, "layout");
+  const bool isSpecialization = specializationOf(*this, decl) || attributeOf(decl, Attr::Layout);
   if (d.has(Trait::GroupShared) || isRequirement(decl)) {
     report(decl, noInitializerAllowed, decl);
   } else if (isAtTop && !d.has(Trait::Static) &&
@@ -139,7 +139,7 @@ void Checker::validateInitializer(DeclId decl) {
       const Expr& expr = (*body)[ExprId(i)];
       const DeclId used = expr.kind == ExprKind::Global ? at(expr.term).decl : DeclId();
       if (used && !at(used).has(Trait::Const) && (at(used).has(Trait::Transparent) || shapeOf(expr.type)) &&
-          !specializationOf(*this, used) && !attributeOf(used, "layout")) {
+          !specializationOf(*this, used) && !attributeOf(used, Attr::Layout)) {
         report(decl, notConstant, decl, used);
         return;
       }

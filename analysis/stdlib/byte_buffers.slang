@@ -225,7 +225,17 @@
     }
 
     /// Adds to the `half` at a byte offset, atomically. `original` gets what was there before.
-    void InterlockedAddF16(uint dest, half value, out half original) { InterlockedAddF16Emulated(dest, value, original); }
+    void InterlockedAddF16(uint dest, half value, out half original)
+    {
+        __target_switch
+        {
+        case spirv:
+            original = __atomicAdd(*__bufferElement<half, This, uint>(this, dest), value);
+            return;
+        default:
+            InterlockedAddF16Emulated(dest, value, original);
+        }
+    }
 
     /// `InterlockedAddF16`, by atomic operations on the word that holds the `half`.
     void InterlockedAddF16Emulated(uint dest, half value, out half original)

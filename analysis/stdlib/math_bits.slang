@@ -135,7 +135,7 @@
 /// The `double` with these two halves of its bits.
 double asdouble(uint lowbits, uint highbits)
 {
-    return bit_cast<double>(uint64_t(highbits) << 32 | uint64_t(lowbits));
+    return bit_cast<double>(uint2(lowbits, highbits));
 }
 
 /// The `double`s with these two halves of their bits.
@@ -147,9 +147,9 @@ double2 asdouble(uint2 lowbits, uint2 highbits)
 /// Splits the bits of a `double` into two halves.
 void asuint(double value, out uint lowbits, out uint highbits)
 {
-    let bits = bit_cast<uint64_t>(value);
-    lowbits = uint(bits);
-    highbits = uint(bits >> 32);
+    let bits = bit_cast<uint2>(value);
+    lowbits = bits.x;
+    highbits = bits.y;
 }
 
 /// The number of set bits in each element.

@@ -100,3 +100,9 @@ void storeCoherent<int alignment, MemoryScope scope, T, AddressSpace space, L : 
     uint availableIn = uint(scope);
     spirv_asm { OpStore $ptr $value Aligned|MakePointerAvailable|NonPrivatePointer !alignment $availableIn };
 }
+
+/// Which declarations a user's attribute may stand on.
+enum _AttributeTargets { Struct = 1, Var, Function, Param }
+
+/// Whether recomputing a function with side effects deserves a warning.
+enum SideEffectBehavior { Warn, Allow }

@@ -35,6 +35,9 @@ uint __firstOf(uint4 lanes)
 
 uint __countLanes(uint4 lanes) { return countbits(lanes.x) + countbits(lanes.y) + countbits(lanes.z) + countbits(lanes.w); }
 
+[__intrinsic(WaveElect)] bool __waveElect();
+[__intrinsic(WaveAny)] bool __waveAny(bool condition);
+[__intrinsic(WaveAllEqual)] bool __waveAllEqual<T>(T value);
 [__intrinsic(WaveBallotWide)] uint4 __waveBallotWide(bool condition);
 
 [__intrinsic(WaveReadFirst)] T __waveReadFirst<T>(T value);
@@ -326,7 +329,17 @@ uint4 WaveActiveBallot(bool condition)
 WaveMask WaveMaskBallot(WaveMask mask, bool condition) { return __waveBallot(condition) & mask; }
 
 /// Whether this is the first active lane.
-bool WaveIsFirstLane() { return __firstOf(WaveActiveBallot(true)) == WaveGetLaneIndex(); }
+bool WaveIsFirstLane()
+{
+    __target_switch
+    {
+    case spirv:
+    case hlsl:
+        return __waveElect();
+    default:
+        return __firstOf(WaveActiveBallot(true)) == WaveGetLaneIndex();
+    }
+}
 
 /// Whether this is the first lane of `mask`.
 bool WaveMaskIsFirstLane(WaveMask mask) { return __firstLane(mask) == WaveGetLaneIndex(); }
@@ -335,7 +348,18 @@ bool WaveMaskIsFirstLane(WaveMask mask) { return __firstLane(mask) == WaveGetLan
 bool WaveActiveAllTrue(bool condition) { return !WaveActiveAnyTrue(!condition); }
 
 /// Whether the condition holds in some active lane.
-bool WaveActiveAnyTrue(bool condition) { return any(WaveActiveBallot(condition)); }
+bool WaveActiveAnyTrue(bool condition)
+{
+    __target_switch
+    {
+    case spirv:
+    case hlsl:
+    case wgsl:
+        return __waveAny(condition);
+    default:
+        return any(WaveActiveBallot(condition));
+    }
+}
 
 /// Whether the condition holds in every lane of `mask`.
 bool WaveMaskAllTrue(WaveMask mask, bool condition) { return WaveMaskBallot(mask, !condition) == 0; }
@@ -359,7 +383,16 @@ uint WaveMaskPrefixCountBits(WaveMask mask, bool value) { return WaveMaskCountBi
 uint WaveMultiPrefixCountBits(bool value, uint4 mask) { return __countLanes(WaveActiveBallot(value) & mask & WaveGetLaneLtMask()); }
 
 /// Whether all active lanes have the same value.
-bool WaveActiveAllEqual<T : __Shape>(T value) { return WaveActiveAllTrue(__isSame(value, WaveReadLaneFirst(value))); }
+bool WaveActiveAllEqual<T : __Shape>(T value)
+{
+    __target_switch
+    {
+    case spirv:
+        return __waveAllEqual(value);
+    default:
+        return WaveActiveAllTrue(__isSame(value, WaveReadLaneFirst(value)));
+    }
+}
 
 /// Whether all lanes of `mask` have the same value.
 bool WaveMaskAllEqual<T : __Shape>(WaveMask mask, T value) { return WaveMaskAllTrue(mask, __isSame(value, WaveMaskReadLaneFirst(mask, value))); }
@@ -403,19 +436,59 @@ T WaveClusteredRotate<T>(T value, uint delta, uint clusterSize)
 }
 
 /// The value in one of the four lanes of this quad.
-T QuadReadLaneAt<T>(T value, uint lane) { return __waveReadLane(value, (WaveGetLaneIndex() & ~3u) | (lane & 3u)); }
+T QuadReadLaneAt<T>(T value, uint lane)
+{
+    __target_switch
+    {
+    case spirv:
+    case hlsl:
+    case wgsl:
+        return __quadReadLane(value, lane & 3u);
+    default:
+        return __waveReadLane(value, (WaveGetLaneIndex() & ~3u) | (lane & 3u));
+    }
+}
+
+/// `direction` is 0 across x, 1 across y, or 2 across the diagonal.
+T __readAcrossQuad<T, uint direction>(T value)
+{
+    __target_switch
+    {
+    case spirv:
+    case hlsl:
+    case wgsl:
+        return __quadSwap(value, direction);
+    default:
+        return __waveReadLane(value, WaveGetLaneIndex() ^ (direction + 1));
+    }
+}
+
+[__intrinsic(QuadReadLane)] T __quadReadLane<T>(T value, uint lane);
+[__intrinsic(QuadSwap)] T __quadSwap<T>(T value, uint direction);
 
 /// The value in the quad's other column.
-T QuadReadAcrossX<T>(T value) { return __waveReadLane(value, WaveGetLaneIndex() ^ 1u); }
+T QuadReadAcrossX<T>(T value) { return __readAcrossQuad<T, 0>(value); }
 
 /// The value in the quad's other row.
-T QuadReadAcrossY<T>(T value) { return __waveReadLane(value, WaveGetLaneIndex() ^ 2u); }
+T QuadReadAcrossY<T>(T value) { return __readAcrossQuad<T, 1>(value); }
 
 /// The value in the quad's opposite corner.
-T QuadReadAcrossDiagonal<T>(T value) { return __waveReadLane(value, WaveGetLaneIndex() ^ 3u); }
+T QuadReadAcrossDiagonal<T>(T value) { return __readAcrossQuad<T, 2>(value); }
 
 /// Whether the condition holds in some lane of this quad.
-bool QuadAny(bool condition) { return any(WaveActiveBallot(condition) & __maskOf(WaveGetLaneIndex() & ~3u) * 15u); }
+bool QuadAny(bool condition)
+{
+    __target_switch
+    {
+    case spirv:
+    case hlsl:
+    case wgsl:
+        let inRow = condition | QuadReadAcrossX(condition);
+        return inRow | QuadReadAcrossY(inRow);
+    default:
+        return any(WaveActiveBallot(condition) & __maskOf(WaveGetLaneIndex() & ~3u) * 15u);
+    }
+}
 
 /// Whether the condition holds in every lane of this quad.
 bool QuadAll(bool condition) { return !QuadAny(!condition); }

@@ -1,4 +1,5 @@
 // Lowers what declarations share: modifiers, attributes, generic parameters, constraints and parameters.
+#include "analysis/language/attributes.h"
 #include "analysis/syntax/literals.h"
 #include "analysis/syntax/lowering.h"
 
@@ -47,6 +48,9 @@ Lowering::Declaration Lowering::header(Concrete node) {
       parts.extra = expression(child[Field::width]);
     } else if (child.is(Rule::semantic)) {
       parts.modifiers.push_back(addNamed(Kind::Semantic, child, child[Field::name], operands(child[Field::arguments])));
+      Node& semantic = at(parts.modifiers.back());
+      const Attr named = findAttribute(AttributeForm::Colon, semantic.name.text());
+      semantic.value = static_cast<uint64_t>(semantic.childCount == 0 ? Attr::Semantic : named);
     } else if (child.is(Rule::attribute_list)) {
       if (version >= LanguageVersion::V2025)
         report(child, version >= LanguageVersion::V2026 ? lateAttributeError : lateAttribute);
@@ -90,6 +94,7 @@ void Lowering::attributes(Concrete list, Nodes& result) {
       continue;
     result.push_back(add(Kind::Attribute, attribute, last, operands(attribute[Field::arguments], path)));
     at(result.back()).name = Name(joined);
+    at(result.back()).value = static_cast<uint64_t>(findAttribute(AttributeForm::Brackets, joined));
   }
 }
 

@@ -1,6 +1,8 @@
 // How lowering adds nodes.
 #include "analysis/syntax/lowering.h"
 
+#include "analysis/language/attributes.h"
+
 namespace patois::syntax {
 namespace {} // namespace
 
@@ -34,6 +36,8 @@ NodeId Lowering::add(Kind kind, Concrete whole, Concrete focus, llvm::ArrayRef<N
 NodeId Lowering::addNamed(Kind kind, Concrete whole, Concrete name, llvm::ArrayRef<NodeId> children, uint16_t flags) {
   const NodeId id = add(kind, whole, name, children, flags);
   at(id).name = nameOf(name);
+  if (kind == Kind::Modifier)
+    at(id).value = static_cast<uint64_t>(findAttribute(AttributeForm::Modifier, at(id).name.text()));
   return id;
 }
 

@@ -11,6 +11,10 @@
 
 #include <vector>
 
+namespace patois {
+enum class Attr : uint8_t;
+} // namespace patois
+
 namespace patois::syntax {
 
 enum class Kind : uint8_t {
@@ -218,6 +222,8 @@ struct Node {
   Name name;
   uint64_t value = 0;
 
+  /// Of a Modifier, an Attribute or a Semantic.
+  Attr attribute() const { return static_cast<Attr>(value); }
   bool has(Flag flag) const { return (flags & flag) != 0; }
 };
 

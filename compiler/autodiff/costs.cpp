@@ -31,7 +31,7 @@ uint64_t workOfScalar(Intrinsic which) {
   case Intrinsic::Exp:
   case Intrinsic::Exp2: return 12;
   case Intrinsic::Pow: return 60;
-  default: return which > Intrinsic::Pow && which <= Intrinsic::Atanh ? 24 : 1;
+  default: return familyOf(which) == Family::Transcendental ? 24 : 1;
   }
 }
 
@@ -105,7 +105,7 @@ uint8_t LoopInputs::sourcesOf(ValueId value) const {
   if (const auto found = sources.find(value); found != sources.end())
     return found->second;
   const Inst* definition = definitionOf(function, value);
-  return definition && definition->op <= Op::Undefined ? 0 : outside;
+  return definition && familyOf(definition->op) == OpFamily::Literal ? 0 : outside;
 }
 
 } // namespace patois::autodiff

@@ -122,7 +122,7 @@ private:
   }
 
   ValueId derive(const Inst& inst) {
-    if (inst.op >= Op::Variable)
+    if (!computesValue(inst.op))
       return inst.op == Op::GlobalAddress ? ValueId() : deriveAddress(inst);
     const TypeId primalType = function.typeOf(inst.results[0]);
     if (!isFollowed(primalType))

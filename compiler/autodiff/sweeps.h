@@ -17,7 +17,7 @@ public:
   void enter(Scope scope, ir::ValueId iteration = {});
   void leave() { frames.pop_back(); }
   /// For the loops that run this one, in either direction.
-  uint8_t flagsOf(ir::InstId loop) const {
+  ir::InstFlags flagsOf(ir::InstId loop) const {
     return ir::TestsLast | (plan.unrolled.contains(loop) ? ir::ForceUnroll | ir::Capped : 0);
   }
   /// A value that the plan provides here.

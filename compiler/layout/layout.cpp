@@ -18,15 +18,20 @@ bool padsEnds(Rules rules) { return rules != Rules::Scalar && rules != Rules::Dx
 
 /// From `[vk::offset(20)]` or `packoffset(c1.y)`.
 std::optional<uint64_t> explicitOffset(const ir::Field& field) {
-  if (const auto offset = field.attributes.number("vk_offset"))
+  if (const auto offset = field.attributes.number(Attr::Offset))
     return *offset;
   uint64_t number = 0;
-  if (field.attributes.word("packoffset").substr(1).getAsInteger(10, number))
+  if (field.attributes.word(Attr::PackOffset).substr(1).getAsInteger(10, number))
     return std::nullopt;
-  return registerBytes * number + 4 * llvm::StringRef("xyzw").find(field.attributes.word("packoffset", 1));
+  return registerBytes * number + 4 * llvm::StringRef("xyzw").find(field.attributes.word(Attr::PackOffset, 1));
 }
 
 } // namespace
+
+TypeId heldBy(const ir::TypeTable& types, TypeId wrapper) {
+  const TypeId held = types[wrapper].fields[0].type;
+  return types[held].kind == TypeKind::Array && types[held].count == 1 ? types[held].element : held;
+}
 
 Extent Layout::extentOf(TypeId type, AddressSpace space) {
   const std::pair key(type, static_cast<unsigned>(space));
@@ -59,11 +64,12 @@ Extent Layout::arrayOf(Extent element, uint32_t count) const {
 
 Extent Layout::compute(TypeId id, AddressSpace space) {
   const ir::Type& type = types[id];
+  const Scalar scalar = storedAs(type.scalar, space);
   switch (type.kind) {
   case TypeKind::Void:
   case TypeKind::Term: return {};
-  case TypeKind::Scalar: return vectorOf(type.scalar, 1);
-  case TypeKind::Vector: return vectorOf(type.scalar, type.count);
+  case TypeKind::Scalar: return vectorOf(scalar, 1);
+  case TypeKind::Vector: return vectorOf(scalar, type.count);
   case TypeKind::String: return {4, 4};
   case TypeKind::Pointer: return {addressBytes, addressBytes};
   case TypeKind::Resource:
@@ -71,12 +77,14 @@ Extent Layout::compute(TypeId id, AddressSpace space) {
                                                : Extent{isBlock(type) ? addressBytes : 2 * addressBytes, addressBytes};
   case TypeKind::Matrix: {
     const uint32_t columns = types[type.element].count;
-    return isRowMajor(id) ? arrayOf(vectorOf(type.scalar, columns), type.count)
-                          : arrayOf(vectorOf(type.scalar, type.count), columns);
+    return isRowMajor(id) ? arrayOf(vectorOf(scalar, columns), type.count)
+                          : arrayOf(vectorOf(scalar, type.count), columns);
   }
   case TypeKind::Array:
     return type.flavor == emptyArray ? Extent() : arrayOf(extentOf(type.element, space), type.count);
   case TypeKind::Struct: {
+    if (types.isTransparent(id))
+      return extentOf(heldBy(types, id), space);
     Extent extent;
     for (const auto [index, field] : llvm::enumerate(type.fields)) {
       const Extent part = extentOf(field.type, space);
@@ -114,7 +122,7 @@ Layout& Layout::packed() {
 uint64_t Layout::offsetOf(TypeId structure, size_t field, AddressSpace space) {
   uint64_t offset = 0;
   const auto& fields = types[structure].fields;
-  const size_t first = !fields.empty() && fields[0].attributes.has(comesLast) ? 1 : 0;
+  const size_t first = !fields.empty() && fields[0].comesLast ? 1 : 0;
   for (size_t n = 0; n < fields.size(); ++n) {
     const size_t i = (first + n) % fields.size();
     const Extent extent = extentOf(fields[i].type, space);
@@ -129,15 +137,25 @@ uint64_t Layout::offsetOf(TypeId structure, size_t field, AddressSpace space) {
   return offset;
 }
 
+Scalar Layout::storedAs(Scalar scalar, AddressSpace space) const {
+  if (scalar != Scalar::Bool)
+    return scalar;
+  return rules == Rules::C && space == AddressSpace::Device ? Scalar::UInt8 : Scalar::UInt32;
+}
+
 bool Layout::isRowMajor(TypeId matrix) const {
+  // The reference's shaders hold a matrix of `bool` as an array of its rows.
+  if (types[matrix].scalar == Scalar::Bool && resources == Resources::Descriptors)
+    return true;
   return types[matrix].flavor == ir::DefaultMatrixLayout ? rowMajorMatrices : types[matrix].flavor == ir::RowMajor;
 }
 
 MatrixStrides Layout::stridesOf(TypeId matrix, AddressSpace space) const {
   const ir::Type& type = types[matrix];
-  const uint32_t scalar = bitWidth(type.scalar) / 8;
+  const Scalar stored = storedAs(type.scalar, space);
+  const uint32_t scalar = bitWidth(stored) / 8;
   const bool byRows = isRowMajor(matrix) || space != AddressSpace::Device;
-  const Extent line = asElement(vectorOf(type.scalar, byRows ? types[type.element].count : type.count));
+  const Extent line = asElement(vectorOf(stored, byRows ? types[type.element].count : type.count));
   const auto stride = static_cast<uint32_t>(llvm::alignTo(line.size, line.alignment));
   return byRows ? MatrixStrides{stride, scalar} : MatrixStrides{scalar, stride};
 }

@@ -28,8 +28,6 @@ constexpr uint32_t conformanceIdOffset = 8;
 
 /// The flavor of an array whose count of 0 means that it is empty, not unsized.
 constexpr uint32_t emptyArray = 1;
-/// The attribute of a first field that lies behind the others, as an `Optional`'s flag does in a shader's buffers.
-constexpr llvm::StringLiteral comesLast = "comes_last";
 
 inline bool isBlock(const ir::Type& type) {
   return type.kind == ir::TypeKind::Resource &&
@@ -52,6 +50,9 @@ enum class Rules : uint8_t {
 /// Whether a resource is an address in memory, or a descriptor that is bound apart and takes no room.
 enum class Resources : uint8_t { Addresses, Descriptors };
 
+/// What a host sees of a transparent struct.
+ir::TypeId heldBy(const ir::TypeTable& types, ir::TypeId wrapper);
+
 /// Device memory differs from the rest only in the order of a matrix's elements and in the header of an interface
 /// value.
 class Layout {
@@ -71,6 +72,8 @@ public:
   MatrixStrides stridesOf(ir::TypeId matrix, ir::AddressSpace space) const;
 
   bool isRowMajor(ir::TypeId matrix) const;
+  /// The scalar whose room it takes: a `bool` is a word, but a byte in C's device memory.
+  Scalar storedAs(Scalar scalar, ir::AddressSpace space = ir::AddressSpace::Device) const;
 
   /// The bits that `bit_cast` sees: scalar rules, with room for resources.
   Layout& packed();

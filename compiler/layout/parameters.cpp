@@ -2,7 +2,6 @@
 
 #include "analysis/ir/resources.h"
 #include "compiler/layout/slots.h"
-#include "compiler/layout/varyings.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -23,7 +22,7 @@ public:
         result{target, options.rowMajorMatrices, options.target.bufferLayout} {}
 
   ProgramLayout run() {
-    addScope({}, {});
+    addScope({}, Stage::None);
     for (const ir::EntryPoint& entry : module.entryPoints)
       addScope(entry.function, entry.stage);
     assignSlots(result, types, options);
@@ -38,18 +37,19 @@ private:
   Placement placementOf(const ir::Attributes& attributes) const {
     const bool isSpirv = result.target == Target::Spirv;
     if (result.target != Target::Hlsl &&
-        (attributes.has("vk_constant_id") || attributes.has("vk_specialization_constant")))
+        (attributes.has(Attr::ConstantId) || attributes.has(Attr::SpecializationConstant)))
       return Placement::SpecializationConstant;
-    if (isSpirv && attributes.has("vk_push_constant"))
+    if (isSpirv && attributes.has(Attr::PushConstant))
       return Placement::PushConstant;
-    return isSpirv && attributes.has("vk_shader_record") ? Placement::ShaderRecord : Placement::Descriptor;
+    return isSpirv && attributes.has(Attr::ShaderRecord) ? Placement::ShaderRecord : Placement::Descriptor;
   }
 
-  void addScope(ir::FunctionId owner, Name stage) {
+  void addScope(ir::FunctionId owner, Stage stage) {
     const TypeId contents = types.declare(TypeKind::Struct, owner ? "EntryPointParams" : "GlobalParams");
     const TypeId nothing = types.declare(TypeKind::Struct, "Nothing");
     llvm::SmallVector<ir::Field, 0> fields;
     std::vector<std::pair<size_t, Parameter>> apart;
+    std::vector<size_t> implicitBlocks;
     for (uint32_t i = 0; i < module.globals.size(); ++i) {
       const ir::Global& global = module.globals[ir::GlobalId(i)];
       if (global.kind != ir::GlobalKind::Parameter || global.owner != owner)
@@ -61,15 +61,15 @@ private:
       // An entry point's data is pushed already, and its blocks are always descriptors.
       if (owner)
         std::erase_if(field.attributes.all,
-                      [](const ir::Attribute& attribute) { return attribute.name == "vk_push_constant"; });
-      const bool isVarying = !owner && (global.attributes.has("in") || global.attributes.has("out"));
+                      [](const ir::Attribute& attribute) { return attribute.kind == Attr::PushConstant; });
+      const bool isVarying = !owner && (global.attributes.has(Attr::In) || global.attributes.has(Attr::Out));
       const Placement placement = isVarying ? Placement::Varying : placementOf(field.attributes);
       if (placement >= Placement::SpecializationConstant) {
         apart.emplace_back(fields.size(), Parameter{field.name, field.type, field.attributes, placement});
         field.type = nothing;
       } else if (!isBlock(types[innermost(field.type)]) && placement != Placement::Descriptor) {
         field.type = blockOf(field.type);
-        field.attributes.all.push_back({Name("implicit_block")});
+        implicitBlocks.push_back(fields.size());
       }
       fields.push_back(std::move(field));
     }
@@ -77,15 +77,17 @@ private:
 
     ir::Attributes attributes;
     if (owner)
-      attributes.all.push_back({Name(tracesRays(stage) ? "vk_shader_record" : "vk_push_constant")});
+      attributes.all.push_back({stages::Rays.has(stage) ? Attr::ShaderRecord : Attr::PushConstant});
     else if (options.globalsBinding.size() == 2)
-      attributes.all.push_back({Name("vk_binding"), {options.globalsBinding[0], options.globalsBinding[1]}});
+      attributes.all.push_back({Attr::Binding, {options.globalsBinding[0], options.globalsBinding[1]}});
     Parameter& scope = result.scopes.emplace_back(
         describe({Name(owner ? "entryPointParams" : "globalParams"), blockOf(contents), 0, attributes}, {}, {}));
     scope.parts[0].parts.clear();
     describeFields(scope.parts[0]);
     for (auto& [index, parameter] : apart)
       scope.parts[0].parts[index] = std::move(parameter);
+    for (const size_t index : implicitBlocks)
+      scope.parts[0].parts[index].isImplicitBlock = true;
   }
 
   TypeId innermost(TypeId type) const {
@@ -123,12 +125,11 @@ private:
     ir::ResourceTraits traits = ir::traitsOf(type);
     const ir::Attributes& attributes = block.attributes;
     block.placement = placementOf(attributes);
-    block.isImplicitBlock = attributes.has("implicit_block");
     block.isStorageBlock = traits.role == ResourceRole::StorageBlock;
     if (traits.layout == ir::DataLayout::Default)
-      traits.layout = attributes.has("std140")                   ? ir::DataLayout::Std140
-                      : attributes.has("std430")                 ? ir::DataLayout::Std430
-                      : attributes.has("scalar")                 ? ir::DataLayout::Scalar
+      traits.layout = attributes.has(Attr::Std140)               ? ir::DataLayout::Std140
+                      : attributes.has(Attr::Std430)             ? ir::DataLayout::Std430
+                      : attributes.has(Attr::ScalarLayout)       ? ir::DataLayout::Scalar
                       : block.placement != Placement::Descriptor ? ir::DataLayout::DefaultPushConstant
                                                                  : traits.layout;
     type.flavor = traits.flavor();
@@ -181,7 +182,9 @@ Rules ProgramLayout::rulesFor(const ir::Type& resource) const {
   if (target == Target::Hlsl)
     return isUniform ? Rules::Dx : Rules::Scalar;
   if (target == Target::Wgsl)
-    return isUniform ? Rules::Std140 : Rules::Std430;
+    return isUniform                                              ? Rules::Std140
+           : resource.resource == ResourceKind::ByteAddressBuffer ? Rules::Scalar
+                                                                  : Rules::Std430;
   switch (traits.layout) {
   case ir::DataLayout::Std140: return Rules::Std140;
   case ir::DataLayout::Std430: return Rules::Std430;
@@ -192,7 +195,9 @@ Rules ProgramLayout::rulesFor(const ir::Type& resource) const {
   }
   if (bufferLayout == BufferLayout::C)
     return Rules::C;
-  if (bufferLayout == BufferLayout::Scalar || resource.kind == TypeKind::Pointer)
+  const bool isUntyped = resource.kind == TypeKind::Pointer ||
+                         (resource.resource == ResourceKind::ByteAddressBuffer && bufferLayout != BufferLayout::Gl);
+  if (bufferLayout == BufferLayout::Scalar || isUntyped)
     return Rules::Scalar;
   if (bufferLayout == BufferLayout::Dx)
     return isUniform ? Rules::Dx : Rules::Scalar;

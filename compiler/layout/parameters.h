@@ -8,12 +8,6 @@
 
 namespace patois::layout {
 
-enum class Target : uint8_t { Spirv, Wgsl, Hlsl };
-
-constexpr const char* nameOf(Target target) {
-  return target == Target::Spirv ? "SPIR-V" : target == Target::Wgsl ? "WGSL" : "HLSL";
-}
-
 struct Slot {
   /// In HLSL, the space and the register.
   uint32_t set = 0;

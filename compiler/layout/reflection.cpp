@@ -3,6 +3,8 @@
 
 #include "analysis/ir/print.h"
 #include "analysis/ir/resources.h"
+#include "analysis/ir/string_hash.h"
+#include "analysis/ir/walk.h"
 #include "compiler/layout/image_formats.h"
 #include "compiler/layout/varyings.h"
 
@@ -25,6 +27,7 @@ constexpr llvm::StringLiteral setKind = "subElementRegisterSpace";
 struct Range {
   llvm::StringRef kind;
   uint64_t index = 0;
+  /// 0 for the registers of an unsized array.
   uint64_t count = 0;
   uint32_t space = 0;
 };
@@ -43,6 +46,10 @@ Ranges relativeTo(Ranges ranges, const Ranges& origin) {
   return ranges;
 }
 
+llvm::json::Value countOf(const Range& range) {
+  return range.count == 0 ? llvm::json::Value("unbounded") : llvm::json::Value(range.count);
+}
+
 /// A type where it stands: under a layout's rules, as a varying, or neither.
 struct View {
   TypeId type;
@@ -52,23 +59,54 @@ struct View {
   llvm::StringRef varyingKind;
 };
 
+bool isPerSample(const Varying& input) {
+  return input.interpolation.isPerSample || input.system == SystemValue::SampleIndex ||
+         llvm::any_of(input.parts, isPerSample);
+}
+
+/// The literals that `getStringHash` may be given.
+llvm::json::Object hashedStrings(const ir::Module& module) {
+  llvm::json::Object hashes;
+  bool hashesAny = false;
+  for (uint32_t i = 0; i < module.functions.size(); ++i) {
+    const ir::Function& function = module.functions[ir::FunctionId(i)];
+    if (!function.body)
+      continue;
+    ir::forEachInst(function, function.body, [&](ir::InstId id) {
+      const ir::Inst& inst = function.insts[id];
+      const bool isIntrinsic = inst.op == ir::Op::Intrinsic;
+      hashesAny |= isIntrinsic && inst.intrinsic == ir::Intrinsic::StringHash;
+      if (isIntrinsic && inst.intrinsic == ir::Intrinsic::Print)
+        return;
+      for (const ir::ValueId operand : inst.operands)
+        if (const ir::InstId made = function.values[operand].definition;
+            made && function.insts[made].op == ir::Op::Constant && function.insts[made].text)
+          hashes[function.insts[made].text.text()] =
+              static_cast<int32_t>(ir::stringHash(function.insts[made].text.text()));
+    });
+  }
+  return hashesAny ? hashes : llvm::json::Object();
+}
+
 class Reflector {
 public:
   Reflector(const ir::Module& module, const ProgramLayout& layout, llvm::ArrayRef<std::set<const Parameter*>> used)
       : module(module), types(module.types), layout(layout), used(used) {}
 
   std::string run() {
-    const std::vector<StageInterface> interfaces = layOutVaryings(module);
+    const std::vector<StageInterface> interfaces = layOutVaryings(module, layout);
     out.object([&] {
       out.attribute("version", "1.1");
       out.attributeArray("parameters", [&] { globals(true); });
       out.attributeObject("globalScope", [&] { scope(layout.scopes[0], {}, [&] { globals(true); }); });
       out.attributeArray("entryPoints", [&] {
         for (const auto [index, entry] : llvm::enumerate(module.entryPoints))
-          if (entry.stage != "patch")
+          if (entry.stage != Stage::Patch)
             out.object(
                 [&, &entry = entry, index = index] { entryPoint(entry, layout.scopes[index + 1], interfaces[index]); });
       });
+      if (llvm::json::Object hashes = hashedStrings(module); !hashes.empty())
+        out.attribute("hashedStrings", std::move(hashes));
       out.attribute("bindlessSpaceIndex", layout.bindlessSet);
     });
     return text + "\n";
@@ -152,16 +190,16 @@ private:
         const ir::Type& type = types[view.type];
         out.attribute("offset", range.index);
         out.attribute("size", range.count);
-        return out.attribute("elementStride", type.kind == TypeKind::Array
-                                                  ? engine(*view.rules).strideOf(type.element, device)
-                                              : type.kind == TypeKind::Vector ? bitWidth(type.scalar) / 8
-                                                                              : 0);
+        return out.attribute("elementStride",
+                             type.kind == TypeKind::Array    ? engine(*view.rules).strideOf(type.element, device)
+                             : type.kind == TypeKind::Vector ? bitWidth(engine(*view.rules).storedAs(type.scalar)) / 8
+                                                             : 0);
       }
       if (range.space != 0)
         out.attribute("space", range.space);
       out.attribute("index", range.index);
       if (range.count != 1)
-        out.attribute("count", range.count);
+        out.attribute("count", countOf(range));
       if (saysUse && view.parameter && view.parameter->placement <= Placement::Descriptor)
         out.attribute("used", isUsed(*view.parameter) ? 1 : 0);
     };
@@ -174,11 +212,26 @@ private:
       });
   }
 
+  void userAttributes(llvm::ArrayRef<ir::UserAttribute> all) {
+    const auto valueOf = llvm::makeVisitor([](std::monostate) { return llvm::json::Value("invalid value"); },
+                                           [](Name text) { return llvm::json::Value(text.text()); },
+                                           [](auto number) { return llvm::json::Value(number); });
+    llvm::json::Array written;
+    for (const ir::UserAttribute& attribute : all) {
+      llvm::json::Array arguments;
+      for (const auto& argument : attribute.arguments)
+        arguments.push_back(std::visit(valueOf, argument));
+      written.push_back(llvm::json::Object{{"name", attribute.name.text()}, {"arguments", std::move(arguments)}});
+    }
+    if (!written.empty())
+      out.attribute("userAttribs", std::move(written));
+  }
+
   void variable(Name name, const View& view, const Ranges& ranges, bool hasType = true) {
     if (name)
       out.attribute("name", name.text());
     if (view.varying && view.varying->location)
-      out.attribute("stage", stage.text());
+      out.attribute("stage", nameOf(stage));
     bindings(ranges, view, !hasType);
     if (view.varying && !view.varying->semantic.empty()) {
       out.attribute("semanticName", view.varying->semantic);
@@ -190,7 +243,7 @@ private:
                 ? imageFormatOf(types, types[view.type].kind == TypeKind::Array ? types[view.type].element : view.type,
                                 view.parameter->attributes, true)
                 : 0)
-      out.attribute("format", imageFormats[format]);
+      out.attribute("format", imageFormats()[format].name);
     if (hasType)
       typeAs("type", view);
   }
@@ -204,7 +257,7 @@ private:
           for (const Range& range : own)
             out.object([&] {
               out.attribute("kind", range.kind);
-              out.attribute("value", range.count);
+              out.attribute("value", countOf(range));
               if (range.kind == "uniform")
                 out.attribute("alignment", engine(*view.rules).extentOf(view.type, device).alignment);
             });
@@ -233,7 +286,10 @@ private:
     const View view = fieldOf(whole, index);
     const uint64_t offset = whole.rules ? engine(*whole.rules).offsetOf(whole.type, index, device) : 0;
     out.object([&] {
-      variable(types[whole.type].fields[index].name, view, relativeTo(rangesOf(view, offset), origin), hasType);
+      const ir::Field& declared = types[whole.type].fields[index];
+      variable(declared.name, view, relativeTo(rangesOf(view, offset), origin), hasType);
+      if (hasType)
+        userAttributes(declared.attributes.users);
     });
   }
 
@@ -272,6 +328,8 @@ private:
       if (const llvm::StringRef name = llvm::StringRef(type.name).split('<').first;
           !name.contains('$') && name != "(unnamed)")
         out.attribute("name", name.substr(name.rfind('.') + 1));
+      if (const ir::StructFacts* facts = types.factsOf(view.type))
+        userAttributes(facts->attributes);
       return out.attributeArray("fields", [&] {
         for (size_t i = 0; i < type.fields.size(); ++i)
           field(view, i, origin);
@@ -364,6 +422,15 @@ private:
     variable(name, view, rangesOf(view, 0));
   }
 
+  /// The payload or the hit's attributes.
+  Ranges rayRanges(const ir::Function& function, size_t index) const {
+    const ir::Parameter& parameter = function.parameters[index];
+    if (!stages::Rays.has(stage))
+      return {};
+    const bool isRead = parameter.passing == ir::Passing::In;
+    return {{isRead ? "hitAttributes" : stage == Stage::Callable ? "callablePayload" : "rayPayload", 0, 1}};
+  }
+
   /// Uniform and varying ones together, in the order of their declarations.
   void entryParameters(const ir::Function& function, const Parameter& block, const StageInterface& interface) {
     const View uniforms = contentsOf(block);
@@ -381,7 +448,8 @@ private:
         if (const std::optional<Varying>& each = interface.inputs[i] ? interface.inputs[i] : interface.outputs[i])
           varying(name, function.parameters[i].type, *each, interface.inputs[i] ? "varyingInput" : "varyingOutput");
         else
-          variable(name, {function.parameters[i].type}, {});
+          variable(name, {function.parameters[i].type}, rayRanges(function, i));
+        userAttributes(function.parameters[i].attributes.users);
       });
     }
   }
@@ -390,16 +458,20 @@ private:
     const ir::Function& function = module.functions[entry.function];
     stage = entry.stage;
     out.attribute("name", function.name);
-    out.attribute("stage", stage.text());
+    out.attribute("stage", nameOf(stage));
     const auto parameters = [&] { entryParameters(function, block, interface); };
     out.attributeObject("scope", [&] { scope(block, innerRanges(block), parameters); });
     if (!function.parameters.empty() || !block.parts[0].parts.empty())
       out.attributeArray("parameters", parameters);
+    if (stage == Stage::Fragment &&
+        llvm::any_of(interface.inputs, [](const auto& input) { return input && isPerSample(*input); }))
+      out.attribute("usesAnySampleRateInput", true);
     if (interface.result)
       out.attributeObject("result", [&] { varying({}, function.result, *interface.result, "varyingOutput"); });
-    if (stage == "compute")
+    if (stage == Stage::Compute)
       out.attribute("threadGroupSize", llvm::json::Array(entry.groupSize));
     out.attributeArray("bindings", [&] { globals(false); });
+    userAttributes(entry.attributes.users);
     used = used.drop_front();
   }
 
@@ -409,7 +481,7 @@ private:
   /// From the entry point being written on.
   llvm::ArrayRef<std::set<const Parameter*>> used;
   std::map<Rules, Layout> engines;
-  Name stage;
+  Stage stage = Stage::None;
   std::string text;
   llvm::raw_string_ostream stream{text};
   llvm::json::OStream out{stream, 4};

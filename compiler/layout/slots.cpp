@@ -48,7 +48,7 @@ public:
     for (Parameter& scope : result.scopes) {
       std::vector<Parameter>& fields = scope.parts[0].parts;
       const bool isSplit = &scope == result.scopes.data() || llvm::any_of(fields, [](const Parameter& field) {
-        return field.attributes.has("vk_binding");
+        return field.attributes.has(Attr::Binding);
       });
       units.emplace_back(&scope, Cursor());
       if (!isSplit)
@@ -126,13 +126,13 @@ private:
 
   void reserveExplicit(const Parameter& parameter, Cursor& cursor) {
     const ir::Attributes& attributes = parameter.attributes;
-    if (const auto id = attributes.number("vk_constant_id"))
+    if (const auto id = attributes.number(Attr::ConstantId))
       constantIds.reserve(*id, 1);
-    if (const auto index = attributes.number("vk_input_attachment_index"))
+    if (const auto index = attributes.number(Attr::InputAttachmentIndex))
       attachments.reserve(*index, 1);
     const Usage usage = usageOf(parameter);
-    if (const auto binding = attributes.number("vk_binding"); binding && result.target != Target::Hlsl) {
-      const Slot slot{attributes.number("vk_binding", 1).value_or(0), *binding};
+    if (const auto binding = attributes.number(Attr::Binding); binding && result.target != Target::Hlsl) {
+      const Slot slot{attributes.number(Attr::Binding, 1).value_or(0), *binding};
       for (unsigned counter = 0; counter < Sets; ++counter)
         if (usage[counter] != 0)
           reserve(cursor, Counter(counter), slot, usage[counter]);
@@ -141,7 +141,7 @@ private:
       return;
     }
     for (const ir::Attribute& attribute : attributes.all)
-      if (attribute.name == "register")
+      if (attribute.kind == Attr::Register)
         reserveRegister(parameter, attribute, cursor);
   }
 
@@ -184,7 +184,7 @@ private:
       cursor[Sets] = Slot{sets.allocate(usage[Sets])};
     // A `register` on a parameter block puts its contents there.
     placesBlock = isParameterBlock(parameter) && cursor[Bindings];
-    isExplicit = parameter.attributes.has("vk_binding");
+    isExplicit = parameter.attributes.has(Attr::Binding);
   }
 
   void take(const Parameter& parameter, Slot& slot, Cursor& cursor) const {
@@ -219,15 +219,15 @@ private:
       take(parameter, parameter.slot, cursor);
     if (parameter.secondSlot)
       take(parameter, *parameter.secondSlot, cursor);
-    const auto numbered = [&](llvm::StringRef attribute, Numbers& numbers) {
+    const auto numbered = [&](Attr attribute, Numbers& numbers) {
       const auto given = parameter.attributes.number(attribute);
       return given ? *given : numbers.allocate(1);
     };
     if (parameter.placement == Placement::SpecializationConstant)
-      parameter.slot.binding = numbered("vk_constant_id", constantIds);
+      parameter.slot.binding = numbered(Attr::ConstantId, constantIds);
     if (types[parameter.type].kind == TypeKind::Resource &&
         ir::traitsOf(types[parameter.type]).role == ResourceRole::Subpass)
-      parameter.attachment = numbered("vk_input_attachment_index", attachments);
+      parameter.attachment = numbered(Attr::InputAttachmentIndex, attachments);
     if (!splitScopes.contains(&parameter))
       for (Parameter& part : parameter.parts)
         assign(part, cursor);

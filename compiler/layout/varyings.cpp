@@ -17,12 +17,13 @@ namespace {
 /// Numbers the inputs, or the outputs, of one stage.
 class Numbering {
 public:
-  Numbering(const ir::TypeTable& types, Name stage, bool isOutput) : types(types), stage(stage), isOutput(isOutput) {}
+  Numbering(const ir::TypeTable& types, const ProgramLayout& layout, Stage stage, bool isOutput)
+      : types(types), matrices(types, layout.rowMajorMatrices), stage(stage), isOutput(isOutput) {}
 
   /// Keeps the locations that declarations ask for from being given to others.
   void reserve(TypeId type, const ir::Attributes& attributes) {
-    if (const auto location = attributes.number("vk_location"))
-      for (uint32_t i = 0; i < locationsIn(type); ++i)
+    if (const auto location = attributes.number(Attr::Location))
+      for (uint32_t i = 0; i < roomFor(type); ++i)
         reserved.insert(*location + i);
     for (const ir::Field& field : types[type].fields)
       reserve(field.type, field.attributes);
@@ -36,14 +37,17 @@ public:
   uint32_t next = 0;
 
 private:
-  uint32_t locationsIn(TypeId id) const {
+  /// The reference leaves room for each column of a column-major matrix, although a varying holds its rows.
+  uint32_t roomFor(TypeId id) const {
     const ir::Type& type = types[id];
-    if (type.kind == TypeKind::Array || type.kind == TypeKind::Matrix)
-      return type.count * locationsIn(type.element);
+    if (type.kind == TypeKind::Array)
+      return type.count * roomFor(type.element);
+    if (type.kind == TypeKind::Matrix && !matrices.isRowMajor(id))
+      return std::max(locationsIn(types, id), types[type.element].count);
     uint32_t count = 0;
     for (const ir::Field& field : type.fields)
-      count += locationsIn(field.type);
-    return type.kind == TypeKind::Struct ? count : bitWidth(type.scalar) == 64 && type.count > 2 ? 2 : 1;
+      count += roomFor(field.type);
+    return type.kind == TypeKind::Struct ? count : locationsIn(types, id);
   }
 
   bool holdsStruct(TypeId id) const {
@@ -52,14 +56,14 @@ private:
 
   static void applyModifiers(Varying& varying, const ir::Attributes& attributes) {
     Interpolation& interpolation = varying.interpolation;
-    interpolation.isFlat |= attributes.has("nointerpolation");
-    interpolation.isLinear |= attributes.has("noperspective");
-    interpolation.isCentroid |= attributes.has("centroid");
-    interpolation.isPerSample |= attributes.has("sample");
-    interpolation.isPerVertex |= attributes.has("pervertex");
-    varying.isInvariant |= attributes.has("precise") || attributes.has("invariant");
-    varying.blendIndex = attributes.number("vk_index").value_or(varying.blendIndex);
-    const llvm::StringRef semantic = attributes.word("semantic");
+    interpolation.isFlat |= attributes.has(Attr::NoInterpolation);
+    interpolation.isLinear |= attributes.has(Attr::NoPerspective);
+    interpolation.isCentroid |= attributes.has(Attr::Centroid);
+    interpolation.isPerSample |= attributes.has(Attr::Sample);
+    interpolation.isPerVertex |= attributes.has(Attr::PerVertex);
+    varying.isInvariant |= attributes.has(Attr::Precise) || attributes.has(Attr::Invariant);
+    varying.blendIndex = attributes.number(Attr::BlendIndex).value_or(varying.blendIndex);
+    const llvm::StringRef semantic = attributes.word(Attr::Semantic);
     if (!varying.semantic.empty() || semantic.empty())
       return;
     varying.semantic = semantic.rtrim("0123456789").str();
@@ -73,8 +77,9 @@ private:
     varying.interpolation = outer.interpolation;
     varying.blendIndex = outer.blendIndex;
     applyModifiers(varying, attributes);
-    std::optional<uint32_t> given = attributes.number("vk_location");
-    const bool isTarget = varying.semantic == "SV_TARGET" && isOutput && stage == "fragment";
+    varying.system = findSystemValue(varying.semantic);
+    std::optional<uint32_t> given = attributes.number(Attr::Location);
+    const bool isTarget = varying.system == SystemValue::Target && isOutput && stage == Stage::Fragment;
     if (isTarget && !given && isFree)
       given = varying.semanticIndex;
     uint32_t own = given.value_or(0);
@@ -92,8 +97,8 @@ private:
         varying.locationCount += part.locationCount;
       }
     } else {
-      varying.semanticIndex += locationsIn(type);
-      if (isTarget || !isSystemValue(varying.semantic))
+      varying.semanticIndex += locationsIn(types, type);
+      if (isTarget || !isSystemValue(varying))
         place(varying, cursor, isFree);
     }
     const uint32_t lastIndex = std::exchange(varying.semanticIndex, firstIndex);
@@ -102,15 +107,15 @@ private:
     return varying;
   }
 
-  bool isSystemValue(llvm::StringRef semantic) const {
+  bool isSystemValue(const Varying& varying) const {
     // Vulkan gives the instance to a vertex shader only, which may pass it on.
-    if (semantic == "SV_INSTANCEID")
-      return stage == "vertex" && !isOutput;
-    return semantic.starts_with("SV_") || semantic.starts_with("NV_");
+    if (varying.system == SystemValue::InstanceID)
+      return stage == Stage::Vertex && !isOutput;
+    return varying.semantic.starts_with("SV_") || varying.semantic.starts_with("NV_");
   }
 
   void place(Varying& varying, uint32_t& cursor, bool isFree) {
-    varying.locationCount = locationsIn(varying.type);
+    varying.locationCount = roomFor(varying.type);
     for (auto taken = reserved.lower_bound(cursor);
          isFree && taken != reserved.end() && *taken < cursor + varying.locationCount; ++taken)
       cursor = *taken + 1;
@@ -120,7 +125,8 @@ private:
   }
 
   const ir::TypeTable& types;
-  Name stage;
+  Layout matrices;
+  Stage stage;
   bool isOutput;
   std::set<uint32_t> reserved;
 };
@@ -131,37 +137,54 @@ struct Use {
   bool isOutput = false;
 };
 
-Use useOf(const ir::TypeTable& types, const ir::Parameter& parameter, Name stage) {
+Use useOf(const ir::TypeTable& types, const ir::Parameter& parameter, Stage stage) {
   const ir::Type& type = types[parameter.type];
-  if (parameter.attributes.has("payload") || (tracesRays(stage) && !parameter.semantic.text().starts_with("SV_")) ||
-      parameter.semantic == "SV_RAYPAYLOAD" || parameter.semantic == "SV_INTERSECTIONATTRIBUTES")
+  const std::optional<SystemValue> system = findSystemValue(parameter.semantic.text());
+  if (parameter.attributes.has(Attr::Payload) || (stages::Rays.has(stage) && !system) ||
+      system == SystemValue::RayPayload || system == SystemValue::IntersectionAttributes)
     return {parameter.type};
   if (type.kind == TypeKind::Resource) {
     const ResourceRole role = ir::traitsOf(type).role;
     // The patch function reads the hull shader's own outputs.
-    return {type.element, role == ResourceRole::InputPatch || (role == ResourceRole::OutputPatch && stage != "patch"),
+    return {type.element,
+            role == ResourceRole::InputPatch || (role == ResourceRole::OutputPatch && stage != Stage::Patch),
             role >= ResourceRole::PointStream && role != ResourceRole::MeshIndices};
   }
-  const bool isArrayed = stage == "geometry" && type.kind == TypeKind::Array;
+  const bool isArrayed = stage == Stage::Geometry && type.kind == TypeKind::Array;
   return {isArrayed ? type.element : parameter.type, parameter.passing != ir::Passing::Out,
           parameter.passing == ir::Passing::Out || parameter.passing == ir::Passing::InOut};
 }
 
-} // namespace
-
-bool tracesRays(Name stage) {
-  return llvm::is_contained({"raygeneration", "intersection", "anyhit", "closesthit", "miss", "callable"},
-                            stage.text());
+/// A hull shader writes the control points before the patch's own values, so a domain shader reads them in that order.
+std::vector<size_t> numberingOrder(const ir::TypeTable& types, const ir::Function& function, Stage stage) {
+  std::vector<size_t> order;
+  for (const bool early : {true, false})
+    for (const auto [index, parameter] : llvm::enumerate(function.parameters))
+      if (early == (stage != Stage::Domain || types[parameter.type].kind == TypeKind::Resource))
+        order.push_back(index);
+  return order;
 }
 
-std::vector<StageInterface> layOutVaryings(const ir::Module& module) {
+} // namespace
+
+uint32_t locationsIn(const ir::TypeTable& types, TypeId id) {
+  const ir::Type& type = types[id];
+  if (type.kind == TypeKind::Array || type.kind == TypeKind::Matrix)
+    return type.count * locationsIn(types, type.element);
+  uint32_t count = 0;
+  for (const ir::Field& field : type.fields)
+    count += locationsIn(types, field.type);
+  return type.kind == TypeKind::Struct ? count : bitWidth(type.scalar) == 64 && type.count > 2 ? 2 : 1;
+}
+
+std::vector<StageInterface> layOutVaryings(const ir::Module& module, const ProgramLayout& layout) {
   std::vector<StageInterface> interfaces;
   uint32_t hullOutputs = 0;
   for (const ir::EntryPoint& entry : module.entryPoints) {
     const ir::Function& function = module.functions[entry.function];
-    Numbering inputs(module.types, entry.stage, false);
-    Numbering outputs(module.types, entry.stage, true);
-    outputs.next = entry.stage == "patch" ? hullOutputs : 0;
+    Numbering inputs(module.types, layout, entry.stage, false);
+    Numbering outputs(module.types, layout, entry.stage, true);
+    outputs.next = entry.stage == Stage::Patch ? hullOutputs : 0;
     for (const ir::Parameter& parameter : function.parameters) {
       const Use use = useOf(module.types, parameter, entry.stage);
       if (use.isInput)
@@ -172,13 +195,16 @@ std::vector<StageInterface> layOutVaryings(const ir::Module& module) {
     outputs.reserve(function.result, entry.attributes);
 
     StageInterface& interface = interfaces.emplace_back();
-    for (const auto [parameter, value] : llvm::zip(function.parameters, function.blocks[function.body].parameters)) {
+    interface.inputs.resize(function.parameters.size());
+    interface.outputs.resize(function.parameters.size());
+    for (const size_t index : numberingOrder(module.types, function, entry.stage)) {
+      const ir::Parameter& parameter = function.parameters[index];
       const Use use = useOf(module.types, parameter, entry.stage);
-      const Name name = function.values[value].name;
-      interface.inputs.push_back(use.isInput ? std::optional(inputs.describe(name, use.type, parameter.attributes))
-                                             : std::nullopt);
-      interface.outputs.push_back(use.isOutput ? std::optional(outputs.describe(name, use.type, parameter.attributes))
-                                               : std::nullopt);
+      const Name name = function.values[function.blocks[function.body].parameters[index]].name;
+      if (use.isInput)
+        interface.inputs[index] = inputs.describe(name, use.type, parameter.attributes);
+      if (use.isOutput)
+        interface.outputs[index] = outputs.describe(name, use.type, parameter.attributes);
     }
     if (module.types[function.result].kind != TypeKind::Void)
       interface.result = outputs.describe(Name("result"), function.result, entry.attributes);
@@ -187,13 +213,13 @@ std::vector<StageInterface> layOutVaryings(const ir::Module& module) {
   return interfaces;
 }
 
-Varying layOutVarying(const ir::Module& module, ir::GlobalId id, uint32_t& next) {
+Varying layOutVarying(const ir::Module& module, const ProgramLayout& layout, ir::GlobalId id, uint32_t& next) {
   const ir::Global& global = module.globals[id];
-  Numbering numbering(module.types, {}, global.attributes.has("out"));
+  Numbering numbering(module.types, layout, Stage::None, global.attributes.has(Attr::Out));
   numbering.next = next;
   const bool isArrayed =
       module.types[global.type].kind == TypeKind::Array &&
-      llvm::any_of(inputPrimitives, [&](const char* primitive) { return global.attributes.has(primitive); });
+      llvm::any_of(inputPrimitives, [&](Attr primitive) { return global.attributes.has(primitive); });
   Varying varying = numbering.describe(Name(global.name), isArrayed ? module.types[global.type].element : global.type,
                                        global.attributes);
   next = std::max(next, varying.location.value_or(0) + varying.locationCount);

@@ -1,7 +1,8 @@
 // Where a stage's inputs and outputs go: the location or the system value of each scalar, vector, matrix or array.
 #pragma once
 
-#include "analysis/ir/ir.h"
+#include "analysis/language/semantics.h"
+#include "compiler/layout/parameters.h"
 
 namespace patois::layout {
 
@@ -21,6 +22,7 @@ struct Varying {
   /// In upper case and without its number; empty when there is none.
   std::string semantic;
   uint32_t semanticIndex = 0;
+  std::optional<SystemValue> system;
   /// None for a system value, and for an aggregate of nothing else.
   std::optional<uint32_t> location;
   uint32_t locationCount = 0;
@@ -41,13 +43,14 @@ struct StageInterface {
 };
 
 /// One for each entry point.
-std::vector<StageInterface> layOutVaryings(const ir::Module& module);
+std::vector<StageInterface> layOutVaryings(const ir::Module& module, const ProgramLayout& layout);
 /// Of a GLSL `in` or `out` global, whose locations start at `next` unless it says otherwise.
-Varying layOutVarying(const ir::Module& module, ir::GlobalId global, uint32_t& next);
+Varying layOutVarying(const ir::Module& module, const ProgramLayout& layout, ir::GlobalId global, uint32_t& next);
 
-bool tracesRays(Name stage);
+/// Those that a value of the type covers. The varying after it may start later.
+uint32_t locationsIn(const ir::TypeTable& types, ir::TypeId type);
 
 /// The modifiers of what a geometry shader has one of for each vertex.
-constexpr const char* inputPrimitives[] = {"point", "line", "triangle", "lineadj", "triangleadj"};
+constexpr Attr inputPrimitives[] = {Attr::Point, Attr::Line, Attr::Triangle, Attr::LineAdj, Attr::TriangleAdj};
 
 } // namespace patois::layout

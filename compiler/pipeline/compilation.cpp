@@ -25,10 +25,10 @@ llvm::Expected<TermId> Compilation::findKernel(llvm::ArrayRef<std::string> argum
   std::vector<std::string> compute;
   for (const sema::EntryPoint& entry : program.entryPointsOf(module)) {
     const std::string name = program[entry.function].name.str();
-    if (!entry.stage || entry.stage == "compute")
+    if (entry.stage == Stage::None || entry.stage == Stage::Compute)
       compute.push_back(name);
     else if (!requested.empty() && requested[0].name == name)
-      return llvm::createStringError("'" + name + "' is a " + entry.stage.str() +
+      return llvm::createStringError("'" + name + "' is a " + nameOf(entry.stage) +
                                      " shader; only compute kernels can run");
   }
 
@@ -67,13 +67,16 @@ specialize::Specializer& Compilation::specialize(specialize::Options options,
 
 ir::Module* Compilation::compileKernel(TermId kernel, specialize::Options options) {
   if (options.isShader)
-    return specializeShaders(ShaderRequest{kernel, Name("compute")}, std::move(options));
+    return specializeShaders(ShaderRequest{kernel, Stage::Compute}, std::move(options));
+  options.isForDevice = true;
   ir::Module& result =
       specialize(std::move(options), [&](specialize::Specializer& attempt) { attempt.addEntryPoint(kernel); }).module;
   if (result.entryPoints.empty())
     return nullptr;
   transforms::optimize(result);
-  return &result;
+  const size_t before = diagnostics.size();
+  transforms::checkAssertions(result, transforms::Undecided::AreCheckedLater, diagnostics);
+  return diagnostics.size() == before ? &result : nullptr;
 }
 
 } // namespace patois::pipeline

@@ -9,7 +9,7 @@ namespace patois::pipeline {
 
 struct ShaderRequest {
   TermId function;
-  Name stage;
+  Stage stage = Stage::Compute;
 };
 
 class Compilation {

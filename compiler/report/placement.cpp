@@ -51,10 +51,10 @@ private:
     case Placement::ShaderRecord: return "the shader record";
     case Placement::SpecializationConstant: return llvm::formatv("specialisation constant {0}", slot.binding);
     case Placement::Descriptor:
-      if (parameters.target == layout::Target::Hlsl)
+      if (parameters.target == Target::Hlsl)
         return llvm::formatv("register {0}{1}, space {2}", slot.registerClass, slot.binding, slot.set);
-      return llvm::formatv("{0} {1}, binding {2}", parameters.target == layout::Target::Wgsl ? "group" : "set",
-                           slot.set, slot.binding);
+      return llvm::formatv("{0} {1}, binding {2}", parameters.target == Target::Wgsl ? "group" : "set", slot.set,
+                           slot.binding);
     case Placement::None:
     case Placement::Varying: break;
     }
@@ -71,7 +71,7 @@ private:
 
 } // namespace
 
-std::string describePlacement(sema::Program& program, ModuleId module, DeclId decl, layout::Target target) {
+std::string describePlacement(sema::Program& program, ModuleId module, DeclId decl, Target target) {
   const Decl& declared = program[decl];
   const std::vector<sema::EntryPoint> entries = program.entryPointsOf(module);
   const bool isOfEntry =
@@ -80,11 +80,12 @@ std::string describePlacement(sema::Program& program, ModuleId module, DeclId de
       (declared.kind != DeclKind::Global && declared.kind != DeclKind::Field &&
        !(declared.kind == DeclKind::Parameter && isOfEntry)))
     return "";
-  specialize::Specialization specialization(program, module, {.isShader = true});
+  specialize::Specialization specialization(program, module, {.target = target, .isShader = true});
   specialize::Specializer& result = specialization.run([&](specialize::Specializer& attempt) {
     attempt.declareShaderParameters();
     for (const sema::EntryPoint& entry : entries)
-      if (const TermId function = program.selfTerm(entry.function); entry.stage && !program[function].hasParameters)
+      if (const TermId function = program.selfTerm(entry.function);
+          entry.stage != Stage::None && !program[function].hasParameters)
         attempt.declareShader(function, entry.stage);
   });
   // With a type that makes no sense, no number can be trusted.
@@ -95,7 +96,7 @@ std::string describePlacement(sema::Program& program, ModuleId module, DeclId de
     if (const std::string found =
             Finder(result.module.types, parameters, declared.place).within(scope.type, &scope, scope, 0);
         !found.empty())
-      return "In " + std::string(layout::nameOf(target)) + ": " + found + ".";
+      return "In " + infoOf(target).title.str() + ": " + found + ".";
   return "";
 }
 

@@ -8,6 +8,6 @@ namespace patois::report {
 
 /// Of a global parameter, an entry point's `uniform` one, or a field within those, as `module` would be compiled.
 /// Empty for any other declaration. It checks no body.
-std::string describePlacement(sema::Program& program, ModuleId module, DeclId decl, layout::Target target);
+std::string describePlacement(sema::Program& program, ModuleId module, DeclId decl, Target target);
 
 } // namespace patois::report

@@ -19,15 +19,10 @@ std::optional<Intrinsic> mathFunctionOf(llvm::StringRef text, size_t operandCoun
   const std::array<llvm::StringRef, 4> inOrder{")", "$0)", "$0,$1)", "$0,$1,$2)"};
   if (operandCount >= inOrder.size() || (!arguments.empty() && arguments != inOrder[operandCount]))
     return std::nullopt;
-  for (auto which = Intrinsic::Abs; which <= Intrinsic::Atanh;
-       which = static_cast<Intrinsic>(static_cast<int>(which) + 1)) {
-    const size_t arity = which == Intrinsic::Fma ? 3
-                         : llvm::is_contained({Intrinsic::Min, Intrinsic::Max, Intrinsic::Pow, Intrinsic::Atan2}, which)
-                             ? 2
-                             : 1;
-    if (const llvm::StringRef own = ir::infoOf(which).cuda;
-        arity == operandCount && (name == own || name == own.str() + "f"))
-      return which;
+  for (const ir::IntrinsicInfo& info : ir::allIntrinsics()) {
+    const bool isMath = info.effect == ir::Effect::Elementwise && !info.cuda.empty();
+    if (isMath && size_t(info.operands) == operandCount && (name == info.cuda || name == info.cuda.str() + "f"))
+      return info.intrinsic;
   }
   return std::nullopt;
 }
@@ -35,14 +30,14 @@ std::optional<Intrinsic> mathFunctionOf(llvm::StringRef text, size_t operandCoun
 } // namespace
 
 Name Instantiator::targetIntrinsicOf(DeclId function) {
-  const Place first = program.attributeOf(function, "__target_intrinsic");
+  const Place first = program.attributeOf(function, Attr::TargetIntrinsic);
   if (!first || program.bodyOf(function))
     return {};
   const syntax::Tree& tree = program.unit(first.unit).tree(first.tree);
   for (const NodeId modifier : tree.list(program[function].place.node, syntax::Modifiers)) {
     const auto arguments = tree.children(modifier);
-    if (tree[modifier].name == "__target_intrinsic" && !arguments.empty() && arguments.size() <= 2 &&
-        llvm::is_contained(parent.options.targets, tree[arguments[0]].name.text()))
+    if (tree[modifier].attribute() == Attr::TargetIntrinsic && !arguments.empty() && arguments.size() <= 2 &&
+        parent.hasCapability(tree[arguments[0]].name.text()))
       return arguments.size() == 2 ? tree[arguments[1]].name : program[function].name;
   }
   return {};
@@ -61,11 +56,11 @@ ValueId Instantiator::assembly(Name text, const Values& operands, ir::TypeId res
 
 /// `[vk::spirv_instruction(opcode, set)]` as a block of assembly.
 Name Instantiator::spirvInstructionOf(DeclId function, size_t operands) {
-  if (!llvm::is_contained(parent.options.targets, "spirv") || !program.attributeOf(function, "vk_spirv_instruction"))
+  if (parent.options.target != Target::Spirv || !program.attributeOf(function, Attr::SpirvInstruction))
     return {};
   const ir::Attributes attributes = attributesOf(program, function);
-  const std::string number = std::to_string(attributes.number("vk_spirv_instruction").value_or(0));
-  const llvm::StringRef set = attributes.word("vk_spirv_instruction");
+  const std::string number = std::to_string(attributes.number(Attr::SpirvInstruction).value_or(0));
+  const llvm::StringRef set = attributes.word(Attr::SpirvInstruction);
   std::string text = set.empty()
                          ? "__instruction " + number
                          : "% set = OpExtInstImport \"" + set.str() + "\" ; __instruction OpExtInst % set " + number;

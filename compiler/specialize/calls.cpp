@@ -20,8 +20,8 @@ std::optional<Intrinsic> Instantiator::intrinsicOf(TermId callee) {
   const Name name =
       term.kind == TermKind::Named && program[term.decl].isFunction() ? program.intrinsicOf(term.decl) : Name();
   std::optional<Intrinsic> which = name ? ir::findIntrinsic(name.text()) : std::nullopt;
-  if (!name && term.kind == TermKind::Named && program.attributeOf(term.decl, "__intrinsic_op"))
-    which = llvm::StringSwitch<std::optional<Intrinsic>>(attributesOf(program, term.decl).word("__intrinsic_op"))
+  if (!name && term.kind == TermKind::Named && program.attributeOf(term.decl, Attr::ForeignIntrinsic))
+    which = llvm::StringSwitch<std::optional<Intrinsic>>(attributesOf(program, term.decl).word(Attr::ForeignIntrinsic))
                 .Case("cmpGT", Intrinsic::Greater)
                 .Case("cmpGE", Intrinsic::GreaterEqual)
                 .Case("cmpLT", Intrinsic::Less)
@@ -35,7 +35,7 @@ std::optional<Intrinsic> Instantiator::intrinsicOf(TermId callee) {
   return which;
 }
 
-ValueId Instantiator::call(TermId callee, Values arguments, TypeId result, uint8_t flags) {
+ValueId Instantiator::call(TermId callee, Values arguments, TypeId result, ir::InstFlags flags) {
   const TermId primal = lower::primalOf(program, callee);
   if (program[callee].hasError || program[primal].kind != TermKind::Named)
     return refuse("this call", result);
@@ -62,7 +62,7 @@ ValueId Instantiator::call(TermId callee, Values arguments, TypeId result, uint8
 }
 
 /// Where an argument does not fit its parameter, it is copied, or else the callee gets an instance for it.
-ValueId Instantiator::callInstance(TermId callee, Values arguments, TypeId result, uint8_t flags) {
+ValueId Instantiator::callInstance(TermId callee, Values arguments, TypeId result, ir::InstFlags flags) {
   const bool isDerivative = lower::primalOf(program, callee) != callee;
   ir::FunctionId id = parent.functionFor(callee);
   const auto declared = parent.module.functions[id].parameters;

@@ -77,7 +77,8 @@ ValueId Instantiator::split(TermId subject, ValueId tag, TypeId result, llvm::fu
   return value;
 }
 
-ValueId Instantiator::dispatch(TermId callee, TermId subject, const Values& arguments, TypeId result, uint8_t flags) {
+ValueId Instantiator::dispatch(TermId callee, TermId subject, const Values& arguments, TypeId result,
+                               ir::InstFlags flags) {
   const TermId root = map.rootOf(subject);
   const Signature signature = parent.flatSignature(callee);
   const Decl& decl = program[program[lower::primalOf(program, callee)].decl];

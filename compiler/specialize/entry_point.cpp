@@ -22,7 +22,7 @@ bool Specializer::isSpecializationConstant(DeclId id) const {
   if (!options.isShader || program[id].kind != DeclKind::Global || program.isInLibrary(program[id].place))
     return false;
   const ir::Attributes attributes = attributesOf(program, id);
-  return attributes.has("vk_constant_id") || attributes.has("vk_specialization_constant");
+  return attributes.has(Attr::ConstantId) || attributes.has(Attr::SpecializationConstant);
 }
 
 bool Specializer::isConstant(DeclId id) const {
@@ -171,10 +171,8 @@ bool Specializer::addEntryPoint(TermId function) {
   }
 
   origin = program[decl].place;
-  for (const char* spelling : {"numthreads", "NumThreads"}) {
-    const Place attribute = program.attributeOf(decl, spelling);
-    if (!attribute)
-      continue;
+  checkEntryPoint(function, Stage::Compute);
+  if (const Place attribute = program.attributeOf(decl, Attr::NumThreads)) {
     int64_t threads = 1;
     for (const auto [size, argument] : llvm::zip(entry.groupSize, program.integerArguments(decl, attribute))) {
       const Term& known = program[program.substitute(argument, function)];

@@ -67,19 +67,20 @@ private:
   Values constant(TermId term, TermId type);
   Values global(TermId term, TermId type);
   Values genericIntrinsic(const ir::Inst& inst, const Values& operands);
+  ValueId isTarget(llvm::StringRef name);
   Values packQuery(const ir::Inst& inst, const Values& operands);
   bool givesAddress(const ir::Inst& inst) const;
   /// A new variable that holds the value.
   ValueId temporary(ir::TypeId type, ValueId value);
 
   // calls.cpp
-  ValueId call(TermId callee, Values arguments, ir::TypeId result, uint8_t flags);
-  ValueId callInstance(TermId callee, Values arguments, ir::TypeId result, uint8_t flags);
+  ValueId call(TermId callee, Values arguments, ir::TypeId result, ir::InstFlags flags);
+  ValueId callInstance(TermId callee, Values arguments, ir::TypeId result, ir::InstFlags flags);
   ValueId inlineAccessor(TermId accessor, const Values& arguments, ir::TypeId result);
   std::optional<ir::Intrinsic> intrinsicOf(TermId callee);
 
   // dispatch.cpp
-  ValueId dispatch(TermId callee, TermId subject, const Values& arguments, ir::TypeId result, uint8_t flags);
+  ValueId dispatch(TermId callee, TermId subject, const Values& arguments, ir::TypeId result, ir::InstFlags flags);
   /// The Opened type or the interface on which the meaning of a reference depends, or none.
   TermId subjectOf(TermId reference);
   ValueId tagOf(TermId subject) const;

@@ -50,28 +50,33 @@ ValueId Instantiator::intrinsic(Intrinsic which, Values operands, TypeId result)
   return out.intrinsic(result, which, operands);
 }
 
-/// A condition that only later passes could decide is checked when the kernel runs.
+/// Only later passes know whether this code is live, so one that may be false is left for
+/// `transforms::checkAssertions`.
 void Instantiator::staticAssert(ValueId condition, ValueId message) {
   const ir::Inst* literal = ir::definedBy(out.function, message, Op::Constant);
   const std::string text = fillMessage(assertionFails.format, {literal ? literal->text.str() : ""});
-  if (const auto known = ir::constantOf(out.function, condition)) {
-    if (*known == 0)
-      parent.diagnostics.push_back({.code = assertionFails.code, .place = parent.origin, .message = text});
+  const std::optional<int64_t> known = ir::constantOf(out.function, condition);
+  if (known && *known != 0)
     return;
-  }
+  if (known)
+    parent.failedAssertions.push_back({.code = assertionFails.code, .place = parent.origin, .message = text});
+
   const ir::BlockId outer = out.block;
   const ir::InstId choice = out.control(Op::If, {condition}, 2);
+  out.function.insts[choice].flags = ir::Static;
+  // Its callers' arguments may decide it.
+  out.function.forceInline = true;
   out.block = out.function.insts[choice].blocks[0];
   out.exit(choice);
   out.block = out.function.insts[choice].blocks[1];
-  out.append({.op = Op::Trap, .text = Name(text)});
+  out.append({.op = Op::Trap, .flags = ir::Static, .text = Name(text), .place = parent.origin});
   out.block = outer;
 }
 
 /// Enough to decide conditions on generic arguments, whose other side must not be specialised.
 ValueId Instantiator::fold(Intrinsic which, const Values& operands, TypeId result) {
-  const bool compares = which >= Intrinsic::Less && which <= Intrinsic::NotEqual;
-  if (!compares && !llvm::is_contained({Intrinsic::Add, Intrinsic::Subtract, Intrinsic::Not}, which))
+  using enum ir::Family;
+  if (!llvm::is_contained({Arithmetic, Bitwise, Logical, Ordering, Equality}, ir::familyOf(which)))
     return {};
   llvm::SmallVector<transforms::Constant, 2> known;
   for (const ValueId operand : operands) {

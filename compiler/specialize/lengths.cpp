@@ -52,7 +52,7 @@ bool Specializer::declareLength(TermId term) {
   if (!options.isShader)
     return false;
   for (uint32_t i = 0; i < module.globals.size(); ++i)
-    if (module.globals[ir::GlobalId(i)].attributes.number("length") == term.index)
+    if (module.globals[ir::GlobalId(i)].length == term)
       return true;
   const ir::TypeId integer = module.types.scalar(Scalar::Int32);
   const ir::FunctionId id = module.functions.add({.name = program.print(term), .place = origin, .result = integer});
@@ -66,8 +66,8 @@ bool Specializer::declareLength(TermId term) {
                         .kind = ir::GlobalKind::Static,
                         .type = integer,
                         .place = origin,
-                        .attributes = {{{Name("length"), {term.index}}}},
-                        .initializer = id});
+                        .initializer = id,
+                        .length = term});
   return static_cast<bool>(length);
 }
 

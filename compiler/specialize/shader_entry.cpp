@@ -4,6 +4,7 @@
 #include "analysis/ir/walk.h"
 #include "compiler/specialize/attributes.h"
 #include "compiler/specialize/specializer.h"
+#include "compiler/transforms/passes.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SetVector.h>
@@ -26,19 +27,19 @@ bool holdsDescriptor(const ir::TypeTable& types, ir::TypeId id) {
 
 bool holdsSemantic(const ir::TypeTable& types, ir::TypeId id) {
   return llvm::any_of(types[id].fields, [&](const ir::Field& field) {
-    return field.attributes.has("semantic") || holdsSemantic(types, field.type);
+    return field.attributes.has(Attr::Semantic) || holdsSemantic(types, field.type);
   });
 }
 
 /// Without `uniform`, a parameter is the host's to set when nothing else could give it.
-bool isUniform(const ir::TypeTable& types, const ir::Parameter& parameter, Name stage) {
+bool isUniform(const ir::TypeTable& types, const ir::Parameter& parameter, Stage stage) {
   const ir::Attributes& attributes = parameter.attributes;
-  if (attributes.has("uniform"))
+  if (attributes.has(Attr::Uniform))
     return true;
-  if (attributes.has("semantic") || holdsSemantic(types, parameter.type))
+  if (attributes.has(Attr::Semantic) || holdsSemantic(types, parameter.type))
     return false;
-  const bool hasNoVaryings = stage == "compute" || stage == "raygeneration" || stage == "intersection" ||
-                             stage == "amplification" || (stage == "mesh" && !attributes.has("payload"));
+  const bool hasNoVaryings = stage == Stage::Compute || stage == Stage::RayGeneration || stage == Stage::Intersection ||
+                             stage == Stage::Amplification || (stage == Stage::Mesh && !attributes.has(Attr::Payload));
   return holdsDescriptor(types, parameter.type) ||
          (hasNoVaryings && parameter.passing == ir::Passing::In && types[parameter.type].kind != TypeKind::Resource);
 }
@@ -52,11 +53,10 @@ void Specializer::declareShaderParameters() {
 
 void Specializer::readGroupSize(TermId function, ir::EntryPoint& entry) {
   const DeclId decl = program[function].decl;
-  const Place attribute =
-      program.attributeOf(decl, program.attributeOf(decl, "numthreads") ? "numthreads" : "NumThreads");
+  const Place attribute = program.attributeOf(decl, Attr::NumThreads);
   if (!attribute) {
     for (const auto [size, name] :
-         llvm::zip(entry.groupSize, std::array{"local_size_x", "local_size_y", "local_size_z"}))
+         llvm::zip(entry.groupSize, std::array{Attr::LocalSizeX, Attr::LocalSizeY, Attr::LocalSizeZ}))
       size = entry.attributes.number(name).value_or(1);
     return;
   }
@@ -79,16 +79,11 @@ void Specializer::readGroupSize(TermId function, ir::EntryPoint& entry) {
 }
 
 void Specializer::initializeReached(ir::Builder& out, ir::FunctionId root) {
-  llvm::SetVector<ir::FunctionId> used;
   llvm::SetVector<GlobalId> mentioned;
-  used.insert(root);
-  for (size_t i = 0; i < used.size(); ++i) {
-    const ir::Function& function = module.functions[used[i]];
+  for (const ir::FunctionId reachedId : transforms::reachableFrom(module, root)) {
+    const ir::Function& function = module.functions[reachedId];
     ir::forEachInst(function, function.body, [&](ir::InstId id) {
-      const ir::Inst& inst = function.insts[id];
-      if (inst.op == ir::Op::Call)
-        used.insert(inst.callee);
-      else if (inst.op == ir::Op::GlobalAddress)
+      if (const ir::Inst& inst = function.insts[id]; inst.op == ir::Op::GlobalAddress)
         mentioned.insert(GlobalId(inst.immediates[0]));
     });
   }
@@ -99,11 +94,11 @@ void Specializer::initializeReached(ir::Builder& out, ir::FunctionId root) {
     initialize(out, global, done);
 }
 
-llvm::SmallVector<ValueId, 4> Specializer::declareShader(TermId function, Name stage) {
+llvm::SmallVector<ValueId, 4> Specializer::declareShader(TermId function, Stage stage) {
   const DeclId decl = program[function].decl;
   origin = program[decl].place;
   const Signature signature = flatSignature(function);
-  ir::EntryPoint entry{.stage = stage, .attributes = attributesOf(program, decl, function)};
+  ir::EntryPoint entry{.stage = stage, .attributes = attributesOf(program, decl, function, true)};
   for (const SignatureParameter& parameter : signature.parameters)
     types.expose(parameter.type);
   const ir::Function& declared = module.functions[functionFor(function)];
@@ -116,7 +111,7 @@ llvm::SmallVector<ValueId, 4> Specializer::declareShader(TermId function, Name s
   for (const auto [written, given] : llvm::zip(signature.parameters, declared.parameters)) {
     ir::Parameter parameter = given;
     parameter.attributes = attributesOf(program, written.decl, function);
-    parameter.semantic = Name(parameter.attributes.word("semantic"));
+    parameter.semantic = Name(parameter.attributes.word(Attr::Semantic));
     out.place = parameter.place = parameter.attributes.place;
     const bool isValue = parameter.passing == ir::Passing::In;
     if (!isUniform(module.types, parameter, stage)) {
@@ -138,8 +133,12 @@ llvm::SmallVector<ValueId, 4> Specializer::declareShader(TermId function, Name s
   return arguments;
 }
 
-bool Specializer::addShader(TermId function, Name stage) {
+bool Specializer::addShader(TermId function, Stage stage) {
   const DeclId decl = program[function].decl;
+  checkEntryPoint(function, stage);
+  if (!infoOf(options.target).stages.has(stage))
+    return false;
+
   declareShaderParameters();
   const llvm::SmallVector<ValueId, 4> arguments = declareShader(function, stage);
   const ir::EntryPoint entry = module.entryPoints.back();
@@ -154,11 +153,11 @@ bool Specializer::addShader(TermId function, Name stage) {
   out.place = origin = program[decl].place;
   const ValueId result = out.call(out.function.result, shader, arguments);
   out.emit(module.types.voidType(), ir::Op::Return, result ? llvm::ArrayRef(result) : llvm::ArrayRef<ValueId>());
-  if (stage != "hull" || !entry.attributes.has("patchconstantfunc"))
+  if (stage != Stage::Hull || !entry.attributes.has(Attr::PatchConstantFunc))
     return true;
-  const auto found = program.resolveName(program[decl].module, entry.attributes.word("patchconstantfunc"));
+  const auto found = program.resolveName(program[decl].module, entry.attributes.word(Attr::PatchConstantFunc));
   if (found.size() == 1 && !program[found[0]].hasParameters)
-    return addShader(found[0], Name("patch"));
+    return addShader(found[0], Stage::Patch);
   unsupported("a patch constant function that is overloaded or generic");
   return false;
 }

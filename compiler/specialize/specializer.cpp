@@ -3,8 +3,10 @@
 #include "analysis/flow/flow.h"
 #include "analysis/ir/validate.h"
 #include "analysis/ir/walk.h"
+#include "analysis/language/capabilities.h"
 #include "analysis/lower/lower.h"
 #include "compiler/specialize/instantiator.h"
+#include "compiler/transforms/passes.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -81,11 +83,16 @@ Specializer::Specializer(sema::Program& program, ModuleId main, const Options& o
       types(program, module.types, implementations, [this](const std::string& what) { unsupported(what); }),
       differentiator(module, *this, diagnostics, options.plan), main(main), generic(generic) {
   types.keepsAttributes = options.isShader;
+  types.checkAttributes = [this](DeclId decl) { checkAttributes(decl); };
   types.declareLength = [this](TermId term) { return declareLength(term); };
 }
 
 void Specializer::unsupported(const std::string& what) {
   diagnostics.push_back(diagnosticOf(notSupported, origin, what));
+}
+
+bool Specializer::hasCapability(llvm::StringRef name) const {
+  return patois::hasCapability(options.target, program.options(), name);
 }
 
 Signature Specializer::flatSignature(TermId callee) {
@@ -198,10 +205,14 @@ bool Specializer::define(FunctionId id) {
     out.addParameter(function.body, !instance.parameterTypes.empty()       ? instance.parameterTypes[index]
                                     : parameter.passing == ir::Passing::In ? parameter.type
                                                                            : module.types.pointer(parameter.type));
+  checkFunctionAttributes(program[instance.term].decl);
   Instantiator(*this, out).define(instance.term, instance.forwardsTo);
   instance.hasFailed = hasErrors(llvm::ArrayRef(diagnostics).drop_front(before));
-  if (!instance.hasFailed && !hasErrors(diagnostics) && !types.isStale())
+  if (!instance.hasFailed && !hasErrors(diagnostics) && !types.isStale()) {
     ir::assertValid(module, function, "specialisation");
+    // Now, since optimising forgets the variables.
+    transforms::spreadPrecise(module, function);
+  }
   return !instance.hasFailed;
 }
 
@@ -236,6 +247,8 @@ bool Specializer::defineReachable(FunctionId root) {
           reach(initializer);
     });
   }
+  if (hasErrors(diagnostics))
+    llvm::append_range(diagnostics, std::exchange(failedAssertions, {}));
   return !types.isStale() && !hasErrors(diagnostics);
 }
 

@@ -8,8 +8,7 @@
 namespace patois::specialize {
 
 struct Options {
-  /// The cases of `__target_switch` that apply.
-  std::vector<std::string> targets;
+  Target target = Target::Cpu;
   /// Interface values may hold any conforming type, as when a host calls functions that take them.
   bool areInterfacesOpen = false;
   /// Types that the host puts behind interfaces, besides those of `-conformance`.
@@ -17,6 +16,8 @@ struct Options {
   autodiff::PlanOptions plan;
   /// For a shader target: attributes are kept, and specialisation constants are parameters.
   bool isShader = false;
+  /// The code is for that target, and not only for a report on it, so what the target refuses is an error.
+  bool isForDevice = false;
 };
 
 /// Generic IR, made once for each body.
@@ -38,9 +39,9 @@ public:
   /// Adds the module's shader parameters and a compute entry point, with all that it reaches. False after an error.
   bool addEntryPoint(TermId function);
   /// The same for a shader of any stage, under `Options::isShader`.
-  bool addShader(TermId function, Name stage);
+  bool addShader(TermId function, Stage stage);
   /// Adds the entry point and its parameters, but no code. Gives the arguments for the shader.
-  llvm::SmallVector<ir::ValueId, 4> declareShader(TermId function, Name stage);
+  llvm::SmallVector<ir::ValueId, 4> declareShader(TermId function, Stage stage);
   /// Adds only the global parameters, in the order in which they take their bindings.
   void declareShaderParameters();
   /// Runs the initializers of the `static` variables that have been reached, as an entry point must.
@@ -91,6 +92,14 @@ private:
   /// Null after an error.
   const ir::Function* genericCodeOf(TermId callee);
   void unsupported(const std::string& what);
+  bool hasCapability(llvm::StringRef name) const;
+
+  // support.cpp
+  /// Reports the attributes of the declaration that the target refuses.
+  void checkAttributes(DeclId decl, bool isEntryPoint = false);
+  /// Also those of its parameters, its locals and the type that it is part of.
+  void checkFunctionAttributes(DeclId function);
+  void checkEntryPoint(TermId function, Stage stage);
 
   // entry_point.cpp
   bool isConstant(DeclId global) const;
@@ -103,7 +112,7 @@ private:
   void initialize(ir::Builder& out, ir::GlobalId global, llvm::DenseSet<ir::GlobalId>& done);
 
   // lengths.cpp
-  /// Adds a static with the attribute `length(term)`, whose initializer computes it. False if nothing can.
+  /// Adds a static with that `length`, whose initializer computes it. False if nothing can.
   bool declareLength(TermId term);
   ir::ValueId evaluateLength(ir::Builder& out, TermId id);
 
@@ -119,6 +128,9 @@ private:
   std::map<ir::FunctionId, Instance> instances;
   llvm::DenseMap<ir::FunctionId, ir::FunctionId> primals;
   llvm::DenseSet<ir::FunctionId> reached;
+  llvm::DenseSet<DeclId> checked;
+  /// Static assertions that are false, in code that may yet turn out dead. They explain any other error.
+  Diagnostics failedAssertions;
   std::map<ir::TypeId, autodiff::Tangent> tangents;
   llvm::DenseMap<TermId, ir::GlobalId> globals;
   llvm::DenseMap<TermId, ir::GlobalId> initializationFlags;

@@ -28,6 +28,9 @@ bool spendOnFields(const ir::TypeTable& types, TypeId id, uint32_t& budget) {
                       [&](const ir::Field& field) { return budget-- > 0 && spendOnFields(types, field.type, budget); });
 }
 constexpr uint32_t lengthLeftOpen = 1 << 16;
+/// See `ir::StructFacts`.
+constexpr llvm::StringLiteral transparentTypes[] = {"Atomic",    "Conditional", "DescriptorHandle",
+                                                    "FloatE4M3", "FloatE5M2",   "BFloat16"};
 
 } // namespace
 
@@ -170,8 +173,11 @@ TypeId TypeMap::structure(TermId term) {
     const auto width = declared.place ? sema::declaredWidth(declared, program.unit(declared.place.unit)) : std::nullopt;
     packed.push_back(width ? std::optional(sema::BitField{*width, bitWidth(types[stored].scalar)}) : std::nullopt);
     fields.push_back({program[program[field].decl].name, types[stored].kind == TypeKind::Void ? tuple({}) : stored});
+    checkAttributes(program[field].decl);
     if (keepsAttributes && !program.isInLibrary(declared.place))
       fields.back().attributes = attributesOf(program, program[field].decl, field);
+    else if (const Place precise = program.attributeOf(program[field].decl, Attr::Precise))
+      fields.back().attributes.all.push_back({.kind = Attr::Precise, .place = precise});
   }
   sema::packBitFields(packed, program.options().msvcBitFields);
   for (const auto [index, field] : llvm::enumerate(packed)) {
@@ -181,11 +187,16 @@ TypeId TypeMap::structure(TermId term) {
     fields[index].type = field->width != 0 && field->holder == index ? types.scalar(field->storage) : tuple({});
   }
   if (keepsAttributes && program.builtinOf(term) == Builtin::Optional)
-    fields[0].attributes.all.push_back({Name(layout::comesLast)});
+    fields[0].comesLast = true;
   setFields(type, std::move(fields));
   const Decl& decl = program[program[term].decl];
-  if (decl.name == "DescriptorHandle" && program.isInLibrary(decl.place))
+  const bool isLibrarys = decl.place && program.isInLibrary(decl.place);
+  if (isLibrarys && decl.name == "DescriptorHandle")
     types.setElement(type, of(program[term].args[0]));
+  if (keepsAttributes && isLibrarys && llvm::is_contained(transparentTypes, decl.name.text()))
+    types.setFacts(type, {.isTransparent = true});
+  else if (keepsAttributes && !isLibrarys)
+    types.setFacts(type, {attributesOf(program, program[term].decl, term).users});
   return type;
 }
 
@@ -226,7 +237,7 @@ TypeId TypeMap::internUnion(Union described, const std::string& name) {
   }
   setFields(type, std::move(fields));
   if (const DeclId interface = program[stored.root].decl)
-    if (const Place attribute = program.attributeOf(interface, "anyValueSize"))
+    if (const Place attribute = program.attributeOf(interface, Attr::AnyValueSize))
       for (const TermId bytes : program.integerArguments(interface, attribute))
         types.setPayloadBytes(type, countOf(bytes));
   return type;

@@ -66,6 +66,7 @@ public:
   bool isStale() const { return stale; }
 
   /// Whether fields have their attributes, and pointers their layouts.
+  std::function<void(DeclId)> checkAttributes;
   bool keepsAttributes = false;
   /// Whether the driver can work out an array's length. The array's `term` is then that length.
   std::function<bool(TermId)> declareLength;

@@ -45,7 +45,9 @@ Values Instantiator::value(const ir::Inst& inst) {
   case Op::Zero:
   case Op::Variable:
     for (const TypeId element : typesOf(term))
-      results.push_back(inst.op == Op::Zero ? out.zero(element) : out.variable(element));
+      results.push_back(inst.op == Op::Zero
+                            ? out.zero(element)
+                            : out.emit(types.pointer(element), {.op = Op::Variable, .flags = inst.flags}));
     return results;
   case Op::Load:
     for (const ValueId pointer : operands)
@@ -128,6 +130,7 @@ Values Instantiator::global(TermId term, TermId type) {
     value = folded && program[folded].kind == TermKind::Integer ? constant(folded, type)[0]
                                                                 : call(term, {}, stored, ir::NoDiff);
   } else {
+    parent.checkAttributes(program[term].decl);
     const ir::GlobalId id = parent.globalFor(term);
     const ir::Global& global = parent.module.globals[id];
     const ir::AddressSpace space = global.kind == ir::GlobalKind::Parameter ? ir::AddressSpace::Device
@@ -167,11 +170,10 @@ Values Instantiator::genericIntrinsic(const ir::Inst& inst, const Values& operan
       results.append(listOf(callee ? call(callee, {}, made, ir::NoDiff) : out.zero(made)));
     }
     return results;
-  case Intrinsic::IsTarget:
-    return {out.integer(Scalar::Bool, llvm::is_contained(parent.options.targets, inst.text.text()) ? 1 : 0)};
+  case Intrinsic::IsTarget: return {isTarget(inst.text.text())};
   case Intrinsic::Assembly: return listOf(assembly(inst.text, operands, type));
   case Intrinsic::SpirvAsm:
-    if (llvm::is_contained(parent.options.targets, "spirv"))
+    if (parent.options.target == Target::Spirv)
       return listOf(out.emit(type, {.op = Op::Intrinsic,
                                     .intrinsic = Intrinsic::SpirvAsm,
                                     .operands = {operands.begin(), operands.end()},
@@ -193,6 +195,15 @@ Values Instantiator::genericIntrinsic(const ir::Inst& inst, const Values& operan
     return listOf(
         intrinsic(inst.intrinsic, operands, givesAddress(inst) ? types.pointer(type, ir::AddressSpace::Device) : type));
   }
+}
+
+/// Entry points of several stages may share a shader's function, so there the stage is left for later.
+ValueId Instantiator::isTarget(llvm::StringRef name) {
+  const std::optional<Stage> stage = findStage(name);
+  if (!stage || !parent.options.isShader)
+    return out.integer(Scalar::Bool, (stage ? *stage == Stage::Compute : parent.hasCapability(name)) ? 1 : 0);
+  return out.emit(types.scalar(Scalar::Bool),
+                  {.op = Op::Intrinsic, .intrinsic = Intrinsic::IsStage, .immediates = {static_cast<int64_t>(*stage)}});
 }
 
 /// The first or the last element, or all but that one, of a pack or a tuple.

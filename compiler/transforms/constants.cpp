@@ -1,5 +1,7 @@
 #include "compiler/transforms/constants.h"
 
+#include <llvm/ADT/APFloat.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/bit.h>
 #include <llvm/Support/MathExtras.h>
 
@@ -14,6 +16,13 @@ using Result = std::optional<int64_t>;
 
 double realOf(int64_t bits) { return llvm::bit_cast<double>(bits); }
 int64_t bitsOf(double real) { return llvm::bit_cast<int64_t>(real); }
+
+double nearestHalf(double real) {
+  llvm::APFloat number(real);
+  bool isInexact = false;
+  number.convert(llvm::APFloat::IEEEhalf(), llvm::APFloat::rmNearestTiesToEven, &isInexact);
+  return number.convertToDouble();
+}
 
 template <typename T>
 Result compare(Intrinsic intrinsic, T a, T b) {
@@ -72,7 +81,7 @@ Result convert(Scalar from, int64_t bits, Scalar to) {
     return bits;
   if (to == Scalar::Float)
     return bitsOf(isSigned(from) ? static_cast<float>(bits) : static_cast<float>(static_cast<uint64_t>(bits)));
-  if (to == Scalar::Double)
+  if (isReal(to))
     return bitsOf(isSigned(from) ? static_cast<double>(bits) : static_cast<double>(static_cast<uint64_t>(bits)));
   const double real = realOf(bits);
   if (to == Scalar::Bool)
@@ -92,6 +101,8 @@ int64_t normalized(Constant constant) {
     return bits != 0;
   if (scalar == Scalar::Float)
     return bitsOf(static_cast<float>(realOf(bits)));
+  if (scalar == Scalar::Half)
+    return bitsOf(nearestHalf(realOf(bits)));
   if (isReal(scalar))
     return bits;
   const unsigned width = bitWidth(scalar);
@@ -100,7 +111,7 @@ int64_t normalized(Constant constant) {
 }
 
 std::optional<int64_t> evaluate(Intrinsic intrinsic, llvm::ArrayRef<Constant> operands, Scalar result) {
-  if (operands.empty() || operands.size() > 2 || result == Scalar::Half || operands[0].scalar == Scalar::Half)
+  if (operands.empty() || operands.size() > 2)
     return std::nullopt;
   const Scalar scalar = operands[0].scalar;
   const int64_t a = normalized(operands.front());
@@ -112,7 +123,8 @@ std::optional<int64_t> evaluate(Intrinsic intrinsic, llvm::ArrayRef<Constant> op
     value = evaluateReal(intrinsic, realOf(a), realOf(b));
   else if (isSigned(scalar))
     value = evaluateInteger<int64_t>(intrinsic, a, b, bitWidth(scalar));
-  else if (scalar != Scalar::Bool || intrinsic >= Intrinsic::And)
+  else if (scalar != Scalar::Bool ||
+           !llvm::is_contained({ir::Family::Arithmetic, ir::Family::Shift, ir::Family::Bitwise}, familyOf(intrinsic)))
     value = evaluateInteger<uint64_t>(intrinsic, a, b, bitWidth(scalar));
   return value ? Result(normalized({result, *value})) : std::nullopt;
 }

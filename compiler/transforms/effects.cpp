@@ -71,7 +71,8 @@ Access Effects::of(const Function& function, const Inst& inst) {
 }
 
 bool Effects::isPure(const Function& function, const Inst& inst) {
-  if (inst.op >= Op::Store || inst.op == Op::Variable)
+  using enum OpFamily;
+  if (llvm::is_contained({Allocation, Write, Control, Terminator}, familyOf(inst.op)))
     return false;
   if (inst.op == Op::Load)
     return isReadOnly(function, inst.operands[0]);

@@ -21,7 +21,7 @@ void inlineCalls(Function& function, llvm::function_ref<const Function*(const In
       continue;
     Cloner cloner(*callee, function);
     cloner.returnTarget = id;
-    cloner.flags = call.flags & Checkpointed;
+    cloner.flags = call.flags & (Checkpointed | Precise);
     // Messages and reports name the user's line, not the library's.
     if (callee->fromLibrary)
       cloner.place = call.place;

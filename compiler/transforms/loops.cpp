@@ -86,7 +86,7 @@ private:
   /// A test that orders an induction variable against a constant first fails within a step or two of their distance.
   std::optional<uint64_t> solve() {
     const Inst* comparison = definedBy(function, function.insts[test.branch].operands[0], Op::Intrinsic);
-    if (!comparison || comparison->intrinsic < Intrinsic::Less || comparison->intrinsic > Intrinsic::GreaterEqual)
+    if (!comparison || familyOf(comparison->intrinsic) != Family::Ordering)
       return std::nullopt;
     const size_t side = constantOf(function, comparison->operands[0]) ? 0 : 1;
     const auto limit = constantOf(function, comparison->operands[side]);

@@ -63,7 +63,14 @@ std::vector<FunctionId> reachableFunctions(const Module& module) {
   return order;
 }
 
-void optimizeValues(Module& module, llvm::function_ref<bool(const Function&)> mustInline) {
+std::vector<FunctionId> reachableFrom(const Module& module, FunctionId root) {
+  llvm::DenseSet<FunctionId> seen;
+  std::vector<FunctionId> order;
+  addReachable(module, root, seen, order);
+  return order;
+}
+
+void optimizeValues(Module& module, llvm::function_ref<Inlining(const Function&)> choose) {
   Effects effects(module);
   const Context context{module, effects};
   const std::vector<FunctionId> order = reachableFunctions(module);
@@ -80,11 +87,12 @@ void optimizeValues(Module& module, llvm::function_ref<bool(const Function&)> mu
     assertValid(module, function, "specialisation");
     inlineCalls(function, [&](const Inst& call) {
       const Function& callee = module.functions[call.callee];
-      const bool worthIt =
-          callee.forceInline ||
+      const bool isWorthIt =
           (callCounts[call.callee] == 1 && function.insts.size() + callee.insts.size() <= largestInlinedOnce) ||
-          callee.insts.size() <= largestInlined || mustInline(callee);
-      return worthIt && finished.contains(call.callee) ? &callee : nullptr;
+          callee.insts.size() <= largestInlined;
+      const Inlining choice = callee.forceInline || (call.flags & Precise) ? Inlining::Always : choose(callee);
+      const bool inlines = choice == Inlining::Always || (choice == Inlining::IfWorthIt && isWorthIt);
+      return inlines && finished.contains(call.callee) ? &callee : nullptr;
     });
     cleanUp(context, function);
     while (unrollLoops(context, function) || unrollArrayLoops(context, function, budget))
@@ -94,7 +102,7 @@ void optimizeValues(Module& module, llvm::function_ref<bool(const Function&)> mu
 }
 
 void optimize(Module& module) {
-  optimizeValues(module, [](const Function&) { return false; });
+  optimizeValues(module, [](const Function&) { return Inlining::IfWorthIt; });
   Effects effects(module);
   const Context context{module, effects};
   for (const FunctionId id : reachableFunctions(module))

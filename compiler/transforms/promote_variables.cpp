@@ -148,7 +148,7 @@ private:
 
   /// False when the instruction stays.
   bool rewriteAccess(const Inst& inst) {
-    if (inst.op < Op::Variable || inst.op > Op::Store || inst.op == Op::GlobalAddress ||
+    if ((inst.op != Op::Variable && !followsPointer(inst.op)) ||
         !promotedRoot(inst.op == Op::Variable ? inst.results[0] : inst.operands[0]))
       return false;
     if (inst.op == Op::Variable)

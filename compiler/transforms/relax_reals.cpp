@@ -16,7 +16,7 @@ bool isZero(const Function& function, ValueId value) {
 }
 
 bool vanishes(const Function& function, const Inst& inst) {
-  if (inst.op != Op::Intrinsic)
+  if (inst.op != Op::Intrinsic || (inst.flags & Precise))
     return false;
   if (inst.intrinsic == Intrinsic::Subtract)
     return inst.operands[0] == inst.operands[1];

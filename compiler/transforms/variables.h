@@ -9,7 +9,7 @@ namespace patois::transforms {
 
 /// A flag of a Variable. A tape stays a variable: most of it is undefined on most paths, which only a target's own
 /// compiler can make use of.
-constexpr uint8_t isTape = ir::Capped;
+constexpr ir::InstFlags isTape = ir::Capped;
 
 /// Whether the type is an array, or a struct with one in it.
 bool holdsArray(const ir::TypeTable& types, ir::TypeId type);

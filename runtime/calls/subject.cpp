@@ -43,7 +43,7 @@ void findRules(specialize::Specializer& specializer, ir::FunctionId id, llvm::De
 
 /// A parameter whose type is an interface is given a type that conforms.
 specialize::Options optionsFor(sema::Program& program, const Recipe& recipe, const devices::Device& device) {
-  specialize::Options options{.targets = device.targets(), .plan = recipe.plan};
+  specialize::Options options{.target = device.target(), .plan = recipe.plan};
   for (const SignatureParameter& parameter : program.signatureOf(recipe.function).parameters) {
     const DeclId decl = program[parameter.type].decl;
     options.areInterfacesOpen |= decl && program[decl].kind == DeclKind::Interface;

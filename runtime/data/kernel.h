@@ -33,7 +33,7 @@ constexpr const char* logName = "$log";
 inline ir::ValueId addThreadIdParameter(ir::Builder& out) {
   const Name semantic("SV_DISPATCHTHREADID");
   ir::Parameter parameter{.type = out.types.vector(Scalar::UInt32, 3), .semantic = semantic, .place = out.place};
-  parameter.attributes.all.push_back({.name = Name("semantic"), .words = {semantic}});
+  parameter.attributes.all.push_back({.kind = Attr::Semantic, .words = {semantic}});
   out.function.parameters.push_back(parameter);
   return out.addParameter(out.function.body, parameter.type);
 }

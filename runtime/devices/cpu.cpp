@@ -162,7 +162,7 @@ public:
   std::string description() const override {
     return llvm::formatv("{0}, {1} threads", llvm::sys::getHostCPUName(), pool.getMaxConcurrency());
   }
-  std::vector<std::string> targets() const override { return cpu::targetNames(); }
+  Target target() const override { return Target::Cpu; }
   std::string identity() const override { return cpu::hostName() + " " + std::to_string(lanes); }
   llvm::Expected<std::string> generate(const flat::Kernel& kernel, bool optimizes) override {
     return cpu::compile(kernel, cpu::chooseLanes(kernel, lanes), cpu::Output::Object, optimizes);

@@ -81,7 +81,7 @@ public:
 
   flat::Options flatOptions() const override { return cuda::flatOptions; }
   std::string description() const override { return model.data(); }
-  std::vector<std::string> targets() const override { return cuda::targetNames(); }
+  Target target() const override { return Target::Cuda; }
 
   std::string identity() const override { return "sm_" + std::to_string(capability); }
 

@@ -39,8 +39,7 @@ class Device {
 public:
   virtual ~Device() = default;
 
-  /// The cases of `__target_switch` that apply.
-  virtual std::vector<std::string> targets() const = 0;
+  virtual Target target() const = 0;
   /// It loads a module that was specialised as a shader, and is not yet optimised.
   virtual bool runsShaders() const { return false; }
   /// For people.

@@ -131,7 +131,7 @@ llvm::Error ShaderDevice::compile(ir::Module& module, const LanguageOptions& opt
   kernel.groupSize = module.entryPoints[0].groupSize;
   kernel.descriptors = std::make_unique<data::Descriptors>();
   const layout::ProgramLayout& parameters = kernel.descriptors->parameters =
-      layout::layOutParameters(module, target, options);
+      layout::layOutParameters(module, language, options);
   const layout::Rules rules =
       parameters.rulesFor({.kind = ir::TypeKind::Resource, .resource = ResourceKind::StructuredBuffer});
   kernel.layout =

@@ -34,7 +34,7 @@ struct Range {
 
 class ShaderDevice : public Device {
 public:
-  std::vector<std::string> targets() const final { return shader::targetNames(target); }
+  Target target() const final { return language; }
   bool runsShaders() const final { return true; }
 
 protected:
@@ -44,7 +44,7 @@ protected:
   };
 
   /// With `foreignCode`, kernels give only their parameters, and `loadShader` gets no shader.
-  ShaderDevice(layout::Target target, bool hasForeignCode) : target(target), hasForeignCode(hasForeignCode) {}
+  ShaderDevice(Target language, bool hasForeignCode) : language(language), hasForeignCode(hasForeignCode) {}
 
   /// Its program is the last of `programs`.
   virtual llvm::Error loadShader(const shader::Shader* shader, const LanguageOptions& options,
@@ -64,7 +64,7 @@ private:
   llvm::Error compile(ir::Module& module, const LanguageOptions& options, data::Kernel& kernel,
                       Diagnostics& diagnostics) final;
 
-  layout::Target target;
+  Target language;
   bool hasForeignCode;
 };
 

@@ -31,7 +31,7 @@ public:
           const Inst& inst = out.function.insts[each];
           out.block = block;
           out.place = inst.place;
-          if (inst.op == Op::Trap)
+          if (inst.op == Op::Trap && !(inst.flags & Static))
             trap(out, inst);
           if (inst.op != Op::Intrinsic || inst.intrinsic != Intrinsic::Print || !print(out, each))
             out.function.blocks[block].insts.push_back(each);

@@ -1,5 +1,6 @@
 #include "runtime/devices/texels.h"
 
+#include "analysis/language/image_formats.h"
 #include "compiler/layout/image_formats.h"
 #include "runtime/data/scalars.h"
 
@@ -36,7 +37,7 @@ llvm::Expected<TexelFormat> texelFormatOf(const ir::Type& element, uint8_t decla
                                                   : TexelFormat::Unsigned,
                        static_cast<uint32_t>(llvm::PowerOf2Ceil(std::max(element.count, 1U))),
                        element.scalar == Scalar::Double ? 32 : bitWidth(element.scalar)};
-  llvm::StringRef rest = layout::imageFormats[declared];
+  llvm::StringRef rest = imageFormats()[declared].name;
   TexelFormat format{.channels = rest.consume_front("rgba") ? 4U
                                  : rest.consume_front("rg") ? 2U
                                  : rest.consume_front("r")  ? 1U
@@ -50,7 +51,7 @@ llvm::Expected<TexelFormat> texelFormatOf(const ir::Type& element, uint8_t decla
                         .Case("_snorm", TexelFormat::Snorm)
                         .Default(std::nullopt);
   if (format.channels == 0 || !hasBits || !kind)
-    return llvm::createStringError("a texture of the format '" + layout::imageFormats[declared] +
+    return llvm::createStringError("a texture of the format '" + imageFormats()[declared].name +
                                    "' cannot be bound yet");
   format.kind = *kind;
   return format;

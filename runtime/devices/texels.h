@@ -20,7 +20,7 @@ struct TexelFormat {
   friend bool operator==(const TexelFormat&, const TexelFormat&) = default;
 };
 
-/// The one that `layout::imageFormats` has at that index; for 0, the one that holds the element exactly.
+/// The one that `imageFormats` has at that index; for 0, the one that holds the element exactly.
 llvm::Expected<TexelFormat> texelFormatOf(const ir::Type& element, uint8_t declared);
 
 /// A texture, or a texel buffer, in an image.

@@ -31,11 +31,11 @@ const Kernel& kernelNamed(State& state, const std::string& name) {
       program[found[0]].hasParameters)
     refuse("'" + name + "' does not name one kernel; a generic one is named with its arguments");
   const bool isShader = state.device.runsShaders();
-  specialize::Specializer& made = compilation.specialize(
-      {.targets = state.device.targets(), .plan = state.plan, .isShader = isShader},
-      [&](specialize::Specializer& attempt) {
-        isShader ? attempt.addShader(found[0], Name("compute")) : attempt.addEntryPoint(found[0]);
-      });
+  specialize::Specializer& made =
+      compilation.specialize({.target = state.device.target(), .plan = state.plan, .isShader = isShader},
+                             [&](specialize::Specializer& attempt) {
+                               isShader ? attempt.addShader(found[0], Stage::Compute) : attempt.addEntryPoint(found[0]);
+                             });
   state.requireCompiled();
   if (made.module.entryPoints.empty())
     refuse("'" + name + "' is not a compute kernel");
@@ -162,7 +162,7 @@ private:
     bound.insert(path);
     const bool isWritable = ir::traitsOf(type).isWritable;
     if (part != Link::Rows && isWritableByItem.try_emplace(index, isWritable).first->second != isWritable &&
-        llvm::is_contained(state.device.targets(), "wgsl"))
+        state.device.target() == Target::Wgsl)
       refuse("WebGPU cannot give '" + item.values.name + "' to a read-only and a writable parameter of one launch");
     if (part != Link::Rows && type.resource != ir::ResourceKind::ByteAddressBuffer)
       layOut(item, binder.rulesAt(path), type.element);

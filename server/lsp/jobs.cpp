@@ -101,7 +101,8 @@ void Session::startJob(const json& id, const WorkerCommand& command, const json&
   if (llvm::Error error = workspace.prepare(request))
     throw Refusal{rpc::RequestFailed, llvm::toString(std::move(error))};
   if (params.contains("entry"))
-    request.language.entryPoints = {{params["entry"], command.command == worker::Command::Run ? "compute" : ""}};
+    request.language.entryPoints = {
+        {params["entry"], command.command == worker::Command::Run ? Stage::Compute : Stage::None}};
   const auto run = token.is_null() && lookup(params, "/quiet") == true
                        ? nullptr
                        : beginProgress(token, {{"title", command.title}, {"cancellable", true}, {"percentage", 0}});

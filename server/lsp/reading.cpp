@@ -59,9 +59,7 @@ json Session::hover(const Question& question) {
     return nullptr;
   if (const auto occurrence = view.occurrenceAt(question.offset); occurrence && occurrence->decl) {
     const std::string& name = workspace.projectOf(view.file.path()).settings().target;
-    const layout::Target target = name == "wgsl"   ? layout::Target::Wgsl
-                                  : name == "hlsl" ? layout::Target::Hlsl
-                                                   : layout::Target::Spirv;
+    const Target target = name == "wgsl" ? Target::Wgsl : name == "hlsl" ? Target::Hlsl : Target::Spirv;
     if (std::string placement = report::describePlacement(view.program, view.module, occurrence->decl, target);
         !placement.empty())
       found->paragraphs.push_back(std::move(placement));

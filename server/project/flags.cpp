@@ -1,6 +1,7 @@
 #include "server/project/flags.h"
 
 #include "analysis/base/disk_files.h"
+#include "analysis/language/capabilities.h"
 #include "analysis/lint/lint.h"
 #include "analysis/preprocess/expanded.h"
 
@@ -63,23 +64,38 @@ bool setEntry(Text value, LanguageOptions& options) {
 bool setStage(Text value, LanguageOptions& options) {
   if (options.entryPoints.empty())
     options.entryPoints.emplace_back();
-  options.entryPoints.back().stage = value;
-  return llvm::is_contained({"vertex",     "hull",     "domain",        "geometry",     "fragment",
-                             "pixel",      "compute",  "raygeneration", "intersection", "anyhit",
-                             "closesthit", "miss",     "callable",      "mesh",         "amplification",
-                             "task",       "dispatch", "node",          "tesscontrol",  "tesseval"},
-                            value);
-}
-
-bool setProfile(Text value, LanguageOptions& options) {
-  options.profile = value;
-  return !value.empty();
+  const std::optional<Stage> stage = findStage(value);
+  options.entryPoints.back().stage = stage.value_or(Stage::None);
+  return stage.has_value();
 }
 
 bool setCapabilities(Text value, LanguageOptions& options) {
-  for (const Text name : llvm::split(value, '+'))
-    options.capabilities.push_back(name.str());
-  return !value.empty();
+  for (const Text name : llvm::split(value, '+')) {
+    const std::optional<Capability> capability = findCapability(name);
+    if (!capability)
+      return false;
+    options.capabilities.push_back(*capability);
+  }
+  return true;
+}
+
+/// A profile's stage is that of the `-entry` before it, and of any other that has none.
+bool setProfile(Text value, LanguageOptions& options) {
+  const auto [name, capabilities] = value.split('+');
+  const std::optional<Profile> profile = findProfile(name);
+  if (!profile)
+    return false;
+
+  options.profile = *profile;
+  if (!options.entryPoints.empty() && options.entryPoints.back().stage == Stage::None)
+    options.entryPoints.back().stage = profile->stage;
+  return name == value || setCapabilities(capabilities, options);
+}
+
+template <DebugLevel Level>
+bool setDebugLevel(Text, LanguageOptions& options) {
+  options.target.debugLevel = Level;
+  return true;
 }
 
 bool setWarningsAsErrors(Text value, LanguageOptions& options) {
@@ -160,8 +176,8 @@ constexpr FlagSpec specs[] = {
     {"-std", "VERSION", setVersion, "The language version: legacy, 2025, 2026 or latest"},
     {"-entry", "NAME", setEntry, "An entry point"},
     {"-stage", "STAGE", setStage, "That entry point's stage"},
-    {"-profile", "PROFILE", setProfile, "The target's profile, such as sm_6_6"},
-    {"-capability", "A[+B...]", setCapabilities, "Capabilities that the target has"},
+    {"-profile", "PROFILE[+CAPABILITY...]", setProfile, "The target's profile, such as sm_6_6"},
+    {"-capability", "CAPABILITY[+...]", setCapabilities, "Capabilities that the target has"},
     {"-conformance", "TYPE:INTERFACE[=ID]", appendValue<&LanguageOptions::conformances>,
      "A type that interface values may hold"},
     {"-constant", "NAME=VALUE", checkConstant, "Give an extern constant its value; slangc has no such option"},
@@ -178,7 +194,8 @@ constexpr FlagSpec specs[] = {
     {"-force-glsl-scalar-layout", "", setLayout<BufferLayout::Scalar>,
      "Align what is in SPIR-V's buffers as its scalars"},
     {"-fvk-use-scalar-layout", "", setLayout<BufferLayout::Scalar>, "The same"},
-    {"-fvk-use-gl-layout", "", setLayout<BufferLayout::Default>, "Lay them out by std140 and std430 (the default)"},
+    {"-fvk-use-gl-layout", "", setLayout<BufferLayout::Gl>,
+     "Lay them out by std140 and std430, byte address buffers too"},
     {"-fvk-use-dx-layout", "", setLayout<BufferLayout::Dx>, "Lay them out as Direct3D does"},
     {"-fvk-use-c-layout", "", setLayout<BufferLayout::C>, "Lay them out as C does"},
     {"-fvk-b-shift", "SHIFT SPACE|all", addShift<'b'>, "Bind the b registers of a space that much higher"},
@@ -198,11 +215,11 @@ constexpr FlagSpec specs[] = {
     {"-denorm-mode-fp32", "any|preserve|ftz", setDenormals<1>, "The same for floats"},
     {"-denorm-mode-fp64", "any|preserve|ftz", setDenormals<2>, "The same for doubles"},
     {"-fp-mode", "precise|fast|default", setFloatingPoint, "Whether a driver may fuse operations on reals"},
-    {"-g", "", setTargetSwitch<&TargetOptions::hasDebugInformation>, "Put the source and its lines into SPIR-V"},
-    {"-g1", "", setTargetSwitch<&TargetOptions::hasDebugInformation>, "The same"},
-    {"-g2", "", setTargetSwitch<&TargetOptions::hasDebugInformation>, "The same"},
-    {"-g3", "", setTargetSwitch<&TargetOptions::hasDebugInformation>, "The same"},
-    {"-g0", "", setTargetSwitch<&TargetOptions::hasDebugInformation, false>, "Leave them out (the default)"},
+    {"-g0", "", setDebugLevel<DebugLevel::None>, "No debug information (the default)"},
+    {"-g1", "", setDebugLevel<DebugLevel::Lines>, "Put the source and its lines into SPIR-V"},
+    {"-g2", "", setDebugLevel<DebugLevel::Variables>, "Also its functions, scopes and variables"},
+    {"-g3", "", setDebugLevel<DebugLevel::Variables>, "The same"},
+    {"-g", "", setDebugLevel<DebugLevel::Variables>, "The same"},
     {"-line-directive-mode", "none|default|standard", setLineDirectives, "Whether text targets have #line"},
     {"-emit-spirv-directly", "", accept, "Always so"},
     {"-skip-spirv-validation", "", accept, "Always so"},

@@ -74,7 +74,7 @@ llvm::Expected<std::optional<Resources>> measureKernel(Invocation& invocation, p
   if (!device)
     return device.takeError();
   ir::Module* module =
-      compilation.compileKernel(*entry, {.targets = (*device)->targets(), .plan = invocation.plan(true)});
+      compilation.compileKernel(*entry, {.target = (*device)->target(), .plan = invocation.plan(true)});
   if (!module)
     return std::nullopt;
   llvm::Expected<const data::Kernel*> kernel =
@@ -112,8 +112,7 @@ void checkpoints(Invocation& invocation) {
   const bool isCuda = invocation.request.device == "cuda";
   llvm::Expected<report::CheckpointReport> found = report::reportCheckpoints(
       compilation->program, compilation->module, invocation.request.functions, invocation.request.instances,
-      {.targets = isCuda ? cuda::targetNames() : cpu::targetNames(),
-       .plan = invocation.plan(invocation.request.device != "cpu")});
+      {.target = isCuda ? Target::Cuda : Target::Cpu, .plan = invocation.plan(invocation.request.device != "cpu")});
   if (found && invocation.request.compiler == "slangc")
     found = slangcCheckpoints(invocation, *compilation, *found);
   if (!found)

@@ -16,7 +16,7 @@ struct Compiled {
 
 // Both give an error for a request that cannot be served. Errors in the code are the compilation's diagnostics.
 
-llvm::Expected<Compiled> compileKernel(const Request& request, pipeline::Compilation& compilation, const Target& target,
+llvm::Expected<Compiled> compileKernel(const Request& request, pipeline::Compilation& compilation, const Format& format,
                                        const specialize::Options& options) {
   if (!request.reflectionFile.empty())
     return llvm::createStringError("-reflection-json is for the targets spirv, wgsl and hlsl");
@@ -25,13 +25,13 @@ llvm::Expected<Compiled> compileKernel(const Request& request, pipeline::Compila
     return entry.takeError();
   Compiled compiled;
   if (const ir::Module* module = compilation.compileKernel(*entry, options))
-    if (llvm::Error error = target.printKernel(request, compilation, *module).moveInto(compiled.code))
+    if (llvm::Error error = format.printKernel(request, compilation, *module).moveInto(compiled.code))
       return error;
   return compiled;
 }
 
 llvm::Expected<Compiled> compileShaders(const Request& request, pipeline::Compilation& compilation,
-                                        const Target& target, const specialize::Options& options) {
+                                        const Format& format, const specialize::Options& options) {
   llvm::Expected<std::vector<pipeline::ShaderRequest>> shaders = compilation.findShaders();
   if (!shaders)
     return shaders.takeError();
@@ -39,7 +39,7 @@ llvm::Expected<Compiled> compileShaders(const Request& request, pipeline::Compil
   ir::Module* module = compilation.specializeShaders(*shaders, options);
   if (!module)
     return compiled;
-  const layout::ProgramLayout parameters = layout::layOutParameters(*module, target.language, request.language);
+  const layout::ProgramLayout parameters = layout::layOutParameters(*module, format.target, request.language);
   const shader::Shader legal = shader::legalize(*module, parameters, request.language.target, compilation.diagnostics);
   if (compilation.hasErrors())
     return compiled;
@@ -50,7 +50,7 @@ llvm::Expected<Compiled> compileShaders(const Request& request, pipeline::Compil
         used[entry].insert(legal[global].parameter);
     compiled.reflection = layout::reflect(*module, parameters, used);
   }
-  compiled.code = target.printShader(request, compilation, legal);
+  compiled.code = format.printShader(request, compilation, legal);
   return compiled;
 }
 
@@ -85,16 +85,16 @@ void write(Invocation& invocation, const Compiled& compiled) {
 
 void compile(Invocation& invocation) {
   const Request& request = invocation.request;
-  llvm::Expected<Target> target = findTarget(request.format);
-  if (!target)
-    return invocation.refuse(target.takeError());
+  llvm::Expected<Format> format = findFormat(request.format);
+  if (!format)
+    return invocation.refuse(format.takeError());
   pipeline::Compilation* compilation =
       request.functions.empty() ? invocation.load(request.language) : loadWithDerivativeKernel(invocation);
   if (!compilation)
     return;
-  const specialize::Options options{.targets = target->cases, .plan = invocation.plan(target->isGpu)};
-  llvm::Expected<Compiled> compiled = target->printShader ? compileShaders(request, *compilation, *target, options)
-                                                          : compileKernel(request, *compilation, *target, options);
+  const specialize::Options options{.target = format->target, .plan = invocation.plan(format->target != Target::Cpu)};
+  llvm::Expected<Compiled> compiled = format->printShader ? compileShaders(request, *compilation, *format, options)
+                                                          : compileKernel(request, *compilation, *format, options);
   if (!compiled)
     return invocation.refuse(compiled.takeError());
   if (compilation->hasErrors())

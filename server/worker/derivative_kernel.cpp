@@ -59,7 +59,7 @@ pipeline::Compilation* loadWithDerivativeKernel(Invocation& invocation) {
   const std::string text =
       (*invocation.files.read(invocation.request.file))->text().str() + kernelSource(program, found[0], kernel);
   invocation.files.setBuffer(invocation.request.file, text);
-  language.entryPoints = {{kernel, "compute"}};
+  language.entryPoints = {{kernel, Stage::Compute}};
   return invocation.load(language);
 }
 

@@ -167,7 +167,7 @@ private:
     };
     if (program[function].hasParameters)
       return skip("generic: name an instance with --function");
-    if (program.attributeOf(program[function].decl, "TreatAsDifferentiable"))
+    if (program.attributeOf(program[function].decl, Attr::TreatAsDifferentiable))
       return skip("its derivative is zero on purpose");
     if (isRequested && invocation.request.compiler == "slangc" && !canBeNamed(program, function))
       return skip("slangc can differentiate it only through a function that calls it");

@@ -1,4 +1,5 @@
 // `patois-worker`: serves one request, in a process of its own. See protocol.h.
+#include "analysis/ir/validate.h"
 #include "server/worker/commands.h"
 #include "server/worker/outside_program.h"
 
@@ -53,6 +54,9 @@ int main(int argc, char**) {
     llvm::errs() << "patois-worker is started by patois; see 'patois --help'\n";
     return 2;
   }
+  if (std::getenv("PATOIS_VALIDATE_IR"))
+    patois::ir::turnOnValidation();
+
   std::string line;
   while (!line.ends_with('\n') && readInput(line)) {
   }

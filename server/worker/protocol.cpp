@@ -15,9 +15,10 @@ struct nlohmann::adl_serializer<std::optional<patois::Severity>> {
 
 namespace patois {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EntryPointRequest, name, stage)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profile, stage, version)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RegisterShift, registerClass, shift, space)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TargetOptions, bufferLayout, shifts, globalsBinding, bindlessSet, invertsY,
-                                   usesDxPositionW, keepsEntryPointName, leavesImageFormatsUnknown, hasDebugInformation,
+                                   usesDxPositionW, keepsEntryPointName, leavesImageFormatsUnknown, debugLevel,
                                    lineDirectives, floatingPoint, denormals)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LanguageOptions, includeFolders, defines, version, entryPoints, profile,
                                    capabilities, conformances, rowMajorMatrices, allowGlsl, unscopedEnums,

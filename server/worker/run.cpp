@@ -118,7 +118,7 @@ private:
     if (!entry)
       return nullptr;
     pipeline::Compilation& compilation = *invocation.loaded();
-    ir::Module* module = compilation.compileKernel(entry, {.targets = device->targets(),
+    ir::Module* module = compilation.compileKernel(entry, {.target = device->target(),
                                                            .suppliedTypes = written.types,
                                                            .plan = invocation.plan(request.device != "cpu"),
                                                            .isShader = device->runsShaders()});

@@ -1,6 +1,7 @@
 #include "server/worker/slangc.h"
 
 #include "analysis/base/replace_file.h"
+#include "analysis/language/capabilities.h"
 #include "server/worker/outside_program.h"
 
 #include <llvm/ADT/ScopeExit.h>
@@ -28,17 +29,18 @@ std::vector<std::string> flagsFor(const LanguageOptions& options) {
     add("-D", llvm::join_items("=", name, value));
   for (const std::string& conformance : options.conformances)
     add("-conformance", conformance);
-  for (const std::string& capability : options.capabilities)
-    add("-capability", capability);
+  for (const Capability capability : options.capabilities)
+    add("-capability", infoOf(capability).name.str());
   if (options.version != LanguageVersion::Legacy)
     add("-std", std::to_string(static_cast<int>(options.version)));
   for (const auto& [isSet, flag] : {std::pair{options.allowGlsl, "-allow-glsl"},
                                     {options.unscopedEnums, "-unscoped-enum"},
                                     {options.experimentalFeatures, "-experimental-feature"},
                                     {options.zeroInitialize, "-zero-initialize"},
-                                    {options.target.hasDebugInformation, "-g"},
+                                    {options.target.debugLevel != DebugLevel::None, "-g"},
                                     {options.target.bufferLayout == BufferLayout::Scalar, "-fvk-use-scalar-layout"},
                                     {options.target.bufferLayout == BufferLayout::Dx, "-fvk-use-dx-layout"},
+                                    {options.target.bufferLayout == BufferLayout::Gl, "-fvk-use-gl-layout"},
                                     {options.target.bufferLayout == BufferLayout::C, "-fvk-use-c-layout"},
                                     {!options.shortCircuits, "-disable-short-circuit"},
                                     {options.msvcBitFields, "-msvc-style-bitfield-packing"}})

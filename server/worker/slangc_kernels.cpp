@@ -43,13 +43,13 @@ llvm::Expected<std::unique_ptr<SlangcProbe>> compileWithSlangc(Invocation& invoc
   result->files.setBuffer(invocation.request.file,
                           (*invocation.files.read(invocation.request.file))->text().str() + wrapper);
   LanguageOptions options = invocation.request.language;
-  options.entryPoints = {{probe::wrapperName, "compute"}};
+  options.entryPoints = {{probe::wrapperName, Stage::Compute}};
   pipeline::Compilation& compilation = result->compilation.emplace(result->units, options);
   if (llvm::Error error = compilation.load(invocation.request.file))
     return error;
   const auto entry = llvm::expectedToOptional(compilation.findKernel());
   ir::Module* module = entry && !compilation.hasErrors()
-                           ? compilation.compileKernel(*entry, {.targets = (*device)->targets(), .isShader = true})
+                           ? compilation.compileKernel(*entry, {.target = (*device)->target(), .isShader = true})
                            : nullptr;
   if (!module)
     return llvm::createStringError("cannot lay out the inputs of '" + function + "' for slangc");

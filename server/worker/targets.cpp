@@ -41,8 +41,7 @@ std::string printWgsl(const Request&, Compilation& compilation, const shader::Sh
 }
 
 std::string printHlsl(const Request& request, Compilation& compilation, const shader::Shader& shader) {
-  const bool hasLines = request.language.target.lineDirectives == "standard";
-  return hlsl::print(shader, hasLines ? &compilation.program : nullptr, compilation.diagnostics);
+  return hlsl::print(shader, request.language.target, compilation.program, compilation.diagnostics);
 }
 
 Text printFlat(Compilation& compilation, const ir::Module& module, const flat::Options& options,
@@ -77,33 +76,28 @@ Text printIr(const Request&, Compilation&, const ir::Module& module) {
   return text;
 }
 
-Target forShaders(std::vector<llvm::StringRef> names, layout::Target language, decltype(Target::printShader) print) {
+std::vector<Format> allFormats() {
   return {
-      .names = std::move(names), .cases = shader::targetNames(language), .printShader = print, .language = language};
-}
-
-std::vector<Target> allTargets() {
-  return {
-      forShaders({"spirv", "spv"}, layout::Target::Spirv, printSpirv),
-      forShaders({"spirv-asm", "spirv-assembly", "spv-asm"}, layout::Target::Spirv, printSpirvText),
-      forShaders({"wgsl"}, layout::Target::Wgsl, printWgsl),
-      forShaders({"hlsl"}, layout::Target::Hlsl, printHlsl),
-      {.names = {"cuda", "cu"}, .cases = cuda::targetNames(), .printKernel = printCuda},
-      {.names = {"ptx"}, .cases = cuda::targetNames(), .printKernel = printPtx},
-      {.names = {"llvm"}, .cases = cpu::targetNames(), .isGpu = false, .printKernel = printLlvm},
-      {.names = {"ir"}, .cases = cpu::targetNames(), .isGpu = false, .printKernel = printIr},
+      {.names = {"spirv", "spv"}, .target = Target::Spirv, .printShader = printSpirv},
+      {.names = {"spirv-asm", "spirv-assembly", "spv-asm"}, .target = Target::Spirv, .printShader = printSpirvText},
+      {.names = {"wgsl"}, .target = Target::Wgsl, .printShader = printWgsl},
+      {.names = {"hlsl"}, .target = Target::Hlsl, .printShader = printHlsl},
+      {.names = {"cuda", "cu"}, .target = Target::Cuda, .printKernel = printCuda},
+      {.names = {"ptx"}, .target = Target::Cuda, .printKernel = printPtx},
+      {.names = {"llvm"}, .target = Target::Cpu, .printKernel = printLlvm},
+      {.names = {"ir"}, .target = Target::Cpu, .printKernel = printIr},
   };
 }
 
 } // namespace
 
-llvm::Expected<Target> findTarget(llvm::StringRef name) {
-  const std::vector<Target> targets = allTargets();
+llvm::Expected<Format> findFormat(llvm::StringRef name) {
+  const std::vector<Format> formats = allFormats();
   std::string known;
-  for (const Target& target : targets) {
-    if (llvm::is_contained(target.names, name))
-      return target;
-    known += (known.empty() ? "" : &target == &targets.back() ? " or " : ", ") + target.names.front().str();
+  for (const Format& format : formats) {
+    if (llvm::is_contained(format.names, name))
+      return format;
+    known += (known.empty() ? "" : &format == &formats.back() ? " or " : ", ") + format.names.front().str();
   }
   return llvm::createStringError("the target '" + name + "' is not supported: use " + known);
 }

@@ -1,4 +1,4 @@
-// The targets of `patois compile`.
+// What `patois compile -target` can name: each is a target, in one form of text or bytes.
 #pragma once
 
 #include "compiler/targets/shader/shader.h"
@@ -7,20 +7,17 @@
 namespace patois::worker {
 
 /// A printer adds what its target cannot do to the compilation's diagnostics, and its text then counts for nothing.
-struct Target {
+struct Format {
   /// Ours first; then the others of `slangc`, and the endings of its files.
   std::vector<llvm::StringRef> names;
-  /// The cases of `__target_switch` that apply.
-  std::vector<std::string> cases;
-  bool isGpu = true;
+  Target target = Target::Spirv;
 
   /// It takes either one optimised compute kernel,
   llvm::Expected<std::string> (*printKernel)(const Request&, pipeline::Compilation&, const ir::Module&) = nullptr;
   /// or shaders of any stage, in the legal form of that language.
   std::string (*printShader)(const Request&, pipeline::Compilation&, const shader::Shader&) = nullptr;
-  layout::Target language = layout::Target::Spirv;
 };
 
-llvm::Expected<Target> findTarget(llvm::StringRef name);
+llvm::Expected<Format> findFormat(llvm::StringRef name);
 
 } // namespace patois::worker

@@ -32,9 +32,6 @@ constexpr uint64_t mostGangBytes = 256 << 20;
 constexpr flat::Options flatOptions{
     .checkIndices = true, .mostThreadBytes = mostGangBytes, .mostSharedBytes = 64 << 20};
 
-/// The cases of `__target_switch` and `__stage_switch` that apply.
-inline std::vector<std::string> targetNames() { return {"cpp", "llvm", "compute"}; }
-
 /// The width that suits the kernel on this host. A width of 1 is the plain form, which suits every kernel.
 /// It is at most `most`, unless that is 0.
 unsigned chooseLanes(const flat::Interface& kernel, unsigned most = 0);

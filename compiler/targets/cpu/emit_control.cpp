@@ -20,7 +20,10 @@ bool isCheap(const Function& function, BlockId block) {
   const std::vector<InstId>& insts = function.blocks[block].insts;
   return insts.size() <= fewInstructions && llvm::all_of(insts, [&](InstId id) {
            const Inst& inst = function.insts[id];
-           const bool isSimple = inst.intrinsic <= ir::Intrinsic::Sqrt;
+           const ir::IntrinsicInfo& info = ir::infoOf(inst.intrinsic);
+           const bool isSimple = (info.effect == ir::Effect::Elementwise && info.family != ir::Family::Transcendental &&
+                                  info.family != ir::Family::Bits) ||
+                                 inst.intrinsic == ir::Intrinsic::BitCast;
            return inst.op == Op::Exit || inst.op == Op::Next || (inst.op == Op::Intrinsic && isSimple);
          });
 }

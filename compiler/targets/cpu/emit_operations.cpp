@@ -90,7 +90,7 @@ Ref FunctionEmitter::arithmetic(Intrinsic which, Type type, llvm::ArrayRef<Ref> 
     return code.intrinsic("llvm.ctlz", {shape}, {operands[0], code.constant(Type::Bool, 0)});
   default: break;
   }
-  if (which >= Intrinsic::Pow && which <= Intrinsic::Atanh)
+  if (ir::familyOf(which) == ir::Family::Transcendental)
     return transcendental(code, which, operands, !function.isLarge());
   return code.intrinsic(ir::infoOf(which).llvm, {shape}, operands);
 }

@@ -110,7 +110,7 @@ std::string assembly(llvm::StringRef text, llvm::ArrayRef<std::string> operands)
 }
 
 bool isLongFunction(Intrinsic which) {
-  return which == Intrinsic::Pow || (which >= Intrinsic::Log && which <= Intrinsic::Atanh);
+  return ir::familyOf(which) == ir::Family::Transcendental && which != Intrinsic::Exp && which != Intrinsic::Exp2;
 }
 
 /// Each call of `sin` and its like is some hundred instructions, and the time to compile grows faster than the code.
@@ -411,7 +411,7 @@ private:
     }
     if (const char* symbol = operatorOf(inst.intrinsic))
       return llvm::formatv("{0} {1} {2}", operands[0], symbol, operands[1]);
-    if (inst.intrinsic >= Intrinsic::AtomicAdd && inst.intrinsic <= Intrinsic::AtomicCompareExchange)
+    if (ir::familyOf(inst.intrinsic) == ir::Family::Atomic && inst.intrinsic != Intrinsic::AtomicLoad)
       return atomic(inst.intrinsic, result, operands);
     return llvm::formatv("{0}({1})", ir::infoOf(inst.intrinsic).cuda, llvm::join(operands, ", "));
   }

@@ -10,9 +10,6 @@ constexpr const char* entrySymbol = "patois_start";
 
 constexpr flat::Options flatOptions{.takesAssembly = true, .mostThreadBytes = 500 << 10, .mostSharedBytes = 48 << 10};
 
-/// The cases of `__target_switch` and `__stage_switch` that apply.
-inline std::vector<std::string> targetNames() { return {"cuda", "compute"}; }
-
 /// `residentGroups`: how many must fit a multiprocessor, which limits the registers. 0 leaves that open.
 std::string print(const flat::Kernel& kernel, unsigned residentGroups = 0);
 

@@ -9,7 +9,6 @@ using ir::Intrinsic;
 
 namespace {
 
-bool isComparison(Intrinsic which) { return which >= Intrinsic::Less && which <= Intrinsic::NotEqual; }
 bool isWhole(Type type) { return !isReal(type) && !isAddress(type); }
 
 } // namespace
@@ -61,13 +60,13 @@ ValueId Builder::compute(Type type, Intrinsic which, llvm::ArrayRef<ValueId> ope
     return select(operands[0], operands[1], operands[2]);
 
   const Type operand = typeOf(operands[0]);
-  const bool isLogical = which >= Intrinsic::BitAnd && which <= Intrinsic::Not;
+  const bool isLogical = llvm::is_contained({ir::Family::Bitwise, ir::Family::Logical}, ir::familyOf(which));
   if (operand == Type::Half || isAddress(operand) || (operand == Type::Bool && !isLogical)) {
     const Type wide = operand == Type::Half ? Type::Float : isAddress(operand) ? Type::UInt64 : Type::Int32;
     Values widened;
     for (const ValueId value : operands)
       widened.push_back(convert(wide, value));
-    return convert(type, compute(isComparison(which) ? Type::Bool : wide, which, widened));
+    return convert(type, compute(ir::compares(which) ? Type::Bool : wide, which, widened));
   }
   if (isReal(operand) && !isLogical)
     return intrinsic(type, which, operands);
@@ -101,7 +100,7 @@ ValueId Builder::compute(Type type, Intrinsic which, llvm::ArrayRef<ValueId> ope
   case Intrinsic::ReverseBits: return convert(type, intrinsic(operand, which, operands));
   default: break;
   }
-  if (which >= Intrinsic::Floor && which <= Intrinsic::Atanh) {
+  if (llvm::is_contained({ir::Family::Rounding, ir::Family::Root, ir::Family::Transcendental}, ir::familyOf(which))) {
     Values reals;
     for (const ValueId value : operands)
       reals.push_back(convert(Type::Double, value));
@@ -126,7 +125,7 @@ ValueId Builder::divide(Type type, Intrinsic which, ValueId left, ValueId right)
 
 ValueId Builder::with(ValueId left, Intrinsic which, int64_t right) {
   const Type type = typeOf(left);
-  return compute(isComparison(which) ? Type::Bool : type, which, {left, constant(type, right)});
+  return compute(ir::compares(which) ? Type::Bool : type, which, {left, constant(type, right)});
 }
 
 ValueId Builder::convert(Type type, ValueId value) {

@@ -125,7 +125,7 @@ Item FunctionFlattener::intrinsic(const ir::Inst& inst) {
   case Intrinsic::WaveReadLane: return {readLane(type, plain(first), cellsOf(inst.operands[1])[0])};
   default: break;
   }
-  if (inst.intrinsic >= Intrinsic::AtomicAdd && inst.intrinsic <= Intrinsic::AtomicCompareExchange)
+  if (ir::familyOf(inst.intrinsic) == ir::Family::Atomic && inst.intrinsic != Intrinsic::AtomicLoad)
     return {atomic(inst)};
   if (ir::infoOf(inst.intrinsic).effect == ir::Effect::Elementwise)
     return {elementwise(inst)};

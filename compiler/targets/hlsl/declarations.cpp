@@ -129,10 +129,13 @@ std::string Printer::descriptor(ir::GlobalId global, const std::string& name) {
   if (variable.storage == Storage::Uniform && !variable.descriptorCount)
     return constantBuffer(global, name, slot);
 
-  std::string written = std::string(variable.isCoherent ? "globallycoherent " : "") +
-                        (ir::traitsOf(types[variable.resource]).isRasterizerOrdered      ? "RasterizerOrdered"
-                         : variable.isWritable && type.resource != ResourceKind::Sampler ? "RW"
-                                                                                         : "");
+  std::string written =
+      std::string(variable.isWritable && (variable.qualifiers.isCoherent || variable.qualifiers.isVolatile)
+                      ? "globallycoherent "
+                      : "") +
+      (ir::traitsOf(types[variable.resource]).isRasterizerOrdered      ? "RasterizerOrdered"
+       : variable.isWritable && type.resource != ResourceKind::Sampler ? "RW"
+                                                                       : "");
   if (variable.storage == Storage::Uniform) {
     written = "ConstantBuffer<" + typeName(contentsOf(global)) + ">";
   } else if (isBytes(global)) {
@@ -143,8 +146,10 @@ std::string Printer::descriptor(ir::GlobalId global, const std::string& name) {
     written = traits.role == ir::ResourceRole::Comparison ? "SamplerComparisonState" : "SamplerState";
   } else if (type.kind == TypeKind::Resource && traits.shape != ir::TextureShape::None) {
     constexpr const char* shapes[] = {"", "Texture1D", "Texture2D", "Texture3D", "TextureCube", "Buffer"};
-    written += formatv("{0}{1}{2}<{3}>", shapes[static_cast<int>(traits.shape)], traits.isMultisampled ? "MS" : "",
-                       traits.isArray ? "Array" : "", shapeName(types[type.element].scalar, channelsOf(global)));
+    written +=
+        formatv("{0}{1}{2}<{3}{4}>", shapes[static_cast<int>(traits.shape)], traits.isMultisampled ? "MS" : "",
+                traits.isArray ? "Array" : "", variable.normalization.empty() ? "" : variable.normalization.str() + " ",
+                shapeName(types[type.element].scalar, channelsOf(global)));
   } else {
     unsupported("'" + types[variable.resource].name + "'");
   }

@@ -124,7 +124,7 @@ bool Printer::needsNames(const ir::Inst& inst) const {
   const bool isLogical =
       inst.intrinsic == Intrinsic::Select || inst.intrinsic == Intrinsic::And || inst.intrinsic == Intrinsic::Or;
   return inst.intrinsic == Intrinsic::Remainder || (isLogical && shapeOf(inst.results[0]).kind == TypeKind::Vector) ||
-         (inst.intrinsic >= Intrinsic::Asinh && inst.intrinsic <= Intrinsic::Atanh) ||
+         llvm::is_contained({Intrinsic::Asinh, Intrinsic::Acosh, Intrinsic::Atanh}, inst.intrinsic) ||
          (inst.intrinsic == Intrinsic::BitCast && bitWidth(shapeOf(inst.results[0]).scalar) == 64) ||
          ir::infoOf(inst.intrinsic).effect >= ir::Effect::Reads;
 }
@@ -238,11 +238,18 @@ Expr Printer::atomic(const ir::Inst& inst) {
 }
 
 Expr Printer::wave(const ir::Inst& inst) {
-  if (inst.intrinsic != Intrinsic::WaveFold)
-    return call(inst.intrinsic == Intrinsic::WaveBallotWide  ? "WaveActiveBallot"
-                : inst.intrinsic == Intrinsic::WaveReadFirst ? "WaveReadLaneFirst"
-                                                             : "WaveReadLaneAt",
-                inst.operands);
+  constexpr const char* swaps[] = {"QuadReadAcrossX", "QuadReadAcrossY", "QuadReadAcrossDiagonal"};
+  switch (inst.intrinsic) {
+  case Intrinsic::QuadSwap: return call(swaps[constantOf(inst.operands[1])], inst.operands[0]);
+  case Intrinsic::QuadReadLane: return call("QuadReadLaneAt", inst.operands);
+  case Intrinsic::WaveElect: return call("WaveIsFirstLane", {});
+  case Intrinsic::WaveAny: return call("WaveActiveAnyTrue", inst.operands);
+  case Intrinsic::WaveBallotWide: return call("WaveActiveBallot", inst.operands);
+  case Intrinsic::WaveReadFirst: return call("WaveReadLaneFirst", inst.operands);
+  case Intrinsic::WaveReadLane: return call("WaveReadLaneAt", inst.operands);
+  default: break;
+  }
+
   constexpr const char* folded[] = {"Sum", "Product", "Min", "Max", "BitAnd", "BitOr", "BitXor"};
   const int64_t fold = constantOf(inst.operands[0]);
   const bool isPrefix = constantOf(inst.operands[1]) != 0;

@@ -41,9 +41,11 @@ constexpr llvm::StringLiteral reservedWords =
 
 } // namespace
 
-Printer::Printer(const shader::Shader& shader, const PlaceResolver* places, Diagnostics& diagnostics)
-    : text::Printer(shader, layout::Target::Hlsl, reservedWords, diagnostics) {
-  lines = places;
+Printer::Printer(const shader::Shader& shader, const TargetOptions& options, const PlaceResolver& places,
+                 Diagnostics& diagnostics)
+    : text::Printer(shader, Target::Hlsl, reservedWords, diagnostics) {
+  lines = options.lineDirectives == "standard" ? &places : nullptr;
+  areAllPrecise = options.floatingPoint == "precise";
 }
 
 std::string Printer::portDeclaration(const text::Port& port, const std::string& name, bool isTarget) {
@@ -60,8 +62,7 @@ std::string Printer::portDeclaration(const text::Port& port, const std::string& 
     semantic += std::to_string(port.index);
   }
   const llvm::StringRef written = semantic;
-  if (semantic.empty() || written.starts_with("SV_VULKAN") || written.starts_with("SV_POINT") ||
-      written.starts_with("SV_FRAG") || written == "SV_DRAWINDEX" || written == "SV_DEVICEINDEX" || mode.isPerVertex ||
+  if (semantic.empty() || (variable.system && !infoOf(*variable.system).isInHlsl) || mode.isPerVertex ||
       (!variable.builtin.empty() && port.index > 1))
     unsupported("'" + (semantic.empty() ? variable.builtin : written) + "' as it is used here");
   const std::string modifiers =
@@ -76,22 +77,13 @@ std::string Printer::portDeclaration(const text::Port& port, const std::string& 
 
 void Printer::entryPoint(size_t index) {
   const ir::EntryPoint& entry = module.entryPoints[index];
-  const bool isFragment = entry.stage == "fragment";
-  if (entry.stage != "compute" && entry.stage != "vertex" && !isFragment)
-    return unsupported("a " + entry.stage.text() + " shader, as yet,");
+  const bool isFragment = entry.stage == Stage::Fragment;
 
-  // Direct3D matches a stage's outputs and the next one's inputs by their order too.
-  const auto ordered = [&](Storage storage) {
-    std::vector<text::Port> ports = portsOf(index, storage);
-    std::ranges::sort(ports, {}, [&](const text::Port& port) {
-      return std::tuple(!shader[port.global].builtin.empty(), shader[port.global].location, port.global, port.index);
-    });
-    return ports;
-  };
+  // Direct3D matches one stage's outputs and the next one's inputs by their order too, which is that of the source.
   std::vector<std::string> list;
   std::vector<std::string> before;
   std::vector<std::string> after;
-  for (const text::Port& port : ordered(Storage::Input)) {
+  for (const text::Port& port : portsOf(index, Storage::Input)) {
     std::string name = globals[port.global];
     if (const llvm::StringRef builtin = shader[port.global].builtin;
         builtin == "SubgroupSize" || builtin == "SubgroupLocalInvocationId") {
@@ -104,16 +96,18 @@ void Printer::entryPoint(size_t index) {
       parameters.insert(port.global);
     list.push_back(portDeclaration(port, name, false));
   }
-  for (const text::Port& port : ordered(Storage::Output)) {
+  for (const text::Port& port : portsOf(index, Storage::Output)) {
     const std::string name = names.local(globals[port.global] + "Out");
     list.push_back("out " + portDeclaration(port, name, isFragment));
     after.push_back(formatv("{0} = {1}{2};", name, globals[port.global], port.suffix));
   }
 
   line("");
-  if (entry.stage == "compute")
+  if (entry.stage == Stage::Compute)
     line(formatv("[numthreads({0}, {1}, {2})]", entry.groupSize[0], entry.groupSize[1], entry.groupSize[2]));
-  if (entry.attributes.has("earlydepthstencil"))
+  if (const std::optional<uint32_t> lanes = entry.attributes.number(Attr::WaveSize))
+    line(formatv("[WaveSize({0})]", *lanes));
+  if (entry.attributes.has(Attr::EarlyDepthStencil))
     line("[earlydepthstencil]");
   open("void " + entryNames[index] + "(" + llvm::join(list, ", ") + ")");
   for (const std::string& copy : before)
@@ -125,8 +119,9 @@ void Printer::entryPoint(size_t index) {
   close();
 }
 
-std::string print(const shader::Shader& shader, const PlaceResolver* lines, Diagnostics& diagnostics) {
-  return Printer(shader, lines, diagnostics).print();
+std::string print(const shader::Shader& shader, const TargetOptions& options, const PlaceResolver& places,
+                  Diagnostics& diagnostics) {
+  return Printer(shader, options, places, diagnostics).print();
 }
 
 } // namespace patois::hlsl

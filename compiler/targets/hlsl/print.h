@@ -5,7 +5,8 @@
 
 namespace patois::hlsl {
 
-/// With `lines`, it has `#line` directives. The text means nothing after an error.
-std::string print(const shader::Shader& shader, const PlaceResolver* lines, Diagnostics& diagnostics);
+/// The text means nothing after an error.
+std::string print(const shader::Shader& shader, const TargetOptions& options, const PlaceResolver& places,
+                  Diagnostics& diagnostics);
 
 } // namespace patois::hlsl

@@ -12,7 +12,8 @@ using text::Expr;
 
 class Printer final : public text::Printer {
 public:
-  Printer(const shader::Shader& shader, const PlaceResolver* places, Diagnostics& diagnostics);
+  Printer(const shader::Shader& shader, const TargetOptions& options, const PlaceResolver& places,
+          Diagnostics& diagnostics);
 
 private:
   // declarations.cpp

@@ -19,7 +19,7 @@ Expr Printer::widened(const ir::Inst& inst, const std::string& texel) {
 }
 
 Expr Printer::sample(const ir::Inst& inst) {
-  enum : uint8_t { Options = 2, Location, Reference, Level, Channel = Level, GradientX, GradientY, Offset, LeastLevel };
+  using namespace ir::sampling;
   const auto has = [&](ir::TextureOption option) { return (constantOf(inst.operands[Options]) & option) != 0; };
   const bool gathers = inst.intrinsic == Intrinsic::TextureGather;
   const bool compares = has(ir::HasReference);
@@ -86,8 +86,6 @@ Expr Printer::texture(const ir::Inst& inst) {
     return {formatv("float2({0}.CalculateLevelOfDetail({1}, {2}), {0}.CalculateLevelOfDetailUnclamped({1}, {2}))",
                     image.text, operand(1), operand(2))};
   case Intrinsic::TextureLoad:
-    if (traits.shape == TextureShape::Cube)
-      unsupported("loading a texel of a cube");
     if (traits.isMultisampled)
       return widened(inst, formatv("{0}.Load({1}, {2})", image.text, operand(1), operand(2)));
     if (traits.isWritable || traits.shape == TextureShape::Buffer)

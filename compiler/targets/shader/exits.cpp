@@ -1,7 +1,8 @@
 // A jump past a loop, a switch or a region leaves that first, with a flag and its values as further results, and is
 // made again behind it.
+#include "analysis/ir/builder.h"
 #include "analysis/ir/walk.h"
-#include "compiler/targets/shader/legalizer.h"
+#include "compiler/targets/shader/passes.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
@@ -12,6 +13,8 @@ namespace patois::shader {
 using ir::BlockId;
 using ir::InstId;
 using ir::Op;
+using ir::TypeId;
+using ir::ValueId;
 
 namespace {
 
@@ -130,6 +133,9 @@ private:
 
 } // namespace
 
-void limitExits(ir::TypeTable& types, ir::Function& function) { ExitLimiter(types, function).run(); }
+void limitExits(Job& job) {
+  job.forEachFunction(
+      [&](ir::Function& function, const ir::EntryPoint&) { ExitLimiter(job.shader.module.types, function).run(); });
+}
 
 } // namespace patois::shader

@@ -9,10 +9,10 @@
 // `flavor` is its stride. Only their scalars and vectors are loaded and stored. Each block and buffer is a struct that
 // nothing else uses; a buffer's has one field, an unsized array. A byte address buffer is one of `uint`s.
 //
-// Pointers. One is a `Variable`, a `GlobalAddress`, a parameter or, in SPIR-V only, a `Convert` of a `uint64_t`, under
-// any field and element addresses. It is loaded, stored, or given to an intrinsic; a call takes only a whole `Variable`
-// or parameter. None is chosen at run time, and nor is a resource: each is a `Load`, or in SPIR-V a `Convert`
-// of a `uint64_t`, that is used where it stands.
+// Pointers. One is a `Variable`, a `GlobalAddress`, a parameter or, in SPIR-V only, a `Convert` of a device address (a
+// `uint2`), under any field and element addresses. It is loaded, stored, or given to an intrinsic; a call takes only a
+// whole `Variable` or parameter. None is chosen at run time, and nor is a resource: each is a `Load`, or in SPIR-V a
+// `Convert` of a `uint64_t`, that is used where it stands.
 //
 // Values. `ExtractAt` and `InsertAt` take only vectors. An elementwise intrinsic takes scalars or vectors of one shape
 // (a `Select`'s condition too, though a shift's count may have another scalar type), and `bool`s only if it is `And`,
@@ -28,10 +28,9 @@
 #pragma once
 
 #include "analysis/base/diagnostic.h"
+#include "analysis/ir/resources.h"
 #include "compiler/layout/parameters.h"
 #include "compiler/layout/varyings.h"
-
-#include <llvm/ADT/Twine.h>
 
 namespace patois::shader {
 
@@ -58,6 +57,23 @@ enum class Storage : uint8_t {
   ShaderRecord,
 };
 
+/// What the source says about the memory of a resource.
+struct Qualifiers {
+  bool isCoherent = false;
+  bool isVolatile = false;
+  bool isReadOnly = false;
+  bool isWriteOnly = false;
+  bool isRestricted = false;
+
+  void add(const ir::Attributes& attributes) {
+    isCoherent |= attributes.has(Attr::Coherent);
+    isVolatile |= attributes.has(Attr::Volatile);
+    isReadOnly |= attributes.has(Attr::ReadOnly);
+    isWriteOnly |= attributes.has(Attr::WriteOnly);
+    isRestricted |= attributes.has(Attr::Restrict);
+  }
+};
+
 /// What a printer must say about a global besides its name and type. With a descriptor count, that type is an array.
 struct Variable {
   Storage storage = Storage::Private;
@@ -70,7 +86,9 @@ struct Variable {
   /// Null for a bindless descriptor. In SPIR-V, several variables may be views of one parameter.
   const layout::Parameter* parameter = nullptr;
   bool isWritable = false;
-  bool isCoherent = false;
+  Qualifiers qualifiers;
+  /// Of a texture: `unorm`, `snorm` or nothing.
+  llvm::StringRef normalization;
   /// In SPIR-V only: it is a descriptor heap, and has no slot.
   bool isHeap = false;
   /// A specialisation constant's default, as an immediate of `Constant`.
@@ -78,9 +96,13 @@ struct Variable {
 
   /// Of an input or output that is a system value: its name as SPIR-V's `BuiltIn` has it. It has Vulkan's type.
   llvm::StringRef builtin;
+  /// None for one that only the library's assembly names.
+  std::optional<SystemValue> system;
   /// The semantic with its number, such as `TEXCOORD1`; empty when there is none.
   std::string semantic;
   uint32_t location = 0;
+  /// 0 for a system value, and for what is no varying.
+  uint32_t locationCount = 0;
   uint32_t blendIndex = 0;
   layout::Interpolation interpolation;
   bool isInvariant = false;
@@ -88,11 +110,34 @@ struct Variable {
   bool isPerPrimitive = false;
 };
 
+/// What an entry point's parameters and code say of it, beyond its attributes.
+struct Modes {
+  /// Of a geometry shader: one of `layout::inputPrimitives`, and the kind of its stream.
+  Attr inputPrimitive = Attr::Unknown;
+  ir::ResourceRole stream = ir::ResourceRole::Plain;
+  /// Of a mesh shader.
+  uint32_t vertexCount = 1;
+  uint32_t primitiveCount = 1;
+  /// The depth that a fragment shader writes.
+  std::optional<SystemValue> depth;
+  /// Used or not.
+  std::vector<ir::GlobalId> inputs;
+};
+
+/// A variable of the source that a debugger may show.
+struct Watched {
+  Name name;
+  Place place;
+  /// Of a parameter, from 1.
+  uint32_t position = 0;
+};
+
 struct Shader {
-  /// Only the functions that the entry points reach count. An entry point's attributes are the source's, and those
-  /// that its parameters imply: `input_primitive`, `output_primitive` and `depth`, with a word each, and
-  /// `maxvertices` and `maxprimitives`.
+  /// Only the functions that the entry points reach count. No two entry points share one.
   ir::Module module;
+  /// By entry point.
+  std::vector<Modes> modes;
+  std::vector<Watched> watched;
   /// By global.
   std::vector<Variable> variables;
   /// By entry point: the globals that it uses, ascending. A printer leaves the others out.
@@ -106,15 +151,9 @@ struct Shader {
   const Variable& operator[](ir::GlobalId global) const { return variables[global.index]; }
 };
 
-/// The cases of `__target_switch` that apply, besides the capabilities that the options name.
-std::vector<std::string> targetNames(layout::Target target);
-
 /// Optimises `source`, which has come straight from `Specializer::addShader`, and rewrites it. What the target cannot
 /// do is an error at its place. The result points into `parameters`.
 Shader legalize(ir::Module& source, const layout::ProgramLayout& parameters, const TargetOptions& options,
                 Diagnostics& diagnostics);
-
-/// "{what} is not supported in SPIR-V".
-Diagnostic unsupported(layout::Target target, Place place, const llvm::Twine& what);
 
 } // namespace patois::shader

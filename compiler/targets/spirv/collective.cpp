@@ -8,24 +8,11 @@ using ir::Intrinsic;
 Word FunctionPrinter::atomic(const ir::Inst& inst) {
   const Scalar scalar = shapeOf(inst.results[0]).scalar;
   const unsigned width = bitWidth(scalar);
-  const auto byKind = [&](Word real, Word signedInteger, Word unsignedInteger) {
-    return isReal(scalar) ? real : isSigned(scalar) ? signedInteger : unsignedInteger;
-  };
   const auto byWidth = [&](Word half, Word single, Word wide) {
     return width == 16 ? half : width == 32 ? single : wide;
   };
-  Word opcode = spv::OpAtomicLoad;
-  switch (inst.intrinsic) {
-  case Intrinsic::AtomicAdd: opcode = byKind(spv::OpAtomicFAddEXT, spv::OpAtomicIAdd, spv::OpAtomicIAdd); break;
-  case Intrinsic::AtomicMin: opcode = byKind(spv::OpAtomicFMinEXT, spv::OpAtomicSMin, spv::OpAtomicUMin); break;
-  case Intrinsic::AtomicMax: opcode = byKind(spv::OpAtomicFMaxEXT, spv::OpAtomicSMax, spv::OpAtomicUMax); break;
-  case Intrinsic::AtomicAnd: opcode = spv::OpAtomicAnd; break;
-  case Intrinsic::AtomicOr: opcode = spv::OpAtomicOr; break;
-  case Intrinsic::AtomicXor: opcode = spv::OpAtomicXor; break;
-  case Intrinsic::AtomicExchange: opcode = spv::OpAtomicExchange; break;
-  case Intrinsic::AtomicCompareExchange: opcode = spv::OpAtomicCompareExchange; break;
-  default: break;
-  }
+  const Entry* instruction = instructionFor(inst);
+  const Word opcode = instruction ? instruction->value : spv::OpAtomicLoad;
   if (opcode == spv::OpAtomicFAddEXT) {
     writer.require(byWidth(spv::CapabilityAtomicFloat16AddEXT, spv::CapabilityAtomicFloat32AddEXT,
                            spv::CapabilityAtomicFloat64AddEXT));
@@ -71,11 +58,11 @@ void FunctionPrinter::barrier(int64_t options) {
 Word FunctionPrinter::wave(const ir::Inst& inst) {
   Words words = idsOf(inst.operands);
   words.insert(words.begin(), parent.word(spv::ScopeSubgroup));
+  if (inst.intrinsic == Intrinsic::QuadReadLane && !parent.constants.contains(words[2]) && writer.minorVersion < 5)
+    parent.unsupported(place, "a lane of a quad that is not constant, before version 1.5,");
   if (inst.intrinsic != Intrinsic::WaveFold)
-    return emit(inst.intrinsic == Intrinsic::WaveBallotWide  ? spv::OpGroupNonUniformBallot
-                : inst.intrinsic == Intrinsic::WaveReadFirst ? spv::OpGroupNonUniformBroadcastFirst
-                                                             : spv::OpGroupNonUniformShuffle,
-                resultType(inst), words);
+    return emit(findKind("Op")->find(ir::infoOf(inst.intrinsic).spirv)->value, resultType(inst), words);
+
   // By `ir::Fold`, for reals, signed and unsigned integers.
   constexpr spv::Op opcodes[][3] = {
       {spv::OpGroupNonUniformFAdd, spv::OpGroupNonUniformIAdd, spv::OpGroupNonUniformIAdd},

@@ -8,6 +8,14 @@ namespace patois::spirv {
 
 using ir::Op;
 
+namespace {
+
+Word hintOf(const ir::Inst& inst, Word straight, Word jumps) {
+  return (inst.flags & ir::PreferStraight) ? straight : (inst.flags & ir::PreferJumps) ? jumps : 0;
+}
+
+} // namespace
+
 void FunctionPrinter::add(Word opcode, llvm::ArrayRef<Word> operands) { appendInstruction(code, opcode, operands); }
 
 Word FunctionPrinter::emit(Word opcode, Word type, llvm::ArrayRef<Word> operands) {
@@ -43,7 +51,7 @@ int64_t FunctionPrinter::constantOf(ValueId value) const { return ir::constantOf
 
 void FunctionPrinter::startBlock(Word id) {
   add(spv::OpLabel, label = id);
-  line.clear();
+  parent.debug.startBlock();
 }
 
 void FunctionPrinter::print(Word id) {
@@ -54,16 +62,18 @@ void FunctionPrinter::print(Word id) {
   constexpr size_t mostParameters = 255;
   if (parameters.size() > mostParameters)
     parent.unsupported(function.place, "a function of more than 255 parameters");
-  if (const Words where = parent.lineOf(function.place); !where.empty())
+  if (const Words where = parent.debug.lineOf(function.place); !where.empty())
     writer.add(Functions, spv::OpLine, where);
   writer.add(Functions, spv::OpFunction,
-             {signature[0], id, spv::FunctionControlMaskNone, writer.type(spv::OpTypeFunction, signature)});
+             {signature[0], id, function.noInline ? spv::FunctionControlDontInlineMask : spv::FunctionControlMaskNone,
+              writer.type(spv::OpTypeFunction, signature)});
   writer.name(id, function.name);
   for (const ValueId parameter : parameters) {
     writer.add(Functions, spv::OpFunctionParameter, {typeOf(parameter), ids[parameter.index] = writer.newId()});
     writer.name(ids[parameter.index], function.values[parameter].name.text());
   }
   writer.add(Functions, spv::OpLabel, label = writer.newId());
+  parent.debug.startFunction(function, id, code);
   block(function.body);
   llvm::append_range(writer.sections[Functions], variables);
   llvm::append_range(writer.sections[Functions], code);
@@ -80,8 +90,8 @@ void FunctionPrinter::block(ir::BlockId which) {
   for (const ir::InstId each : function.blocks[which].insts) {
     const ir::Inst& inst = function.insts[each];
     place = inst.place ? inst.place : function.place;
-    if (Words where = parent.lineOf(inst.place); !where.empty() && where != line)
-      add(spv::OpLine, line = std::move(where));
+    if (!isConstant && ir::familyOf(inst.op) != ir::OpFamily::Literal)
+      parent.debug.locate(inst.place, code);
     switch (inst.op) {
     case Op::If:
     case Op::Switch:
@@ -104,6 +114,12 @@ void FunctionPrinter::block(ir::BlockId which) {
   }
 }
 
+void FunctionPrinter::nested(ir::BlockId which, Place start) {
+  parent.debug.enterScope(start);
+  block(which);
+  parent.debug.leaveScope();
+}
+
 /// `results` are the ids to define, or none for new ones.
 void FunctionPrinter::join(llvm::ArrayRef<ValueId> values, llvm::ArrayRef<Word> results, llvm::ArrayRef<Edge> edges) {
   for (const auto [index, value] : llvm::enumerate(values)) {
@@ -121,7 +137,8 @@ void FunctionPrinter::branch(ir::InstId which) {
   Words labels;
   for (size_t i = 0; i < inst.blocks.size(); ++i)
     labels.push_back(writer.newId());
-  add(spv::OpSelectionMerge, {target.merge, spv::SelectionControlMaskNone});
+  add(spv::OpSelectionMerge,
+      {target.merge, hintOf(inst, spv::SelectionControlFlattenMask, spv::SelectionControlDontFlattenMask)});
   if (inst.op == Op::If) {
     add(spv::OpBranchConditional, {id(inst.operands[0]), labels[0], labels[1]});
   } else {
@@ -134,7 +151,7 @@ void FunctionPrinter::branch(ir::InstId which) {
   }
   for (const auto [inner, start] : llvm::zip(inst.blocks, labels)) {
     startBlock(start);
-    block(inner);
+    nested(inner, inst.place);
   }
   startBlock(target.merge);
   join(inst.results, {}, target.exits);
@@ -156,10 +173,11 @@ void FunctionPrinter::loop(ir::InstId which) {
   add(spv::OpBranch, header);
   startBlock(header);
   join(carried, {}, {first, again});
-  add(spv::OpLoopMerge, {target.merge, target.next, spv::LoopControlMaskNone});
+  add(spv::OpLoopMerge,
+      {target.merge, target.next, hintOf(inst, spv::LoopControlUnrollMask, spv::LoopControlDontUnrollMask)});
   add(spv::OpBranch, body);
   startBlock(body);
-  block(inst.blocks[0]);
+  nested(inst.blocks[0], inst.place);
   startBlock(target.next);
   join(carried, again.values, target.nexts);
   add(spv::OpBranch, header);

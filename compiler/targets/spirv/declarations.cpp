@@ -1,5 +1,5 @@
 // Types, constants and global variables.
-#include "compiler/layout/image_formats.h"
+#include "analysis/language/image_formats.h"
 #include "compiler/targets/spirv/grammar.h"
 #include "compiler/targets/spirv/printer.h"
 
@@ -17,7 +17,7 @@ namespace {
 
 /// SPIR-V spells the same names in mixed case, without underscores.
 Word formatOf(uint8_t index) {
-  llvm::StringRef name = layout::imageFormats[index];
+  llvm::StringRef name = imageFormats()[index].name;
   std::string letters = name.str();
   std::erase(letters, '_');
   for (const Entry& entry : findKind("ImageFormat")->entries)
@@ -129,7 +129,7 @@ Word ModulePrinter::declareType(TypeId id) {
   if (traits.role == ResourceRole::HitObject)
     return writer.type(spv::OpTypeHitObjectNV);
   if (traits.role == ResourceRole::AccelerationStructure) {
-    writer.require(layout::tracesRays(entry->stage) ? spv::CapabilityRayTracingKHR : spv::CapabilityRayQueryKHR);
+    writer.require(stages::Rays.has(entry->stage) ? spv::CapabilityRayTracingKHR : spv::CapabilityRayQueryKHR);
     return writer.type(spv::OpTypeAccelerationStructureKHR);
   }
   if (declared.resource == ir::ResourceKind::Other && traits.role != ResourceRole::Subpass)
@@ -182,6 +182,17 @@ Word ModulePrinter::constant(Scalar scalar, int64_t bits) {
   return id;
 }
 
+Word ModulePrinter::stridedPointer(Word stride) {
+  Word& id = stridedPointers[stride];
+  if (id != 0)
+    return id;
+
+  const Word pointee = scalarType(Scalar::UInt32);
+  writer.add(Globals, spv::OpTypePointer, {id = writer.newId(), spv::StorageClassPhysicalStorageBuffer, pointee});
+  writer.decorate(id, spv::DecorationArrayStride, stride);
+  return id;
+}
+
 void ModulePrinter::requireStorage(TypeId id, spv::StorageClass storage) {
   const ir::Type& stored = types[id];
   for (const ir::Field& field : stored.fields)
@@ -202,21 +213,30 @@ void ModulePrinter::requireStorage(TypeId id, spv::StorageClass storage) {
     writer.require(spv::CapabilityStorageInputOutput16);
 }
 
+void ModulePrinter::decorateMemory(Word id, const shader::Variable& variable) {
+  if (variable.storage != Storage::Buffer && !variable.isWritable)
+    return;
+
+  const shader::Qualifiers& said = variable.qualifiers;
+  const ir::ResourceTraits traits = variable.resource ? ir::traitsOf(types[variable.resource]) : ir::ResourceTraits();
+  const bool isOrdered = traits.isRasterizerOrdered && entry->stage == Stage::Fragment;
+  for (const auto& [holds, decoration] :
+       {std::pair(!variable.isWritable || said.isReadOnly, spv::DecorationNonWritable),
+        {traits.isWriteOnly || said.isWriteOnly, spv::DecorationNonReadable},
+        {(said.isCoherent || isOrdered) && variable.isWritable, spv::DecorationCoherent},
+        {said.isVolatile, spv::DecorationVolatile},
+        {said.isRestricted, spv::DecorationRestrict}})
+    if (holds)
+      writer.decorate(id, decoration);
+}
+
 void ModulePrinter::decorateDescriptor(Word id, const shader::Variable& variable, TypeId contents) {
   writer.decorate(id, spv::DecorationDescriptorSet, variable.slot.set);
   writer.decorate(id, spv::DecorationBinding, variable.slot.binding);
   if (variable.descriptorCount == 0U)
     writer.require(spv::CapabilityRuntimeDescriptorArray);
-  if (variable.storage == Storage::Buffer && !variable.isWritable)
-    writer.decorate(id, spv::DecorationNonWritable);
-  if (variable.isCoherent && variable.isWritable)
-    writer.decorate(id, spv::DecorationCoherent);
-  if (variable.storage != Storage::Handle)
-    return;
-  const ir::ResourceTraits traits = ir::traitsOf(types[contents]);
-  if (traits.isWriteOnly)
-    writer.decorate(id, spv::DecorationNonReadable);
-  if (traits.role == ResourceRole::Subpass)
+  decorateMemory(id, variable);
+  if (variable.storage == Storage::Handle && ir::traitsOf(types[contents]).role == ResourceRole::Subpass)
     writer.decorate(id, spv::DecorationInputAttachmentIndex, variable.parameter ? variable.parameter->attachment : 0);
 }
 
@@ -227,7 +247,7 @@ void ModulePrinter::decorateVarying(Word id, const shader::Variable& variable) {
     writer.decorate(id, spv::DecorationBuiltIn, builtin->value);
     const bool isLayer = builtin->value == spv::BuiltInLayer;
     if ((isLayer || builtin->value == spv::BuiltInViewportIndex) &&
-        (entry->stage == "vertex" || entry->stage == "domain"))
+        (entry->stage == Stage::Vertex || entry->stage == Stage::Domain))
       writer.require(writer.minorVersion < 5 ? spv::CapabilityShaderViewportIndexLayerEXT
                      : isLayer               ? spv::CapabilityShaderLayer
                                              : spv::CapabilityShaderViewportIndex);
@@ -283,6 +303,8 @@ Word ModulePrinter::global(ir::GlobalId which) {
     decorateDescriptor(id, variable, contents);
   else if (variable.storage == Storage::Input || variable.storage == Storage::Output)
     decorateVarying(id, variable);
+  else if (variable.qualifiers.isVolatile)
+    writer.decorate(id, spv::DecorationVolatile);
   return id;
 }
 

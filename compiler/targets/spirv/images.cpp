@@ -1,5 +1,5 @@
 // Sampling, reading, writing and measuring textures.
-#include "compiler/layout/image_formats.h"
+#include "analysis/language/image_formats.h"
 #include "compiler/targets/spirv/printer.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -32,7 +32,7 @@ Word FunctionPrinter::sampledImageOf(const ir::Inst& inst) {
 }
 
 Word FunctionPrinter::sample(const ir::Inst& inst) {
-  enum { Options = 2, Location, Reference, Level, Channel = Level, GradientX, GradientY, Offset, LeastLevel };
+  using namespace ir::sampling;
   const Words given = idsOf(inst.operands);
   const auto has = [&](ir::TextureOption option) { return (constantOf(inst.operands[Options]) & option) != 0; };
   const bool gathers = inst.intrinsic == Intrinsic::TextureGather;
@@ -56,8 +56,7 @@ Word FunctionPrinter::sample(const ir::Inst& inst) {
   const bool isConstant = parent.constants.contains(offset);
   if (has(ir::HasOffset) && !isConstant && !gathers)
     parent.unsupported(place, "sampling with an offset that is not constant");
-  option(has(ir::HasOffset) && ir::traitsOf(shapeOf(inst.operands[0])).shape != ir::TextureShape::Cube,
-         isConstant ? spv::ImageOperandsConstOffsetMask : spv::ImageOperandsOffsetMask, offset);
+  option(has(ir::HasOffset), isConstant ? spv::ImageOperandsConstOffsetMask : spv::ImageOperandsOffsetMask, offset);
   option(has(ir::HasLeastLevel), spv::ImageOperandsMinLodMask, given.back());
   if (words[mask] == 0)
     words.pop_back();
@@ -85,8 +84,6 @@ Word FunctionPrinter::access(const ir::Inst& inst) {
   if (traits.isWritable && traits.format == 0)
     writer.require(writes ? spv::CapabilityStorageImageWriteWithoutFormat
                           : spv::CapabilityStorageImageReadWithoutFormat);
-  if (!traits.isWritable && traits.shape == ir::TextureShape::Cube)
-    parent.unsupported(place, "loading a texel of a cube");
   if (!writes)
     return emit(traits.isWritable || traits.role == ir::ResourceRole::Subpass ? spv::OpImageRead : spv::OpImageFetch,
                 resultType(inst), words);
@@ -101,7 +98,7 @@ Word FunctionPrinter::image(const ir::Inst& inst) {
   case Intrinsic::TextureStore: return access(inst);
   case Intrinsic::TexelAddress: {
     const ir::Type& stored = types[shapeOf(texture).element];
-    if (const llvm::StringRef format = layout::imageFormats[ir::traitsOf(stored).format];
+    if (const llvm::StringRef format = imageFormats()[ir::traitsOf(stored).format].name;
         !format.starts_with("r32") && !format.starts_with("r64"))
       parent.unsupported(place, "an atomic operation on a texture whose '[format]' is not one 32- or 64-bit channel");
     storages[inst.results[0]] = spv::StorageClassImage;

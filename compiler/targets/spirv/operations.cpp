@@ -13,88 +13,20 @@ using ir::TypeKind;
 
 namespace {
 
-/// The instruction for each kind of scalar. 0 where there is none.
-struct Spelling {
-  Intrinsic intrinsic;
-  Word real;
-  Word signedInteger = 0;
-  Word unsignedInteger = signedInteger;
-  Word boolean = 0;
-};
+/// For each intrinsic: its instruction for reals, signed and unsigned integers, and `bool`s.
+std::vector<std::array<const Entry*, 4>> findInstructions() {
+  std::vector<std::array<const Entry*, 4>> found;
+  for (const ir::IntrinsicInfo& info : ir::allIntrinsics()) {
+    llvm::SmallVector<llvm::StringRef, 4> names;
+    info.spirv.split(names, ' ', -1, false);
+    if (names.size() == 2)
+      names.push_back(names[1]);
 
-constexpr Spelling coreSpellings[] = {
-    {Intrinsic::Add, spv::OpFAdd, spv::OpIAdd},
-    {Intrinsic::Subtract, spv::OpFSub, spv::OpISub},
-    {Intrinsic::Multiply, spv::OpFMul, spv::OpIMul},
-    {Intrinsic::Divide, spv::OpFDiv, spv::OpSDiv, spv::OpUDiv},
-    {Intrinsic::Remainder, spv::OpFRem, spv::OpSRem, spv::OpUMod},
-    {Intrinsic::Negate, spv::OpFNegate, spv::OpSNegate},
-    {Intrinsic::ShiftLeft, 0, spv::OpShiftLeftLogical},
-    {Intrinsic::ShiftRight, 0, spv::OpShiftRightArithmetic, spv::OpShiftRightLogical},
-    {Intrinsic::BitAnd, 0, spv::OpBitwiseAnd},
-    {Intrinsic::BitOr, 0, spv::OpBitwiseOr},
-    {Intrinsic::BitXor, 0, spv::OpBitwiseXor},
-    {Intrinsic::BitNot, 0, spv::OpNot},
-    {Intrinsic::And, 0, 0, 0, spv::OpLogicalAnd},
-    {Intrinsic::Or, 0, 0, 0, spv::OpLogicalOr},
-    {Intrinsic::Not, 0, 0, 0, spv::OpLogicalNot},
-    {Intrinsic::Less, spv::OpFOrdLessThan, spv::OpSLessThan, spv::OpULessThan},
-    {Intrinsic::Greater, spv::OpFOrdGreaterThan, spv::OpSGreaterThan, spv::OpUGreaterThan},
-    {Intrinsic::LessEqual, spv::OpFOrdLessThanEqual, spv::OpSLessThanEqual, spv::OpULessThanEqual},
-    {Intrinsic::GreaterEqual, spv::OpFOrdGreaterThanEqual, spv::OpSGreaterThanEqual, spv::OpUGreaterThanEqual},
-    {Intrinsic::Equal, spv::OpFOrdEqual, spv::OpIEqual, spv::OpIEqual, spv::OpLogicalEqual},
-    {Intrinsic::NotEqual, spv::OpFUnordNotEqual, spv::OpINotEqual, spv::OpINotEqual, spv::OpLogicalNotEqual},
-    {Intrinsic::Select, 0, 0, 0, spv::OpSelect},
-    {Intrinsic::Any, 0, 0, 0, spv::OpAny},
-    {Intrinsic::BitCast, spv::OpBitcast, spv::OpBitcast},
-    {Intrinsic::CountBits, 0, spv::OpBitCount},
-    {Intrinsic::ReverseBits, 0, spv::OpBitReverse},
-    {Intrinsic::Ddx, spv::OpDPdx},
-    {Intrinsic::Ddy, spv::OpDPdy},
-    {Intrinsic::DdxCoarse, spv::OpDPdxCoarse},
-    {Intrinsic::DdyCoarse, spv::OpDPdyCoarse},
-    {Intrinsic::DdxFine, spv::OpDPdxFine},
-    {Intrinsic::DdyFine, spv::OpDPdyFine},
-};
-
-constexpr Spelling extendedSpellings[] = {
-    {Intrinsic::Abs, GLSLstd450FAbs, GLSLstd450SAbs},
-    {Intrinsic::Min, GLSLstd450NMin, GLSLstd450SMin, GLSLstd450UMin},
-    {Intrinsic::Max, GLSLstd450NMax, GLSLstd450SMax, GLSLstd450UMax},
-    {Intrinsic::Fma, GLSLstd450Fma},
-    {Intrinsic::Floor, GLSLstd450Floor},
-    {Intrinsic::Ceil, GLSLstd450Ceil},
-    {Intrinsic::Trunc, GLSLstd450Trunc},
-    {Intrinsic::Round, GLSLstd450RoundEven},
-    {Intrinsic::Sqrt, GLSLstd450Sqrt},
-    {Intrinsic::Pow, GLSLstd450Pow},
-    {Intrinsic::Exp, GLSLstd450Exp},
-    {Intrinsic::Exp2, GLSLstd450Exp2},
-    {Intrinsic::Log, GLSLstd450Log},
-    {Intrinsic::Log2, GLSLstd450Log2},
-    {Intrinsic::Sin, GLSLstd450Sin},
-    {Intrinsic::Cos, GLSLstd450Cos},
-    {Intrinsic::Tan, GLSLstd450Tan},
-    {Intrinsic::Asin, GLSLstd450Asin},
-    {Intrinsic::Acos, GLSLstd450Acos},
-    {Intrinsic::Atan, GLSLstd450Atan},
-    {Intrinsic::Atan2, GLSLstd450Atan2},
-    {Intrinsic::Sinh, GLSLstd450Sinh},
-    {Intrinsic::Cosh, GLSLstd450Cosh},
-    {Intrinsic::Tanh, GLSLstd450Tanh},
-    {Intrinsic::Asinh, GLSLstd450Asinh},
-    {Intrinsic::Acosh, GLSLstd450Acosh},
-    {Intrinsic::Atanh, GLSLstd450Atanh},
-};
-
-Word spell(llvm::ArrayRef<Spelling> spellings, Intrinsic which, Scalar scalar) {
-  for (const Spelling& each : spellings)
-    if (each.intrinsic == which)
-      return scalar == Scalar::Bool ? each.boolean
-             : isReal(scalar)       ? each.real
-             : isSigned(scalar)     ? each.signedInteger
-                                    : each.unsignedInteger;
-  return 0;
+    auto& entries = found.emplace_back();
+    for (const auto [entry, name] : llvm::zip(entries, names))
+      entry = name == "-" ? nullptr : findKind(name.starts_with("Op") ? "Op" : "Glsl")->find(name);
+  }
+  return found;
 }
 
 Scalar unsignedOf(Scalar scalar) {
@@ -212,10 +144,18 @@ Word FunctionPrinter::intrinsic(const ir::Inst& inst) {
   case Intrinsic::BufferCount: return emit(spv::OpArrayLength, resultType(inst), {id(inst.operands[0]), 0});
   case Intrinsic::MemoryBarrier: barrier(constantOf(inst.operands[0])); return 0;
   case Intrinsic::SpirvAsm: return assemble(inst);
-  case Intrinsic::WaveFold:
-  case Intrinsic::WaveBallotWide:
-  case Intrinsic::WaveReadFirst:
-  case Intrinsic::WaveReadLane: return wave(inst);
+  case Intrinsic::AddressOffset: return offsetAddress(inst);
+  case Intrinsic::BeginOrdered:
+    parent.addMode(spv::ExecutionModePixelInterlockOrderedEXT);
+    writer.require(spv::CapabilityFragmentShaderPixelInterlockEXT);
+    add(spv::OpBeginInvocationInterlockEXT);
+    return 0;
+  case Intrinsic::EndOrdered: add(spv::OpEndInvocationInterlockEXT); return 0;
+  case Intrinsic::Watch:
+    inst.operands.empty()
+        ? parent.debug.watch(inst.immediates[0], 0, {}, code)
+        : parent.debug.watch(inst.immediates[0], id(inst.operands[0]), function.typeOf(inst.operands[0]), code);
+    return 0;
   case Intrinsic::Discard:
     writer.minorVersion >= 6 ? add(spv::OpDemoteToHelperInvocation) : terminate(spv::OpKill, {});
     return 0;
@@ -228,16 +168,21 @@ Word FunctionPrinter::intrinsic(const ir::Inst& inst) {
   }
   default: break;
   }
-  if (inst.intrinsic >= Intrinsic::TextureSample && inst.intrinsic <= Intrinsic::TextureSamples)
-    return image(inst);
-  return ir::infoOf(inst.intrinsic).effect == ir::Effect::Writes ? atomic(inst) : arithmetic(inst);
+
+  switch (ir::familyOf(inst.intrinsic)) {
+  case ir::Family::Sampling:
+  case ir::Family::Texture: return image(inst);
+  case ir::Family::Atomic: return atomic(inst);
+  case ir::Family::Wave: return wave(inst);
+  default: return arithmetic(inst);
+  }
 }
 
 Word FunctionPrinter::arithmetic(const ir::Inst& inst) {
   const ir::Type& shape = shapeOf(inst.operands[0]);
   const Words operands = idsOf(inst.operands);
   const Word type = resultType(inst);
-  if (inst.intrinsic >= Intrinsic::Ddx && inst.intrinsic <= Intrinsic::DdyFine)
+  if (ir::familyOf(inst.intrinsic) == ir::Family::Quad)
     parent.useDerivatives();
   // A driver may take a real for equal to itself.
   if (inst.intrinsic == Intrinsic::NotEqual && isReal(shape.scalar) && operands[0] == operands[1])
@@ -248,17 +193,44 @@ Word FunctionPrinter::arithmetic(const ir::Inst& inst) {
   if (inst.intrinsic == Intrinsic::Remainder && isSigned(shape.scalar))
     return emit(spv::OpISub, type,
                 {operands[0], emit(spv::OpIMul, type, {emit(spv::OpSDiv, type, operands), operands[1]})});
-  if (const Word opcode = spell(coreSpellings, inst.intrinsic, shape.scalar)) {
-    const Word result = emit(opcode, type, operands);
-    if (isReal(shape.scalar) && inst.intrinsic <= Intrinsic::Negate && parent.options.target.floatingPoint == "precise")
-      writer.decorate(result, spv::DecorationNoContraction);
-    return result;
-  }
-  if (const Word instruction = spell(extendedSpellings, inst.intrinsic, shape.scalar))
-    return extended(type, instruction, operands);
-  parent.unsupported(place,
-                     "the operation '" + ir::infoOf(inst.intrinsic).name + "' on '" + scalarName(shape.scalar) + "'");
-  return operands[0];
+
+  const Entry* instruction = instructionFor(inst);
+  if (!instruction)
+    return operands[0];
+  if (!instruction->name.starts_with("Op"))
+    return extended(type, instruction->value, operands);
+
+  const Word result = emit(instruction->value, type, operands);
+  const bool isPrecise = (inst.flags & ir::Precise) || parent.options.target.floatingPoint == "precise";
+  if (isPrecise && isReal(shape.scalar) && ir::familyOf(inst.intrinsic) == ir::Family::Arithmetic)
+    writer.decorate(result, spv::DecorationNoContraction);
+  return result;
+}
+
+const Entry* FunctionPrinter::instructionFor(const ir::Inst& inst) {
+  static const std::vector<std::array<const Entry*, 4>> instructions = findInstructions();
+
+  const bool takesPointer = shapeOf(inst.operands[0]).kind == TypeKind::Pointer;
+  const Scalar scalar = shapeOf(takesPointer ? inst.results[0] : inst.operands[0]).scalar;
+  const size_t column = scalar == Scalar::Bool ? 3 : isReal(scalar) ? 0 : isSigned(scalar) ? 1 : 2;
+  const Entry* found = instructions[static_cast<size_t>(inst.intrinsic)][column];
+  if (!found)
+    parent.unsupported(place,
+                       "the operation '" + ir::infoOf(inst.intrinsic).name + "' on '" + scalarName(scalar) + "'");
+  return found;
+}
+
+Word FunctionPrinter::pointerFrom(ValueId address, Word type) {
+  writer.require(spv::CapabilityPhysicalStorageBufferAddresses);
+  const auto [pointer, pointerType] = pointers.lookup(address);
+  return pointerType == type ? pointer : emit(spv::OpBitcast, type, pointer != 0 ? pointer : id(address));
+}
+
+Word FunctionPrinter::offsetAddress(const ir::Inst& inst) {
+  const Word type = parent.stridedPointer(static_cast<Word>(inst.immediates[0]));
+  const Word moved = emit(spv::OpPtrAccessChain, type, {pointerFrom(inst.operands[0], type), id(inst.operands[1])});
+  pointers[inst.results[0]] = {moved, type};
+  return emit(spv::OpBitcast, resultType(inst), moved);
 }
 
 Word FunctionPrinter::convert(const ir::Inst& inst) {
@@ -268,9 +240,8 @@ Word FunctionPrinter::convert(const ir::Inst& inst) {
     return resourceAt(function.typeOf(inst.results[0]), value);
   if (shape.kind == TypeKind::Pointer) {
     storages[inst.results[0]] = spv::StorageClassPhysicalStorageBuffer;
-    writer.require(spv::CapabilityPhysicalStorageBufferAddresses);
     parent.requireStorage(shape.element, spv::StorageClassPhysicalStorageBuffer);
-    return emit(spv::OpConvertUToPtr, resultType(inst), value);
+    return pointerFrom(inst.operands[0], resultType(inst));
   }
   const Scalar from = shapeOf(inst.operands[0]).scalar;
   const Scalar to = shape.scalar;

@@ -3,7 +3,8 @@
 
 #include "analysis/ir/resources.h"
 #include "compiler/targets/shader/shader.h"
-#include "compiler/targets/spirv/writer.h"
+#include "compiler/targets/spirv/debug_info.h"
+#include "compiler/targets/spirv/grammar.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -25,11 +26,11 @@ public:
   void requireStage(llvm::StringRef name, Place place, llvm::StringRef description = {});
   /// Queues it for printing.
   Word function(ir::FunctionId id);
+
+  // modes.cpp
   /// Of the entry point being printed.
   void addMode(Word mode, llvm::ArrayRef<Word> operands = {});
   void useDerivatives();
-  /// The operands of an `OpLine`; none without `-g`.
-  Words lineOf(Place place);
 
   // declarations.cpp
   Word type(TypeId id);
@@ -44,6 +45,8 @@ public:
   Word constant(Scalar scalar, int64_t bits);
   Word word(Word value) { return constant(Scalar::UInt32, value); }
   Word global(ir::GlobalId id);
+  /// A pointer to device memory that `OpPtrAccessChain` moves by that many bytes.
+  Word stridedPointer(Word stride);
   /// For the 8- and 16-bit scalars within the type.
   void requireStorage(TypeId id, spv::StorageClass storage);
 
@@ -54,6 +57,7 @@ public:
   const ir::TypeTable& types;
   Writer writer;
   const LanguageOptions& options;
+  DebugInfo debug;
   const ir::EntryPoint* entry = nullptr;
   Word entryId = 0;
   /// The ids of constants, but for those that specialisation sets.
@@ -64,26 +68,30 @@ public:
 private:
   // print.cpp
   void printEntryPoint(size_t index);
-  void addModes();
+
+  // modes.cpp
+  void addModes(const shader::Modes& modes);
+  void addStageModes(const shader::Modes& modes);
+  void addAttributeMode(const ir::Attribute& attribute);
   void addGroupSize();
-  Word requiredNumber(llvm::StringRef attribute);
+  Word requiredNumber(Attr attribute);
 
   // declarations.cpp
   Word declareType(TypeId id);
   Word declareStruct(const ir::Type& declared);
   Word length(TermId term);
   void decorateDescriptor(Word id, const shader::Variable& variable, TypeId contents);
+  void decorateMemory(Word id, const shader::Variable& variable);
   void decorateVarying(Word id, const shader::Variable& variable);
 
-  const PlaceResolver& places;
   Diagnostics& diagnostics;
   llvm::DenseMap<TypeId, Word> typeIds;
   llvm::DenseMap<ir::GlobalId, Word> globalIds;
   llvm::DenseMap<ir::FunctionId, Word> functionIds;
   std::map<TermId, Word> lengths;
+  std::map<Word, Word> stridedPointers;
   std::array<Word, 2> heaps{};
   std::vector<ir::FunctionId> queue;
-  std::vector<const SourceFile*> sources;
 };
 
 class FunctionPrinter {
@@ -110,6 +118,7 @@ private:
 
   // control.cpp
   void block(ir::BlockId id);
+  void nested(ir::BlockId id, Place start);
   void branch(ir::InstId id);
   void loop(ir::InstId id);
   void join(llvm::ArrayRef<ValueId> values, llvm::ArrayRef<Word> results, llvm::ArrayRef<Edge> edges);
@@ -137,6 +146,10 @@ private:
   Word intrinsic(const ir::Inst& inst);
   Word arithmetic(const ir::Inst& inst);
   Word convert(const ir::Inst& inst);
+  Word pointerFrom(ValueId address, Word type);
+  Word offsetAddress(const ir::Inst& inst);
+  /// The one that intrinsics.def names for its first operand or, if that is a pointer, for its result.
+  const Entry* instructionFor(const ir::Inst& inst);
 
   // collective.cpp
   Word atomic(const ir::Inst& inst);
@@ -169,13 +182,14 @@ private:
   /// Of each pointer.
   llvm::DenseMap<ValueId, spv::StorageClass> storages;
   llvm::DenseSet<Word> nonUniform;
+  /// Of each device address that `AddressOffset` gives: the pointer that it was cast from, and that one's type.
+  llvm::DenseMap<ValueId, std::pair<Word, Word>> pointers;
   std::map<ir::InstId, Target> targets;
   std::vector<Word> variables;
   std::vector<Word> code;
   bool isConstant = false;
   llvm::DenseSet<ValueId> inHeap;
   Word label = 0;
-  Words line;
   Place place;
 };
 

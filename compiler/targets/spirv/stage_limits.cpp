@@ -7,46 +7,48 @@ namespace patois::spirv {
 
 namespace {
 
+using namespace stages;
+
 struct Limit {
-  llvm::StringLiteral stages;
+  StageSet allowed;
   /// Each is the start of a name.
   llvm::StringLiteral names;
 };
 
 constexpr Limit limits[] = {
-    {"fragment", "OpKill OpDemote OpIsHelper OpTerminateInvocation OpBeginInvocation OpEndInvocation FragCoord "
-                 "FrontFacing PointCoord SampleId SamplePosition HelperInvocation"},
-    {"vertex", "VertexIndex InstanceIndex BaseVertex BaseInstance"},
-    {"geometry", "OpEmitVertex OpEndPrimitive"},
-    {"mesh", "OpSetMeshOutputs"},
-    {"amplification", "OpEmitMeshTasks"},
-    {"mesh amplification", "TaskPayload"},
-    {"compute mesh amplification", "Workgroup NumWorkgroups GlobalInvocationId LocalInvocation"},
-    {"raygeneration", "OpReorderThread"},
-    {"raygeneration closesthit miss", "OpTraceRay OpHitObject RayPayload HitObjectAttribute"},
-    {"raygeneration closesthit miss callable", "OpExecuteCallable CallableData"},
-    {"raygeneration intersection anyhit closesthit miss callable", "LaunchId LaunchSize ShaderRecordBuffer"},
-    {"intersection", "OpReportIntersection"},
-    {"anyhit", "OpIgnoreIntersection OpTerminateRay"},
-    {"anyhit closesthit", "Hit"},
-    {"anyhit closesthit miss", "IncomingRayPayload"},
-    {"intersection anyhit closesthit",
+    {Fragment, "OpKill OpDemote OpIsHelper OpTerminateInvocation OpBeginInvocation OpEndInvocation FragCoord "
+               "FrontFacing PointCoord SampleId SamplePosition HelperInvocation"},
+    {Vertex, "VertexIndex InstanceIndex BaseVertex BaseInstance"},
+    {Geometry, "OpEmitVertex OpEndPrimitive"},
+    {Mesh, "OpSetMeshOutputs"},
+    {Amplification, "OpEmitMeshTasks"},
+    {Mesh | Amplification, "TaskPayload"},
+    {Grouped, "Workgroup NumWorkgroups GlobalInvocationId LocalInvocation SubgroupId NumSubgroups"},
+    {RayGeneration, "OpReorderThread"},
+    {RayGeneration | ClosestHit | Miss, "OpTraceRay OpHitObject RayPayload HitObjectAttribute"},
+    {RayGeneration | ClosestHit | Miss | Callable, "OpExecuteCallable CallableData"},
+    {Rays, "LaunchId LaunchSize ShaderRecordBuffer"},
+    {Intersection, "OpReportIntersection"},
+    {AnyHit, "OpIgnoreIntersection OpTerminateRay"},
+    {AnyHit | ClosestHit, "Hit"},
+    {AnyHit | ClosestHit | Miss, "IncomingRayPayload"},
+    {Hits,
      "HitAttribute InstanceId InstanceCustomIndex RayGeometryIndex ObjectRay ObjectToWorld WorldToObject ClusterID"},
-    {"intersection anyhit closesthit miss", "WorldRay RayTm IncomingRayFlags CurrentRayTime"},
-    {"hull domain geometry fragment mesh intersection anyhit closesthit", "PrimitiveId"},
+    {Hits | Miss, "WorldRay RayTm IncomingRayFlags CurrentRayTime"},
+    {Hull | Domain | Geometry | Fragment | Mesh | Hits, "PrimitiveId"},
 };
 
 } // namespace
 
 /// The longest start decides.
-bool isAllowedIn(Name stage, llvm::StringRef name) {
+bool isAllowedIn(Stage stage, llvm::StringRef name) {
   size_t longest = 0;
   bool isAllowed = true;
   for (const Limit& limit : limits)
     for (const llvm::StringRef start : llvm::split(limit.names, ' '))
       if (name.starts_with(start) && start.size() > longest) {
         longest = start.size();
-        isAllowed = llvm::is_contained(llvm::split(limit.stages, ' '), stage.text());
+        isAllowed = limit.allowed.has(stage);
       }
   return isAllowed;
 }

@@ -1,11 +1,11 @@
 // The stages in which Vulkan allows each instruction, built-in variable and storage class that not all may use.
 #pragma once
 
-#include "analysis/base/name.h"
+#include "analysis/language/stages.h"
 
 namespace patois::spirv {
 
 /// `name` is as the grammar has it.
-bool isAllowedIn(Name stage, llvm::StringRef name);
+bool isAllowedIn(Stage stage, llvm::StringRef name);
 
 } // namespace patois::spirv

@@ -16,8 +16,7 @@ namespace patois::text {
 using ir::Intrinsic;
 using ir::TypeKind;
 
-Printer::Printer(const shader::Shader& shader, layout::Target target, llvm::StringRef reservedWords,
-                 Diagnostics& diagnostics)
+Printer::Printer(const shader::Shader& shader, Target target, llvm::StringRef reservedWords, Diagnostics& diagnostics)
     : shader(shader), module(shader.module), types(module.types), names(reservedWords), target(target),
       diagnostics(diagnostics) {}
 
@@ -99,7 +98,7 @@ void Printer::close() {
 }
 
 void Printer::unsupported(const llvm::Twine& what) {
-  Diagnostic diagnostic = shader::unsupported(target, place, what);
+  Diagnostic diagnostic = notSupportedIn(target, place, what);
   if (llvm::none_of(diagnostics, [&](const Diagnostic& other) { return other.message == diagnostic.message; }))
     diagnostics.push_back(std::move(diagnostic));
 }
@@ -146,17 +145,19 @@ Expr Printer::intrinsic(const ir::Inst& inst) {
   case Intrinsic::MemoryBarrier: barrier(constantOf(inst.operands[0])); return {};
   case Intrinsic::Discard: return {"discard"};
   case Intrinsic::Assembly: return assembly(inst);
-  case Intrinsic::WaveFold:
-  case Intrinsic::WaveBallotWide:
-  case Intrinsic::WaveReadFirst:
-  case Intrinsic::WaveReadLane: return wave(inst);
+  case Intrinsic::AddressOffset: unsupported("a pointer"); return {"0"};
   case Intrinsic::Print: unsupported("'printf'"); return {"0"};
   case Intrinsic::SpirvAsm: unsupported("'spirv_asm'"); return {"0"};
   default: break;
   }
-  if (inst.intrinsic >= Intrinsic::TextureSample && inst.intrinsic <= Intrinsic::TextureSamples)
-    return texture(inst);
-  return ir::infoOf(inst.intrinsic).effect == ir::Effect::Writes ? atomic(inst) : arithmetic(inst);
+
+  switch (ir::familyOf(inst.intrinsic)) {
+  case ir::Family::Sampling:
+  case ir::Family::Texture: return texture(inst);
+  case ir::Family::Atomic: return atomic(inst);
+  case ir::Family::Wave: return wave(inst);
+  default: return arithmetic(inst);
+  }
 }
 
 Expr Printer::assembly(const ir::Inst& inst) {

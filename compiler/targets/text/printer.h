@@ -42,7 +42,7 @@ public:
   std::string print();
 
 protected:
-  Printer(const shader::Shader& shader, layout::Target target, llvm::StringRef reservedWords, Diagnostics& diagnostics);
+  Printer(const shader::Shader& shader, Target target, llvm::StringRef reservedWords, Diagnostics& diagnostics);
 
   // What each language spells its own way.
   virtual std::string typeName(TypeId type) = 0;
@@ -118,6 +118,8 @@ protected:
   Place place;
   /// When set, statements follow a `#line`.
   const PlaceResolver* lines = nullptr;
+  /// As under `-fp-mode precise`.
+  bool areAllPrecise = false;
   /// The definitions of types, each after those that it uses.
   std::string typeDefinitions;
 
@@ -125,6 +127,9 @@ private:
   void printFunction(ir::FunctionId id);
   void chooseInlined(ir::BlockId block, const llvm::DenseMap<ValueId, unsigned>& uses);
   bool hasEffect(const ir::Inst& inst) const;
+  bool isPrecise(const ir::Inst& inst) const;
+  /// The attribute that stands before a control statement.
+  std::string hintOf(const ir::Inst& inst) const;
   Expr operation(const ir::Inst& inst);
   Expr intrinsic(const ir::Inst& inst);
   /// `__intrinsic_asm`.
@@ -139,7 +144,7 @@ private:
   void assign(llvm::ArrayRef<ValueId> variables, llvm::ArrayRef<ValueId> values);
   void declare(ValueId value, const std::string& initial = "");
 
-  layout::Target target;
+  Target target;
   Diagnostics& diagnostics;
   std::string out;
   unsigned depth = 0;

@@ -51,8 +51,21 @@ bool Printer::isUniformHere() const {
 bool Printer::hasEffect(const ir::Inst& inst) const {
   return inst.op == Op::Call || inst.op == Op::Store || ir::isControl(inst.op) ||
          (inst.op == Op::Intrinsic &&
-          (ir::infoOf(inst.intrinsic).effect >= ir::Effect::Reads ||
-           (inst.intrinsic >= ir::Intrinsic::TextureDetail && inst.intrinsic <= ir::Intrinsic::DdyFine)));
+          (ir::infoOf(inst.intrinsic).effect >= ir::Effect::Reads || ir::takesTexture(inst.intrinsic) ||
+           ir::familyOf(inst.intrinsic) == ir::Family::Quad));
+}
+
+bool Printer::isPrecise(const ir::Inst& inst) const {
+  return target == Target::Hlsl && inst.op == Op::Intrinsic && (areAllPrecise || (inst.flags & ir::Precise)) &&
+         ir::familyOf(inst.intrinsic) == ir::Family::Arithmetic && isReal(shapeOf(inst.results[0]).scalar);
+}
+
+std::string Printer::hintOf(const ir::Inst& inst) const {
+  if (target != Target::Hlsl || !(inst.flags & (ir::PreferStraight | ir::PreferJumps)))
+    return "";
+  if (inst.op == Op::Loop)
+    return (inst.flags & ir::PreferStraight) ? "[unroll] " : "[loop] ";
+  return (inst.flags & ir::PreferStraight) ? "[flatten] " : "[branch] ";
 }
 
 /// Backwards, so that it is known in which statement each user ends up. A load does not move past an effect.
@@ -66,7 +79,8 @@ void Printer::chooseInlined(ir::BlockId id, const llvm::DenseMap<ValueId, unsign
     unsigned atStatement = effects;
     if (const ValueId result = inst.results.size() == 1 ? inst.results[0] : ValueId();
         result && !hasEffect(inst) && uses.lookup(result) == 1 && effectsAfterUse.contains(result) &&
-        !function->values[result].name && (inst.op != Op::Load || effectsAfterUse[result] == effects)) {
+        !function->values[result].name && !isPrecise(inst) &&
+        (inst.op != Op::Load || effectsAfterUse[result] == effects)) {
       inlined.insert(result);
       atStatement = effectsAfterUse[result];
     }
@@ -147,7 +161,7 @@ void Printer::statement(const ir::Inst& inst) {
   const bool isShort = value.text.size() <= longestInlined;
   if (kind < TypeKind::Pointer && !isNew && !(isShort && (inlined.contains(result) || value.isConstant))) {
     const std::string name = names.local(function->values[result].name.text());
-    line(declaration(name, function->typeOf(result), value.text, false));
+    line((isPrecise(inst) ? "precise " : "") + declaration(name, function->typeOf(result), value.text, false));
     value = {name};
   }
   exprs[result] = std::move(value);
@@ -233,9 +247,9 @@ void Printer::choice(ir::InstId id, bool isLast) {
   const Expr& condition = expr(inst.operands[0]);
   const bool isWrapped = condition.isAtom && condition.text.starts_with('(') && condition.text.ends_with(')') &&
                          ir::definitionOf(*function, inst.operands[0])->op == Op::Intrinsic;
-  open(first == 1  ? "if (!" + condition.operand() + ")"
-       : isWrapped ? "if " + condition.text
-                   : "if (" + condition.text + ")");
+  open(hintOf(inst) + (first == 1  ? "if (!" + condition.operand() + ")"
+                       : isWrapped ? "if " + condition.text
+                                   : "if (" + condition.text + ")"));
   block(inst.blocks[first], isLast && !jumpsAway(first));
   if (jumpsAway(first)) {
     close();
@@ -258,24 +272,24 @@ void Printer::control(ir::InstId id, bool isLast) {
   if (inst.op == Op::Loop) {
     for (const auto [carried, initial] : llvm::zip(function->blocks[inst.blocks[0]].parameters, inst.operands))
       declare(carried, expr(initial).text);
-    open(loopHead());
+    open(hintOf(inst) + loopHead());
     block(inst.blocks[0], true);
     return close();
   }
-  if (inst.op == Op::Region && target == layout::Target::Hlsl && !continuesOutside(*function, inst.blocks[0])) {
+  if (inst.op == Op::Region && target == Target::Hlsl && !continuesOutside(*function, inst.blocks[0])) {
     open("do");
     block(inst.blocks[0], false);
     --depth;
     return line("} while (false);");
   }
   // Any other region is a switch, which `break` leaves and `continue` passes through.
-  open("switch (" + (inst.op == Op::Switch ? expr(inst.operands[0]).text : "0") + ")");
+  open(hintOf(inst) + "switch (" + (inst.op == Op::Switch ? expr(inst.operands[0]).text : "0") + ")");
   for (const auto [index, each] : llvm::enumerate(inst.blocks)) {
     open(index < inst.immediates.size()
              ? "case " + constant(shapeOf(inst.operands[0]).scalar, inst.immediates[index]).text + ":"
              : "default:");
     block(each, false);
-    if (target == layout::Target::Hlsl && function->insts[ir::terminatorOf(*function, each)].op == Op::Unreachable)
+    if (target == Target::Hlsl && function->insts[ir::terminatorOf(*function, each)].op == Op::Unreachable)
       line("break;");
     close();
   }

@@ -192,23 +192,34 @@ Expr Printer::wave(const ir::Inst& inst) {
     directives.insert("enable subgroups;");
   if (inst.intrinsic == Intrinsic::WaveBallotWide)
     return call("subgroupBallot", inst.operands);
+  if (inst.intrinsic == Intrinsic::WaveAny)
+    return call("subgroupAny", inst.operands);
   const bool folds = inst.intrinsic == Intrinsic::WaveFold;
   const ValueId value = inst.operands[folds ? 2 : 0];
-  std::string name = inst.intrinsic == Intrinsic::WaveReadFirst ? "BroadcastFirst" : "Shuffle";
+  std::string name = inst.intrinsic == Intrinsic::WaveReadFirst ? "subgroupBroadcastFirst" : "subgroupShuffle";
+  constexpr const char* swaps[] = {"quadSwapX", "quadSwapY", "quadSwapDiagonal"};
   if (folds) {
     constexpr const char* folded[] = {"Add", "Mul", "Min", "Max", "And", "Or", "Xor"};
     const int64_t fold = constantOf(inst.operands[0]);
     const bool isPrefix = constantOf(inst.operands[1]) != 0;
     if (isPrefix && fold > static_cast<int>(ir::Fold::Product))
       unsupported("a prefix of a wave that is no sum or product");
-    name = std::string(isPrefix ? "Exclusive" : "") + folded[fold];
+    name = std::string(isPrefix ? "subgroupExclusive" : "subgroup") + folded[fold];
+  } else if (inst.intrinsic == Intrinsic::QuadSwap) {
+    name = swaps[constantOf(inst.operands[1])];
+  } else if (inst.intrinsic == Intrinsic::QuadReadLane) {
+    if (!expr(inst.operands[1]).isConstant)
+      unsupported("a lane of a quad that is not constant");
+    name = "quadBroadcast";
   }
   const ir::Type& shape = shapeOf(value);
-  const std::string lane = inst.intrinsic == Intrinsic::WaveReadLane ? ", " + expr(inst.operands[1]).text : "";
+  const std::string lane = inst.intrinsic == Intrinsic::WaveReadLane || inst.intrinsic == Intrinsic::QuadReadLane
+                               ? ", " + expr(inst.operands[1]).text
+                               : "";
   if (shape.scalar != Scalar::Bool)
-    return {formatv("subgroup{0}({1}{2})", name, expr(value).text, lane)};
-  return {formatv("{0}(subgroup{1}({2}({3}){4}))", shapeName(Scalar::Bool, shape), name,
-                  shapeName(Scalar::UInt32, shape), expr(value).text, lane)};
+    return {formatv("{0}({1}{2})", name, expr(value).text, lane)};
+  return {formatv("{0}({1}({2}({3}){4}))", shapeName(Scalar::Bool, shape), name, shapeName(Scalar::UInt32, shape),
+                  expr(value).text, lane)};
 }
 
 } // namespace patois::wgsl

@@ -5,7 +5,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/FormatVariadic.h>
 
 namespace patois::wgsl {
@@ -44,15 +43,23 @@ constexpr llvm::StringLiteral reservedWords =
     "textureGather textureDimensions workgroupBarrier storageBarrier subgroupAdd subgroupBallot subgroupMax "
     "subgroupMin";
 
+/// For one that the library asks for by SPIR-V's name, and no semantic.
+llvm::StringRef nameOfBuiltin(llvm::StringRef builtin) {
+  for (const SystemValueInfo& value : allSystemValues())
+    if (value.spirv == builtin)
+      return value.wgsl;
+  return "";
+}
+
 } // namespace
 
 Printer::Printer(const shader::Shader& shader, Options options, Diagnostics& diagnostics)
-    : text::Printer(shader, layout::Target::Wgsl, reservedWords, diagnostics), options(options) {
+    : text::Printer(shader, Target::Wgsl, reservedWords, diagnostics), options(options) {
   for (const ir::FunctionId id : transforms::reachableFunctions(module)) {
     const ir::Function& owner = module.functions[id];
     ir::forEachInst(owner, owner.body, [&](ir::InstId each) {
       const ir::Inst& inst = owner.insts[each];
-      if (inst.op != Op::Intrinsic || !ir::infoOf(inst.intrinsic).name.starts_with("Atomic"))
+      if (inst.op != Op::Intrinsic || ir::familyOf(inst.intrinsic) != ir::Family::Atomic)
         return;
       Path path;
       const ir::Inst* step = ir::definitionOf(owner, inst.operands[0]);
@@ -95,22 +102,8 @@ std::string Printer::attributesOf(const text::Port& port, bool isInterpolated) {
   const shader::Variable& variable = shader[port.global];
   place = module.globals[port.global].place ? module.globals[port.global].place : place;
   if (!variable.builtin.empty()) {
-    const llvm::StringRef name = llvm::StringSwitch<llvm::StringRef>(variable.builtin)
-                                     .Cases("Position", "FragCoord", "position")
-                                     .Case("VertexIndex", "vertex_index")
-                                     .Case("InstanceIndex", "instance_index")
-                                     .Case("FrontFacing", "front_facing")
-                                     .Case("FragDepth", "frag_depth")
-                                     .Case("SampleId", "sample_index")
-                                     .Case("SampleMask", "sample_mask")
-                                     .Case("GlobalInvocationId", "global_invocation_id")
-                                     .Case("LocalInvocationId", "local_invocation_id")
-                                     .Case("LocalInvocationIndex", "local_invocation_index")
-                                     .Case("WorkgroupId", "workgroup_id")
-                                     .Case("NumWorkgroups", "num_workgroups")
-                                     .Case("SubgroupLocalInvocationId", "subgroup_invocation_id")
-                                     .Case("SubgroupSize", "subgroup_size")
-                                     .Default("");
+    const llvm::StringRef name =
+        variable.system ? llvm::StringRef(infoOf(*variable.system).wgsl) : nameOfBuiltin(variable.builtin);
     if (name.empty())
       unsupported("'" + (variable.semantic.empty() ? variable.builtin : variable.semantic) + "'");
     if (name.starts_with("subgroup") && options.enablesSubgroups)
@@ -118,8 +111,8 @@ std::string Printer::attributesOf(const text::Port& port, bool isInterpolated) {
     return formatv("@builtin({0}){1}", name, variable.isInvariant ? " @invariant" : "");
   }
   const layout::Interpolation& mode = variable.interpolation;
-  if (variable.blendIndex != 0 || mode.isPerVertex)
-    unsupported(mode.isPerVertex ? "an input that is read at each vertex" : "dual-source blending");
+  if (mode.isPerVertex)
+    unsupported("an input that is read at each vertex");
   const std::string location = formatv("@location({0})", variable.location + port.index);
   if (isInterpolated && (mode.isFlat || !isReal(types[port.type].scalar)))
     return location + " @interpolate(flat)";
@@ -133,11 +126,9 @@ std::string Printer::attributesOf(const text::Port& port, bool isInterpolated) {
 
 void Printer::entryPoint(size_t index) {
   const ir::EntryPoint& entry = module.entryPoints[index];
-  const bool isFragment = entry.stage == "fragment";
-  if (entry.stage != "compute" && entry.stage != "vertex" && !isFragment)
-    return unsupported("a " + entry.stage.text() + " shader");
+  const bool isFragment = entry.stage == Stage::Fragment;
   const std::vector<text::Port> outputs = portsOf(index, Storage::Output);
-  if (entry.stage == "vertex" &&
+  if (entry.stage == Stage::Vertex &&
       llvm::none_of(outputs, [&](const text::Port& port) { return shader[port.global].builtin == "Position"; }))
     unsupported("a vertex shader without 'SV_Position'");
   std::map<std::pair<uint32_t, uint32_t>, ir::GlobalId> slots;
@@ -164,6 +155,10 @@ void Printer::entryPoint(size_t index) {
       parameters.insert(port.global);
     inputs.push_back(formatv("{0} {1}: {2}", attributesOf(port, isFragment), name, typeName(port.type)));
   }
+  const bool blendsTwo =
+      llvm::any_of(outputs, [&](const text::Port& port) { return shader[port.global].blendIndex != 0; });
+  if (blendsTwo)
+    directives.insert("enable dual_source_blending;");
   std::string result;
   std::vector<std::string> members;
   std::vector<std::string> values;
@@ -172,7 +167,10 @@ void Printer::entryPoint(size_t index) {
   for (const text::Port& port : outputs) {
     members.push_back(names.field(globals[port.global], members));
     values.push_back(globals[port.global] + port.suffix);
-    typeDefinitions += formatv("  {0} {1}: {2},\n{3}", attributesOf(port, !isFragment), members.back(),
+    const shader::Variable& variable = shader[port.global];
+    const std::string source =
+        blendsTwo && variable.builtin.empty() ? formatv(" @blend_src({0})", variable.blendIndex).str() : "";
+    typeDefinitions += formatv("  {0} {1}: {2},\n{3}", attributesOf(port, !isFragment) + source, members.back(),
                                typeName(port.type), &port == &outputs.back() ? "}\n" : "");
   }
 
@@ -180,8 +178,8 @@ void Printer::entryPoint(size_t index) {
   for (const auto [size, constant] : llvm::zip(entry.groupSize, entry.groupSizeConstants))
     sizes.push_back(constant ? "u32(" + globals[constant] + ")" : std::to_string(size));
   line("");
-  line(entry.stage == "compute" ? "@compute @workgroup_size(" + llvm::join(sizes, ", ") + ")"
-                                : "@" + entry.stage.str());
+  line(entry.stage == Stage::Compute ? "@compute @workgroup_size(" + llvm::join(sizes, ", ") + ")"
+                                     : "@" + nameOf(entry.stage).str());
   open("fn " + entryNames[index] + "(" + llvm::join(inputs, ", ") + ")" + (result.empty() ? "" : " -> " + result));
   for (const std::string& copy : copies)
     line(copy);

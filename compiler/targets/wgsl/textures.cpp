@@ -20,9 +20,11 @@ std::string Printer::coordinates(const ir::Inst& inst, ValueId location) {
 }
 
 Expr Printer::sample(const ir::Inst& inst) {
-  enum : uint8_t { Options = 2, Location, Reference, Level, Channel = Level, GradientX, GradientY, Offset };
+  using namespace ir::sampling;
   const ir::ResourceTraits traits = ir::traitsOf(shapeOf(inst.operands[0]));
-  const auto has = [&](ir::TextureOption option) { return (constantOf(inst.operands[Options]) & option) != 0; };
+  const auto has = [&](ir::TextureOption option) {
+    return (constantOf(inst.operands[ir::sampling::Options]) & option) != 0;
+  };
   const auto next = [&](size_t index) { return ", " + expr(inst.operands[index]).text; };
   const bool gathers = inst.intrinsic == Intrinsic::TextureGather;
   const bool compares = has(ir::HasReference);
@@ -63,8 +65,6 @@ Expr Printer::texture(const ir::Inst& inst) {
   case Intrinsic::TextureGather: return sample(inst);
   case Intrinsic::TextureLoad:
     readTextures.insert(image.global);
-    if (traits.shape == TextureShape::Cube)
-      unsupported("loading a texel of a cube");
     return {formatv(traits.isShadow ? "vec4<f32>(textureLoad({0}, {1}{2}))" : "textureLoad({0}, {1}{2})", image.text,
                     coordinates(inst, inst.operands[1]), traits.isWritable ? "" : ", " + expr(inst.operands[2]).text)};
   case Intrinsic::TextureStore:

@@ -1,6 +1,6 @@
 // WGSL's types. Those that the host sees get its offsets by `@size`.
 #include "analysis/ir/walk.h"
-#include "compiler/layout/image_formats.h"
+#include "analysis/language/image_formats.h"
 #include "compiler/targets/wgsl/printer.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -11,21 +11,6 @@ namespace patois::wgsl {
 using ir::TextureShape;
 using ir::TypeKind;
 using llvm::formatv;
-
-namespace {
-
-/// Empty for one that WGSL lacks.
-std::string formatName(llvm::StringRef name) {
-  if (name == "bgra8" || name == "rgba8" || name == "rgba8_snorm")
-    return name == "rgba8_snorm" ? "rgba8snorm" : name.str() + "unorm";
-  const llvm::StringRef channels = name.rtrim("fui");
-  const llvm::StringRef kind = name.substr(channels.size());
-  if (kind.empty() || !llvm::is_contained({"r32", "rg32", "rgba32", "rgba16", "rgba8"}, channels))
-    return "";
-  return channels.str() + (kind == "f" ? "float" : kind == "i" ? "sint" : "uint");
-}
-
-} // namespace
 
 std::string Printer::scalarName(Scalar scalar) {
   switch (scalar) {
@@ -149,9 +134,9 @@ std::string Printer::resourceName(ir::GlobalId global) {
   const bool isFloat = types[types[shader[global].resource].element].scalar == Scalar::Float;
   const std::string format = traits.format == 0 && isFloat
                                  ? llvm::StringRef("rgba").take_front(channels).str() + "32float"
-                                 : formatName(layout::imageFormats[traits.format]);
+                                 : imageFormats()[traits.format].wgsl.str();
   if (format.empty())
-    unsupported("a storage texture of the format '" + layout::imageFormats[traits.format] + "'");
+    unsupported("a storage texture of the format '" + imageFormats()[traits.format].name + "'");
   return formatv("texture_storage_{0}<{1}, {2}>", shape, format,
                  readTextures.contains(global) ? "read_write" : "write");
 }

@@ -42,7 +42,7 @@ struct NoPlaces final : PlaceResolver {
 class Vulkan final : public ShaderDevice {
 public:
   explicit Vulkan(std::vector<uint32_t> foreignCode)
-      : ShaderDevice(layout::Target::Spirv, !foreignCode.empty()), foreignCode(std::move(foreignCode)) {}
+      : ShaderDevice(Target::Spirv, !foreignCode.empty()), foreignCode(std::move(foreignCode)) {}
 
   llvm::Error open() { return context.open(); }
   std::string description() const override { return context.properties.deviceName; }
@@ -138,7 +138,8 @@ private:
   llvm::Error loadShader(const shader::Shader* shader, const LanguageOptions& options,
                          Diagnostics& diagnostics) override {
     LanguageOptions plain = options;
-    plain.target.hasDebugInformation = plain.target.keepsEntryPointName = false;
+    plain.target.debugLevel = DebugLevel::None;
+    plain.target.keepsEntryPointName = false;
     const std::vector<uint32_t> words = shader ? spirv::print(*shader, plain, NoPlaces(), diagnostics) : foreignCode;
     if (hasErrors(diagnostics))
       return llvm::Error::success();

@@ -29,7 +29,7 @@ uint64_t sharedBytesOf(const shader::Shader& shader) {
 
 class WebGpu final : public ShaderDevice {
 public:
-  WebGpu() : ShaderDevice(layout::Target::Wgsl, false) {}
+  WebGpu() : ShaderDevice(Target::Wgsl, false) {}
   WebGpu(const WebGpu&) = delete;
   WebGpu& operator=(const WebGpu&) = delete;
   ~WebGpu() override { forgetImage(); }
