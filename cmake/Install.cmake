@@ -13,6 +13,13 @@ foreach(package libcli11-dev libsleef-dev libstb-dev libtree-sitter-dev libuv1-d
           COMPONENT programs OPTIONAL)
 endforeach()
 
+# Under the name `slangc` the executable takes that compiler's command line. The link has a folder of its own, so that it
+# hides no other `slangc` until a build is pointed to it.
+set(slangc ${PROJECT_BINARY_DIR}/libexec/patois/slangc)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/patois)
+file(CREATE_LINK ../../bin/patois ${slangc} SYMBOLIC)
+install(FILES ${slangc} DESTINATION libexec/patois)
+
 set_target_properties(patois-tasks PROPERTIES INSTALL_RPATH "$ORIGIN/patois")
 install(TARGETS patois-tasks DESTINATION lib)
 install(FILES runtime/tasks/tasks.h DESTINATION include/patois)

@@ -1,6 +1,8 @@
 # For projects whose shaders patois compiles: find_package(patois), then
 #   patois_add_shaders(NAME SOURCES file... [TARGET spirv] [OUTPUT_DIRECTORY folder] [REFLECTION] [OPTIONS option...])
 find_program(PATOIS_EXECUTABLE patois HINTS ${CMAKE_CURRENT_LIST_DIR}/../../../bin REQUIRED)
+# For rules that were written for `slangc`.
+find_program(PATOIS_SLANGC slangc PATHS ${CMAKE_CURRENT_LIST_DIR}/../../../libexec/patois NO_DEFAULT_PATH)
 
 function(patois_add_shaders name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "REFLECTION" "TARGET;OUTPUT_DIRECTORY" "SOURCES;OPTIONS")

@@ -1,5 +1,7 @@
 #include "analysis/base/disk_files.h"
 
+#include "analysis/base/module_file.h"
+
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/FileSystem.h>
@@ -30,6 +32,8 @@ llvm::ErrorOr<std::string> readText(const std::string& path, const llvm::sys::fs
   llvm::StringRef bytes = (*buffer)->getBuffer();
   const llvm::ArrayRef<char> raw(bytes.data(), bytes.size());
   bytes.consume_front("\xEF\xBB\xBF");
+  if (const std::error_code error = isModuleFile(path) ? checkModuleFile(bytes) : std::error_code())
+    return error;
   if (!llvm::hasUTF16ByteOrderMark(raw))
     return bytes.str();
   std::string text;

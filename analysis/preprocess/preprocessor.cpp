@@ -1,6 +1,8 @@
 // The preprocessor's main loop, and the stack of files that it reads.
 #include "analysis/preprocess/preprocessor.h"
 
+#include "analysis/base/module_file.h"
+
 #include <llvm/ADT/StringExtras.h>
 
 #include <mutex>
@@ -25,8 +27,10 @@ std::shared_ptr<const SourceFile> predefinedMacros(const LanguageOptions& option
                                             {"__HLSL_VERSION", "2018"},
                                             {"__HLSL__", isHlsl ? "1" : "0"},
                                             {"__SLANG__", isHlsl ? "0" : "1"}};
-  for (const auto& [name, value] : options.defines)
-    values[name] = value;
+  // A compiled module has had its own.
+  if (!isModuleFile(path))
+    for (const auto& [name, value] : options.defines)
+      values[name] = value;
   std::string text;
   for (const auto& [name, value] : values)
     text.append("#define ").append(name).append(" ").append(value).append("\n");

@@ -1,4 +1,5 @@
 // Loads modules: follows `import`, `__include` and `implementing`, and works out who sees whom.
+#include "analysis/base/module_file.h"
 #include "analysis/sema/checker.h"
 
 #include <llvm/ADT/SmallString.h>
@@ -31,7 +32,8 @@ bool usesAccessControl(const syntax::Tree& tree) {
 
 llvm::SmallVector<std::string, 2> fileNamesFor(const syntax::Node& link) {
   std::string name = link.name.str();
-  if (link.has(syntax::Quoted) && (link.name.text().ends_with(".slang") || link.name.text().ends_with(".slangh")))
+  const StringRef text = link.name.text();
+  if (link.has(syntax::Quoted) && (text.ends_with(".slang") || text.ends_with(".slangh") || isModuleFile(text)))
     return {name};
   if (!link.has(syntax::Quoted))
     std::ranges::replace(name, '.', '/');
@@ -42,6 +44,29 @@ llvm::SmallVector<std::string, 2> fileNamesFor(const syntax::Node& link) {
   if (link.has(syntax::Quoted) && llvm::sys::path::has_extension(name))
     names.push_back(link.name.str());
   return names;
+}
+
+/// Where a link's source may be, or else its compiled module, nearest first.
+std::vector<std::string> pathsFor(const syntax::Node& link, llvm::ArrayRef<StringRef> folders, bool areCompiled) {
+  std::vector<std::string> paths;
+  for (const StringRef folder : folders)
+    for (const StringRef name : fileNamesFor(link)) {
+      llvm::SmallString<256> path(llvm::sys::path::is_absolute(name) ? "" : folder);
+      llvm::sys::path::append(path, name);
+      llvm::sys::path::remove_dots(path, true);
+      if (areCompiled)
+        llvm::sys::path::replace_extension(path, moduleEnding);
+      if (!areCompiled || (link.kind == Kind::Import && name.ends_with(".slang")))
+        paths.emplace_back(path);
+    }
+  return paths;
+}
+
+std::string whereItIsNot(const std::string& name, llvm::ArrayRef<StringRef> folders) {
+  std::string list;
+  for (const StringRef folder : folders)
+    list += (list.empty() ? "'" : ", '") + (folder.empty() ? "." : folder.str()) + "'";
+  return "looked for '" + name + "' in " + list + "; add its folder with -I or in patois.json";
 }
 
 } // namespace
@@ -83,6 +108,8 @@ llvm::ErrorOr<ModuleId> Checker::open(StringRef path) {
     module = units[known->second].module;
   } else if (module) {
     loadUnit(addUnit(*unit, module));
+    // So that what this file imports is marked too.
+    modules[module].visible.clear();
   } else {
     module = loadModule(*unit);
   }
@@ -128,24 +155,36 @@ void Checker::loadUnit(UnitId id) {
 
 std::shared_ptr<const syntax::Unit> Checker::findFile(const syntax::Node& link, StringRef importer,
                                                       std::string* searched) {
-  const auto names = fileNamesFor(link);
   llvm::SmallVector<StringRef, 8> folders{llvm::sys::path::parent_path(importer)};
   llvm::append_range(folders, options.includeFolders);
-  for (const StringRef folder : folders) {
-    for (const std::string& name : names) {
-      llvm::SmallString<256> path(llvm::sys::path::is_absolute(name) ? "" : folder);
-      llvm::sys::path::append(path, name);
-      llvm::sys::path::remove_dots(path, true);
-      if (auto unit = source.load(path, options))
+  const std::vector<std::string> sources = pathsFor(link, folders, false);
+  const std::vector<std::string> compiled = pathsFor(link, folders, true);
+  std::string unreadable;
+  const auto loadFirst = [&](llvm::ArrayRef<std::string> paths) -> std::shared_ptr<const syntax::Unit> {
+    for (const std::string& path : paths) {
+      const auto unit = source.load(path, options);
+      if (unit)
         return *unit;
+      if (unit.getError() != std::errc::no_such_file_or_directory && unit.getError() != std::errc::not_a_directory)
+        unreadable = "cannot read '" + path + "': " + unit.getError().message();
     }
-    if (searched)
-      *searched += (searched->empty() ? "'" : ", '") + (folder.empty() ? "." : folder.str()) + "'";
-  }
-  for (const std::string& name : names)
+    return nullptr;
+  };
+
+  // A build takes a compiled module before its source. Whoever searches a workspace is working on its sources.
+  if (auto unit = importSearch ? nullptr : loadFirst(compiled))
+    return unit;
+  if (auto unit = loadFirst(sources))
+    return unit;
+  if (auto unit = importSearch ? loadFirst(compiled) : nullptr)
+    return unit;
+  for (const std::string& name : fileNamesFor(link))
     if (const auto path = importSearch ? importSearch(name, importer) : std::nullopt)
-      if (auto unit = source.load(*path, options))
-        return *unit;
+      if (auto unit = loadFirst(*path))
+        return unit;
+
+  if (searched)
+    *searched = !unreadable.empty() ? unreadable : whereItIsNot(fileNamesFor(link)[0], folders);
   return nullptr;
 }
 
@@ -173,8 +212,7 @@ void Checker::followLink(NodeId node) {
     file = findFile(link, units[module.units[0]].syntax->file().path(), nullptr);
   if (!file) {
     report(node, missingFile, link.name);
-    note({},
-         "looked for '" + fileNamesFor(link)[0] + "' in " + searched + "; add its folder with -I or in patois.json");
+    note({}, searched);
     module.hasMissingImport = true;
     units[cx->unit].links.push_back({place(node), {}});
     return;

@@ -1,5 +1,6 @@
 // Finds what satisfies a requirement. That is settled once, in the generic terms of the declaration that states the
 // conformance, and substituted for each instance; a member that only fits after conversions gets an adapter.
+#include "analysis/base/conformance.h"
 #include "analysis/sema/checker.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -280,17 +281,23 @@ std::vector<Implementation> Checker::implementationsOf(TermId interface) {
         llvm::none_of(found, [&](const Implementation& known) { return known.type == type; }))
       found.push_back({type, id});
   };
-  for (const StringRef conformance : options.conformances) {
-    const auto [typeName, rest] = conformance.rsplit(':');
-    const auto [interfaceName, idText] = rest.split('=');
-    uint32_t id = 0;
-    const bool hasId = !idText.trim().getAsInteger(10, id);
-    for (const TermId type : resolveName(cx->module, typeName))
-      if (isKind(type, DeclKind::Struct) && llvm::any_of(resolveName(cx->module, interfaceName), [&](TermId named) {
-            return conforms(named, interface) || conforms(interface, named);
-          }))
-        consider(type, hasId ? std::optional(id) : std::nullopt);
+  // What is named for a base or a derived interface follows, and takes no id from there.
+  std::vector<TermId> related;
+  for (const StringRef text : options.conformances) {
+    const ConformanceRequest request(text);
+    for (const TermId type : resolveName(cx->module, request.type))
+      for (const TermId named : resolveName(cx->module, request.interface)) {
+        if (!isKind(type, DeclKind::Struct))
+          continue;
+        if (named == interface || (at(named).hasParameters && at(named).decl == at(interface).decl))
+          consider(type, request.id);
+        else if (conforms(named, interface) || conforms(interface, named))
+          related.push_back(type);
+      }
   }
+  for (const TermId type : related)
+    consider(type, std::nullopt);
+
   const auto visit = [&](auto& self, DeclId decl) -> void {
     const Decl& d = at(decl);
     if (!d.generics.empty() || !d.isAggregate() || d.has(Trait::Extern))

@@ -13,6 +13,7 @@
 [__builtin(Block)] struct GLSLShaderStorageBuffer<T, L : IBufferDataLayout = DefaultDataLayout> {}
 
 [__intrinsic(BufferCount)] uint __bufferCount<B>(B buffer);
+[__intrinsic(BufferCount)] uint2 __bufferCountAndStride<B>(B buffer);
 [__intrinsic(BufferCounter)] Ptr<uint> __bufferCounter<B>(B buffer);
 [__intrinsic(BufferElement)] Ptr<T> __bufferElement<T, B, I : __BuiltinIntegerType>(B buffer, I index);
 
@@ -23,7 +24,16 @@
     void GetDimensions(out uint numStructs, out uint stride)
     {
         numStructs = __bufferCount(this);
-        stride = uint(sizeof(T[2]) - sizeof(T));
+        __target_switch
+        {
+        case spirv:
+        case wgsl:
+        case hlsl:
+            stride = uint(sizeof(T[2]) - sizeof(T));
+            return;
+        default:
+            stride = __bufferCountAndStride(this).y;
+        }
     }
 }
 
@@ -36,7 +46,7 @@
     /// The element at an index; `CheckAccessFullyMapped(status)` tells whether its memory is resident.
     T Load<I : __BuiltinIntegerType>(I location, out uint status)
     {
-        status = 1;
+        status = __residency();
         return *__bufferElement<T, This, I>(this, location);
     }
 }

@@ -17,25 +17,25 @@
 
     /// The word at a byte offset.
     uint Load(uint location) { return Load<uint>(location); }
-    uint Load(uint location, out uint status) { status = 1; return Load<uint>(location); }
+    uint Load(uint location, out uint status) { status = __residency(); return Load<uint>(location); }
 
     /// Two words at a byte offset.
     uint2 Load2(uint location) { return Load<uint2>(location); }
-    uint2 Load2(uint location, out uint status) { status = 1; return Load<uint2>(location); }
+    uint2 Load2(uint location, out uint status) { status = __residency(); return Load<uint2>(location); }
 
     /// Two words at a byte offset that is a multiple of `alignment`, or of their size.
     uint2 Load2Aligned(uint location, uint alignment = 8) { return Load<uint2>(location); }
 
     /// Three words at a byte offset.
     uint3 Load3(uint location) { return Load<uint3>(location); }
-    uint3 Load3(uint location, out uint status) { status = 1; return Load<uint3>(location); }
+    uint3 Load3(uint location, out uint status) { status = __residency(); return Load<uint3>(location); }
 
     /// Three words at a byte offset that is a multiple of `alignment`, or of their size.
     uint3 Load3Aligned(uint location, uint alignment = 12) { return Load<uint3>(location); }
 
     /// Four words at a byte offset.
     uint4 Load4(uint location) { return Load<uint4>(location); }
-    uint4 Load4(uint location, out uint status) { status = 1; return Load<uint4>(location); }
+    uint4 Load4(uint location, out uint status) { status = __residency(); return Load<uint4>(location); }
 
     /// Four words at a byte offset that is a multiple of `alignment`, or of their size.
     uint4 Load4Aligned(uint location, uint alignment = 16) { return Load<uint4>(location); }

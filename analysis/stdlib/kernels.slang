@@ -13,6 +13,26 @@ int3 WorkgroupSize() { return int3(__groupSize()); }
 /// A hash of a string literal, by which the host can find the string.
 [__intrinsic(StringHash)] int getStringHash(String text);
 
+/// Stops the launch, with that cause, unless the condition holds.
+[__intrinsic(Unsupported)] void __require(bool condition, NativeString cause);
+
+/// A value that the target cannot give, which is an error only if it is used.
+[__intrinsic(Unsupported)] T __unavailable<T>(NativeString what);
+
+/// The `status` of an access. The CPU and CUDA hold all of every resource.
+[ForceInline] uint __residency()
+{
+    __target_switch
+    {
+    case spirv:
+    case wgsl:
+    case hlsl:
+        return __unavailable<uint>("the residency status of an access");
+    default:
+        return 1;
+    }
+}
+
 struct __DynamicObject<U>
 {
     uint4 header;

@@ -118,7 +118,8 @@ T.__Ints sign<T : __NumberShape>(T x) { return T.__Ints(x > T(0)) - T.__Ints(x <
 [Differentiable] T modf<T : __RealShape>(T x, out T ip)
 {
     ip = trunc(x);
-    return x - ip;
+    let sign = copysign(T(1), detach(x));
+    return __choose<T>(isinf(x), T(0), sign * x - sign * ip) * sign;
 }
 
 /// The remainder of `x / y`, which has the sign of `x`.
@@ -140,7 +141,21 @@ T.__Ints sign<T : __NumberShape>(T x) { return T.__Ints(x > T(0)) - T.__Ints(x <
 [OverloadRank(-1)] T mad<T : __NumberShape>(T mvalue, T avalue, T bvalue) { return mvalue * avalue + bvalue; }
 
 /// Interpolates linearly: `x` where `s` is 0, and `y` where it is 1.
-[Differentiable] T lerp<T : __RealShape>(T x, T y, T s) { return x + s * (y - x); }
+[Differentiable] T lerp<T : __RealShape>(T x, T y, T s)
+{
+    __target_switch
+    {
+    // As these define their `mix`.
+    case spirv:
+    case wgsl:
+        return x * (T(1) - s) + y * s;
+    default:
+        // From the nearer end, so that both are exact. `y - x` could overflow.
+        let isNearX = s <= T(0.5);
+        let rest = __choose<T>(isNearX, s, s - T(1));
+        return __choose<T>(isNearX, x, y) + (rest * y - rest * x);
+    }
+}
 
 /// 1 where `x` has reached the edge `y`, else 0.
 [Differentiable] T step<T : __RealShape>(T y, T x) { return T(x >= y); }

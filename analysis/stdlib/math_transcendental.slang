@@ -30,10 +30,24 @@
 /// The base-10 logarithm of each element.
 [Differentiable] [__intrinsic(Log10)] T log10<T : __RealShape>(T x);
 
+/// As much of an exponent as leaves its power of two a normal number. NaN stays NaN.
+[Differentiable] T __normalPartOf<T : __RealShape>(T exp)
+{
+    let most = T(sizeof(T.__Element) == 2 ? 14 : sizeof(T.__Element) == 4 ? 126 : 1022);
+    return __choose<T>(exp > most, most, __choose<T>(exp < -most, -most, exp));
+}
+
 /// `x` times 2 raised to `exp`.
-[Differentiable] T ldexp<T : __RealShape>(T x, T exp) { return x * exp2(exp); }
+[Differentiable] T ldexp<T : __RealShape>(T x, T exp)
+{
+    // The whole power may be out of range, and three parts span it. The largest is last, so only it rounds.
+    let last = __normalPartOf(exp);
+    let middle = __normalPartOf(exp - last);
+    let first = __normalPartOf(exp - last - middle);
+    return x * exp2(first) * exp2(middle) * exp2(last);
+}
 /// `x` times two to an integer power.
-[Differentiable] T ldexp<T : __RealShape, E : __IntegerShape>(T x, E exp) { return x * exp2(T(exp)); }
+[Differentiable] T ldexp<T : __RealShape, E : __IntegerShape>(T x, E exp) { return ldexp(x, T(exp)); }
 
 /// Splits each element into a power of two, `exp`, and a fraction from 0.5 up to 1 in magnitude, which is returned.
 [Differentiable] T frexp<T : __RealShape>(T x, out T.__Ints exp)

@@ -62,7 +62,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
             return __textureStore(this, __coordinatesOf(texel), int(sample), value);
         default:
             if (__has(texel, sample))
-                *__address(texel, sample) = value;
+                *__texelAt(texel, sample) = __narrowed(value);
         }
     }
 
@@ -75,7 +75,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         case hlsl:
             return __texelAddress<T, This, __Texel>(this, __coordinatesOf(texel), int(level));
         default:
-            return __bufferElement<T, RWByteAddressBuffer, uint>(__bytesOf(this), __offsetOf(texel, level));
+            return __writableTexelAt(texel, level);
         }
     }
 
@@ -140,9 +140,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         case hlsl:
             return __textureSample<T, This, S, __Location, TextureCoord, __Offset>(this, s, options, location, 0, level, gradX, gradY, offset, least);
         default:
-            float wanted = (options & __hasGradients) != 0 ? __levelFor(gradX, gradY) : level;
-            bool isPoint = isCombined != 0 ? __header().isPoint : __bytesOf(s).Load<bool>(0);
-            return __convert<T>(__sample(isPoint, location, max(wanted, least), __texelOf(offset), none));
+            float wanted = __levelFor(options, level, gradX, gradY);
+            return __convert<T>(__sample(__headerOf(s), location, max(wanted, least), __texelOf(offset), none));
         }
     }
 
@@ -155,9 +154,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         case hlsl:
             return __textureSample<float, This, S, __Location, TextureCoord, __Offset>(this, s, options | __hasReference, location, reference, level, gradX, gradY, offset, least);
         default:
-            float wanted = (options & __hasGradients) != 0 ? __levelFor(gradX, gradY) : level;
-            bool isPoint = isCombined != 0 ? __header().isPoint : __bytesOf(s).Load<bool>(0);
-            return __sample(isPoint, location, max(wanted, least), __texelOf(offset), reference)[0];
+            float wanted = __levelFor(options, level, gradX, gradY);
+            return __sample(__headerOf(s), location, max(wanted, least), __texelOf(offset), reference)[0];
         }
     }
 
@@ -183,7 +181,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         case hlsl:
             return __textureGather<vector<T.Element, 4>, This, S, __Location, __Offset>(this, s, options | __hasReference, location, reference, channel, offset);
         default:
-            return __convert<vector<T.Element, 4>>(reference < __convert<float4>(__gather(location, channel, __texelOf(offset))));
+            return __gatherComparedWith(__headerOf(s).comparison, location, reference, channel, __texelOf(offset));
         }
     }
 

@@ -39,7 +39,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
 }
 
 /// Whether a `status` from a tiled texture says that every texel read was in memory.
-bool CheckAccessFullyMapped(uint status);
+bool CheckAccessFullyMapped(uint status) { return status != 0; }
 
 /// An attachment of the render pass, read at the current pixel.
 [__builtin(Opaque)] struct __SubpassImpl<T, let isMS : int> {}

@@ -11,7 +11,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The first channel of the four texels around a location.
     vector<T.Element, 4> Gather(SamplerState s, __Location location, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherWith(s, 0, location, 0, 0);
     }
     /// The first channel of the four texels around a location.
@@ -22,7 +22,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The first channel of the four texels around a location.
     vector<T.Element, 4> Gather(SamplerState s, __Location location, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherWith(s, __hasOffset, location, 0, offset);
     }
     /// The first channel of the four texels around a location.
@@ -33,7 +33,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The first channel of the four texels around a location.
     vector<T.Element, 4> Gather(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherEach(s, location, 0, o1, o2, o3, o4);
     }
     /// The red channel of the four texels around a location.
@@ -44,7 +44,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The red channel of the four texels around a location.
     vector<T.Element, 4> GatherRed(SamplerState s, __Location location, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherWith(s, 0, location, 0, 0);
     }
     /// The red channel of the four texels around a location.
@@ -55,7 +55,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The red channel of the four texels around a location.
     vector<T.Element, 4> GatherRed(SamplerState s, __Location location, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherWith(s, __hasOffset, location, 0, offset);
     }
     /// The red channel of the four texels around a location.
@@ -66,7 +66,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The red channel of the four texels around a location.
     vector<T.Element, 4> GatherRed(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherEach(s, location, 0, o1, o2, o3, o4);
     }
     /// The green channel of the four texels around a location.
@@ -77,7 +77,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The green channel of the four texels around a location.
     vector<T.Element, 4> GatherGreen(SamplerState s, __Location location, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherWith(s, 0, location, 1, 0);
     }
     /// The green channel of the four texels around a location.
@@ -88,7 +88,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The green channel of the four texels around a location.
     vector<T.Element, 4> GatherGreen(SamplerState s, __Location location, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherWith(s, __hasOffset, location, 1, offset);
     }
     /// The green channel of the four texels around a location.
@@ -99,7 +99,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The green channel of the four texels around a location.
     vector<T.Element, 4> GatherGreen(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherEach(s, location, 1, o1, o2, o3, o4);
     }
     /// The blue channel of the four texels around a location.
@@ -110,7 +110,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The blue channel of the four texels around a location.
     vector<T.Element, 4> GatherBlue(SamplerState s, __Location location, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherWith(s, 0, location, 2, 0);
     }
     /// The blue channel of the four texels around a location.
@@ -121,7 +121,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The blue channel of the four texels around a location.
     vector<T.Element, 4> GatherBlue(SamplerState s, __Location location, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherWith(s, __hasOffset, location, 2, offset);
     }
     /// The blue channel of the four texels around a location.
@@ -132,7 +132,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The blue channel of the four texels around a location.
     vector<T.Element, 4> GatherBlue(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherEach(s, location, 2, o1, o2, o3, o4);
     }
     /// The alpha channel of the four texels around a location.
@@ -143,7 +143,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The alpha channel of the four texels around a location.
     vector<T.Element, 4> GatherAlpha(SamplerState s, __Location location, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherWith(s, 0, location, 3, 0);
     }
     /// The alpha channel of the four texels around a location.
@@ -154,7 +154,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The alpha channel of the four texels around a location.
     vector<T.Element, 4> GatherAlpha(SamplerState s, __Location location, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherWith(s, __hasOffset, location, 3, offset);
     }
     /// The alpha channel of the four texels around a location.
@@ -165,7 +165,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The alpha channel of the four texels around a location.
     vector<T.Element, 4> GatherAlpha(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherEach(s, location, 3, o1, o2, o3, o4);
     }
     /// The first channel of the four texels around a location, each compared with a value.
@@ -176,7 +176,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The first channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmp(SamplerComparisonState s, __Location location, float compareValue, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherCompared(s, 0, location, compareValue, 0, 0);
     }
     /// The first channel of the four texels around a location, each compared with a value.
@@ -187,7 +187,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The first channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmp(SamplerComparisonState s, __Location location, float compareValue, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherCompared(s, __hasOffset, location, compareValue, 0, offset);
     }
     /// The first channel of the four texels around a location, each compared with a value.
@@ -198,7 +198,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The first channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmp(SamplerComparisonState s, __Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherEachCompared(s, location, compareValue, 0, o1, o2, o3, o4);
     }
     /// The red channel of the four texels around a location, each compared with a value.
@@ -209,7 +209,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The red channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpRed(SamplerComparisonState s, __Location location, float compareValue, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherCompared(s, 0, location, compareValue, 0, 0);
     }
     /// The red channel of the four texels around a location, each compared with a value.
@@ -220,7 +220,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The red channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpRed(SamplerComparisonState s, __Location location, float compareValue, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherCompared(s, __hasOffset, location, compareValue, 0, offset);
     }
     /// The red channel of the four texels around a location, each compared with a value.
@@ -231,7 +231,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The red channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpRed(SamplerComparisonState s, __Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherEachCompared(s, location, compareValue, 0, o1, o2, o3, o4);
     }
     /// The green channel of the four texels around a location, each compared with a value.
@@ -242,7 +242,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The green channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpGreen(SamplerComparisonState s, __Location location, float compareValue, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherCompared(s, 0, location, compareValue, 1, 0);
     }
     /// The green channel of the four texels around a location, each compared with a value.
@@ -253,7 +253,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The green channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpGreen(SamplerComparisonState s, __Location location, float compareValue, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherCompared(s, __hasOffset, location, compareValue, 1, offset);
     }
     /// The green channel of the four texels around a location, each compared with a value.
@@ -264,7 +264,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The green channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpGreen(SamplerComparisonState s, __Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherEachCompared(s, location, compareValue, 1, o1, o2, o3, o4);
     }
     /// The blue channel of the four texels around a location, each compared with a value.
@@ -275,7 +275,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The blue channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpBlue(SamplerComparisonState s, __Location location, float compareValue, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherCompared(s, 0, location, compareValue, 2, 0);
     }
     /// The blue channel of the four texels around a location, each compared with a value.
@@ -286,7 +286,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The blue channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpBlue(SamplerComparisonState s, __Location location, float compareValue, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherCompared(s, __hasOffset, location, compareValue, 2, offset);
     }
     /// The blue channel of the four texels around a location, each compared with a value.
@@ -297,7 +297,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The blue channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpBlue(SamplerComparisonState s, __Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherEachCompared(s, location, compareValue, 2, o1, o2, o3, o4);
     }
     /// The alpha channel of the four texels around a location, each compared with a value.
@@ -308,7 +308,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The alpha channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpAlpha(SamplerComparisonState s, __Location location, float compareValue, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherCompared(s, 0, location, compareValue, 3, 0);
     }
     /// The alpha channel of the four texels around a location, each compared with a value.
@@ -319,7 +319,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The alpha channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpAlpha(SamplerComparisonState s, __Location location, float compareValue, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherCompared(s, __hasOffset, location, compareValue, 3, offset);
     }
     /// The alpha channel of the four texels around a location, each compared with a value.
@@ -330,7 +330,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The alpha channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpAlpha(SamplerComparisonState s, __Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherEachCompared(s, location, compareValue, 3, o1, o2, o3, o4);
     }
 }
@@ -346,7 +346,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The first channel of the four texels around a location.
     vector<T.Element, 4> Gather(__Location location, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherWith(this, 0, location, 0, 0);
     }
     /// The first channel of the four texels around a location.
@@ -357,7 +357,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The first channel of the four texels around a location.
     vector<T.Element, 4> Gather(__Location location, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherWith(this, __hasOffset, location, 0, offset);
     }
     /// The first channel of the four texels around a location.
@@ -368,7 +368,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The first channel of the four texels around a location.
     vector<T.Element, 4> Gather(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherEach(this, location, 0, o1, o2, o3, o4);
     }
     /// The red channel of the four texels around a location.
@@ -379,7 +379,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The red channel of the four texels around a location.
     vector<T.Element, 4> GatherRed(__Location location, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherWith(this, 0, location, 0, 0);
     }
     /// The red channel of the four texels around a location.
@@ -390,7 +390,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The red channel of the four texels around a location.
     vector<T.Element, 4> GatherRed(__Location location, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherWith(this, __hasOffset, location, 0, offset);
     }
     /// The red channel of the four texels around a location.
@@ -401,7 +401,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The red channel of the four texels around a location.
     vector<T.Element, 4> GatherRed(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherEach(this, location, 0, o1, o2, o3, o4);
     }
     /// The green channel of the four texels around a location.
@@ -412,7 +412,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The green channel of the four texels around a location.
     vector<T.Element, 4> GatherGreen(__Location location, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherWith(this, 0, location, 1, 0);
     }
     /// The green channel of the four texels around a location.
@@ -423,7 +423,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The green channel of the four texels around a location.
     vector<T.Element, 4> GatherGreen(__Location location, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherWith(this, __hasOffset, location, 1, offset);
     }
     /// The green channel of the four texels around a location.
@@ -434,7 +434,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The green channel of the four texels around a location.
     vector<T.Element, 4> GatherGreen(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherEach(this, location, 1, o1, o2, o3, o4);
     }
     /// The blue channel of the four texels around a location.
@@ -445,7 +445,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The blue channel of the four texels around a location.
     vector<T.Element, 4> GatherBlue(__Location location, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherWith(this, 0, location, 2, 0);
     }
     /// The blue channel of the four texels around a location.
@@ -456,7 +456,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The blue channel of the four texels around a location.
     vector<T.Element, 4> GatherBlue(__Location location, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherWith(this, __hasOffset, location, 2, offset);
     }
     /// The blue channel of the four texels around a location.
@@ -467,7 +467,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The blue channel of the four texels around a location.
     vector<T.Element, 4> GatherBlue(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherEach(this, location, 2, o1, o2, o3, o4);
     }
     /// The alpha channel of the four texels around a location.
@@ -478,7 +478,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The alpha channel of the four texels around a location.
     vector<T.Element, 4> GatherAlpha(__Location location, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherWith(this, 0, location, 3, 0);
     }
     /// The alpha channel of the four texels around a location.
@@ -489,7 +489,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The alpha channel of the four texels around a location.
     vector<T.Element, 4> GatherAlpha(__Location location, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherWith(this, __hasOffset, location, 3, offset);
     }
     /// The alpha channel of the four texels around a location.
@@ -500,7 +500,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The alpha channel of the four texels around a location.
     vector<T.Element, 4> GatherAlpha(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherEach(this, location, 3, o1, o2, o3, o4);
     }
     /// The first channel of the four texels around a location, each compared with a value.
@@ -511,7 +511,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The first channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmp(__Location location, float compareValue, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherCompared(this, 0, location, compareValue, 0, 0);
     }
     /// The first channel of the four texels around a location, each compared with a value.
@@ -522,7 +522,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The first channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmp(__Location location, float compareValue, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherCompared(this, __hasOffset, location, compareValue, 0, offset);
     }
     /// The first channel of the four texels around a location, each compared with a value.
@@ -533,7 +533,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The first channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmp(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherEachCompared(this, location, compareValue, 0, o1, o2, o3, o4);
     }
     /// The red channel of the four texels around a location, each compared with a value.
@@ -544,7 +544,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The red channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpRed(__Location location, float compareValue, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherCompared(this, 0, location, compareValue, 0, 0);
     }
     /// The red channel of the four texels around a location, each compared with a value.
@@ -555,7 +555,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The red channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpRed(__Location location, float compareValue, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherCompared(this, __hasOffset, location, compareValue, 0, offset);
     }
     /// The red channel of the four texels around a location, each compared with a value.
@@ -566,7 +566,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The red channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpRed(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherEachCompared(this, location, compareValue, 0, o1, o2, o3, o4);
     }
     /// The green channel of the four texels around a location, each compared with a value.
@@ -577,7 +577,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The green channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpGreen(__Location location, float compareValue, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherCompared(this, 0, location, compareValue, 1, 0);
     }
     /// The green channel of the four texels around a location, each compared with a value.
@@ -588,7 +588,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The green channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpGreen(__Location location, float compareValue, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherCompared(this, __hasOffset, location, compareValue, 1, offset);
     }
     /// The green channel of the four texels around a location, each compared with a value.
@@ -599,7 +599,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The green channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpGreen(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherEachCompared(this, location, compareValue, 1, o1, o2, o3, o4);
     }
     /// The blue channel of the four texels around a location, each compared with a value.
@@ -610,7 +610,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The blue channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpBlue(__Location location, float compareValue, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherCompared(this, 0, location, compareValue, 2, 0);
     }
     /// The blue channel of the four texels around a location, each compared with a value.
@@ -621,7 +621,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The blue channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpBlue(__Location location, float compareValue, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherCompared(this, __hasOffset, location, compareValue, 2, offset);
     }
     /// The blue channel of the four texels around a location, each compared with a value.
@@ -632,7 +632,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The blue channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpBlue(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherEachCompared(this, location, compareValue, 2, o1, o2, o3, o4);
     }
     /// The alpha channel of the four texels around a location, each compared with a value.
@@ -643,7 +643,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The alpha channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpAlpha(__Location location, float compareValue, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherCompared(this, 0, location, compareValue, 3, 0);
     }
     /// The alpha channel of the four texels around a location, each compared with a value.
@@ -654,7 +654,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The alpha channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpAlpha(__Location location, float compareValue, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherCompared(this, __hasOffset, location, compareValue, 3, offset);
     }
     /// The alpha channel of the four texels around a location, each compared with a value.
@@ -665,7 +665,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The alpha channel of the four texels around a location, each compared with a value.
     vector<T.Element, 4> GatherCmpAlpha(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __gatherEachCompared(this, location, compareValue, 3, o1, o2, o3, o4);
     }
 }

@@ -1,6 +1,7 @@
 // Textures in plain memory, as the CPU and CUDA devices hold them: a header, then each mip level's layers, rows and
 // texels. A texel is addressed by x, y, z and layer; a cube's faces are layers. Sampling wraps around.
 
+/// A sampler has one too. The host writes it as `data::TextureHeader`.
 struct __TextureHeader
 {
     uint3 size;
@@ -8,8 +9,43 @@ struct __TextureHeader
     uint layers;
     /// Or the samples of a multisampled texture, which lie as levels of one size would.
     uint levels;
-    bool isPoint;
+    uint isPoint;
+    uint2 forOtherDevices;
+    /// A reference passes when it is less than a texel (1), equal (2) or greater (4).
+    uint comparison;
+    /// Every level has the same texel everywhere.
+    uint isOneColor;
     uint2 unused;
+    // The format, when it holds less than the texel's type. Otherwise it has no bits.
+    __ChannelKind kind;
+    uint channels;
+    uint bits;
+    uint padding;
+}
+
+enum __ChannelKind : uint { Real, Unsigned, Signed, Unorm, Snorm }
+
+/// The nearest number that a channel of that format can hold.
+E __heldAs<E : __BuiltinArithmeticType>(E value, __ChannelKind kind, uint bits)
+{
+    let most = ~0ull >> (64 - bits);
+    if (kind == __ChannelKind.Unsigned)
+        return __convert<E>(min(__convert<uint64_t>(value), most));
+    if (kind == __ChannelKind.Signed)
+        return __convert<E>(clamp(__convert<int64_t>(value), ~int64_t(most / 2), int64_t(most / 2)));
+
+    let real = __convert<float>(value);
+    if (kind == __ChannelKind.Real)
+        return __convert<E>(bits == 16 ? float(half(real)) : real);
+    let unit = float(kind == __ChannelKind.Unorm ? most : most / 2);
+    let least = kind == __ChannelKind.Unorm ? 0.0 : -1.0;
+    return __convert<E>(isnan(real) ? 0.0 : round(clamp(real, least, 1.0) * unit) / unit);
+}
+
+float __compared(float reference, float texel, uint comparison)
+{
+    let outcome = reference < texel ? 1u : reference == texel ? 2u : 4u;
+    return (comparison & outcome) != 0 ? 1.0 : 0.0;
 }
 
 [__intrinsic(BitCast)] RWByteAddressBuffer __bytesOf<R>(R resource);
@@ -33,10 +69,16 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
 
     __TextureHeader __header()
     {
-        if (__isBuffer)
-            return { uint3(__bufferCount(this), 1, 1), 1, 1, true, uint2(0) };
-        return __bytesOf(this).Load<__TextureHeader>(0);
+        if (!__isBuffer)
+            return __bytesOf(this).Load<__TextureHeader>(0);
+        var header = __zero<__TextureHeader>();
+        header.size = uint3(__bufferCount(this), 1, 1);
+        header.layers = 1;
+        header.levels = 1;
+        return header;
     }
+
+    __TextureHeader __headerOf<S>(S sampler) { return isCombined != 0 ? __header() : __bytesOf(sampler).Load<__TextureHeader>(0); }
 
     uint4 __size(uint level) { return uint4(max(__header().size >> (isMS != 0 ? 0 : level), 1u), __header().layers * (__isCube ? 6 : 1)); }
 
@@ -67,16 +109,51 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         return select(__has(texel, level), uint(__isBuffer ? 0 : sizeof(__TextureHeader)) + index * uint(sizeof(T)), 0x80000000u);
     }
 
-    T __read(int4 texel, uint level) { return __has(texel, level) ? *__address(texel, level) : __zero<T>(); }
+    Ptr<T> __texelAt(int4 texel, uint level) { return __bufferElement<T, RWByteAddressBuffer, uint>(__bytesOf(this), __offsetOf(texel, level)); }
 
-    float __levelFor(TextureCoord gradX, TextureCoord gradY)
+    /// The host has done this to all that a kernel cannot write.
+    bool __narrows() { return access != 0 && !__isBuffer && __header().bits != 0; }
+
+    /// What the format makes of a texel. The channels that it lacks are 0, but for an alpha of 1.
+    T __narrowed(T value)
     {
-        TextureCoord size = __convert<TextureCoord>(__size(0)) * (__isCube ? 0.5 : 1.0);
-        return log2(max(length(gradX * size), length(gradY * size)));
+        if (!__narrows())
+            return value;
+        let header = __header();
+        var channels = __convert<vector<T.Element, T.elementCount>>(value);
+        [ForceUnroll] for (int i = 0; i < T.elementCount; i++)
+            channels[i] = i < header.channels ? __heldAs(channels[i], header.kind, header.bits) : __convert<T.Element>(int(i == 3));
+        return __convert<T>(channels);
     }
 
-    vector<float, T.elementCount> __filter(bool isPoint, float3 place, int layer, uint level, int4 offset, Optional<float> reference)
+    T __read(int4 texel, uint level) { return __has(texel, level) ? __narrowed(*__texelAt(texel, level)) : __zero<T>(); }
+
+    /// For a write of some channels, which is narrowed when the texel is next used.
+    Ptr<T> __writableTexelAt(int4 texel, uint level)
     {
+        let address = __texelAt(texel, level);
+        if (__narrows())
+            *address = __narrowed(*address);
+        return address;
+    }
+
+    /// The level that a call with those options reads.
+    float __levelFor(uint options, float level, TextureCoord gradX, TextureCoord gradY)
+    {
+        if ((options & __hasGradients) != 0)
+        {
+            TextureCoord size = __convert<TextureCoord>(__size(0)) * (__isCube ? 0.5 : 1.0);
+            return log2(max(length(gradX * size), length(gradY * size)));
+        }
+        if ((options & __hasLevel) == 0)
+            __require(__header().levels == 1 || __header().isOneColor != 0,
+                "this device has no neighbouring fragments to choose a mip level from: call SampleLevel or SampleGrad, or bind a texture with one level");
+        return level;
+    }
+
+    vector<float, T.elementCount> __filter(__TextureHeader sampler, float3 place, int layer, uint level, int4 offset, Optional<float> reference)
+    {
+        bool isPoint = sampler.isPoint != 0;
         int3 size = int3(__size(level).xyz);
         float3 position = place * float3(size) - (isPoint ? 0.0 : 0.5);
         float3 fraction = isPoint ? float3(0) : position - floor(position);
@@ -88,7 +165,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
             int3 texel = __wrap(int3(floor(position)) + step + offset.xyz, size);
             var value = __convert<vector<float, T.elementCount>>(__read(int4(texel, layer), level));
             if (reference.hasValue)
-                value = reference.value < value[0] ? 1.0 : 0.0;
+                value = __compared(reference.value, value[0], sampler.comparison);
             sum += weights.x * weights.y * weights.z * value;
         }
         return sum;
@@ -125,16 +202,23 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         return result;
     }
 
-    /// A kernel has no neighbouring fragments to take a level from, so `Sample` reads level 0.
-    /// With a reference, a texel counts as 1 when it is greater than that, and else as 0.
-    vector<float, T.elementCount> __sample(bool isPoint, __Location location, float level, int4 offset, Optional<float> reference)
+    vector<T.Element, 4> __gatherComparedWith(uint comparison, __Location location, float reference, int channel, int4 offset)
+    {
+        var texels = __convert<float4>(__gather(location, channel, offset));
+        [ForceUnroll] for (int corner = 0; corner < 4; corner++)
+            texels[corner] = __compared(reference, texels[corner], comparison);
+        return __convert<vector<T.Element, 4>>(texels);
+    }
+
+    /// With a reference, a texel counts as 1 when it passes the sampler's comparison, and else as 0.
+    vector<float, T.elementCount> __sample(__TextureHeader sampler, __Location location, float level, int4 offset, Optional<float> reference)
     {
         int layer;
         float3 place = __placeOf(location, layer);
-        level = clamp(isPoint ? round(level) : level, 0.0, float(__header().levels - 1));
-        var result = __filter(isPoint, place, layer, uint(level), offset, reference);
+        level = clamp(sampler.isPoint != 0 ? round(level) : level, 0.0, float(__header().levels - 1));
+        var result = __filter(sampler, place, layer, uint(level), offset, reference);
         if (level != floor(level))
-            result += (level - floor(level)) * (__filter(isPoint, place, layer, uint(level) + 1, offset, reference) - result);
+            result += (level - floor(level)) * (__filter(sampler, place, layer, uint(level) + 1, offset, reference) - result);
         return result;
     }
 }

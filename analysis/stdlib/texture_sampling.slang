@@ -21,7 +21,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The filtered value at a location, from the mip level that its screen-space derivatives choose.
     T Sample(SamplerState s, __Location location, constexpr __Offset offset, float clamp, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __sampleWith(s, __hasOffset | __hasLeastLevel, location, 0, 0, 0, offset, clamp);
     }
     /// Like `Sample`, with a bias added to the mip level.
@@ -42,7 +42,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// Like `Sample`, with a bias added to the mip level.
     T SampleBias(SamplerState s, __Location location, float bias, constexpr __Offset offset, float clamp, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __sampleWith(s, __hasBias | __hasOffset | __hasLeastLevel, location, bias, 0, 0, offset, clamp);
     }
     /// The filtered value at a location, from the given mip level.
@@ -58,7 +58,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The filtered value at a location, from the given mip level.
     T SampleLevel(SamplerState s, __Location location, float level, constexpr __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __sampleWith(s, __hasLevel | __hasOffset, location, level, 0, 0, offset, 0);
     }
     /// The filtered value at a location, from the mip level that the given derivatives choose.
@@ -79,7 +79,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The filtered value at a location, from the mip level that the given derivatives choose.
     T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset, float clamp, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __sampleWith(s, __hasGradients | __hasOffset | __hasLeastLevel, location, 0, gradX, gradY, __convert<__Offset>(offset), clamp);
     }
     /// The share of the texels around a location that pass the comparison.
@@ -100,7 +100,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The share of the texels around a location that pass the comparison.
     float SampleCmp(SamplerComparisonState s, __Location location, float compareValue, constexpr __Offset offset, float clamp, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __sampleCompared(s, __hasOffset | __hasLeastLevel, location, compareValue, 0, 0, 0, offset, clamp);
     }
     /// Like `SampleCmp`, at mip level zero.
@@ -116,7 +116,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// Like `SampleCmp`, at mip level zero.
     float SampleCmpLevelZero(SamplerComparisonState s, __Location location, float compareValue, constexpr __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __sampleCompared(s, __hasLevel | __hasOffset, location, compareValue, 0, 0, 0, offset, 0);
     }
     /// Like `SampleCmp`, at the given mip level.
@@ -132,7 +132,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// Like `SampleCmp`, at the given mip level.
     float SampleCmpLevel(SamplerComparisonState s, __Location location, float compareValue, float level, constexpr __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __sampleCompared(s, __hasLevel | __hasOffset, location, compareValue, level, 0, 0, offset, 0);
     }
     /// Like `SampleCmp`, with a bias added to the mip level.
@@ -148,7 +148,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// Like `SampleCmp`, with a bias added to the mip level.
     float SampleCmpBias(SamplerComparisonState s, __Location location, float compareValue, float bias, constexpr __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __sampleCompared(s, __hasBias | __hasOffset, location, compareValue, bias, 0, 0, offset, 0);
     }
     /// Like `SampleCmp`, at the mip level that the given derivatives choose.
@@ -164,7 +164,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// Like `SampleCmp`, at the mip level that the given derivatives choose.
     float SampleCmpGrad(SamplerComparisonState s, __Location location, float compareValue, TextureCoord gradX, TextureCoord gradY, constexpr __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __sampleCompared(s, __hasGradients | __hasOffset, location, compareValue, 0, gradX, gradY, offset, 0);
     }
     /// The mip level that `Sample` would use.
@@ -210,7 +210,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The filtered value at a location, from the mip level that its screen-space derivatives choose.
     T Sample(__Location location, constexpr __Offset offset, float clamp, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __sampleWith(this, __hasOffset | __hasLeastLevel, location, 0, 0, 0, offset, clamp);
     }
     /// Like `Sample`, with a bias added to the mip level.
@@ -231,7 +231,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// Like `Sample`, with a bias added to the mip level.
     T SampleBias(__Location location, float bias, constexpr __Offset offset, float clamp, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __sampleWith(this, __hasBias | __hasOffset | __hasLeastLevel, location, bias, 0, 0, offset, clamp);
     }
     /// The filtered value at a location, from the given mip level.
@@ -247,7 +247,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The filtered value at a location, from the given mip level.
     T SampleLevel(__Location location, float level, constexpr __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __sampleWith(this, __hasLevel | __hasOffset, location, level, 0, 0, offset, 0);
     }
     /// The filtered value at a location, from the mip level that the given derivatives choose.
@@ -268,7 +268,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The filtered value at a location, from the mip level that the given derivatives choose.
     T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset, float clamp, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __sampleWith(this, __hasGradients | __hasOffset | __hasLeastLevel, location, 0, gradX, gradY, __convert<__Offset>(offset), clamp);
     }
     /// The share of the texels around a location that pass the comparison.
@@ -289,7 +289,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The share of the texels around a location that pass the comparison.
     float SampleCmp(__Location location, float compareValue, constexpr __Offset offset, float clamp, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __sampleCompared(this, __hasOffset | __hasLeastLevel, location, compareValue, 0, 0, 0, offset, clamp);
     }
     /// Like `SampleCmp`, at mip level zero.
@@ -305,7 +305,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// Like `SampleCmp`, at mip level zero.
     float SampleCmpLevelZero(__Location location, float compareValue, constexpr __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __sampleCompared(this, __hasLevel | __hasOffset, location, compareValue, 0, 0, 0, offset, 0);
     }
     /// Like `SampleCmp`, at the given mip level.
@@ -321,7 +321,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// Like `SampleCmp`, at the given mip level.
     float SampleCmpLevel(__Location location, float compareValue, float level, constexpr __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __sampleCompared(this, __hasLevel | __hasOffset, location, compareValue, level, 0, 0, offset, 0);
     }
     /// Like `SampleCmp`, with a bias added to the mip level.
@@ -337,7 +337,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// Like `SampleCmp`, with a bias added to the mip level.
     float SampleCmpBias(__Location location, float compareValue, float bias, constexpr __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __sampleCompared(this, __hasBias | __hasOffset, location, compareValue, bias, 0, 0, offset, 0);
     }
     /// Like `SampleCmp`, at the mip level that the given derivatives choose.
@@ -353,7 +353,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// Like `SampleCmp`, at the mip level that the given derivatives choose.
     float SampleCmpGrad(__Location location, float compareValue, TextureCoord gradX, TextureCoord gradY, constexpr __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __sampleCompared(this, __hasGradients | __hasOffset, location, compareValue, 0, gradX, gradY, offset, 0);
     }
     /// The filtered value at a location, from mip level zero.
@@ -369,7 +369,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The filtered value at a location, from mip level zero.
     T SampleLevelZero(__Location location, constexpr __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __sampleWith(this, __hasLevel | __hasOffset, location, 0, 0, 0, offset, 0);
     }
     /// The mip level that `Sample` would use.

@@ -121,7 +121,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The value of one texel, unfiltered. The last coordinate is the mip level.
     T Load(vector<int, Shape.dimensions + isArray + 1> location, __Offset offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __load(__texelOf(location) + __texelOf(offset), location[Shape.dimensions + isArray]);
     }
     /// The value of one texel of mip level zero.
@@ -139,7 +139,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The value of one sample of one texel.
     T Load(__Texel location, int sampleIndex, __Offset offset) { return __load(__texelOf(location) + __texelOf(offset), sampleIndex); }
     /// The value of one sample of one texel.
-    T Load(__Texel location, int sampleIndex, __Offset offset, out uint status) { status = 1; return Load(location, sampleIndex, offset); }
+    T Load(__Texel location, int sampleIndex, __Offset offset, out uint status) { status = __residency(); return Load(location, sampleIndex, offset); }
     /// The value of one sample of one texel.
     T Load(vector<int, Shape.dimensions + isArray + 1> locationAndSample)
     {
@@ -168,7 +168,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The value of one texel, unfiltered.
     T Load(__Texel location, __Texel offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __load(__texelOf(location) + __texelOf(offset), 0);
     }
     /// Writes one texel.
@@ -204,7 +204,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The value of one texel, unfiltered.
     T Load(__Texel location, __Texel offset, out uint status)
     {
-        status = 1;
+        status = __residency();
         return __load(__texelOf(location) + __texelOf(offset), 0);
     }
     /// Writes one texel.
@@ -248,7 +248,7 @@ extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCo
     /// The value of one element.
     T Load(int location) { return __load(int4(location, 0, 0, 0), 0); }
     /// The value of one element.
-    T Load(int location, out uint status) { status = 1; return __load(int4(location, 0, 0, 0), 0); }
+    T Load(int location, out uint status) { status = __residency(); return __load(int4(location, 0, 0, 0), 0); }
 }
 
 extension<Shape : __ITextureShape, int isArray, int isMS, int sampleCount, int isShadow, int isCombined, int format>

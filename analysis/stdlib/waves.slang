@@ -10,10 +10,29 @@ typealias WaveMask = uint;
 [__intrinsic(WaveLaneCount)] uint WaveGetLaneCount();
 
 /// The number of waves in the group.
-uint WaveGetNumWaves() { return (__groupThreadCount() + WaveGetLaneCount() - 1) / WaveGetLaneCount(); }
+uint WaveGetNumWaves()
+{
+    __target_switch
+    {
+    case spirv:
+        return spirv_asm { OpCapability GroupNonUniform; result:$$uint = OpLoad builtin(NumSubgroups:uint) };
+    default:
+        return (__groupThreadCount() + WaveGetLaneCount() - 1) / WaveGetLaneCount();
+    }
+}
 
 /// This wave's number within the group.
-uint WaveGetWaveIndex() { return __groupThreadIndex() / WaveGetLaneCount(); }
+uint WaveGetWaveIndex()
+{
+    __target_switch
+    {
+    // Vulkan does not promise that a wave's threads are consecutive, or that waves are full.
+    case spirv:
+        return spirv_asm { OpCapability GroupNonUniform; result:$$uint = OpLoad builtin(SubgroupId:uint) };
+    default:
+        return __groupThreadIndex() / WaveGetLaneCount();
+    }
+}
 
 [__intrinsic(WaveBallot)] uint __waveBallot(bool condition);
 [__intrinsic(WaveReadLane)] T __waveReadLane<T>(T value, uint lane);

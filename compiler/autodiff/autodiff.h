@@ -40,9 +40,18 @@ constexpr CostModel gpuCosts{.nearWord = 12,
                              .registerBytes = 64,
                              .mostUnrolledWork = 3000};
 
+/// What a backward derivative does when a loop runs longer than its `[MaxIters]`.
+enum class Outrun : uint8_t {
+  /// It traps, and the host names the loop.
+  Stop,
+  /// It replays the iterations that the tapes had no room for. Where it cannot, the gradients are NaN.
+  Replay,
+};
+
 struct PlanOptions {
   Policy policy = Policy::Balanced;
   CostModel costs;
+  Outrun outrun = Outrun::Stop;
 };
 
 struct Session;

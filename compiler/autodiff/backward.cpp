@@ -122,7 +122,8 @@ bool buildBackward(Session& session, FunctionId primalId, Function& derivative, 
 
   Builder builder(session.module.types, derivative);
   Boundary boundary(session, primal, *reversible, builder);
-  Sweeps sweeps(session, source, nest, plan, builder);
+  const Refills refills = planRefills(session, source, nest, replay, plan);
+  Sweeps sweeps(session, source, nest, plan, refills, builder);
   Adjoints adjoints(session.tangents, source, activity, nest, builder);
   Pullback pullback(session, source, activity, nest, sweeps, adjoints, builder);
   boundary.bindArguments(sweeps);

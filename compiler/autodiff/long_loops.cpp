@@ -39,7 +39,7 @@ uint32_t intervalOf(const CostModel& costs, uint64_t capacity, uint64_t stateByt
   return best;
 }
 
-void split(TypeTable& types, Function& function, InstId id, uint32_t interval) {
+void split(TypeTable& types, Function& function, InstId id, uint32_t interval, Outrun outrun) {
   const CountedLoop whole(function, id);
   const std::vector<InstId> insts = whole.body.vec();
   const llvm::SmallVector<ValueId> parameters(whole.parameters);
@@ -50,7 +50,8 @@ void split(TypeTable& types, Function& function, InstId id, uint32_t interval) {
   Inst& outer = function.insts[id];
   Builder builder(types, function, outer.blocks[0] = function.blocks.add({}));
   builder.place = outer.place;
-  outer.immediates = {whole.bound, rounds, whole.exactCount != 0 ? rounds : 0, CountedLoop::Rounds};
+  outer.immediates = {whole.bound, rounds, whole.exactCount != 0 ? rounds : 0, CountedLoop::Rounds,
+                      whole.mayOutrun ? 1 : 0};
   const TypeId counterType = types.scalar(Scalar::Int32);
   const TypeId flagType = types.scalar(Scalar::Bool);
   const auto number = [&](int64_t value) { return builder.integer(Scalar::Int32, value); };
@@ -65,7 +66,7 @@ void split(TypeTable& types, Function& function, InstId id, uint32_t interval) {
   const InstId innerId = builder.control(Op::Loop, state, 1);
   Inst& inner = function.insts[innerId];
   inner.flags = outer.flags;
-  inner.immediates = {whole.bound, interval, dividesEvenly ? interval : 0, CountedLoop::Steps};
+  inner.immediates = {whole.bound, interval, dividesEvenly ? interval : 0, CountedLoop::Steps, 0};
   Block& body = function.blocks[builder.block = inner.blocks[0]];
   const ValueId step = builder.addParameter(builder.block, counterType);
   llvm::append_range(body.parameters, llvm::drop_begin(parameters));
@@ -73,7 +74,7 @@ void split(TypeTable& types, Function& function, InstId id, uint32_t interval) {
   function.values[parameters[0]].definition = builder.append(
       {.op = Op::Intrinsic, .intrinsic = Intrinsic::Add, .operands = {done, step}, .results = {parameters[0]}});
   // The last round has room for more steps than the bound allows.
-  if (whole.exactCount == 0 && whole.capacity % interval != 0)
+  if (outrun == Outrun::Stop && whole.exactCount == 0 && whole.capacity % interval != 0)
     trapUnlessBelow(builder, parameters[0], whole.capacity, whole.bound);
   llvm::append_range(body.insts, insts);
   next[0] = builder.intrinsic(counterType, Intrinsic::Add, {step, number(1)});
@@ -110,7 +111,7 @@ void splitLongLoops(Session& session, Function& function) {
       loops.emplace_back(id, interval);
   });
   for (const auto& [id, interval] : loops)
-    split(session.module.types, function, id, interval);
+    split(session.module.types, function, id, interval, session.options.outrun);
 }
 
 } // namespace patois::autodiff

@@ -18,13 +18,6 @@ namespace {
 /// Each round moves a tape one instruction further from the value that first needed it.
 constexpr unsigned narrowingRounds = 4;
 
-/// A tangent that stands for a derivative is zero, and is never computed.
-llvm::ArrayRef<ValueId> computedFrom(const Inst& inst) {
-  const bool hasTangent =
-      inst.op == Op::Intrinsic && (inst.intrinsic == Intrinsic::TangentOf || inst.intrinsic == Intrinsic::WithTangent);
-  return llvm::ArrayRef(inst.operands).drop_back(hasTangent ? 1 : 0);
-}
-
 /// Follows what the pullback reads back to what must be computed or kept.
 class Demand {
 public:
@@ -233,6 +226,12 @@ bool keepSmallerResults(Session& session, layout::Layout& layout, const Function
 }
 
 } // namespace
+
+llvm::ArrayRef<ValueId> computedFrom(const Inst& inst) {
+  const bool hasTangent =
+      inst.op == Op::Intrinsic && (inst.intrinsic == Intrinsic::TangentOf || inst.intrinsic == Intrinsic::WithTangent);
+  return llvm::ArrayRef(inst.operands).drop_back(hasTangent ? 1 : 0);
+}
 
 bool isRepeatedAtUse(Session& session, const Function& function, ValueId value) {
   const Inst* inst = definitionOf(function, value);

@@ -38,6 +38,9 @@ struct Plan {
   llvm::DenseSet<ir::InstId> unrolled;
 };
 
+/// Its operands, but for a tangent that stands for a derivative: that is zero, and is never computed.
+llvm::ArrayRef<ir::ValueId> computedFrom(const ir::Inst& inst);
+
 /// Literals and addresses: they are written out again at each use, and never kept.
 bool isRepeatedAtUse(Session& session, const ir::Function& function, ir::ValueId value);
 

@@ -55,9 +55,10 @@ void Pullback::reverseBranch(const Inst& inst) {
   builder.block = outer;
 }
 
-void Pullback::reverseIteration(InstId id, llvm::ArrayRef<size_t> carried, llvm::MutableArrayRef<ValueId> state) {
+void Pullback::reverseIteration(InstId id, llvm::ArrayRef<size_t> carried, llvm::MutableArrayRef<ValueId> state,
+                                ValueId lap) {
   const CountedLoop loop(source, id);
-  sweeps.enter(id, state[0]);
+  sweeps.enter(id, state[0], lap);
   adjoints.open(source.insts[id].blocks[0]);
   for (const auto [index, seed] : llvm::zip(carried, state.drop_front()))
     adjoints.add(loop.next[index], seed);
@@ -73,16 +74,30 @@ void Pullback::reverseLoop(InstId id) {
   const CountedLoop loop(source, id);
   const ValueId count =
       loop.exactCount != 0 ? builder.integer(Scalar::Int32, loop.exactCount) : sweeps.primal(inst.results[0]);
-  // Threads that start from the bound are all in the same iteration, however many each ran, so what depends on the
-  // iteration alone is computed once for them, and their tapes are read side by side.
-  const bool startsAtBound = loop.exactCount == 0 && loop.capacity != 0 && loop.capacity <= longestAlignedLoop;
   llvm::SmallVector<size_t> carried;
-  llvm::SmallVector<ValueId> state{startsAtBound ? builder.integer(Scalar::Int32, loop.capacity) : count};
+  llvm::SmallVector<ValueId> adjoint;
   for (size_t i = 0; i < loop.parameters.size(); ++i)
     if (activity.isActive(loop.parameters[i]) || activity.isActive(inst.results[i])) {
       carried.push_back(i);
-      state.push_back(adjoints.findOrZero(inst.results[i]));
+      adjoint.push_back(adjoints.findOrZero(inst.results[i]));
     }
+
+  if (sweeps.runsInLaps(id))
+    reverseLaps(id, carried, adjoint, count);
+  else
+    reverseSteps(id, carried, adjoint, count, {});
+  for (const auto [index, sum] : llvm::zip(carried, adjoint))
+    adjoints.add(inst.operands[index], sum);
+}
+
+void Pullback::reverseSteps(InstId id, llvm::ArrayRef<size_t> carried, llvm::MutableArrayRef<ValueId> adjoint,
+                            ValueId count, ValueId lap) {
+  const CountedLoop loop(source, id);
+  // Threads that start from the bound are all in the same iteration, however many each ran, so what depends on the
+  // iteration alone is computed once for them, and their tapes are read side by side.
+  const bool startsAtBound = loop.exactCount == 0 && loop.capacity != 0 && loop.capacity <= longestAlignedLoop;
+  llvm::SmallVector<ValueId> state{startsAtBound ? builder.integer(Scalar::Int32, loop.capacity) : count};
+  llvm::append_range(state, adjoint);
 
   const BlockId outer = builder.block;
   const InstId reversed = builder.control(Op::Loop, state, 1);
@@ -101,19 +116,19 @@ void Pullback::reverseLoop(InstId id) {
     builder.block = builder.function.insts[ran].blocks[1];
     builder.exit(ran, sums);
     builder.block = builder.function.insts[ran].blocks[0];
-    reverseIteration(id, carried, state);
+    reverseIteration(id, carried, state, lap);
     builder.exit(ran, sums);
     builder.block = body;
     for (ValueId& sum : sums)
       sum = builder.addResult(ran, builder.function.typeOf(sum));
   } else {
-    reverseIteration(id, carried, state);
+    reverseIteration(id, carried, state, lap);
   }
   builder.repeatWhile(builder.intrinsic(flagType, Intrinsic::Greater, {state[0], builder.integer(Scalar::Int32, 0)}),
                       reversed, state, sums);
   builder.block = outer;
-  for (const auto [index, sum] : llvm::zip(carried, sums))
-    adjoints.add(inst.operands[index], builder.addResult(reversed, builder.function.typeOf(sum)));
+  for (ValueId& sum : adjoint)
+    sum = builder.addResult(reversed, builder.function.typeOf(sum));
 }
 
 void Pullback::reverseCall(const Inst& call) {

@@ -20,8 +20,12 @@ public:
 private:
   void reverseBranch(const ir::Inst& inst);
   void reverseLoop(ir::InstId id);
-  /// `state`: the iteration, then the adjoints of the carried values of those indices, after it and then before it.
-  void reverseIteration(ir::InstId id, llvm::ArrayRef<size_t> carried, llvm::MutableArrayRef<ir::ValueId> state);
+  /// `adjoint`: those of the carried values of these indices, after that many steps and then before them.
+  void reverseSteps(ir::InstId id, llvm::ArrayRef<size_t> carried, llvm::MutableArrayRef<ir::ValueId> adjoint,
+                    ir::ValueId count, ir::ValueId lap);
+  /// `state`: the step, then the same adjoints, after it and then before it.
+  void reverseIteration(ir::InstId id, llvm::ArrayRef<size_t> carried, llvm::MutableArrayRef<ir::ValueId> state,
+                        ir::ValueId lap);
   void reverseCall(const ir::Inst& call);
   void reverseStore(const ir::Inst& store);
   void reverseValue(const ir::Inst& inst, ir::ValueId adjoint);
@@ -30,6 +34,13 @@ private:
   ir::ValueId applyPartial(const ir::Inst& inst, size_t operand, ir::ValueId adjoint);
   ir::ValueId sumOfElements(ir::ValueId value);
   ir::ValueId shadowAddress(ir::ValueId pointer);
+
+  // pullback_laps.cpp
+  void reverseLaps(ir::InstId id, llvm::ArrayRef<size_t> carried, llvm::MutableArrayRef<ir::ValueId> adjoint,
+                   ir::ValueId count);
+  /// If the count is past the loop's capacity, makes NaN of every adjoint that the loop adds to.
+  void spoilIfOutrun(ir::InstId id, llvm::ArrayRef<size_t> carried, llvm::MutableArrayRef<ir::ValueId> adjoint,
+                     ir::ValueId count);
 
   Session& session;
   Tangents& tangents;

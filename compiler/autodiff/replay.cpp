@@ -38,6 +38,11 @@ bool Replay::hasEffect(InstId id) const {
   return inst.op == Op::Trap || session.effects.of(function, inst).writes;
 }
 
+bool Replay::canRepeat(InstId id) const {
+  const Cause cause = ownLimit(id).cause;
+  return cause == Cause::None || cause == Cause::Requested;
+}
+
 bool Replay::isRequested(const Inst& inst) const {
   const Policy policy = session.options.policy;
   if (policy == Policy::RecomputeEverything || (policy == Policy::Balanced && !(inst.flags & Checkpointed)))

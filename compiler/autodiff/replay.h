@@ -41,6 +41,8 @@ public:
   void preferKeeping(ir::ValueId value, Limit limit) { preferred[value] = limit; }
   /// Whether the real run must execute it, whatever the pullback needs.
   bool hasEffect(ir::InstId id) const;
+  /// Whether executing it later, on the same operands and variables, gives the same result and changes nothing else.
+  bool canRepeat(ir::InstId id) const;
   llvm::ArrayRef<ir::InstId> storesTo(ir::ValueId variable) const;
 
 private:

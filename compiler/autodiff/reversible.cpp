@@ -26,15 +26,18 @@ std::vector<InstId> loopsOf(const Function& function) {
   return loops;
 }
 
+/// Leaves each loop two immediates: its bound, and whether its own test keeps it within that.
 void inferBounds(const TypeTable& types, Function& function) {
   for (const InstId id : loopsOf(function)) {
     Inst& loop = function.insts[id];
     loop.immediates.resize(1);
+    loop.immediates.push_back(0);
     const auto passes = transforms::passesOf(types, function, id);
     if (!passes || *passes >= INT32_MAX)
       continue;
     const auto inferred = std::max<int64_t>(static_cast<int64_t>(*passes) + ((loop.flags & TestsLast) ? 1 : 0), 1);
     loop.immediates[0] = loop.immediates[0] > 0 ? std::min(loop.immediates[0], inferred) : inferred;
+    loop.immediates[1] = loop.immediates[0] == inferred ? 1 : 0;
   }
 }
 
@@ -55,10 +58,11 @@ public:
     const int64_t count = passes && *passes < INT32_MAX ? static_cast<int64_t>(*passes) + 1 : 0;
     // A loop that tests first enters its body once more, to find that it is done.
     const int64_t capacity = bound == 0 ? count : bound + ((loop.flags & TestsLast) ? 0 : 1);
+    const bool mayOutrun = capacity != 0 && loop.immediates[1] == 0;
     if (count != 0 && count <= capacity)
-      loop.immediates = {bound, count, count};
+      loop.immediates = {bound, count, count, CountedLoop::Whole, 0};
     else
-      loop.immediates = {bound, capacity, 0};
+      loop.immediates = {bound, capacity, 0, CountedLoop::Whole, mayOutrun ? 1 : 0};
 
     const std::vector<InstId> insts = std::exchange(body.insts, {});
     const auto parameters = std::exchange(body.parameters, {});
@@ -191,8 +195,8 @@ CountedLoop::CountedLoop(const Function& function, InstId id) {
   bound = static_cast<uint32_t>(loop.immediates[0]);
   capacity = static_cast<uint32_t>(loop.immediates[1]);
   exactCount = static_cast<uint32_t>(loop.immediates[2]);
-  if (loop.immediates.size() > 3)
-    part = static_cast<Part>(loop.immediates[3]);
+  part = static_cast<Part>(loop.immediates[3]);
+  mayOutrun = loop.immediates[4] != 0;
 }
 
 void trapUnlessBelow(Builder& builder, ValueId counter, uint32_t capacity, uint32_t bound) {

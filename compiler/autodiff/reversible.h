@@ -26,7 +26,7 @@ struct Reversible {
 /// None after an error.
 std::optional<Reversible> makeReversible(Session& session, ir::FunctionId primal);
 
-/// The parts of a loop in this form. Its immediates are the last four.
+/// The parts of a loop in this form. Its immediates are the last five.
 struct CountedLoop {
   CountedLoop(const ir::Function& function, ir::InstId id);
 
@@ -44,6 +44,8 @@ struct CountedLoop {
   /// Of a long loop: its rounds, or the steps of one round.
   enum Part : uint8_t { Whole, Rounds, Steps };
   Part part = Whole;
+  /// Only the source's word says that the capacity is enough.
+  bool mayOutrun = false;
 };
 
 /// Stops the launch unless the counter is below the capacity.

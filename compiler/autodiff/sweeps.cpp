@@ -8,11 +8,11 @@
 namespace patois::autodiff {
 using namespace ir;
 
-void Sweeps::enter(Scope scope, ValueId iteration) {
+void Sweeps::enter(Scope scope, ValueId step, ValueId lap) {
   Frame& frame = frames.emplace_back();
   frame.plan = &plan.sweeps.at(scope);
   if (scope)
-    iterations[scope] = iteration;
+    moveTo(scope, step, lap);
   for (const ValueId value : frame.plan->recorded) {
     TypeId type = source.typeOf(value);
     const auto loops = dimensionsOf(nest, value, plan.tapes.lookup(value));
@@ -21,18 +21,36 @@ void Sweeps::enter(Scope scope, ValueId iteration) {
     tapes[value] = builder.variable(type, Name("tape"));
     builder.function.insts[builder.function.values[tapes[value]].definition].flags = transforms::isTape;
   }
+
+  llvm::SetVector<ValueId> kept = frame.plan->kept;
+  for (const auto& [loop, refill] : refills)
+    if (refill && nest.scopeOf(loop) == scope)
+      kept.set_union(refill->kept);
   const BlockId top = scope ? source.insts[scope].blocks[0] : source.body;
-  for (const ValueId value : frame.plan->kept)
+  for (const ValueId value : kept)
     if (nest.blockOf(value) != top)
       frame.slots[value] = builder.variable(source.typeOf(value));
-  emitInsts(scope ? CountedLoop(source, scope).body : llvm::ArrayRef(source.blocks[top].insts).drop_back());
+
+  emitScope(scope);
   frames.back().finished = true;
+}
+
+void Sweeps::refill(InstId loop, ValueId end) {
+  refilling = Refilling{loop, end, Frame()};
+  refilling->frame.plan = &*refills.at(loop);
+  emitScope(nest.scopeOf(loop));
+  refilling.reset();
+}
+
+void Sweeps::moveTo(InstId loop, ValueId step, ValueId lap) {
+  const TypeId counterType = builder.function.typeOf(step);
+  positions[loop] = {lap ? builder.intrinsic(counterType, Intrinsic::Add, {lap, step}) : step, step};
 }
 
 ValueId Sweeps::tapeAddress(ValueId value) {
   ValueId address = tapes.lookup(value);
   for (const InstId loop : dimensionsOf(nest, value, plan.tapes.lookup(value)))
-    address = builder.elementAddress(address, iterations.lookup(loop));
+    address = builder.elementAddress(address, positions.lookup(loop).step);
   return address;
 }
 
@@ -40,11 +58,11 @@ ValueId Sweeps::primal(ValueId value) {
   if (const ValueId argument = arguments.lookup(value))
     return argument;
   if (nest.isCounter(value))
-    return iterations.lookup(nest.carrierOf(value));
+    return positions.lookup(nest.carrierOf(value)).iteration;
   if (isRepeatedAtUse(session, source, value))
     return builder.addResult(copy(*definitionOf(source, value)), source.typeOf(value));
-  if (const Frame& running = frames.back(); !running.finished && running.plan->values.contains(value))
-    return running.values.lookup(value);
+  if (const Frame& own = running(); !own.finished && own.plan->values.contains(value))
+    return own.values.lookup(value);
   if (plan.tapes.contains(value))
     return builder.load(tapeAddress(value));
   const Frame& frame = frames[nest.depthOf(nest.scopeOf(value))];
@@ -53,12 +71,12 @@ ValueId Sweeps::primal(ValueId value) {
 }
 
 void Sweeps::define(ValueId value, ValueId computed) {
-  Frame& frame = frames.back();
+  Frame& frame = running();
   frame.values[value] = computed;
   builder.function.values[computed].name = source.values[value].name;
   if (const ValueId slot = frame.slots.lookup(value))
     builder.store(slot, computed);
-  if (const auto* tape = plan.tapes.find(value); tape != plan.tapes.end() && tape->second.depth + 1 == frames.size())
+  if (plan.tapes.contains(value) && llvm::is_contained(frame.plan->recorded, value))
     builder.store(tapeAddress(value), computed);
 }
 
@@ -80,9 +98,13 @@ InstId Sweeps::copy(const Inst& inst) {
   return builder.append(std::move(duplicate));
 }
 
+void Sweeps::emitScope(Scope scope) {
+  emitInsts(scope ? CountedLoop(source, scope).body : llvm::ArrayRef(source.blocks[source.body].insts).drop_back());
+}
+
 void Sweeps::emitInsts(llvm::ArrayRef<InstId> insts) {
   for (const InstId id : insts) {
-    if (!frames.back().plan->insts.contains(id))
+    if (!running().plan->insts.contains(id))
       continue;
     const Inst& inst = source.insts[id];
     builder.place = inst.place;
@@ -101,7 +123,7 @@ void Sweeps::emitInsts(llvm::ArrayRef<InstId> insts) {
 llvm::SmallVector<ValueId> Sweeps::wanted(llvm::ArrayRef<ValueId> values, llvm::ArrayRef<ValueId> receivers) {
   llvm::SmallVector<ValueId> chosen;
   for (const auto [value, receiver] : llvm::zip(values, receivers))
-    if (frames.back().plan->values.contains(receiver))
+    if (running().plan->values.contains(receiver))
       chosen.push_back(primal(value));
   return chosen;
 }
@@ -121,41 +143,94 @@ void Sweeps::emitBranch(const Inst& inst) {
   }
   builder.block = outer;
   for (const ValueId result : inst.results)
-    if (frames.back().plan->values.contains(result))
+    if (running().plan->values.contains(result))
       define(result, builder.addResult(id, source.typeOf(result)));
 }
 
 void Sweeps::emitLoop(InstId id) {
   const Inst& inst = source.insts[id];
+  const Values initial = wanted(inst.operands, CountedLoop(source, id).parameters);
+  const Values results = runsInLaps(id) ? emitLaps(id, initial) : emitSteps(id, initial, {});
+
+  const ValueId* next = results.begin();
+  for (const ValueId result : inst.results)
+    if (running().plan->values.contains(result))
+      define(result, *next++);
+}
+
+Sweeps::Values Sweeps::emitSteps(InstId id, Values state, ValueId lap) {
+  const Inst& inst = source.insts[id];
   const CountedLoop loop(source, id);
-  const auto isWanted = [&](ValueId value) { return frames.back().plan->values.contains(value); };
   const BlockId outer = builder.block;
   const TypeId counterType = builder.types.scalar(Scalar::Int32);
-  auto initial = wanted(inst.operands, loop.parameters);
-  initial.push_back(builder.integer(Scalar::Int32, 0));
-  const InstId duplicate = builder.control(Op::Loop, initial, 1);
+  const TypeId flagType = builder.types.scalar(Scalar::Bool);
+  state.push_back(builder.integer(Scalar::Int32, 0));
+  const InstId duplicate = builder.control(Op::Loop, state, 1);
   builder.function.insts[duplicate].immediates = {loop.capacity};
   builder.function.insts[duplicate].flags = flagsOf(id);
 
   builder.block = builder.function.insts[duplicate].blocks[0];
   llvm::SmallVector<std::pair<ValueId, ValueId>> carried;
-  for (const ValueId parameter : llvm::make_filter_range(loop.parameters, isWanted))
-    carried.emplace_back(parameter, builder.addParameter(builder.block, source.typeOf(parameter)));
-  const ValueId counter = iterations[id] = builder.addParameter(builder.block, counterType);
-  if (nest.isReversed(id) && loop.capacity != 0 && loop.exactCount == 0 && loop.part != CountedLoop::Steps)
-    trapUnlessBelow(builder, counter, loop.capacity, loop.bound);
+  for (const ValueId parameter : loop.parameters)
+    if (running().plan->values.contains(parameter))
+      carried.emplace_back(parameter, builder.addParameter(builder.block, source.typeOf(parameter)));
+  const ValueId step = builder.addParameter(builder.block, counterType);
+  moveTo(id, step, lap);
+  const bool isChecked = loop.capacity != 0 && loop.exactCount == 0 && loop.part != CountedLoop::Steps;
+  if (session.options.outrun == Outrun::Stop && nest.isReversed(id) && isChecked)
+    trapUnlessBelow(builder, step, loop.capacity, loop.bound);
   for (const auto& [parameter, value] : carried)
     define(parameter, value);
   emitInsts(loop.body);
 
   builder.place = inst.place;
-  auto next = wanted(loop.next, loop.parameters);
-  next.push_back(builder.intrinsic(counterType, Intrinsic::Add, {counter, builder.integer(Scalar::Int32, 1)}));
-  const auto results = wanted(loop.next, inst.results);
-  builder.repeatWhile(primal(loop.again), duplicate, next, results);
+  Values next = wanted(loop.next, loop.parameters);
+  const ValueId nextStep = builder.intrinsic(counterType, Intrinsic::Add, {step, builder.integer(Scalar::Int32, 1)});
+  Values results = wanted(loop.next, inst.results);
+  ValueId again = isRefilled(id) ? builder.integer(Scalar::Bool, 1) : primal(loop.again);
+  if (lap) {
+    results.append(next);
+    results.push_back(again);
+    const ValueId capacity = builder.integer(Scalar::Int32, loop.capacity);
+    const ValueId hasRoom = builder.intrinsic(flagType, Intrinsic::Less, {nextStep, capacity});
+    again = builder.intrinsic(flagType, Intrinsic::And, {hasRoom, again});
+  }
+  next.push_back(nextStep);
+  builder.repeatWhile(again, duplicate, next, results);
+
   builder.block = outer;
-  for (const ValueId result : llvm::make_filter_range(inst.results, isWanted))
-    define(result, builder.addResult(duplicate, source.typeOf(result)));
+  for (ValueId& result : results)
+    result = builder.addResult(duplicate, builder.function.typeOf(result));
+  return results;
+}
+
+Sweeps::Values Sweeps::emitLaps(InstId id, Values state) {
+  const BlockId outer = builder.block;
+  state.push_back(builder.integer(Scalar::Int32, 0));
+  const InstId laps = builder.control(Op::Loop, state, 1);
+  builder.function.insts[laps].immediates = {0};
+  builder.function.insts[laps].flags = TestsLast;
+
+  builder.block = builder.function.insts[laps].blocks[0];
+  for (ValueId& value : state)
+    value = builder.addParameter(builder.block, builder.function.typeOf(value));
+  const ValueId lap = state.pop_back_val();
+  Values results = emitSteps(id, state, lap);
+  ValueId again = results.pop_back_val();
+  Values next(llvm::ArrayRef(results).take_back(state.size()));
+  results.pop_back_n(state.size());
+
+  const ValueId capacity = builder.integer(Scalar::Int32, CountedLoop(source, id).capacity);
+  const ValueId nextLap = builder.intrinsic(builder.function.typeOf(lap), Intrinsic::Add, {lap, capacity});
+  next.push_back(nextLap);
+  if (isRefilled(id))
+    again = builder.intrinsic(builder.function.typeOf(again), Intrinsic::Less, {nextLap, refilling->end});
+  builder.repeatWhile(again, laps, next, results);
+
+  builder.block = outer;
+  for (ValueId& result : results)
+    result = builder.addResult(laps, builder.function.typeOf(result));
+  return results;
 }
 
 } // namespace patois::autodiff

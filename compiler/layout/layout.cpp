@@ -16,6 +16,12 @@ constexpr uint32_t registerBytes = 16;
 
 bool padsEnds(Rules rules) { return rules != Rules::Scalar && rules != Rules::Dx; }
 
+/// The scalar whose room it takes: in C's device memory a `bool` is a byte.
+Scalar storedAs(Scalar scalar, Rules rules, Resources resources, AddressSpace space) {
+  const bool isC = rules == Rules::C && resources == Resources::Addresses && space == AddressSpace::Device;
+  return scalar == Scalar::Bool && isC ? Scalar::UInt8 : scalar;
+}
+
 /// From `[vk::offset(20)]` or `packoffset(c1.y)`.
 std::optional<uint64_t> explicitOffset(const ir::Field& field) {
   if (const auto offset = field.attributes.number("vk_offset"))
@@ -59,11 +65,12 @@ Extent Layout::arrayOf(Extent element, uint32_t count) const {
 
 Extent Layout::compute(TypeId id, AddressSpace space) {
   const ir::Type& type = types[id];
+  const Scalar scalar = storedAs(type.scalar, rules, resources, space);
   switch (type.kind) {
   case TypeKind::Void:
   case TypeKind::Term: return {};
-  case TypeKind::Scalar: return vectorOf(type.scalar, 1);
-  case TypeKind::Vector: return vectorOf(type.scalar, type.count);
+  case TypeKind::Scalar: return vectorOf(scalar, 1);
+  case TypeKind::Vector: return vectorOf(scalar, type.count);
   case TypeKind::String: return {4, 4};
   case TypeKind::Pointer: return {addressBytes, addressBytes};
   case TypeKind::Resource:
@@ -71,8 +78,8 @@ Extent Layout::compute(TypeId id, AddressSpace space) {
                                                : Extent{isBlock(type) ? addressBytes : 2 * addressBytes, addressBytes};
   case TypeKind::Matrix: {
     const uint32_t columns = types[type.element].count;
-    return isRowMajor(id) ? arrayOf(vectorOf(type.scalar, columns), type.count)
-                          : arrayOf(vectorOf(type.scalar, type.count), columns);
+    return isRowMajor(id) ? arrayOf(vectorOf(scalar, columns), type.count)
+                          : arrayOf(vectorOf(scalar, type.count), columns);
   }
   case TypeKind::Array:
     return type.flavor == emptyArray ? Extent() : arrayOf(extentOf(type.element, space), type.count);
@@ -135,9 +142,10 @@ bool Layout::isRowMajor(TypeId matrix) const {
 
 MatrixStrides Layout::stridesOf(TypeId matrix, AddressSpace space) const {
   const ir::Type& type = types[matrix];
-  const uint32_t scalar = bitWidth(type.scalar) / 8;
+  const Scalar stored = storedAs(type.scalar, rules, resources, space);
+  const uint32_t scalar = bitWidth(stored) / 8;
   const bool byRows = isRowMajor(matrix) || space != AddressSpace::Device;
-  const Extent line = asElement(vectorOf(type.scalar, byRows ? types[type.element].count : type.count));
+  const Extent line = asElement(vectorOf(stored, byRows ? types[type.element].count : type.count));
   const auto stride = static_cast<uint32_t>(llvm::alignTo(line.size, line.alignment));
   return byRows ? MatrixStrides{stride, scalar} : MatrixStrides{scalar, stride};
 }

@@ -59,7 +59,7 @@ GlobalId Specializer::globalFor(TermId term) {
     types.expose(type);
   global.type = types.of(type);
   global.isConstant = global.kind == ir::GlobalKind::Static && isConstant(program[term].decl);
-  if (options.isShader)
+  if (types.needsAttributes(global.type))
     global.attributes = attributesOf(program, program[term].decl, term);
   if (isSpecializationConstant(program[term].decl) && program.bodyOf(program[term].decl))
     global.initializer = functionFor(term);
@@ -117,6 +117,8 @@ ValueId Specializer::entryArgument(ir::Builder& out, DeclId id, TermId term, boo
     return out.zero(types.of(term));
   types.expose(term);
   const GlobalId global = module.globals.add({decl.name.str(), ir::GlobalKind::Parameter, types.of(term), decl.place});
+  if (types.needsAttributes(types.of(term)))
+    module.globals[global].attributes = attributesOf(program, id);
   return out.load(out.emit(module.types.pointer(types.of(term), ir::AddressSpace::Device), ir::Op::GlobalAddress, {},
                            {global.index}));
 }

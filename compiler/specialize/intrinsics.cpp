@@ -16,11 +16,32 @@ namespace {
 
 constexpr Message<std::string> assertionFails{41400, "a static assertion fails: {0}"};
 
+/// The library's `__require(condition, cause)`, which stops the launch, and its `__unavailable(what)`, which a target
+/// refuses unless nothing uses its result.
+ValueId limitation(ir::Builder& out, const Values& operands, TypeId result) {
+  const ir::Inst* literal = ir::definedBy(out.function, operands.back(), Op::Constant);
+  const Name text = literal ? literal->text : Name("this");
+  if (operands.size() == 1)
+    return out.emit(
+        result, {.op = Op::Intrinsic, .intrinsic = Intrinsic::Unsupported, .operands = {operands[0]}, .text = text});
+
+  const ir::BlockId outer = out.block;
+  const ir::InstId check = out.control(Op::If, {operands[0]}, 2);
+  out.block = out.function.insts[check].blocks[0];
+  out.exit(check);
+  out.block = out.function.insts[check].blocks[1];
+  out.append({.op = Op::Trap, .text = text});
+  out.block = outer;
+  return {};
+}
+
 } // namespace
 
 ValueId Instantiator::intrinsic(Intrinsic which, Values operands, TypeId result) {
   if (which == Intrinsic::Convert)
     return convert(operands[0], result);
+  if (which == Intrinsic::Unsupported)
+    return limitation(out, operands, result);
   if (which == Intrinsic::StaticAssert) {
     staticAssert(operands[0], operands[1]);
     return {};

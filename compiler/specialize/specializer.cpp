@@ -1,5 +1,6 @@
 #include "compiler/specialize/specializer.h"
 
+#include "analysis/base/conformance.h"
 #include "analysis/flow/flow.h"
 #include "analysis/ir/validate.h"
 #include "analysis/ir/walk.h"
@@ -48,14 +49,8 @@ bool differsInDerivative(const Signature& a, const Signature& b) {
 Specialization::Specialization(sema::Program& program, ModuleId main, Options options)
     : program(program), main(main), options(std::move(options)) {
   implementations.areAllOpen = this->options.areInterfacesOpen;
-  for (const std::string& conformance : program.options().conformances) {
-    // The colon that ends the type's name is not part of a `::`.
-    const llvm::StringRef text = conformance;
-    size_t colon = text.find(':');
-    while (text.substr(colon).starts_with("::"))
-      colon = text.find(':', colon + 2);
-    llvm::append_range(implementations.registered, program.resolveName(main, text.take_front(colon)));
-  }
+  for (const std::string& conformance : program.options().conformances)
+    llvm::append_range(implementations.registered, program.resolveName(main, ConformanceRequest(conformance).type));
   for (const std::string& type : this->options.suppliedTypes)
     llvm::append_range(implementations.supplied, program.resolveName(main, type));
 }

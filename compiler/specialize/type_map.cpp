@@ -131,8 +131,7 @@ TypeId TypeMap::builtin(TermId term, Builtin which) {
     const bool isShared = program[arguments[2]].value == 1;
     ir::Type pointer =
         types[types.pointer(of(arguments[0]), isShared ? ir::AddressSpace::GroupShared : ir::AddressSpace::Device)];
-    if (keepsAttributes)
-      pointer.flavor = ir::ResourceTraits{.layout = dataLayoutOf(program, arguments[3])}.flavor();
+    pointer.flavor = ir::ResourceTraits{.layout = dataLayoutOf(program, arguments[3])}.flavor();
     return types.intern(pointer);
   }
   case Builtin::NullPointer: return types.pointer(types.voidType(), ir::AddressSpace::Device);
@@ -160,6 +159,13 @@ TypeId TypeMap::resource(TermId term) {
   return types.intern(type);
 }
 
+bool TypeMap::needsAttributes(TypeId id) const {
+  const ir::Type& type = types[id];
+  if (type.kind == TypeKind::Array)
+    return needsAttributes(type.element);
+  return keepsAttributes || (type.kind == TypeKind::Resource && ir::traitsOf(type).shape != ir::TextureShape::None);
+}
+
 TypeId TypeMap::structure(TermId term) {
   const TypeId type = known[term] = types.declare(TypeKind::Struct, program.print(term));
   llvm::SmallVector<ir::Field, 0> fields;
@@ -170,7 +176,7 @@ TypeId TypeMap::structure(TermId term) {
     const auto width = declared.place ? sema::declaredWidth(declared, program.unit(declared.place.unit)) : std::nullopt;
     packed.push_back(width ? std::optional(sema::BitField{*width, bitWidth(types[stored].scalar)}) : std::nullopt);
     fields.push_back({program[program[field].decl].name, types[stored].kind == TypeKind::Void ? tuple({}) : stored});
-    if (keepsAttributes && !program.isInLibrary(declared.place))
+    if (needsAttributes(stored) && !program.isInLibrary(declared.place))
       fields.back().attributes = attributesOf(program, program[field].decl, field);
   }
   sema::packBitFields(packed, program.options().msvcBitFields);

@@ -65,7 +65,9 @@ public:
   void expose(TermId term);
   bool isStale() const { return stale; }
 
-  /// Whether fields have their attributes, and pointers their layouts.
+  /// Whether a field or parameter of the type has its attributes. A texture's may give it a format on any device.
+  bool needsAttributes(ir::TypeId id) const;
+  /// Whether all have theirs.
   bool keepsAttributes = false;
   /// Whether the driver can work out an array's length. The array's `term` is then that length.
   std::function<bool(TermId)> declareLength;

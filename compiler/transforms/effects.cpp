@@ -54,6 +54,9 @@ Access Effects::of(const Function& function, const Inst& inst) {
   case Op::Load: return {.reads = !isOwn(function, inst.operands[0]) && !isReadOnly(function, inst.operands[0])};
   case Op::Store: return {.writes = !isOwn(function, inst.operands[0])};
   case Op::Intrinsic:
+    // The library's `__unavailable`.
+    if (inst.intrinsic == Intrinsic::Unsupported && !inst.operands.empty())
+      return {};
     switch (infoOf(inst.intrinsic).effect) {
     case Effect::Elementwise:
     case Effect::Pure: return {};

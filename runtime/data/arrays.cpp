@@ -61,8 +61,10 @@ Error storeElements(layout::Layout& layout, ir::TypeId element, llvm::ArrayRef<d
     const auto [scalar, offset] = scalars[index % scalars.size()];
     uint8_t* place = &bytes[index / scalars.size() * stride + offset];
     storeScalar(scalar, number, place);
-    if (!isReal(scalar) &&
-        (loadScalar(scalar, place) != number || std::abs(number) >= (scalar == Scalar::Bool ? 2 : inexact)))
+    const double held = loadScalar(scalar, place);
+    const bool fits = isReal(scalar) ? std::isfinite(held) || !std::isfinite(number)
+                                     : held == number && std::abs(number) < (scalar == Scalar::Bool ? 2 : inexact);
+    if (!fits)
       return createStringError(llvm::formatv("number {0} is {1}, which cannot be read as '{2}'", index,
                                              numberText(Scalar::Double, number), scalarName(scalar)));
   }

@@ -86,8 +86,12 @@ Error Binder::assignArray(const Cursor& cursor, const Input& input) {
   const uint64_t start = image.read<uint64_t>(cursor.offset) +
                          (isTexture ? image.read<uint64_t>(cursor.offset + layout::addressBytes) - bytes : 0);
   const std::vector<double> channels = isPicture ? channelsFor(array, scalars) : std::vector<double>();
-  return storeElements(rules, type.element, isPicture ? channels : array.numbers,
-                       llvm::MutableArrayRef(image.bytes).slice(start, bytes));
+  const llvm::MutableArrayRef<uint8_t> elements = llvm::MutableArrayRef(image.bytes).slice(start, bytes);
+  if (Error error = storeElements(rules, type.element, isPicture ? channels : array.numbers, elements))
+    return error;
+  if (isTexture)
+    narrowTexels(llvm::cantFail(formatOf(cursor, blank)), types[type.element], elements);
+  return Error::success();
 }
 
 } // namespace patois::data

@@ -1,5 +1,6 @@
 // Textures and samplers, laid out as the library's `texture_memory.slang` reads them.
 #include "analysis/ir/resources.h"
+#include "compiler/layout/image_formats.h"
 #include "runtime/data/arrays.h"
 #include "runtime/data/binder.h"
 #include "runtime/data/texture.h"
@@ -48,9 +49,19 @@ llvm::Expected<TextureHeader> headerOf(const Input& input) {
       return createStringError("the option '" + name + "' is not supported on this device");
     if (name == "content" && !llvm::is_contained({"zero", "one", "gradient", "chessboard"}, value))
       return createStringError("'content' must be zero, one, gradient or chessboard");
+    if (name == "filteringMode" && value != "point" && value != "linear")
+      return createStringError("a sampler's filter must be point or linear, not '" + value + "'");
+    if (name == "depthCompare" && !value.empty()) {
+      header.comparison = llvm::find(comparisonNames, value) - comparisonNames.begin();
+      if (header.comparison == comparisonNames.size())
+        return createStringError("a sampler's comparison must be one of " + llvm::join(comparisonNames, ", "));
+    }
     header.isDepth |= name == "depth" || (name == "format" && value.starts_with("D")) ? 1 : 0;
     header.isPoint |= name == "filteringMode" && value == "point" ? 1 : 0;
   }
+  const auto content = input.options.find("content");
+  header.isOneColor = content == input.options.end() || content->second == "zero" || content->second == "one" ? 1 : 0;
+
   const llvm::StringRef kind = input.type;
   std::fill_n(header.size.begin(), kind.contains("1D") ? 1 : kind.contains("3D") ? 3 : 2, std::max(side, 1U));
   header.size = input.extent.value_or(header.size);
@@ -84,13 +95,43 @@ llvm::Expected<std::array<uint32_t, 3>> extentFor(const ir::Type& texture, llvm:
 }
 
 uint64_t writeTextureHeader(Image& image, const Output& texels) {
-  TextureHeader header;
+  TextureHeader header{.format = texels.format};
   llvm::copy(llvm::reverse(texels.shape), header.size.begin());
   image.write(texels.offset - sizeof header, header);
   return sizeof header;
 }
 
-/// A texel is held as the type that the kernel reads, whatever the input's `format`.
+llvm::Expected<TexelFormat> Binder::formatOf(const Cursor& cursor, const Input& input) const {
+  const ir::Type& type = types[cursor.type];
+  const bool isTexelBuffer = type.kind == ir::TypeKind::Resource && type.resource == ir::ResourceKind::TexelBuffer;
+  if (!isTexelBuffer && (type.kind != ir::TypeKind::Resource || type.resource != ir::ResourceKind::Texture))
+    return TexelFormat();
+
+  const ir::Type& element = types[type.element];
+  const uint8_t declared =
+      layout::imageFormatOf(types, cursor.type, cursor.attributes ? *cursor.attributes : ir::Attributes(), false);
+  const auto given = input.options.find("format");
+  const bool isGiven = given != input.options.end();
+  if (!isGiven && declared == 0)
+    return TexelFormat();
+  const std::string name = isGiven ? given->second : layout::imageFormats[declared].str();
+  llvm::Expected<TexelFormat> format = texelFormatNamed(name);
+  if (!format)
+    return format;
+
+  if (declared != 0 && llvm::expectedToOptional(texelFormatOf(element, declared)) != *format)
+    return createStringError("'" + cursor.path + "' is declared with the format '" + layout::imageFormats[declared] +
+                             "', and cannot take '" + name + "'");
+  if (format->isInteger() == isReal(element.scalar))
+    return mismatch(cursor, "the format '" + name + "'");
+  if (format->holdsAll(element))
+    return TexelFormat();
+  if (isTexelBuffer && (isGiven || !descriptors))
+    return createStringError("the texel buffer '" + cursor.path + "' cannot be given the format '" + name +
+                             "' on this device, which holds it in the type of its texels");
+  return format;
+}
+
 Error Binder::assignTexture(const Cursor& cursor, const Input& input) {
   const ir::Type& type = types[cursor.type];
   const bool isSampler = input.kind == Input::Sampler;
@@ -99,6 +140,8 @@ Error Binder::assignTexture(const Cursor& cursor, const Input& input) {
   llvm::Expected<TextureHeader> header = headerOf(input);
   if (!header)
     return header.takeError();
+  if (Error error = formatOf(cursor, input).moveInto(header->format))
+    return error;
 
   const uint64_t layers = uint64_t{header->layers} * (llvm::StringRef(input.type).contains("Cube") ? 6 : 1);
   uint64_t texels = 0;
@@ -110,11 +153,10 @@ Error Binder::assignTexture(const Cursor& cursor, const Input& input) {
     return start.takeError();
   link(cursor.offset, *start);
   image.write(cursor.offset + layout::addressBytes, bytes);
-  if (isSampler) {
-    image.write(*start, header->isPoint);
-    return Error::success();
-  }
   image.write(*start, *header);
+  if (isSampler)
+    return Error::success();
+
   if (input.isOutput) {
     const auto [width, height, depth] = header->size;
     Output output{cursor.path,
@@ -123,6 +165,7 @@ Error Binder::assignTexture(const Cursor& cursor, const Input& input) {
                   layers * width * height * depth * sizeOf(type.element),
                   false,
                   &rulesWithin(cursor)};
+    output.format = header->format;
     if (layers * depth == 1)
       output.shape = {height, width};
     llvm::erase_if(image.outputs, [&](const Output& other) { return other.name == cursor.path; });
@@ -130,11 +173,10 @@ Error Binder::assignTexture(const Cursor& cursor, const Input& input) {
   }
 
   const auto content = input.options.find("content");
-  if (content != input.options.end() && content->second == "zero")
-    return Error::success();
+  const bool isBlank = content != input.options.end() && content->second == "zero";
   const ir::Type& texel = types[type.element];
   Cursor channel{texel.element ? texel.element : type.element, *start + sizeof(TextureHeader), cursor.path, 0, &layout};
-  for (uint32_t level = 0; level < header->levels; ++level) {
+  for (uint32_t level = 0; level < header->levels && !isBlank; ++level) {
     const std::array<uint32_t, 3> size = header->sizeAt(level);
     for (uint64_t i = 0; i < layers * size[0] * size[1] * size[2]; ++i) {
       const std::array at{static_cast<uint32_t>(i % size[0]), static_cast<uint32_t>(i / size[0] % size[1]),
@@ -149,6 +191,8 @@ Error Binder::assignTexture(const Cursor& cursor, const Input& input) {
       }
     }
   }
+  narrowTexels(header->format, texel,
+               llvm::MutableArrayRef(image.bytes).slice(*start, bytes).drop_front(sizeof(TextureHeader)));
   return Error::success();
 }
 

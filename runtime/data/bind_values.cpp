@@ -3,6 +3,7 @@
 #include "analysis/ir/resources.h"
 #include "analysis/ir/walk.h"
 #include "runtime/data/binder.h"
+#include "runtime/data/outputs.h"
 #include "runtime/data/scalars.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -18,6 +19,8 @@ using llvm::createStringError;
 using llvm::Error;
 
 namespace {
+
+constexpr const char* tooLargeForWord = "a real that is too large for its word";
 
 bool areNumbers(llvm::ArrayRef<Input> items) {
   return llvm::all_of(items, [](const Input& item) { return item.name.empty() && (item.real || item.integer); });
@@ -66,6 +69,8 @@ Error Binder::assignWords(const Cursor& cursor, const Input& input) {
     return assignNumber(cursor, input);
   if (type.kind == TypeKind::Resource)
     return mismatch(cursor, "plain data");
+  if (input.hasOverflowed)
+    return mismatch(cursor, tooLargeForWord);
   if (!input.addresses.empty())
     return createStringError("only a 'ubuffer' can hold the address of another");
   // What lies past the end is padding. Resources among the fields keep what they are bound to.
@@ -81,8 +86,8 @@ Error Binder::assignWords(const Cursor& cursor, const Input& input) {
       continue;
     if (Error error = assignWords(part, rest))
       return error;
-    rest.words.erase(rest.words.begin(), rest.words.begin() + static_cast<ptrdiff_t>(std::min<uint64_t>(
-                                                                  rest.words.size(), sizeOf(part.type) / 4)));
+    const uint64_t taken = std::min<uint64_t>(rest.words.size(), llvm::divideCeil(sizeOf(part), 4));
+    rest.words.erase(rest.words.begin(), rest.words.begin() + static_cast<ptrdiff_t>(taken));
   }
   return Error::success();
 }
@@ -94,18 +99,22 @@ Error Binder::assignNumber(const Cursor& cursor, const Input& input) {
   const unsigned width = bitWidth(type.scalar);
   const double real = input.real ? *input.real : static_cast<double>(*input.integer);
   if (isReal(type.scalar)) {
+    if (overflows(type.scalar, real))
+      return mismatch(cursor, numberText(Scalar::Double, real) + ", which is too large");
     storeScalar(type.scalar, real, &image.bytes[cursor.offset]);
     return Error::success();
   }
+
   constexpr double exact = 0x1p53;
-  if (input.real && (real != std::trunc(real) || std::abs(real) > exact))
+  if (!input.integer && (real != std::trunc(real) || std::abs(real) > exact))
     return mismatch(cursor, "a number that is not whole");
   const int64_t whole = input.integer ? *input.integer : static_cast<int64_t>(real);
-  const bool fits = isSigned(type.scalar) ? llvm::isIntN(width, whole)
-                                          : llvm::isUIntN(type.scalar == Scalar::Bool ? 1 : width, whole);
+  const bool isPastSigned = whole < 0 && real > 0;
+  const bool fits = isSigned(type.scalar) ? !isPastSigned && llvm::isIntN(width, whole)
+                                          : real >= 0 && llvm::isUIntN(type.scalar == Scalar::Bool ? 1 : width, whole);
   if (!fits && input.kind == Input::Number)
-    return mismatch(cursor, llvm::Twine(whole));
-  std::memcpy(&image.bytes[cursor.offset], &whole, width / 8);
+    return mismatch(cursor, isPastSigned ? std::to_string(static_cast<uint64_t>(whole)) : std::to_string(whole));
+  std::memcpy(&image.bytes[cursor.offset], &whole, bytesOf(type.scalar));
   return Error::success();
 }
 
@@ -148,6 +157,10 @@ Error Binder::assignItems(const Cursor& cursor, llvm::ArrayRef<Input> items) {
 
 Error Binder::assignBuffer(const Cursor& cursor, const Input& input) {
   const ir::Type& type = types[cursor.type];
+  if (input.hasOverflowed)
+    return mismatch(cursor, tooLargeForWord);
+  if (Error error = formatOf(cursor, input).takeError())
+    return error;
   const ir::TypeId element = type.element ? type.element : cursor.type;
   layout::Layout& rules = rulesWithin(cursor);
   const uint64_t stride = std::max<uint64_t>(rules.strideOf(element, AddressSpace::Device), 1);

@@ -15,7 +15,8 @@ using llvm::createStringError;
 using llvm::Error;
 
 Binder::Binder(const Kernel& kernel)
-    : types(kernel.module->types), layout(*kernel.layout), descriptors(kernel.descriptors.get()) {
+    : types(kernel.module->types), layout(*kernel.layout), layouts(kernel.layouts.get()),
+      descriptors(kernel.descriptors.get()) {
   const ir::Module& module = *kernel.module;
   const bool prints = llvm::any_of(kernel.sites, [](const flat::Site& site) { return site.kind == flat::Site::Print; });
   image.bytes.resize(kernel.launchBytes);
@@ -27,10 +28,15 @@ Binder::Binder(const Kernel& kernel)
     addShaderParameters(kernel);
     return;
   }
+  layout::Layout& rules = layouts ? layouts->ofUniforms() : layout;
   for (uint32_t i = 0; i < module.globals.size(); ++i) {
     const ir::Global& global = module.globals[ir::GlobalId(i)];
     if (global.kind == ir::GlobalKind::Parameter)
-      prepare(parameters.emplace_back(Cursor{global.type, kernel.parameterOffsets[i], global.name, 0, &layout}));
+      prepare(parameters.emplace_back(Cursor{.type = global.type,
+                                             .offset = kernel.parameterOffsets[i],
+                                             .path = global.name,
+                                             .rules = &rules,
+                                             .attributes = &global.attributes}));
   }
 }
 
@@ -41,6 +47,7 @@ void Binder::addShaderParameters(const Kernel& kernel) {
   for (const auto& [global, position] : descriptors->parameters.positions) {
     Cursor& cursor = parameters.emplace_back(*partOf(contentsOf(scopes[position.scope]), position.field));
     cursor.path = kernel.module->globals[global].name;
+    cursor.attributes = &kernel.module->globals[global].attributes;
     if (cursor.path != faultsName && cursor.path != logName)
       continue;
     const bool isLog = cursor.path == logName;
@@ -61,7 +68,7 @@ Binder::Cursor Binder::enter(Cursor cursor, const layout::Parameter& parameter) 
 
 layout::Layout& Binder::rulesWithin(const Cursor& cursor) const {
   if (!descriptors)
-    return layout;
+    return layouts ? layouts->within(types[cursor.type]) : layout;
   // Texels lie end to end until the device takes them.
   if (types[cursor.type].kind == TypeKind::Resource && types[cursor.type].resource == ir::ResourceKind::Texture)
     return descriptors->layoutFor(types, layout::Rules::C);
@@ -136,10 +143,12 @@ std::optional<Binder::Cursor> Binder::partOf(const Cursor& whole, size_t index) 
               0,
               &rules,
               nullptr,
-              whole.descriptor};
+              whole.descriptor,
+              whole.attributes};
   if (type.kind == TypeKind::Struct) {
     part.offset += rules.offsetOf(whole.type, index, AddressSpace::Device);
     part.path = whole.path + "." + type.fields[index].name.str();
+    part.attributes = &type.fields[index].attributes;
   } else if (type.kind == TypeKind::Matrix) {
     const layout::MatrixStrides strides = rules.stridesOf(whole.type, AddressSpace::Device);
     part.offset += index * strides.row;
@@ -217,6 +226,10 @@ llvm::Expected<std::pair<ir::TypeId, uint64_t>> Binder::locate(llvm::StringRef p
 
 layout::Layout& Binder::rulesAt(llvm::StringRef path) {
   return rulesWithin(llvm::cantFail(follow(std::nullopt, path)));
+}
+
+llvm::Expected<TexelFormat> Binder::formatAt(llvm::StringRef path) {
+  return formatOf(llvm::cantFail(follow(std::nullopt, path)), {});
 }
 
 } // namespace patois::data

@@ -23,6 +23,8 @@ public:
 
   /// Of the elements of the buffer or texture that a path names, which `locate` has found.
   layout::Layout& rulesAt(llvm::StringRef path);
+  /// The same for the format that it is declared with, as a texture's header has it.
+  llvm::Expected<TexelFormat> formatAt(llvm::StringRef path);
 
   Image image;
 
@@ -37,6 +39,8 @@ private:
     /// In a shader: what it is among the parameters, unless it is plain data; and which of that one's descriptors.
     const layout::Parameter* parameter = nullptr;
     uint32_t descriptor = 0;
+    /// Of the parameter or the field that it is, or is an element of.
+    const ir::Attributes* attributes = nullptr;
   };
 
   // binder.cpp: where each part of a parameter lies.
@@ -70,12 +74,15 @@ private:
   llvm::Error assignElements(const Cursor& first, uint64_t stride, llvm::ArrayRef<Input> items, uint64_t perElement);
   llvm::Error assignArray(const Cursor& cursor, const Input& input);
   llvm::Error assignObject(const Cursor& cursor, const Input& input);
+  /// What the input or the declaration names, if that holds less than the texel's type.
+  llvm::Expected<TexelFormat> formatOf(const Cursor& cursor, const Input& input) const;
   llvm::Error assignTexture(const Cursor& cursor, const Input& input);
   llvm::Error assignHandle(const Cursor& cursor, const Input& input);
   llvm::Error mismatch(const Cursor& cursor, const llvm::Twine& given) const;
 
   const ir::TypeTable& types;
   layout::Layout& layout;
+  flat::Layouts* layouts;
   Descriptors* descriptors;
   std::vector<Cursor> parameters;
   llvm::StringMap<uint64_t> buffers;

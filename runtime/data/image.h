@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/layout/layout.h"
+#include "runtime/data/texel_format.h"
 
 #include <llvm/ADT/ArrayRef.h>
 
@@ -24,6 +25,8 @@ struct Output {
   std::vector<uint64_t> shape;
   /// Of ragged data: where each row starts, and the last ends.
   std::vector<uint64_t> rows;
+  /// Of a texture, as its header has it.
+  TexelFormat format;
 };
 
 struct Image {

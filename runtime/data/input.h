@@ -18,7 +18,7 @@ struct Input {
   enum Kind : uint8_t {
     /// `words`, laid over whatever is there. A lone literal has its `real` or `integer` too.
     Words,
-    /// `real` or `integer`, converted to the type.
+    /// `real` or `integer`, converted to the type. From 2^63 on an integer has both, and `integer` is its bits.
     Number,
     /// `items`: fields or elements, in order or by `name`.
     List,
@@ -39,6 +39,8 @@ struct Input {
   bool isOutput = false;
 
   std::vector<uint32_t> words;
+  /// One of them is an infinity, for a real that is too large.
+  bool hasOverflowed = false;
   /// Buffers whose addresses stand in `words`, by the index of the first of two.
   std::map<size_t, std::string> addresses;
   std::optional<double> real;
@@ -73,7 +75,7 @@ constexpr Message<std::string> badInput{92010, "{0}"};
 /// Reads the `//TEST_INPUT` lines of a file.
 TestInputs parseTestInputs(const SourceFile& file, Diagnostics& diagnostics);
 
-/// `--bind NAME=VALUE`: JSON, a file of numbers, `zeros:SHAPE` or `sampler:FILTER`.
+/// `--bind NAME=VALUE`: JSON, a file of numbers, `zeros:SHAPE` or `sampler:FILTER[,COMPARISON]`.
 llvm::Expected<Input> parseBinding(llvm::StringRef name, llvm::StringRef value);
 
 } // namespace patois::data

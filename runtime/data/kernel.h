@@ -3,6 +3,7 @@
 
 #include "analysis/ir/builder.h"
 #include "compiler/targets/flat/kernel.h"
+#include "compiler/targets/flat/layouts.h"
 #include "runtime/data/descriptors.h"
 
 #include <memory>
@@ -12,8 +13,10 @@ namespace patois::data {
 struct Kernel : flat::Interface {
   /// Its globals are the parameters.
   const ir::Module* module = nullptr;
-  /// Of what buffers hold.
+  /// Of what a buffer holds when nothing names other rules.
   std::unique_ptr<layout::Layout> layout;
+  /// Of each kind of memory, where resources are addresses. Without them, `layout` is that of all.
+  std::unique_ptr<flat::Layouts> layouts;
   /// Only of a shader, in place of `parameterOffsets`.
   std::unique_ptr<Descriptors> descriptors;
   /// Kernels are numbered in the order that their device loaded them.

@@ -71,7 +71,7 @@ std::string textAt(const Image& image, Scalar scalar, uint64_t offset) {
   if (isReal(scalar))
     return numberText(scalar, loadScalar(scalar, &image.bytes[offset]));
   uint64_t bits = 0;
-  std::memcpy(&bits, &image.bytes[offset], bitWidth(scalar) / 8);
+  std::memcpy(&bits, &image.bytes[offset], bytesOf(scalar));
   return isSigned(scalar) ? std::to_string(llvm::SignExtend64(bits, bitWidth(scalar))) : std::to_string(bits);
 }
 
@@ -87,7 +87,9 @@ void printRaw(llvm::raw_ostream& out, const Image& image, const ir::Type& elemen
                                        : scalarName(scalar))
         << "\n";
   const uint64_t step = isTyped ? bitWidth(scalar) / 8 : 4;
-  for (uint64_t offset = output.offset; offset + step <= output.offset + output.bytes; offset += step) {
+  // Zeros follow a buffer, and fill its last word.
+  const uint64_t end = output.offset + (isTyped ? output.bytes : llvm::alignTo(output.bytes, step));
+  for (uint64_t offset = output.offset; offset + step <= end; offset += step) {
     if (!isTyped)
       out << llvm::format("%X\n", image.read<uint32_t>(offset));
     else if (isReal(scalar))

@@ -12,6 +12,8 @@ llvm::Expected<Input> fromJson(const nlohmann::json& value, unsigned depth) {
   constexpr unsigned deepest = 64;
   if (value.is_number_float())
     return Input{.kind = Input::Number, .real = value.get<double>()};
+  if (value.is_number_unsigned() && value.get<uint64_t>() > INT64_MAX)
+    return Input{.kind = Input::Number, .real = value.get<double>(), .integer = value.get<int64_t>()};
   if (value.is_number() || value.is_boolean())
     return Input{.kind = Input::Number,
                  .integer = value.is_boolean() ? int64_t{value.get<bool>()} : value.get<int64_t>()};
@@ -45,11 +47,13 @@ llvm::Expected<Input> parseBinding(llvm::StringRef name, llvm::StringRef value) 
                  .type = Input::zeros,
                  .array = std::make_shared<Array>(Array{shape})};
   }
-  if (value == "sampler:point" || value == "sampler:linear")
+  if (llvm::StringRef settings = value; settings.consume_front("sampler:")) {
+    const auto [filter, comparison] = settings.split(',');
     return Input{.kind = Input::Sampler,
                  .name = name.str(),
                  .type = "sampler",
-                 .options = {{"filteringMode", value.split(':').second.str()}}};
+                 .options = {{"filteringMode", filter.str()}, {"depthCompare", comparison.str()}}};
+  }
   if (isArrayFile(value)) {
     llvm::Expected<Input> input = readArrayFile(value);
     if (input)

@@ -28,7 +28,7 @@ std::string encodeNpy(const Output& output, layout::Layout& layout, llvm::ArrayR
   const std::vector<PlacedScalar> scalars = scalarsOf(layout, output.element);
   const uint64_t stride = layout.strideOf(output.element, ir::AddressSpace::Device);
   const Scalar scalar = scalars.front().scalar;
-  const unsigned size = scalar == Scalar::Bool ? 1 : bitWidth(scalar) / 8;
+  const unsigned size = bytesOf(scalar);
   std::string header = llvm::formatv("{{'descr': '{0}{1}', 'fortran_order': False, 'shape': (",
                                      scalar == Scalar::Bool ? "|b"
                                      : isReal(scalar)       ? "<f"

@@ -6,6 +6,8 @@
 #include <llvm/ADT/APSInt.h>
 #include <llvm/ADT/bit.h>
 
+#include <array>
+#include <cmath>
 #include <cstring>
 
 namespace patois::data {
@@ -37,7 +39,7 @@ void append(layout::Layout& layout, ir::TypeId id, uint64_t offset, std::vector<
 double loadScalar(Scalar scalar, const uint8_t* bytes) {
   const unsigned width = bitWidth(scalar);
   uint64_t bits = 0;
-  std::memcpy(&bits, bytes, width / 8);
+  std::memcpy(&bits, bytes, bytesOf(scalar));
   switch (scalar) {
   case Scalar::Half: return llvm::APFloat(llvm::APFloat::IEEEhalf(), llvm::APInt(width, bits)).convertToDouble();
   case Scalar::Float: return llvm::bit_cast<float>(static_cast<uint32_t>(bits));
@@ -60,7 +62,13 @@ void storeScalar(Scalar scalar, double value, uint8_t* bytes) {
     llvm::APFloat(value).convertToInteger(whole, llvm::APFloat::rmTowardZero, &isInexact);
     bits = whole.getZExtValue();
   }
-  std::memcpy(bytes, &bits, bitWidth(scalar) / 8);
+  std::memcpy(bytes, &bits, bytesOf(scalar));
+}
+
+bool overflows(Scalar real, double value) {
+  std::array<uint8_t, sizeof(double)> held{};
+  storeScalar(real, value, held.data());
+  return std::isfinite(value) && !std::isfinite(loadScalar(real, held.data()));
 }
 
 std::vector<PlacedScalar> scalarsOf(layout::Layout& layout, ir::TypeId type) {

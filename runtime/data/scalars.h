@@ -5,9 +5,14 @@
 
 namespace patois::data {
 
+/// Of a `bool` only the first byte counts, whatever room its layout gives it.
+constexpr unsigned bytesOf(Scalar scalar) { return scalar == Scalar::Bool ? 1 : bitWidth(scalar) / 8; }
+
 double loadScalar(Scalar scalar, const uint8_t* bytes);
 /// An integer saturates.
 void storeScalar(Scalar scalar, double value, uint8_t* bytes);
+/// Whether a finite number would become an infinity.
+bool overflows(Scalar real, double value);
 
 struct PlacedScalar {
   Scalar scalar = Scalar::Float;

@@ -5,6 +5,8 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/bit.h>
 
+#include <cmath>
+
 namespace patois::data {
 
 namespace {
@@ -152,6 +154,7 @@ private:
       bits.convert(text.ends_with_insensitive("h") ? llvm::APFloat::IEEEhalf() : llvm::APFloat::IEEEsingle(),
                    llvm::APFloat::rmNearestTiesToEven, &losesDigits);
       into.words.push_back(bits.bitcastToAPInt().getZExtValue());
+      into.hasOverflowed |= bits.isInfinity() && std::isfinite(real);
     } else {
       return fail("a number");
     }

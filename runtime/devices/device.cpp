@@ -1,5 +1,7 @@
 #include "runtime/devices/device.h"
 
+#include "compiler/transforms/conformance_ids.h"
+
 namespace patois::devices {
 
 data::Kernel& Device::addKernel(const ir::Module& module) {
@@ -12,6 +14,7 @@ data::Kernel& Device::addKernel(const ir::Module& module) {
 llvm::Expected<const data::Kernel*> Device::load(ir::Module& module, const LanguageOptions& options,
                                                  Diagnostics& diagnostics) {
   data::Kernel& kernel = addKernel(module);
+  transforms::trapUnknownIds(module);
   Diagnostics own;
   if (llvm::Error error = compile(module, options, kernel, own))
     return error;
@@ -32,6 +35,10 @@ llvm::Expected<std::vector<double>> Device::run(data::Image& image, Groups group
   }
   if (llvm::Error error = download(0, image.bytes.size()))
     return error;
+  // A kernel that wrote only some channels of a texel has left them as they were computed.
+  for (const data::Output& output : image.outputs)
+    data::narrowTexels(output.format, loaded.back().module->types[output.element],
+                       llvm::MutableArrayRef(image.bytes).slice(output.offset, output.bytes));
   return times;
 }
 

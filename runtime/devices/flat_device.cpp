@@ -11,7 +11,8 @@ class Contents {
 public:
   explicit Contents(const flat::Kernel& kernel) {
     addAll(kernel.groupSize);
-    add(kernel.entry.index, kernel.hasBarriers, kernel.needsPlainThreads, kernel.threadBytes, kernel.strings.size());
+    add(kernel.entry.index, kernel.isPrecise, kernel.hasBarriers, kernel.needsPlainThreads, kernel.threadBytes,
+        kernel.strings.size());
     for (const std::string& each : llvm::concat<const std::string>(kernel.strings, kernel.preludes, kernel.tables))
       addAll(each);
     for (uint32_t i = 0; i < kernel.functions.size(); ++i)
@@ -61,13 +62,17 @@ private:
   std::vector<uint64_t> words;
 };
 
+void addLayouts(data::Kernel& kernel, const LanguageOptions& options) {
+  kernel.layout = std::make_unique<layout::Layout>(kernel.module->types, options.rowMajorMatrices);
+  kernel.layouts = std::make_unique<flat::Layouts>(kernel.module->types, options);
+}
+
 } // namespace
 
 llvm::Error FlatDevice::compile(ir::Module& module, const LanguageOptions& options, data::Kernel& kernel,
                                 Diagnostics& diagnostics) {
-  kernel.layout = std::make_unique<layout::Layout>(module.types, options.rowMajorMatrices);
-  const flat::Kernel flattened =
-      flat::flatten(module, module.entryPoints[0], *kernel.layout, flatOptions(), diagnostics);
+  addLayouts(kernel, options);
+  const flat::Kernel flattened = flat::flatten(module, *kernel.layouts, flatOptions(), options.target, diagnostics);
   static_cast<flat::Interface&>(kernel) = flattened;
   if (hasErrors(diagnostics))
     return llvm::Error::success();
@@ -88,7 +93,7 @@ const data::Kernel* FlatDevice::reload(const ir::Module& parameters, const Langu
     return nullptr;
   data::Kernel& kernel = addKernel(parameters);
   static_cast<flat::Interface&>(kernel) = interface;
-  kernel.layout = std::make_unique<layout::Layout>(parameters.types, options.rowMajorMatrices);
+  addLayouts(kernel, options);
   return llvm::errorToBool(loadCode(kernel, *code)) ? nullptr : &kernel;
 }
 

@@ -110,7 +110,8 @@ private:
       const ir::Type* declared = variable ? &shader->module.types[shader->module.globals[*variable].type] : &type;
       declared = declared->kind == ir::TypeKind::Array ? &shader->module.types[declared->element] : declared;
       const uint8_t format = binding.isWritable ? ir::traitsOf(*declared).format : 0;
-      if (llvm::Error error = texelFormatOf(types[type.element], format).moveInto(binding.format))
+      binding.needsFormat = format != 0;
+      if (llvm::Error error = data::texelFormatOf(types[type.element], format).moveInto(binding.format))
         problem = llvm::toString(std::move(error));
     }
     bindings.push_back(std::move(binding));
@@ -169,6 +170,25 @@ llvm::Expected<std::vector<Range>> ShaderDevice::rangesOf(const Launch& launch, 
                                    "', which nothing binds: give it a //TEST_INPUT line or --bind");
   std::ranges::replace(ranges, Range(), bound);
   return bound.offset == 0 ? std::vector<Range>() : ranges;
+}
+
+llvm::Expected<Texels> ShaderDevice::texelsOf(const ir::TypeTable& types, const Binding& binding, Range range) const {
+  Texels texels(*image, range.offset, range.bytes, types, types[binding.type], binding.format);
+  // The binder has narrowed what is only read.
+  const TexelFormat given = texels.header.format;
+  if (!binding.isWritable || !given || given == binding.format)
+    return texels;
+  // Storing an integer that does not fit is undefined, so wider ones will do.
+  if (binding.needsFormat && given.isInteger() && given.channels == binding.format.channels)
+    return texels;
+
+  if (binding.needsFormat)
+    return llvm::createStringError(
+        "the shader takes the format of its texel's type; declare the input's with [format]");
+  if (!llvm::isPowerOf2_32(given.channels))
+    return llvm::createStringError("the device has no format for its texels");
+  texels.format = given;
+  return texels;
 }
 
 std::optional<uint64_t> ShaderDevice::constantOf(const Launch& launch, const Binding& binding) const {

@@ -19,6 +19,8 @@ struct Binding {
   bool isWritable = false;
   /// Of a texture or texel buffer.
   TexelFormat format;
+  /// The code has that format in its type, and works with no other.
+  bool needsFormat = false;
   /// Of a buffer: the size of one element.
   uint64_t leastBytes = 4;
   /// Only another compiler's code may use it, so it need not be bound.
@@ -52,6 +54,8 @@ protected:
 
   /// One for each descriptor. In an array, those that are not bound repeat one that is.
   llvm::Expected<std::vector<Range>> rangesOf(const Launch& launch, const Binding& binding) const;
+  /// Those of one descriptor, in the format that the device is to hold them in.
+  llvm::Expected<Texels> texelsOf(const ir::TypeTable& types, const Binding& binding, Range range) const;
   /// The bytes of a specialisation constant, if it is set.
   std::optional<uint64_t> constantOf(const Launch& launch, const Binding& binding) const;
 

@@ -5,23 +5,9 @@
 #include "runtime/data/image.h"
 #include "runtime/data/texture.h"
 
-#include <llvm/Support/Error.h>
-
 namespace patois::devices {
 
-struct TexelFormat {
-  enum Kind : uint8_t { Real, Unsigned, Signed, Unorm, Snorm, Depth };
-  Kind kind = Real;
-  /// 1, 2 or 4, each of 8, 16, 32 or 64 bits.
-  uint32_t channels = 1;
-  uint32_t bits = 32;
-
-  uint32_t bytes() const { return channels * bits / 8; }
-  friend bool operator==(const TexelFormat&, const TexelFormat&) = default;
-};
-
-/// The one that `layout::imageFormats` has at that index; for 0, the one that holds the element exactly.
-llvm::Expected<TexelFormat> texelFormatOf(const ir::Type& element, uint8_t declared);
+using data::TexelFormat;
 
 /// A texture, or a texel buffer, in an image.
 class Texels {

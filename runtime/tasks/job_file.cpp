@@ -200,7 +200,7 @@ private:
     const Json bindings =
         withoutPlaces(object.contains("bind") ? get(object, "bind", &Json::is_object, "an object") : none);
     for (const auto& item : bindings.items()) {
-      if (item.value() == "sampler:point" || item.value() == "sampler:linear")
+      if (item.value().is_string() && item.value().get<std::string>().starts_with("sampler:"))
         task.constants.emplace_back(item.key(), item.value());
       else if (item.value().is_string())
         task.data.emplace_back(item.key(), item.value());

@@ -69,7 +69,7 @@ void layOut(Item& item, layout::Layout& rules, ir::TypeId element) {
   std::vector<uint8_t> moved(item.contents.empty() ? 0 : item.count * stride);
   for (uint64_t i = 0; i < item.count && !moved.empty(); ++i)
     for (const auto [from, to] : llvm::zip(oldScalars, scalars))
-      std::copy_n(&item.contents[i * oldStride + from.offset], bitWidth(from.scalar) / 8,
+      std::copy_n(&item.contents[i * oldStride + from.offset], data::bytesOf(from.scalar),
                   &moved[i * stride + to.offset]);
   item.contents = std::move(moved);
   values.rules = &rules;
@@ -158,6 +158,8 @@ private:
     if (isTexture)
       require(data::extentFor(type, item.values.shape).takeError(),
               "'" + item.values.name + "' cannot be the texture '" + path + "': ");
+    if (const data::TexelFormat format = require(binder.formatAt(path)))
+      item.values.format = format;
     state.links.push_back({start + slot, index, isTexture ? Link::Texture : part});
     bound.insert(path);
     const bool isWritable = ir::traitsOf(type).isWritable;

@@ -15,6 +15,14 @@ int fail(const llvm::Twine& message, Status status) {
   return status;
 }
 
+void noteOwnFlags(const project::CompilerFlags& flags, worker::Request& request) {
+  for (const auto& [name, value] : flags)
+    if (name == "-constant")
+      request.ownConstants.push_back(llvm::StringRef(value).split('=').first.str());
+    else if (name == "-conformance")
+      request.ownConformances.push_back(value);
+}
+
 std::string projectRootOf(llvm::StringRef path) {
   const llvm::StringRef folder = llvm::sys::fs::is_directory(path) ? path : llvm::sys::path::parent_path(path);
   const std::string current = normalPath(".");

@@ -12,6 +12,8 @@ enum Status : uint8_t { Success = 0, Failed = 1, BadUsage = 2 };
 struct SourceArguments {
   project::CompilerFlags flags;
   std::string configuration;
+  /// As for `slangc`, the flags are all that counts: no settings are read, and no import is searched for.
+  bool isOutsideProjects = false;
 };
 
 struct CheckArguments {
@@ -44,6 +46,9 @@ llvm::Error replaceSource(const std::string& path, const std::string& text);
 /// Fills in the request's language options from the project, and has the worker serve it. The result goes to `output`,
 /// or to standard output when that is empty.
 int delegate(worker::Request request, const SourceArguments& source, const std::string& output);
+
+/// Notes those of the flags that must find what they name in the request's own program.
+void noteOwnFlags(const project::CompilerFlags& flags, worker::Request& request);
 
 /// Prints the message on standard error.
 int fail(const llvm::Twine& message, Status status = BadUsage);

@@ -58,18 +58,41 @@ std::pair<worker::Reply, int> serve(const worker::Request& request) {
   return {std::move(reply), running.signal};
 }
 
+/// False after saying why not.
+bool prepareInProject(worker::Request& request, const SourceArguments& source, FileSystem& files) {
+  const auto project = openProject(projectRootOf(normalPath(request.file)), files, source);
+  if (!project)
+    return false;
+  // For the folders of their imports. The worker says which cannot be read.
+  for (const std::string& other : request.linked)
+    std::ignore = project->open(normalPath(other), source.configuration);
+  if (llvm::Error error = project->prepare(request, source.configuration)) {
+    fail(llvm::toString(std::move(error)));
+    return false;
+  }
+  return true;
+}
+
+void prepareAlone(worker::Request& request, const project::CompilerFlags& flags) {
+  LanguageOptions& options = request.language;
+  llvm::cantFail(project::applyCompilerFlags(flags, normalPath("."), options));
+  if (!options.entryPoints.empty() && options.entryPoints.back().name.empty())
+    options.entryPoints.back().name = "main";
+  for (const auto& [name, value] : flags)
+    if (name == "-constant")
+      request.constants[llvm::StringRef(value).split('=').first.str()] = llvm::StringRef(value).split('=').second;
+}
+
 } // namespace
 
 int delegate(worker::Request request, const SourceArguments& source, const std::string& output) {
   DiskFiles files;
   const std::string path = normalPath(request.file);
-  if (request.command != worker::Command::Devices) {
-    const auto project = openProject(projectRootOf(path), files, source);
-    if (!project)
-      return BadUsage;
-    if (llvm::Error error = project->prepare(request, source.configuration))
-      return fail(llvm::toString(std::move(error)));
-  }
+  noteOwnFlags(source.flags, request);
+  if (source.isOutsideProjects)
+    prepareAlone(request, source.flags);
+  else if (request.command != worker::Command::Devices && !prepareInProject(request, source, files))
+    return BadUsage;
 
   const bool isPage = request.command == worker::Command::Checkpoints && request.format == "html";
   if (isPage)

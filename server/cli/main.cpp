@@ -1,7 +1,10 @@
 // The command line of `patois`.
+#include "analysis/base/disk_files.h"
+#include "analysis/base/module_file.h"
 #include "runtime/devices/names.h"
 #include "server/cli/commands.h"
 #include "server/cli/describe.h"
+#include "server/cli/slangc.h"
 #include "server/lsp/serve.h"
 
 #include <CLI/App.hpp>
@@ -169,6 +172,8 @@ void declareRun(CLI::App& app, Arguments& arguments) {
                   "For a job file: issue tasks as they come (the default), or replay a graph")
       ->check(CLI::IsMember({"stream", "graph"}));
   run->add_flag("--strict", request.strict, "Fail on an index out of bounds");
+  run->add_flag("--replay-long-loops", request.replaysLongLoops,
+                "Let a loop outrun its [MaxIters], as it can in compiled code");
 }
 
 void declareTest(CLI::App& app, Arguments& arguments) {
@@ -187,8 +192,10 @@ void declareDevices(CLI::App& app, Arguments& arguments) {
 void declareCompile(CLI::App& app, Arguments& arguments) {
   worker::Request& request = arguments.request;
   CLI::App* compile = addWorkerCommand(app, arguments, worker::Command::Compile, "compile", "Write code for a target");
-  compile->add_option("--target", request.format,
-                      "spirv, spirv-asm, wgsl, hlsl, cuda, ptx, llvm or ir; default: by the ending of -o");
+  compile->add_option("MORE", request.linked, "Further sources of the same module, and compiled modules to link");
+  compile->add_option(
+      "--target", request.format,
+      "spirv, spirv-asm, wgsl, hlsl, cuda, ptx, llvm, ir, slang-module or none; default: by the ending of -o");
   compile->add_option("-o", request.outputFile, "The file to write; default: standard output, as text");
   compile->add_option("--function", request.functions, "Compile a kernel that runs this function's backward derivative")
       ->expected(1);
@@ -222,6 +229,18 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
   app.add_subcommand("manual", "Print the manual page, for 'man -l -'")->footer("");
 }
 
+/// The first source is the request's file, and each of the others is linked once.
+void orderInputs(worker::Request& request) {
+  std::vector<std::string> inputs{request.file};
+  for (const std::string& path : request.linked)
+    if (llvm::none_of(inputs, [&](const std::string& other) { return normalPath(other) == normalPath(path); }))
+      inputs.push_back(path);
+  if (const auto source = llvm::find_if_not(inputs, isModuleFile); source != inputs.end())
+    std::rotate(inputs.begin(), source, source + 1);
+  request.file = inputs.front();
+  request.linked.assign(inputs.begin() + 1, inputs.end());
+}
+
 /// Fills in what the options do not give the worker's request as it stands.
 llvm::Error completeRequest(CLI::App& app, Arguments& arguments) {
   worker::Request& request = arguments.request;
@@ -240,6 +259,12 @@ llvm::Error completeRequest(CLI::App& app, Arguments& arguments) {
   }
   if (request.outputFile == "-")
     request.outputFile.clear();
+  orderInputs(request);
+  // A module suits every target.
+  if (isModuleFile(request.outputFile))
+    request.format = worker::moduleTarget;
+  if (request.format == worker::noTarget && !request.outputFile.empty())
+    return llvm::createStringError("the target 'none' has nothing to write to '" + request.outputFile + "'");
   if (!request.format.empty())
     return llvm::Error::success();
   request.format = request.command == worker::Command::Compile
@@ -250,11 +275,11 @@ llvm::Error completeRequest(CLI::App& app, Arguments& arguments) {
                                 : llvm::Error::success();
 }
 
-int runCommand(std::vector<std::string> words) {
+int runCommand(std::vector<std::string> words, bool isSlangc) {
   CLI::App app("A language server, checker and compiler for the Slang shading language.", "patois");
   app.set_version_flag("--version", "patois " PATOIS_VERSION);
   app.footer(project::describeCompilerFlags())->require_subcommand(0, 1);
-  Arguments arguments;
+  Arguments arguments{.source = {.isOutsideProjects = isSlangc}};
   declareCommands(app, arguments);
 
   for (std::string& word : words)
@@ -295,6 +320,13 @@ int runCommand(std::vector<std::string> words) {
   return delegate(std::move(arguments.request), arguments.source, arguments.output);
 }
 
+int runProgram(llvm::StringRef name, const std::vector<std::string>& words) {
+  if (!isNamedSlangc(name))
+    return runCommand(words, false);
+  const auto translated = translateSlangc(words);
+  return translated ? runCommand(*translated, true) : Success;
+}
+
 /// Output that was lost is a failure, unless its reader had seen enough, as `head` has.
 int finishOutput(int status) {
   llvm::outs().flush();
@@ -315,5 +347,5 @@ int main(int argc, char** argv) {
   // A worker that dies before it has read its request is reported, and must not end this process.
   std::signal(SIGPIPE, SIG_IGN);
 #endif
-  return patois::cli::finishOutput(patois::cli::runCommand({argv + 1, argv + argc}));
+  return patois::cli::finishOutput(patois::cli::runProgram(argv[0], {argv + 1, argv + argc}));
 }

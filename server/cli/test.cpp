@@ -29,9 +29,10 @@ struct TestLine {
 };
 
 worker::Reply skip(const llvm::Twine& reason) { return {.status = worker::skippedStatus, .failure = reason.str()}; }
+worker::Reply failure(const llvm::Twine& reason) { return {.status = Failed, .failure = reason.str()}; }
 
 /// Takes the options of the reference's test runner, and leaves the compiler's.
-std::vector<std::string> takeRunnerOptions(llvm::StringRef text, worker::Request& request) {
+llvm::Expected<std::vector<std::string>> takeRunnerOptions(llvm::StringRef text, worker::Request& request) {
   llvm::SmallVector<llvm::StringRef> words;
   llvm::SplitString(text, words);
   std::vector<std::string> rest = {"-matrix-layout-row-major"};
@@ -47,7 +48,8 @@ std::vector<std::string> takeRunnerOptions(llvm::StringRef text, worker::Request
       llvm::SmallVector<llvm::StringRef, 3> numbers;
       words[++i].split(numbers, ',');
       for (const auto [count, number] : llvm::zip(request.groups, numbers))
-        llvm::to_integer(number, count);
+        if (!llvm::to_integer(number, count))
+          return llvm::createStringError("'-compute-dispatch' takes X,Y,Z, not '" + words[i] + "'");
     } else if (word == "-render-features" || word == "-render-feature") {
       ++i;
     } else if (!llvm::is_contained({"-compute", "-shaderobj", "-slang", "-xslang", "-Xslang", "-compile-arg"}, word) &&
@@ -71,14 +73,19 @@ std::optional<worker::Reply> findExpectedOutput(worker::Request& request, llvm::
     if (llvm::sys::fs::exists(stem + ".expected.txt"))
       request.expectedFile = stem + ".expected.txt";
   if (request.checkPrefix.empty() && request.expectedFile.empty())
-    return skip("it has no expected result");
+    return failure("it has no expected result: give it a filecheck-buffer prefix, or FILE.expected.txt");
   return std::nullopt;
+}
+
+bool generatesCode(llvm::ArrayRef<std::string> words) {
+  return (llvm::is_contained(words, "-target") || llvm::is_contained(words, "-o")) &&
+         !llvm::is_contained(words, "-no-codegen");
 }
 
 std::optional<worker::Reply> findExpectedDiagnostics(worker::Request& request, llvm::StringRef settings,
                                                      bool isDiagnostic, std::vector<std::string>& words) {
   const llvm::StringRef annotations = settingOf(settings, "diag=");
-  if (annotations.empty() && !isDiagnostic)
+  if (annotations.empty() && !isDiagnostic && generatesCode(words))
     return skip("it matches the text that the reference compiler generates");
   request.device.clear();
   request.checkPrefix = annotations.empty() ? settingOf(settings, "filecheck=") : annotations;
@@ -141,7 +148,9 @@ private:
   /// Gives a reply for a line that cannot run.
   std::optional<worker::Reply> prepare(worker::Request& request, bool isDiagnostic, llvm::StringRef command,
                                        llvm::StringRef settings, llvm::StringRef options, unsigned index) {
-    std::vector<std::string> words = takeRunnerOptions(options, request);
+    std::vector<std::string> words;
+    if (llvm::Error error = takeRunnerOptions(options, request).moveInto(words))
+      return failure(llvm::toString(std::move(error)));
     const bool computes = command == "COMPARE_COMPUTE" || command == "COMPARE_COMPUTE_EX";
     if (!computes && command != "SIMPLE")
       return skip("only COMPARE_COMPUTE and SIMPLE lines run, and this is " + command);
@@ -152,13 +161,18 @@ private:
     auto flags = project::takeCompilerFlags(words);
     if (!flags || !words.empty())
       return skip(flags ? "the option '" + words[0] + "' is not supported" : llvm::toString(flags.takeError()));
+    LanguageOptions trial;
+    if (llvm::Error error = project::applyCompilerFlags(*flags, "", trial))
+      return failure(llvm::toString(std::move(error)));
+    noteOwnFlags(*flags, request);
+
     SourceArguments own{std::move(*flags), source.configuration};
     llvm::append_range(own.flags, source.flags);
     const auto project = openProject(projectRootOf(request.file), files, own);
     if (!project)
       return worker::Reply{.status = BadUsage, .failure = "the project's settings are wrong"};
     if (llvm::Error error = project->prepare(request, own.configuration))
-      return skip(llvm::toString(std::move(error)));
+      return failure(llvm::toString(std::move(error)));
     return std::nullopt;
   }
 
@@ -176,7 +190,7 @@ private:
     const auto done = [this, &line](worker::Reply reply) {
       uv_close(reinterpret_cast<uv_handle_t*>(&line.timer), nullptr);
       if (reply.failure == process::cancelledFailure)
-        reply = {.status = Failed, .failure = "it did not end in " + std::to_string(secondsForEach) + " seconds"};
+        reply = failure("it did not end in " + std::to_string(secondsForEach) + " seconds");
       line.reply = std::move(reply);
       printFinished();
       startNext();

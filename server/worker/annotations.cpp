@@ -68,11 +68,11 @@ std::vector<Remark> remarksOf(const SourceFile& file, llvm::ArrayRef<Diagnostic>
 
 } // namespace
 
-Verdict checkAnnotations(const SourceFile& file, llvm::StringRef prefix, llvm::ArrayRef<Diagnostic> diagnostics,
-                         bool isExhaustive) {
+std::string checkAnnotations(const SourceFile& file, llvm::StringRef prefix, llvm::ArrayRef<Diagnostic> diagnostics,
+                             bool isExhaustive) {
   const llvm::Regex formal("^(error|warning|note)? *(E?([0-9]{5}))?$");
   std::vector<Remark> remarks = remarksOf(file, diagnostics);
-  Verdict verdict;
+  std::string problems;
   for (const Annotation& annotation : annotationsOf(file, prefix)) {
     llvm::SmallVector<llvm::StringRef> parts;
     const bool isFormal = formal.match(annotation.text, &parts);
@@ -86,17 +86,16 @@ Verdict checkAnnotations(const SourceFile& file, llvm::StringRef prefix, llvm::A
     for (Remark& remark : remarks)
       remark.isAnnounced |= isMatched ? matches(remark) : !isFormal && isThere(remark);
     if (!isMatched && (isFormal || llvm::none_of(remarks, isThere)))
-      verdict.failure +=
+      problems +=
           llvm::formatv("\nline {0} announces '{1}', which is not reported", annotation.ownLine, annotation.text);
-    else if (!isMatched && verdict.otherWords.empty())
-      verdict.otherWords =
-          llvm::formatv("line {0} expects other words than patois uses; name the code instead", annotation.ownLine);
+    else if (!isMatched)
+      problems += llvm::formatv("\nline {0} announces '{1}', and patois uses other words; name the code instead",
+                                annotation.ownLine, annotation.text);
   }
   for (const Remark& remark : remarks)
     if (isExhaustive && !remark.isAnnounced)
-      verdict.failure += llvm::formatv("\nnothing announces {0} on line {1}", remark.code, remark.line);
-  verdict.failure.erase(0, 1);
-  return verdict;
+      problems += llvm::formatv("\nnothing announces {0} on line {1}", remark.code, remark.line);
+  return problems.erase(0, 1);
 }
 
 } // namespace patois::worker

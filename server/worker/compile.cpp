@@ -4,6 +4,7 @@
 #include "compiler/report/checkpoints.h"
 #include "server/worker/commands.h"
 #include "server/worker/derivative_kernel.h"
+#include "server/worker/modules.h"
 #include "server/worker/targets.h"
 
 namespace patois::worker {
@@ -54,24 +55,39 @@ llvm::Expected<Compiled> compileShaders(const Request& request, pipeline::Compil
   return compiled;
 }
 
-/// In the syntax that Make and Ninja share.
-std::string dependenciesOf(Invocation& invocation) {
-  const auto escaped = [](llvm::StringRef path) {
-    std::string text;
-    for (const char letter : path)
-      text.append(letter == '$' ? "$" : letter == ' ' || letter == '#' ? "\\" : "").push_back(letter);
-    return text;
-  };
-  std::string rule = escaped(invocation.request.outputFile.empty() ? "-" : invocation.request.outputFile) + ":";
+/// In the syntax that Make and Ninja share. Backslashes count only before what must be escaped, and are doubled there.
+std::string escaped(llvm::StringRef path) {
+  std::string text;
+  size_t backslashes = 0;
+  for (const char letter : path) {
+    if (letter == '$')
+      text += '$';
+    else if (letter == ' ' || letter == '#' || letter == ':')
+      text.append(backslashes + 1, '\\');
+    text += letter;
+    backslashes = letter == '\\' ? backslashes + 1 : 0;
+  }
+  return text;
+}
+
+llvm::Expected<std::string> dependenciesOf(Invocation& invocation) {
+  const std::string& output = invocation.request.outputFile;
+  std::string rule = escaped(output.empty() ? "-" : output) + ":";
   for (const std::string& path : invocation.files.pathsRead())
     rule += " " + escaped(path);
+  if (rule.find_first_of("\t\r\n") != std::string::npos)
+    return llvm::createStringError("-depfile cannot name a file that has a tab or a line end in its path");
   return rule + "\n";
 }
 
 /// Each file is replaced whole, and the code last, so that a build tool never takes a failure for a success.
 void write(Invocation& invocation, const Compiled& compiled) {
   const Request& request = invocation.request;
-  const std::string dependencies = request.dependencyFile.empty() ? "" : dependenciesOf(invocation);
+  std::string dependencies;
+  if (!request.dependencyFile.empty())
+    if (llvm::Error error = dependenciesOf(invocation).moveInto(dependencies))
+      return invocation.refuse(std::move(error));
+
   for (const auto& [path, text] : {std::pair(&request.reflectionFile, &compiled.reflection),
                                    {&request.dependencyFile, &dependencies},
                                    {&request.outputFile, &compiled.code}})
@@ -81,10 +97,20 @@ void write(Invocation& invocation, const Compiled& compiled) {
     invocation.reply.output = compiled.code;
 }
 
+void compileWithoutCode(Invocation& invocation) {
+  const Request& request = invocation.request;
+  if (!request.reflectionFile.empty() || !request.functions.empty() || request.reportsCheckpoints)
+    return invocation.refuse("-reflection-json, --function and the checkpoint report need a target that is code");
+  if (const pipeline::Compilation* compilation = invocation.load(request.language))
+    write(invocation, {request.format == moduleTarget ? printModule(*compilation) : ""});
+}
+
 } // namespace
 
 void compile(Invocation& invocation) {
   const Request& request = invocation.request;
+  if (request.format == moduleTarget || request.format == noTarget)
+    return compileWithoutCode(invocation);
   llvm::Expected<Target> target = findTarget(request.format);
   if (!target)
     return invocation.refuse(target.takeError());

@@ -1,36 +1,20 @@
 #include "server/worker/invocation.h"
 
+#include "analysis/base/module_file.h"
+#include "server/worker/linking.h"
+#include "server/worker/modules.h"
+
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/SetVector.h>
-#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/Path.h>
 
 namespace patois::worker {
 
-namespace {
-
-/// What a host would link in: a definition of each of those constants that is declared `extern` and has none yet.
-std::string exportsFor(pipeline::Compilation& compilation, std::map<std::string, std::string> constants) {
-  sema::Program& program = compilation.program;
-  std::map<std::string, TermId> types;
-  llvm::SetVector<ModuleId> modules;
-  modules.insert(compilation.module);
-  for (size_t i = 0; i < modules.size() && !constants.empty(); ++i) {
-    const sema::Module module = program.module(modules[i]);
-    modules.insert(module.imports.begin(), module.imports.end());
-    for (const DeclId id : module.declarations)
-      if (const Decl& decl = program[id]; decl.kind == DeclKind::Global && decl.has(Trait::Export))
-        constants.erase(decl.name.str());
-      else if (decl.kind == DeclKind::Global && decl.has(Trait::Extern) && constants.contains(decl.name.str()))
-        types[decl.name.str()] = program.typeOf(program.selfTerm(id));
-  }
-  std::string text;
-  for (const auto& [name, type] : types)
-    if (constants.contains(name))
-      text += llvm::formatv("\nexport static const {0} {1} = {2};", program.print(type), name, constants[name]);
-  return text;
+llvm::ErrorOr<std::shared_ptr<const SourceFile>> NotedFiles::read(llvm::StringRef path) {
+  paths.insert(normalPath(path));
+  if (prefersSources && isModuleFile(path) && read(path.drop_back(moduleEnding.size()).str() + ".slang"))
+    return std::make_error_code(std::errc::no_such_file_or_directory);
+  return files.read(path);
 }
-
-} // namespace
 
 Invocation::Invocation(const Request& request, std::function<void(const Progress&)> progress)
     : request(request), progress(std::move(progress)) {
@@ -38,15 +22,42 @@ Invocation::Invocation(const Request& request, std::function<void(const Progress
     files.setBuffer(path, text);
 }
 
+llvm::Error Invocation::open(const LanguageOptions& options, llvm::StringRef path) {
+  compilation.emplace(units, options);
+  for (const std::string& other : request.linked)
+    if (!isModuleFile(other))
+      std::ignore = compilation->program.open(other);
+  if (llvm::Error error = compilation->load(path))
+    return error;
+  return checkModules(compilation->program);
+}
+
+llvm::Error Invocation::link(const LanguageOptions& options, llvm::StringRef path) {
+  if (llvm::Error error = joinInputs(request, files))
+    return error;
+  if (llvm::Error error = open(options, path))
+    return error;
+
+  llvm::Expected<std::string> exports = exportsFor(request, *compilation);
+  if (!exports)
+    return exports.takeError();
+  if (!exports->empty()) {
+    files.setBuffer(path, (*files.read(path))->text().str() + *exports);
+    if (llvm::Error error = open(options, path))
+      return error;
+  }
+  return compilation->hasErrors() ? llvm::Error::success() : checkConformances(request, *compilation);
+}
+
 pipeline::Compilation* Invocation::load(LanguageOptions options, llvm::StringRef path) {
   progress({"compiling"});
   path = path.empty() ? request.file : path;
-  llvm::Error error = compilation.emplace(units, options).load(path);
-  if (const std::string exports = error ? "" : exportsFor(*compilation, request.constants); !exports.empty()) {
-    files.setBuffer(path, (*files.read(path))->text().str() + exports);
-    error = compilation.emplace(units, std::move(options)).load(path);
-  }
-  if (error) {
+  // So that an `import` of a linked module finds that file.
+  for (const std::string& other : request.linked)
+    if (isModuleFile(other))
+      options.includeFolders.push_back(llvm::sys::path::parent_path(normalPath(other)).str());
+
+  if (llvm::Error error = std::exchange(isLinked, true) ? open(options, path) : link(options, path)) {
     refuse(std::move(error));
     return nullptr;
   }
@@ -55,9 +66,16 @@ pipeline::Compilation* Invocation::load(LanguageOptions options, llvm::StringRef
 
 autodiff::PlanOptions Invocation::plan(bool isGpu) const {
   const std::string& name = request.checkpoints;
+  autodiff::PlanOptions options;
   if (name == "store" || name == "recompute")
-    return {name == "store" ? autodiff::Policy::StoreEverything : autodiff::Policy::RecomputeEverything};
-  return {.costs = name == "sparse" || (name.empty() && isGpu) ? autodiff::gpuCosts : autodiff::CostModel()};
+    options.policy = name == "store" ? autodiff::Policy::StoreEverything : autodiff::Policy::RecomputeEverything;
+  else if (name == "sparse" || (name.empty() && isGpu))
+    options.costs = autodiff::gpuCosts;
+
+  // Nobody would hear of a trap in compiled code.
+  if (request.command == Command::Compile || request.replaysLongLoops)
+    options.outrun = autodiff::Outrun::Replay;
+  return options;
 }
 
 void Invocation::end(int status, const llvm::Twine& failure) {

@@ -14,15 +14,14 @@ namespace patois::worker {
 /// Notes each path that is asked for, whether or not it exists.
 class NotedFiles final : public FileSystem {
 public:
-  explicit NotedFiles(FileSystem& files) : files(files) {}
-  llvm::ErrorOr<std::shared_ptr<const SourceFile>> read(llvm::StringRef path) override {
-    paths.insert(normalPath(path));
-    return files.read(path);
-  }
+  /// With `prefersSources`, a compiled module is absent when its source is beside it, and may be newer.
+  NotedFiles(FileSystem& files, bool prefersSources) : files(files), prefersSources(prefersSources) {}
+  llvm::ErrorOr<std::shared_ptr<const SourceFile>> read(llvm::StringRef path) override;
   std::set<std::string> paths;
 
 private:
   FileSystem& files;
+  bool prefersSources;
 };
 
 /// The reply's ranges point into what this holds.
@@ -55,14 +54,18 @@ public:
   std::function<void(const Progress&)> progress;
   DiskFiles files;
   /// What compiling has read.
-  NotedFiles sources{files};
+  NotedFiles sources{files, request.command != Command::Compile};
   Reply reply;
 
 private:
   void end(int status, const llvm::Twine& failure);
+  llvm::Error open(const LanguageOptions& options, llvm::StringRef path);
+  llvm::Error link(const LanguageOptions& options, llvm::StringRef path);
 
   syntax::UnitCache units{sources};
   std::optional<pipeline::Compilation> compilation;
+  /// The files have the text that links them.
+  bool isLinked = false;
 };
 
 } // namespace patois::worker

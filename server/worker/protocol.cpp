@@ -32,7 +32,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, command, file, language, constants, 
                                    bindings, repeat, strict, lanes, saves, backend, dot, trace, onlyChecks, checkPrefix,
                                    expectedFile, functions, checkpoints, instances, arguments, gradient, seed, pairs,
                                    threads, groupSize, keptInputs, compiler, slangc, slangcSeconds, budgets, outputFile,
-                                   reflectionFile, dependencyFile, reportsCheckpoints)
+                                   reflectionFile, dependencyFile, reportsCheckpoints, linked, ownConstants,
+                                   ownConformances, replaysLongLoops)
 
 namespace {
 

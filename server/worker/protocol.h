@@ -34,9 +34,15 @@ struct Request {
   Command command = Command::Run;
   /// The Slang file. `language.entryPoints` names the kernel.
   std::string file;
+  /// Further inputs: sources, which are part of its module, and compiled modules, which are linked with it.
+  std::vector<std::string> linked;
   LanguageOptions language;
   /// The values of `extern` constants, as expressions, by name.
   std::map<std::string, std::string> constants;
+  /// The names of constants, and the conformances, that were given for this file and not for a whole project. It is an
+  /// error if the program has no use for one.
+  std::vector<std::string> ownConstants;
+  std::vector<std::string> ownConformances;
   /// Text that stands in for what is on disk, by absolute path.
   std::map<std::string, std::string> unsaved;
   /// Run: table, typed, hex or json. Checkpoints: text or json. Compile: the target.
@@ -52,6 +58,8 @@ struct Request {
   uint32_t repeat = 1;
   /// An index out of bounds is a failure.
   bool strict = false;
+  /// A loop that outruns its `[MaxIters]` does what it does in compiled code, and is no failure.
+  bool replaysLongLoops = false;
   /// On the CPU: 1 runs a thread at a time, and 0 as many side by side as suit the host.
   uint32_t lanes = 0;
 
@@ -99,6 +107,10 @@ struct Request {
   /// The most bytes at the peak, by a pattern of function names. Each function past one is an error.
   std::vector<std::pair<std::string, uint64_t>> budgets;
 };
+
+/// The targets of `compile` that are no code: a module for later compiles, and nothing but the diagnostics.
+constexpr llvm::StringLiteral moduleTarget = "slang-module";
+constexpr llvm::StringLiteral noTarget = "none";
 
 inline bool isJobFile(llvm::StringRef path) { return path.ends_with(".json"); }
 

@@ -1,5 +1,6 @@
 #include "server/worker/run_cache.h"
 
+#include "compiler/layout/image_formats.h"
 #include "runtime/devices/kernel_cache.h"
 
 #include <nlohmann/json.hpp>
@@ -13,6 +14,22 @@ namespace {
 std::string stateOf(FileSystem& files, llvm::StringRef path) {
   const auto file = files.read(path);
   return file ? devices::digestOf({(*file)->text()}) : "absent";
+}
+
+/// The binder needs those, and an entry holds no attributes.
+bool declaresFormats(const ir::Module& module) {
+  const auto hasFormat = [&](ir::TypeId type, const ir::Attributes& attributes) {
+    while (module.types[type].kind == ir::TypeKind::Array)
+      type = module.types[type].element;
+    return layout::imageFormatOf(module.types, type, attributes, false) != 0;
+  };
+  bool found = false;
+  for (uint32_t i = 0; i < module.globals.size(); ++i)
+    found |= hasFormat(module.globals[ir::GlobalId(i)].type, module.globals[ir::GlobalId(i)].attributes);
+  for (uint32_t i = 0; i < module.types.size(); ++i)
+    for (const ir::Field& field : module.types[ir::TypeId(i)].fields)
+      found |= hasFormat(field.type, field.attributes);
+  return found;
 }
 
 json encodeTypes(const ir::TypeTable& types) {
@@ -89,8 +106,14 @@ flat::Interface decodeInterface(const json& all) {
 
 RunCache::RunCache(Invocation& invocation, devices::Device& device, const LanguageOptions& language)
     : invocation(invocation), device(device), language(language) {
-  const Request asked{
-      .file = normalPath(invocation.request.file), .language = language, .checkpoints = invocation.request.checkpoints};
+  const Request& request = invocation.request;
+  const Request asked{.file = normalPath(request.file),
+                      .language = language,
+                      .constants = request.constants,
+                      .ownConstants = request.ownConstants,
+                      .ownConformances = request.ownConformances,
+                      .checkpoints = request.checkpoints,
+                      .replaysLongLoops = request.replaysLongLoops};
   key = devices::digestOf({device.identity(), encode(asked)});
 }
 
@@ -115,7 +138,7 @@ const data::Kernel* RunCache::find() {
 }
 
 void RunCache::store(const data::Kernel& kernel) {
-  if (kernel.codeKey.empty())
+  if (kernel.codeKey.empty() || declaresFormats(*kernel.module))
     return;
   json entry = {{"code", kernel.codeKey},
                 {"interface", encodeInterface(kernel)},

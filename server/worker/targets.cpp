@@ -47,8 +47,9 @@ std::string printHlsl(const Request& request, Compilation& compilation, const sh
 
 Text printFlat(Compilation& compilation, const ir::Module& module, const flat::Options& options,
                llvm::function_ref<Text(const flat::Kernel&)> print) {
-  layout::Layout layout(module.types, compilation.program.options().rowMajorMatrices);
-  const flat::Kernel kernel = flat::flatten(module, module.entryPoints[0], layout, options, compilation.diagnostics);
+  const LanguageOptions& language = compilation.program.options();
+  flat::Layouts layouts(module.types, language);
+  const flat::Kernel kernel = flat::flatten(module, layouts, options, language.target, compilation.diagnostics);
   if (compilation.hasErrors())
     return "";
   return print(kernel);

@@ -6,7 +6,6 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/FileCheck/FileCheck.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/Regex.h>
 #include <llvm/Support/SourceMgr.h>
 
 #include <cmath>
@@ -61,7 +60,8 @@ std::string compare(llvm::StringRef expected, llvm::StringRef output) {
 }
 
 /// FileCheck sees each diagnostic as `error[E30015]: message`, then `--> file:line:column`.
-Verdict fileCheckDiagnostics(const SourceFile& file, llvm::StringRef prefix, llvm::ArrayRef<Diagnostic> diagnostics) {
+std::string fileCheckDiagnostics(const SourceFile& file, llvm::StringRef prefix,
+                                 llvm::ArrayRef<Diagnostic> diagnostics) {
   std::string text = hasErrors(diagnostics) ? "result code = -1\n" : "result code = 0\n";
   for (const Diagnostic& each : diagnostics) {
     text += llvm::formatv("{0}[{1}]: {2}\n", each.severity == Severity::Error ? "error" : "warning", each.codeText(),
@@ -71,18 +71,7 @@ Verdict fileCheckDiagnostics(const SourceFile& file, llvm::StringRef prefix, llv
       text += llvm::formatv(" --> {0}:{1}:{2}\n", source->path(), at.line, at.column);
     }
   }
-  const std::string problem = fileCheck(file, prefix, text);
-  if (problem.empty())
-    return {};
-  // What is left once the numbers agree is wording.
-  const llvm::Regex check(llvm::Regex::escape(prefix) + "(-[A-Z]+)?:(.*[^0-9])?([0-9]{5})($|[^0-9])");
-  bool areNumbersRight = !diagnostics.empty();
-  for (uint32_t number = 1; number <= file.lineCount(); ++number)
-    if (llvm::SmallVector<llvm::StringRef> parts; check.match(file.lineText(number), &parts))
-      areNumbersRight &= llvm::StringRef(text).contains(("[E" + parts[3]).str()) != (parts[1] == "-NOT");
-  if (!areNumbersRight)
-    return {.failure = problem};
-  return {.otherWords = "it expects other words than patois uses; name the codes instead"};
+  return fileCheck(file, prefix, text);
 }
 
 void testDiagnostics(Invocation& invocation) {
@@ -91,13 +80,13 @@ void testDiagnostics(Invocation& invocation) {
   if (!invocation.finish().failure.empty())
     return;
   const SourceFile& file = **invocation.files.read(request.file);
-  const Verdict verdict =
+  const std::string problem =
       request.format == "filecheck"
           ? fileCheckDiagnostics(file, request.checkPrefix, invocation.reply.diagnostics)
           : checkAnnotations(file, request.checkPrefix, invocation.reply.diagnostics, request.format == "exhaustive");
-  if (!verdict.failure.empty())
-    return invocation.fail(verdict.failure);
-  invocation.reply = {.status = verdict.otherWords.empty() ? 0 : skippedStatus, .failure = verdict.otherWords};
+  if (!problem.empty())
+    return invocation.fail(problem);
+  invocation.reply = {};
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 """Runs the built executable, with Vulkan's validation layers on."""
 
+import functools
 import json
 import os
 import subprocess
@@ -49,6 +50,22 @@ class Patois:
 @pytest.fixture
 def patois(tmp_path):
     return Patois(tmp_path)
+
+
+@functools.cache
+def has_cuda():
+    listed = json.loads(subprocess.check_output([os.environ["PATOIS"], "devices", "--format", "json"]))["devices"]
+    return any(each["name"] == "cuda" and each["available"] for each in listed)
+
+
+def devices(*names):
+    """Runs a test on each of them. Only CUDA may be absent."""
+    return pytest.mark.parametrize("device", [name for name in names if name != "cuda" or has_cuda()])
+
+
+def one_thread(declarations, body):
+    """The body is on the line after the declarations."""
+    return f'{declarations}\n[shader("compute")] [numthreads(1, 1, 1)] void main() {{ {body} }}\n'
 
 
 def results_of(path):

@@ -9,6 +9,7 @@ import unittest
 from pathlib import Path
 
 BUILD = Path(os.environ["PATOIS"]).parent.parent
+SLANGC = Path("libexec/patois/slangc")
 
 
 def output(*command, **options):
@@ -37,6 +38,11 @@ class Installed(unittest.TestCase):
             self.assertIn("reach stores", output(patois, "checkpoints", self.example))
             result = json.loads(output(patois, "run", self.example, "--print", "json"))
             self.assertAlmostEqual(result["outputs"]["result"][1], 12, places=1)
+
+    def test_slangc_is_in_a_folder_of_its_own(self):
+        for prefix in (self.prefix, self.root / "deb/usr"):
+            self.assertEqual([path.relative_to(prefix) for path in prefix.rglob("slangc")], [SLANGC])
+            self.assertIn("OpEntryPoint", output(prefix / SLANGC, self.example, "-target", "spirv"))
 
     def test_nothing_of_the_build_is_needed(self):
         libraries = output("ldd", *self.prefix.glob("bin/*"), *self.prefix.glob("lib/**/*.so*"))

@@ -42,6 +42,11 @@ class Cache(KernelTest):
     def entries(self):
         return list(self.cache.glob("llvmcache-*"))
 
+    def test_another_value_of_a_constant_is_another_kernel(self):
+        (self.root / "library" / "gains.slang").write_text("extern static const float gain = 2;")
+        self.assertEqual(self.outcome(), (False, [26, 0]))
+        self.assertEqual(self.outcome("-constant", "gain=3"), (False, [38, 0]))
+
     def test_a_second_run_compiles_nothing_and_says_the_same(self):
         first, second = self.launch(), self.launch()
         self.assertRegex(first.stderr, r"(?s)k\.slang:11:.*warning.*at 0")

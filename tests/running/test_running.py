@@ -35,6 +35,8 @@ class Binding(KernelTest):
             ("sun.colour=1", "'sun' has no field 'colour'"),
             ("sun.kind=300", "cannot take 300"),
             ("offset=1.5", "not whole"),
+            ("sun.color[0]=1e39", "1e+39, which is too large"),
+            ("offset=18446744073709551615", "cannot take 18446744073709551615"),
             ("gain=[1, 2]", "that many values"),
             ("lights=[1, 2, 3]", "each element has 4"),
             ("gain=one", "is not JSON, a .npy"),
@@ -42,6 +44,16 @@ class Binding(KernelTest):
         ]:
             with self.subTest(value):
                 self.assertIn(cause, self.run_kernel(self.SOURCE, "--bind", value, status=2).stderr)
+
+    def test_numbers_at_the_ends_of_their_types(self):
+        source = """RWStructuredBuffer<half> h; RWStructuredBuffer<uint64_t> u; RWStructuredBuffer<float> f;
+            [numthreads(1, 1, 1)] void computeMain() {}"""
+        fitting = ["--bind=h=[65504]", f"--bind=u=[{2**64 - 1}]", f"--bind=f=[{2**63}]"]
+        self.assertEqual(self.outputs(source, *fitting), {"h": [65504], "u": [2**64 - 1], "f": [9.223372e18]})
+        for value in "h=[65520]", "u=[-1]", "f=[-3.5e38]":
+            self.assertIn("cannot take", self.run_kernel(source, "--bind", value, status=2).stderr)
+        written = "//TEST_INPUT: ubuffer(data=[1e39]):name=f\n" + source
+        self.assertRegex(self.run_kernel(written, status=1).stderr, "k.slang:1:.*too large")
 
     def test_a_file_saved_on_windows(self):
         source = "\ufeff" + kernel("o[1] = 255;").replace("\n", "\r\n")
@@ -126,6 +138,9 @@ class TestLines(KernelTest):
             "//DIAGNOSTIC_TEST:SIMPLE(diag=ALL): -Dabsent=1",
             "//DIAGNOSTIC_TEST:SIMPLE(filecheck=CHECK):",
             "//DIAGNOSTIC_TEST:SIMPLE(filecheck=OTHER):",
+            "//DIAGNOSTIC_TEST:SIMPLE(filecheck=PLACE):",
+            "//TEST:SIMPLE(filecheck=OTHER):",
+            "//DIAGNOSTIC_TEST:SIMPLE(filecheck=CHECK): -std 1999",
             "int f() { return absent; }",
             "//ALL:           ^^^^^^ error E30015",
             "//SOME:          ^^^^^^ cannot find",
@@ -136,14 +151,21 @@ class TestLines(KernelTest):
             "                 ^ 'missing'",
             "*/",
             "// CHECK: error[E30015]",
-            "// CHECK-NEXT: t.slang:9:18",
+            "// CHECK-NEXT: t.slang:12:18",
+            "// PLACE: error[E30015]",
+            "// PLACE: t.slang:40",
             "// OTHER: error[E30019]",
         ]
         (self.root / "t.slang").write_text("\n".join(lines))
         printed = self.patois("test", "t.slang", status=1).stdout
         verdicts = re.findall(r"(?m)^t\.slang:\d+: (\w+)", printed)
-        self.assertEqual(verdicts, ["passed", "FAILED", "passed", "FAILED", "skipped", "FAILED", "passed", "FAILED"])
-        self.assertIn("nothing announces E30015 on line 14", printed)
+        self.assertEqual(verdicts, ["passed", "FAILED", "passed", "FAILED", "FAILED", "FAILED", "passed"] + ["FAILED"] * 4)
+        self.assertIn("nothing announces E30015 on line 17", printed)
+
+    def test_a_line_that_expects_nothing_or_is_malformed_fails(self):
+        for options, cause in [("", "no expected result"), ("-compute-dispatch 2,x,1", "takes X,Y,Z")]:
+            (self.root / "t.slang").write_text(f"//TEST:COMPARE_COMPUTE: -cpu {options}\n" + kernel(""))
+            self.assertRegex(self.patois("test", "t.slang", status=1).stdout, f"FAILED.*{cause}")
 
     def test_each_line_passes_fails_or_is_skipped(self):
         lines = [

@@ -1,5 +1,6 @@
 #include "compiler/targets/cpu/compile.h"
 
+#include "compiler/targets/cpu/blends.h"
 #include "compiler/targets/cpu/emitter.h"
 
 #include <llvm-c/Analysis.h>
@@ -118,6 +119,7 @@ llvm::Expected<std::string> compile(const flat::Kernel& kernel, unsigned lanes, 
     return llvm::createStringError("internal error: the generated code is malformed: " + problem);
   if (llvm::Error error = runPasses(module, *machine, pipelineFor(kernel, optimizes).c_str()))
     return error;
+  fenceBlends(module);
   leaveAlone(module, hasLongRunOfIntegers);
   if (output == Output::LlvmText)
     return take(LLVMPrintModuleToString(module));

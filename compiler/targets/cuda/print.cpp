@@ -382,6 +382,10 @@ private:
     const Type type = inst.operands.empty() ? result : typeOf(inst.operands[0]);
     const char* whole = nameOf(unsignedType(bytesOf(type)));
     const unsigned spare = 64 - 8 * bytesOf(type);
+    // NVRTC never fuses these with a sum.
+    if (kernel.isPrecise && isReal(type) && inst.intrinsic == Intrinsic::Multiply)
+      return llvm::formatv("__{0}mul_rn({1}, {2})", type == Type::Double ? 'd' : 'f', operands[0], operands[1]);
+
     switch (inst.intrinsic) {
     case Intrinsic::Add:
     case Intrinsic::Subtract:

@@ -21,14 +21,24 @@ bool isInBody(const ir::Function& function, ir::BlockId block, llvm::function_re
 
 } // namespace
 
-Kernel flatten(const ir::Module& module, const ir::EntryPoint& entry, layout::Layout& layout, const Options& options,
+Kernel flatten(const ir::Module& module, Layouts& layouts, const Options& options, const TargetOptions& target,
                Diagnostics& diagnostics) {
-  return KernelFlattener(module, layout, options, diagnostics).run(entry);
+  const size_t earlier = diagnostics.size();
+  Memories usual(layouts, false);
+  KernelFlattener first(module, usual, options, target, diagnostics);
+  Kernel kernel = first.run(module.entryPoints[0]);
+  if (!first.exposesThreadLayout)
+    return kernel;
+
+  diagnostics.resize(earlier);
+  Memories alike(layouts, true);
+  return KernelFlattener(module, alike, options, target, diagnostics).run(module.entryPoints[0]);
 }
 
 Kernel KernelFlattener::run(const ir::EntryPoint& entry) {
   const ir::Function& source = module.functions[entry.function];
   kernel.groupSize = entry.groupSize;
+  kernel.isPrecise = target.floatingPoint == "precise";
   placeGlobals();
   kernel.entry = kernel.functions.add({.name = source.name});
   FunctionFlattener(*this, kernel.functions[kernel.entry]).writeEntry(entry);
@@ -60,8 +70,7 @@ void KernelFlattener::placeGlobals() {
     uint64_t& end = isParameter                             ? kernel.launchBytes
                     : global.kind == ir::GlobalKind::Static ? staticBytes
                                                             : kernel.sharedBytes;
-    const layout::Extent extent =
-        layout.extentOf(global.type, isParameter ? ir::AddressSpace::Device : ir::AddressSpace::Thread);
+    const layout::Extent extent = (isParameter ? memories.uniforms : cells).extentOf(global.type);
     globalOffsets.push_back(llvm::alignTo(end, extent.alignment));
     end = globalOffsets.back() + extent.size;
   }

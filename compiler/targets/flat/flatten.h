@@ -3,8 +3,8 @@
 
 #include "analysis/base/diagnostic.h"
 #include "analysis/ir/ir.h"
-#include "compiler/layout/layout.h"
 #include "compiler/targets/flat/kernel.h"
+#include "compiler/targets/flat/layouts.h"
 
 namespace patois::flat {
 
@@ -17,8 +17,8 @@ struct Options {
   uint64_t mostSharedBytes = 0;
 };
 
-/// The kernel is of no use if errors were added.
-Kernel flatten(const ir::Module& module, const ir::EntryPoint& entry, layout::Layout& layout, const Options& options,
+/// Of the module's one entry point. The kernel is of no use if errors were added.
+Kernel flatten(const ir::Module& module, Layouts& layouts, const Options& options, const TargetOptions& target,
                Diagnostics& diagnostics);
 
 } // namespace patois::flat

@@ -289,7 +289,8 @@ void FunctionFlattener::call(const ir::Inst& inst) {
     if (parameter.passing != ir::Passing::Out && parameter.passing != ir::Passing::InOut)
       continue;
     const Location location = locationOf(operand);
-    if (location.space == ir::AddressSpace::Thread && !location.guard)
+    if (location.space == ir::AddressSpace::Thread && !location.guard && location.stride == 0 &&
+        &storage.cellsAt(location) == &parent.cells)
       continue;
     const ir::TypeId type = types[typeOf(operand)].element;
     const ValueId temporary = storage.allocate(type);

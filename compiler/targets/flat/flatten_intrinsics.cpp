@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/bit.h>
 
 #include <cstddef>
 
@@ -58,12 +59,8 @@ Item FunctionFlattener::intrinsic(const ir::Inst& inst) {
   switch (inst.intrinsic) {
   case Intrinsic::Detach: return frame->items[first.index];
   case Intrinsic::BitCast: {
-    if (types[type].kind == TypeKind::Pointer && types[typeOf(first)].kind == TypeKind::Pointer) {
-      const Location location = locationOf(first);
-      if (location.space == AddressSpace::Thread && types[type].element != types[typeOf(first)].element)
-        parent.kernel.needsPlainThreads = true;
-      return {{location.address}, location};
-    }
+    if (types[type].kind == TypeKind::Pointer && types[typeOf(first)].kind == TypeKind::Pointer)
+      return castPointer(first, type);
     const Values cells = plain(first);
     if (types[type].kind == TypeKind::Resource && types[typeOf(first)].kind == TypeKind::Resource &&
         cells.size() == parent.cells.of(type).size())
@@ -84,11 +81,12 @@ Item FunctionFlattener::intrinsic(const ir::Inst& inst) {
   case Intrinsic::BlockContents:
     return {cellsOf(first), Location{.address = cellsOf(first)[0],
                                      .space = AddressSpace::Device,
+                                     .cells = &parent.memories.within(types[typeOf(first)]),
                                      .isConstant = (types[typeOf(first)].flavor & 1) == 0}};
   case Intrinsic::PointerOffset: {
     Location location = locationOf(first);
-    const uint64_t stride = layout.sizeOf(types[type].element, location.space);
-    location.address = out.offset(location.address, cellsOf(inst.operands[1])[0], static_cast<int64_t>(stride));
+    const int64_t stride = storage.cellsAt(location).strideOf(types[type].element);
+    location.address = out.offset(location.address, cellsOf(inst.operands[1])[0], stride);
     return {{location.address}, location};
   }
   case Intrinsic::Barrier:
@@ -133,6 +131,33 @@ Item FunctionFlattener::intrinsic(const ir::Inst& inst) {
   return {type ? storage.zero(type) : Values()};
 }
 
+/// The memory keeps its own layout, unless either type has a layout argument.
+Item FunctionFlattener::castPointer(ir::ValueId pointer, ir::TypeId to) {
+  const ir::Type& from = types[typeOf(pointer)];
+  Location location = locationOf(pointer);
+  Cells& before = storage.cellsAt(location);
+  if (from.flavor != types[to].flavor)
+    location.cells = &parent.memories.within(types[to]);
+
+  const bool reinterprets = types[to].element != from.element || &storage.cellsAt(location) != &before;
+  if (reinterprets && &before == &parent.cells) {
+    parent.kernel.needsPlainThreads |= location.space == AddressSpace::Thread;
+    parent.exposesThreadLayout |= !before.agreesWith(parent.memories.within(types[to]), from.element);
+  }
+  return {{location.address}, location};
+}
+
+ValueId FunctionFlattener::flushed(ValueId value) {
+  constexpr std::array leastNormal{0x1p-14, 0x1p-126, 0x1p-1022};
+  const Type type = out.typeOf(value);
+  const size_t width = type == Type::Half ? 0 : type == Type::Float ? 1 : 2;
+  if (!isReal(type) || parent.target.denormals[width] != "ftz")
+    return value;
+  const ValueId size = out.compute(type, Intrinsic::Abs, {value});
+  const ValueId isDenormal = out.with(size, Intrinsic::Less, llvm::bit_cast<int64_t>(leastNormal[width]));
+  return out.select(isDenormal, out.with(value, Intrinsic::Multiply, 0), value);
+}
+
 Values FunctionFlattener::elementwise(const ir::Inst& inst) {
   const ir::TypeId type = typeOf(inst.results[0]);
   llvm::SmallVector<Values, 3> operands;
@@ -155,8 +180,8 @@ Values FunctionFlattener::elementwise(const ir::Inst& inst) {
   for (const auto [index, cell] : llvm::enumerate(cells)) {
     Values scalars;
     for (const Values& operand : operands)
-      scalars.push_back(operand[operand.size() == 1 ? 0 : index]);
-    result.push_back(out.compute(cell.type, inst.intrinsic, scalars));
+      scalars.push_back(flushed(operand[operand.size() == 1 ? 0 : index]));
+    result.push_back(flushed(out.compute(cell.type, inst.intrinsic, scalars)));
   }
   return result;
 }
@@ -174,29 +199,35 @@ Item FunctionFlattener::buffer(const ir::Inst& inst) {
   const ValueId address = cellsOf(inst.operands[0])[0];
   const ValueId bytes = cellsOf(inst.operands[0])[1];
   const bool isRaw = resource.resource == ir::ResourceKind::ByteAddressBuffer;
-  const auto stride =
-      static_cast<int64_t>(isRaw ? 1 : std::max<uint64_t>(layout.sizeOf(resource.element, AddressSpace::Device), 1));
+  Cells& contents = parent.memories.within(resource);
+  const int64_t stride = isRaw ? 1 : std::max<int64_t>(contents.strideOf(resource.element), 1);
   ValueId count = out.with(bytes, Intrinsic::Divide, stride);
 
   if (inst.intrinsic != Intrinsic::BufferElement) {
     // Only a buffer that nothing binds has no bytes.
     const ValueId isBound = check(Site::Buffer, out.constant(Type::UInt32, 0), bytes, address);
-    if (inst.intrinsic == Intrinsic::BufferCount)
-      return {{out.convert(parent.cells.of(type)[0].type, count)}};
-    const Location counter{out.offset(address, -static_cast<int64_t>(counterOffset)), AddressSpace::Device, isBound};
+    if (inst.intrinsic == Intrinsic::BufferCount) {
+      // As a vector, the stride follows.
+      const llvm::ArrayRef<Cell> wanted = parent.cells.of(type);
+      Values shape{out.convert(wanted[0].type, count), out.constant(wanted[0].type, stride)};
+      shape.truncate(wanted.size());
+      return {shape};
+    }
+    const Location counter{out.offset(address, -static_cast<int64_t>(counterOffset)), AddressSpace::Device, &contents,
+                           isBound};
     return {{counter.address}, counter};
   }
 
   ValueId index = cellsOf(inst.operands[1])[0];
   if (isRaw) {
     // Devices ignore the low bits of an address that is not aligned. The whole value must fit.
-    const layout::Extent extent = layout.packed().extentOf(types[type].element, AddressSpace::Device);
+    const layout::Extent extent = contents.extentOf(types[type].element);
     const auto beyond = static_cast<int64_t>(std::max<uint64_t>(extent.size, 1)) - 1;
     index = out.with(index, Intrinsic::BitAnd, -static_cast<int64_t>(std::min(extent.alignment, 4U)));
     count = out.with(out.with(count, Intrinsic::Max, beyond), Intrinsic::Subtract, beyond);
   }
   const ValueId isInside = check(Site::Buffer, index, count, address);
-  const Location location{out.offset(address, index, stride), AddressSpace::Device, isInside};
+  const Location location{out.offset(address, index, stride), AddressSpace::Device, &contents, isInside};
   return {{location.address}, location};
 }
 

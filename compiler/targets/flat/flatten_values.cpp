@@ -41,7 +41,7 @@ Item FunctionFlattener::value(const ir::Inst& inst) {
   case ir::Op::InsertAt: return {insert(type, cellsOf(first), index(), plain(inst.operands[2]))};
   case ir::Op::Wrap: {
     Values cells = {out.constant(Type::UInt32, inst.immediates[0] + 1)};
-    cells.append(storage.toWords(typeOf(first), plain(first), layout.payloadWords(type)));
+    cells.append(storage.toWords(typeOf(first), plain(first), parent.cells.layout.payloadWords(type)));
     return {cells};
   }
   // Under tag 0 the payload is zero, and so is every case read from it.
@@ -54,8 +54,8 @@ Item FunctionFlattener::value(const ir::Inst& inst) {
   case ir::Op::GlobalAddress: return pointer(global(ir::GlobalId(inst.immediates[0])));
   case ir::Op::FieldAddress: {
     Location field = locationOf(first);
-    const uint64_t offset = layout.offsetOf(types[typeOf(first)].element, inst.immediates[0], field.space);
-    field.address = out.offset(field.address, static_cast<int64_t>(offset));
+    const int64_t offset = storage.cellsAt(field).offsetOf(types[typeOf(first)].element, inst.immediates[0]);
+    field.address = out.offset(field.address, offset);
     return pointer(field);
   }
   case ir::Op::ElementAddress: return pointer(element(types[typeOf(first)].element, locationOf(first), index()));
@@ -76,7 +76,7 @@ Values FunctionFlattener::construct(const ir::Inst& inst, ir::TypeId type) {
   const ir::TypeId item = types[type].element;
   const ValueId array = storage.allocate(type);
   for (const auto [index, operand] : llvm::enumerate(inst.operands))
-    storage.store(item, {out.offset(array, static_cast<int64_t>(index * layout.sizeOf(item)))}, plain(operand));
+    storage.store(item, {out.offset(array, static_cast<int64_t>(index) * parent.cells.strideOf(item))}, plain(operand));
   return {array};
 }
 
@@ -133,23 +133,26 @@ Values FunctionFlattener::insert(ir::TypeId type, Values whole, ValueId index, c
 
 Location FunctionFlattener::element(ir::TypeId type, Location whole, ValueId index) {
   const ir::Type& shape = types[type];
-  uint64_t stride = whole.stride != 0 ? whole.stride : layout.sizeOf(shape.element, whole.space);
+  Cells& cells = storage.cellsAt(whole);
+  int64_t stride = whole.stride != 0               ? whole.stride
+                   : shape.kind == TypeKind::Array ? cells.strideOf(shape.element)
+                                                   : cells.sizeOf(shape.element);
   whole.stride = 0;
   if (shape.kind == TypeKind::Matrix) {
-    const layout::MatrixStrides strides = layout.stridesOf(type, whole.space);
+    const layout::MatrixStrides strides = cells.stridesOf(type);
     stride = strides.row;
-    whole.stride = strides.column == bitWidth(shape.scalar) / 8 ? 0 : strides.column;
+    whole.stride = strides.column == cells.sizeOf(types[shape.element].element) ? 0 : strides.column;
   }
   if (const ValueId isInside =
           shape.count != 0 ? check(Site::Index, index, out.constant(Type::UInt64, shape.count)) : ValueId())
     whole.guard = whole.guard ? out.intrinsic(Type::Bool, Intrinsic::BitAnd, {whole.guard, isInside}) : isInside;
-  whole.address = out.offset(whole.address, index, static_cast<int64_t>(stride));
+  whole.address = out.offset(whole.address, index, stride);
   return whole;
 }
 
 Location FunctionFlattener::table(size_t number) {
   return {out.emit(Type::Address, {.op = Op::Table, .immediates = {static_cast<int64_t>(number)}}),
-          AddressSpace::Device};
+          AddressSpace::Device, &parent.memories.tables};
 }
 
 Location FunctionFlattener::global(ir::GlobalId id) {
@@ -165,6 +168,7 @@ Location FunctionFlattener::global(ir::GlobalId id) {
   }
   return {.address = out.offset(out.emit(Type::Address, {.op = Op::Launch}), offset),
           .space = AddressSpace::Device,
+          .cells = &parent.memories.uniforms,
           .isConstant = true};
 }
 
@@ -199,11 +203,11 @@ Location FunctionFlattener::locationOf(ir::ValueId id) {
   const Item& item = frame->items[id.index];
   if (item.location)
     return *item.location;
-  const AddressSpace declared = types[typeOf(id)].space;
-  const bool isLocal = out.typeOf(item.cells[0]) == Type::ThreadAddress;
-  return {item.cells[0], isLocal                            ? AddressSpace::Thread
-                         : declared == AddressSpace::Thread ? AddressSpace::Device
-                                                            : declared};
+  if (out.typeOf(item.cells[0]) == Type::ThreadAddress)
+    return {item.cells[0]};
+  const ir::Type& pointer = types[typeOf(id)];
+  const AddressSpace space = pointer.space == AddressSpace::Thread ? AddressSpace::Device : pointer.space;
+  return {item.cells[0], space, &parent.memories.within(pointer)};
 }
 
 Values FunctionFlattener::plain(const Item& item, ir::TypeId type) {
@@ -213,12 +217,18 @@ Values FunctionFlattener::plain(const Item& item, ir::TypeId type) {
   const Type wanted = parent.cells.of(type)[0].type;
   ValueId address = item.cells[0];
   const bool isLocal = out.typeOf(address) == Type::ThreadAddress;
-  const AddressSpace space = item.location ? item.location->space : isLocal ? AddressSpace::Thread : pointer.space;
   if (out.typeOf(address) != wanted)
     parent.kernel.needsPlainThreads = true;
-  const bool changesLayout = (space == AddressSpace::Device) != (pointer.space == AddressSpace::Device);
-  if ((item.location && item.location->stride != 0) || (changesLayout && !parent.cells.isPortable(pointer.element)))
-    parent.unsupported(place, "taking the address of this matrix or interface value");
+
+  Cells& expected = parent.memories.within(pointer);
+  Cells& actual = item.location ? storage.cellsAt(*item.location) : isLocal ? parent.cells : expected;
+  if (item.location && item.location->stride != 0) {
+    parent.unsupported(place, "keeping the address of a row of a column-major matrix");
+  } else if (!actual.agreesWith(expected, pointer.element)) {
+    parent.exposesThreadLayout |= &actual == &parent.cells || &expected == &parent.cells;
+    parent.unsupported(place, "keeping this address in a pointer that has another layout");
+  }
+
   if (item.location && item.location->guard) {
     // Out of bounds, it points to zeros of its own if it is thread storage, and is null otherwise.
     const ValueId elsewhere = isLocal ? storage.allocate(pointer.element) : out.constant(Type::Address, 0);

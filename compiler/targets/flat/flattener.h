@@ -12,9 +12,10 @@ namespace patois::flat {
 
 class KernelFlattener {
 public:
-  KernelFlattener(const ir::Module& module, layout::Layout& layout, const Options& options, Diagnostics& diagnostics)
-      : module(module), layout(layout), options(options), cells(layout), packedCells(layout.packed()),
-        tables(module, cells, kernel.tables), diagnostics(diagnostics) {}
+  KernelFlattener(const ir::Module& module, Memories& memories, const Options& options, const TargetOptions& target,
+                  Diagnostics& diagnostics)
+      : module(module), memories(memories), options(options), target(target), cells(memories.thread),
+        tables(module, memories.tables, kernel.tables), diagnostics(diagnostics) {}
 
   Kernel run(const ir::EntryPoint& entry);
 
@@ -27,10 +28,11 @@ public:
   void unsupported(Place place, const llvm::Twine& what);
 
   const ir::Module& module;
-  layout::Layout& layout;
+  Memories& memories;
   const Options& options;
-  Cells cells;
-  Cells packedCells;
+  const TargetOptions& target;
+  /// Of a thread's storage.
+  Cells& cells;
   Kernel kernel;
   Tables tables;
   /// Of each static or group-shared global, in the storage of its kind.
@@ -38,6 +40,8 @@ public:
   uint64_t staticBytes = 0;
   /// The functions whose bodies are being flattened, outermost first.
   std::vector<ir::FunctionId> active;
+  /// A pointer leads to a thread's storage that is not laid out as the pointer expects.
+  bool exposesThreadLayout = false;
 
 private:
   void placeGlobals();
@@ -59,8 +63,7 @@ struct Item {
 class FunctionFlattener {
 public:
   FunctionFlattener(KernelFlattener& parent, Function& function)
-      : parent(parent), types(parent.module.types), layout(parent.layout), out(function),
-        storage(parent.cells, parent.packedCells, out) {}
+      : parent(parent), types(parent.module.types), out(function), storage(parent.memories, out) {}
 
   void writeEntry(const ir::EntryPoint& entry);
   void writeFunction(ir::FunctionId id);
@@ -124,7 +127,10 @@ private:
 
   // flatten_intrinsics.cpp
   Item intrinsic(const ir::Inst& inst);
+  Item castPointer(ir::ValueId pointer, ir::TypeId to);
   Values elementwise(const ir::Inst& inst);
+  /// Zero in place of a denormal number, where the options say so.
+  ValueId flushed(ValueId value);
   Values select(ir::TypeId type, ValueId condition, const Values& then, const Values& otherwise);
   Item buffer(const ir::Inst& inst);
   Values atomic(const ir::Inst& inst);
@@ -135,7 +141,6 @@ private:
 
   KernelFlattener& parent;
   const ir::TypeTable& types;
-  layout::Layout& layout;
   Builder out;
   Storage storage;
   Frame* frame = nullptr;

@@ -180,6 +180,8 @@ struct Kernel : Interface {
   std::vector<std::string> preludes;
   /// The bytes of each long array of constants.
   std::vector<std::string> tables;
+  /// A product of reals must be rounded before it is added to anything.
+  bool isPrecise = false;
 };
 
 } // namespace patois::flat

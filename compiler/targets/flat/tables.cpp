@@ -12,9 +12,8 @@
 namespace patois::flat {
 namespace {
 
-constexpr ir::AddressSpace space = ir::AddressSpace::Device;
 /// In bytes. A shorter array may well stay in registers.
-constexpr uint64_t smallestTable = 65;
+constexpr int64_t smallestTable = 65;
 
 void writeScalar(const Cell& cell, int64_t value, char* bytes) {
   auto bits = static_cast<uint64_t>(value);
@@ -25,13 +24,13 @@ void writeScalar(const Cell& cell, int64_t value, char* bytes) {
                  llvm::APFloat::rmNearestTiesToEven, &isInexact);
     bits = real.bitcastToAPInt().getZExtValue();
   }
-  std::memcpy(bytes + cell.offset, &bits, cell.type == Type::Bool ? 1 : bytesOf(cell.type));
+  std::memcpy(bytes + cell.offset, &bits, bytesOf(cell.stored));
 }
 
 /// Only numbers are all zero bits when they are zero.
 bool isNumeric(Cells& cells, llvm::ArrayRef<Cell> places) {
   return llvm::all_of(places, [&](const Cell& cell) {
-    return cell.array ? isNumeric(cells, cells.of(cells.layout.types[cell.array].element, space))
+    return cell.array ? isNumeric(cells, cells.of(cells.layout.types[cell.array].element))
                       : !cell.tagOf && !isAddress(cell.type);
   });
 }
@@ -94,15 +93,15 @@ void Tables::findIn(const ir::Function& function) {
 }
 
 bool Tables::isLong(ir::TypeId type) const {
-  return module.types[type].kind == ir::TypeKind::Array && cells.layout.sizeOf(type, space) >= smallestTable;
+  return module.types[type].kind == ir::TypeKind::Array && cells.sizeOf(type) >= smallestTable;
 }
 
 std::optional<size_t> Tables::tableFor(const ir::Function& function, ir::ValueId value) {
   const ir::TypeId type = function.typeOf(value);
   if (!isLong(type) || !ir::definedBy(function, value, ir::Op::Construct))
     return std::nullopt;
-  std::string bytes(cells.layout.sizeOf(type, space), '\0');
-  if (!write(function, value, cells.of(type, space), bytes.data()))
+  std::string bytes(cells.sizeOf(type), '\0');
+  if (!write(function, value, cells.of(type), bytes.data()))
     return std::nullopt;
   const auto [known, isNew] = numbers.try_emplace(bytes, contents.size());
   if (isNew)
@@ -125,9 +124,9 @@ bool Tables::write(const ir::Function& function, ir::ValueId value, llvm::ArrayR
   if (inst->op != ir::Op::Construct)
     return false;
   for (const auto [index, operand] : llvm::enumerate(inst->operands)) {
-    const llvm::ArrayRef<Cell> own = cells.of(function.typeOf(operand), space);
+    const llvm::ArrayRef<Cell> own = cells.of(function.typeOf(operand));
     if (type.kind == ir::TypeKind::Array) {
-      if (!write(function, operand, own, bytes + places[0].offset + index * cells.layout.sizeOf(type.element, space)))
+      if (!write(function, operand, own, bytes + places[0].offset + index * cells.strideOf(type.element)))
         return false;
     } else {
       if (!write(function, operand, places.take_front(own.size()), bytes))

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/ir/ir.h"
-#include "compiler/targets/flat/storage.h"
+#include "compiler/targets/flat/cells.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringMap.h>

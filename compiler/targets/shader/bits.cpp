@@ -1,6 +1,7 @@
 // Values as 32-bit words: byte address buffers, bit casts, and unions.
 #include "analysis/ir/walk.h"
 #include "compiler/targets/shader/rewriter.h"
+#include "compiler/transforms/conformance_ids.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -107,16 +108,14 @@ ValueId Rewriter::unwrap(TypeId type, uint32_t index, ValueId value) {
   return fromWords(types[type].fields[index].type, std::move(words));
 }
 
-/// An id that no case has stands for the last. Only a thread's own copy can be the zero that belongs to no case.
 ValueId Rewriter::readUnion(const Address& address) {
   const ir::Type& type = types[address.type];
   const TypeId whole = legal.value(address.type).type;
   const TypeId payload = types[whole].fields[1].type;
   const ValueId id = read(wordAt(address, layout::conformanceIdOffset / 4));
-  ValueId tag = word(static_cast<int64_t>(type.fields.size()));
+  ValueId tag = word(transforms::unknownTagOf(type));
   for (const auto [index, field] : llvm::enumerate(type.fields))
-    if (index + 1 != type.fields.size())
-      tag = select(with(id, Intrinsic::Equal, field.id), word(static_cast<int64_t>(index) + 1), tag);
+    tag = select(with(id, Intrinsic::Equal, field.id), word(static_cast<int64_t>(index) + 1), tag);
   tag = select(with(id, Intrinsic::Equal, UINT32_MAX), word(0), tag);
   Values words;
   const uint64_t count = layoutOf(address).payloadWords(address.type);

@@ -4,14 +4,23 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <map>
+
 namespace patois::devices::vulkan {
 
 namespace {
 
 /// Each is enabled where the device has it, with all its features.
-constexpr const char* wantedExtensions[] = {"VK_EXT_shader_atomic_float", "VK_EXT_shader_atomic_float2",
-                                            "VK_EXT_shader_image_atomic_int64", "VK_KHR_shader_clock",
-                                            "VK_KHR_workgroup_memory_explicit_layout"};
+constexpr const char* usualExtensions[] = {"VK_EXT_shader_atomic_float", "VK_EXT_shader_atomic_float2",
+                                           "VK_EXT_shader_image_atomic_int64", "VK_KHR_shader_clock",
+                                           "VK_KHR_workgroup_memory_explicit_layout"};
+
+/// Any structure of features: the driver fills in as many as it has.
+struct AnyFeatures {
+  int32_t type = 0;
+  void* next = nullptr;
+  std::array<VkBool32, 32> features{};
+};
 
 int rankOf(VkPhysicalDeviceType type) {
   return type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 3 : type == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU ? 2 : 1;
@@ -49,11 +58,34 @@ llvm::Error Context::open() {
   VkPhysicalDeviceProperties2 chain{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &properties13};
   PATOIS_VK(*this, vkGetPhysicalDeviceProperties2, physical, &chain);
   mostBufferBytes = properties13.maxBufferSize;
+
+  PATOIS_VK(*this, vkEnumerateDeviceExtensionProperties, physical, nullptr, &count, nullptr);
+  available.resize(count);
+  PATOIS_VK(*this, vkEnumerateDeviceExtensionProperties, physical, nullptr, &count, available.data());
   createDevice();
   return outcome("there is no usable Vulkan device");
 }
 
+bool Context::isAvailable(llvm::StringRef extension) const {
+  return llvm::any_of(available, [&](const VkExtensionProperties& each) { return extension == each.extensionName; });
+}
+
+llvm::Error Context::want(llvm::StringRef spirvExtension) {
+  const Extension* extension = extensionFor(spirvExtension);
+  if (!extension)
+    return llvm::createStringError("it uses " + spirvExtension + ", which patois cannot enable for a kernel");
+  if (!extension->name)
+    return llvm::Error::success();
+  if (!isAvailable(extension->name))
+    return llvm::createStringError("it uses " + spirvExtension + ", and the device lacks " + extension->name);
+
+  if (!llvm::is_contained(usualExtensions, llvm::StringRef(extension->name)) && !llvm::is_contained(wanted, extension))
+    wanted.push_back(extension);
+  return extension->needs.empty() ? llvm::Error::success() : want(extension->needs);
+}
+
 void Context::createDevice() {
+  ofDevice.run();
   uint32_t count = 0;
   PATOIS_VK(*this, vkGetPhysicalDeviceQueueFamilyProperties, physical, &count, nullptr);
   std::vector<VkQueueFamilyProperties> families(count);
@@ -62,21 +94,26 @@ void Context::createDevice() {
     ++family;
   timestampBits = family < count ? families[family].timestampValidBits : 0;
 
-  PATOIS_VK(*this, vkEnumerateDeviceExtensionProperties, physical, nullptr, &count, nullptr);
-  std::vector<VkExtensionProperties> available(count);
-  PATOIS_VK(*this, vkEnumerateDeviceExtensionProperties, physical, nullptr, &count, available.data());
-
   std::vector<const char*> extensions;
-  const std::array<void*, std::size(wantedExtensions)> ownFeatures{
+  const std::array<void*, std::size(usualExtensions)> ownFeatures{
       &features.atomics, &features.moreAtomics, &features.imageAtomics, &features.clock, &features.sharedLayout};
-  for (const auto [name, own] : llvm::zip(wantedExtensions, ownFeatures)) {
-    const llvm::StringRef wanted = name;
-    if (llvm::none_of(available, [&](const VkExtensionProperties& each) { return wanted == each.extensionName; }))
+  for (const auto [name, own] : llvm::zip(usualExtensions, ownFeatures)) {
+    if (!isAvailable(name))
       continue;
     extensions.push_back(name);
     static_cast<VkBaseOutStructure*>(own)->pNext =
         static_cast<VkBaseOutStructure*>(std::exchange(features.core.pNext, own));
   }
+  // Two extensions may share a structure, which the chain must have once.
+  std::map<int32_t, AnyFeatures> further;
+  for (const Extension* extension : wanted) {
+    extensions.push_back(extension->name);
+    if (extension->features == 0 || further.contains(extension->features))
+      continue;
+    AnyFeatures& own = further[extension->features];
+    own = {extension->features, std::exchange(features.core.pNext, &own)};
+  }
+  enabledCount = wanted.size();
   PATOIS_VK(*this, vkGetPhysicalDeviceFeatures2, physical, &features.core);
   features.version12.bufferDeviceAddressCaptureReplay = VK_FALSE;
   hasAddresses = features.version12.bufferDeviceAddress != VK_FALSE;
@@ -93,18 +130,19 @@ void Context::createDevice() {
                                 .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
                                 .ppEnabledExtensionNames = extensions.data()};
   PATOIS_VK(*this, vkCreateDevice, physical, &info, nullptr, &device);
-  cleanups.add([this] { PATOIS_VK(*this, vkDestroyDevice, device, nullptr); });
+  features.core.pNext = &features.version11;
+  ofDevice.add([this] { PATOIS_VK(*this, vkDestroyDevice, device, nullptr); });
   PATOIS_VK(*this, vkGetDeviceQueue, device, family, 0U, &queue);
   pool = create<VkCommandPool>(
       "CommandPool",
       VkCommandPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .queueFamilyIndex = family},
-      cleanups);
+      ofDevice);
 }
 
 VkDeviceMemory Context::allocate(const VkMemoryRequirements& needs, bool isForHost, Cleanups& owner) {
   VkPhysicalDeviceMemoryProperties memories{};
   PATOIS_VK(*this, vkGetPhysicalDeviceMemoryProperties, physical, &memories);
-  const VkMemoryPropertyFlags wanted = isForHost
+  const VkMemoryPropertyFlags needed = isForHost
                                            ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
                                            : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
   const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
@@ -112,10 +150,10 @@ VkDeviceMemory Context::allocate(const VkMemoryRequirements& needs, bool isForHo
   VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, hasAddresses && !isForHost ? &flags : nullptr,
                             needs.size};
   // A discrete GPU lists uncached memory first, which the host reads very slowly.
-  const VkMemoryPropertyFlags best = wanted | (isForHost ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0);
+  const VkMemoryPropertyFlags best = needed | (isForHost ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0);
   const auto rank = [&](uint32_t type) {
     const VkMemoryPropertyFlags has = memories.memoryTypes[type].propertyFlags;
-    return (needs.memoryTypeBits >> type & 1) == 0 ? 0 : (has & best) == best ? 3 : (has & wanted) == wanted ? 2 : 1;
+    return (needs.memoryTypeBits >> type & 1) == 0 ? 0 : (has & best) == best ? 3 : (has & needed) == needed ? 2 : 1;
   };
   for (uint32_t type = 1; type < memories.memoryTypeCount; ++type)
     if (rank(type) > rank(info.memoryTypeIndex))

@@ -1,6 +1,8 @@
 // The Vulkan loader, the best device that it has, and the plain things made on it.
 #pragma once
 
+#include "runtime/devices/vulkan/extensions.h"
+
 #include <llvm/ADT/FunctionExtras.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/Support/Error.h>
@@ -59,6 +61,12 @@ struct Features {
 class Context {
 public:
   llvm::Error open();
+  /// Has the next device enable what that extension of SPIR-V needs. An error when the driver lacks it.
+  llvm::Error want(llvm::StringRef spirvExtension);
+  /// Whether more is wanted than the device was created with.
+  bool isOutdated() const { return enabledCount != wanted.size(); }
+  /// Replaces the device. All that was made on the old one must be gone.
+  void createDevice();
 
   template <typename Function, typename... Arguments>
   void call(const char* name, Arguments... arguments) {
@@ -114,7 +122,7 @@ public:
   uint32_t timestampBits = 0;
 
 private:
-  void createDevice();
+  bool isAvailable(llvm::StringRef extension) const;
 
   PFN_vkGetInstanceProcAddr lookUp = nullptr;
   VkResult status = VK_SUCCESS;
@@ -124,7 +132,11 @@ private:
   VkQueue queue = VK_NULL_HANDLE;
   VkCommandPool pool = VK_NULL_HANDLE;
   bool hasAddresses = false;
+  std::vector<VkExtensionProperties> available;
+  std::vector<const Extension*> wanted;
+  size_t enabledCount = 0;
   Cleanups cleanups;
+  Cleanups ofDevice;
 };
 
 } // namespace patois::devices::vulkan

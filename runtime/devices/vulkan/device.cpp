@@ -48,10 +48,7 @@ public:
   std::string description() const override { return context.properties.deviceName; }
 
   llvm::Error upload(data::Image& given) override {
-    ofImage.run();
-    bound.clear();
-    textures.clear();
-    recorded.clear();
+    forgetImage();
     image = &given;
     if (llvm::Error error = checkLimit("bytes of inputs", image->bytes.size(), context.mostBufferBytes))
       return refusal(std::move(error));
@@ -121,9 +118,12 @@ public:
 
 private:
   struct Code {
+    std::vector<uint32_t> words;
+    std::vector<std::vector<VkDescriptorSetLayoutBinding>> sets;
+    std::vector<VkDescriptorPoolSize> poolSizes;
+    // On the device.
     VkShaderModule module = VK_NULL_HANDLE;
     std::vector<VkDescriptorSetLayout> setLayouts;
-    std::vector<VkDescriptorPoolSize> poolSizes;
     VkPipelineLayout layout = VK_NULL_HANDLE;
     /// By the ids and values of the specialisation constants that are set.
     std::map<std::vector<std::pair<uint32_t, uint64_t>>, VkPipeline> pipelines;
@@ -135,6 +135,13 @@ private:
     Range pushConstants;
   };
 
+  void forgetImage() {
+    ofImage.run();
+    bound.clear();
+    textures.clear();
+    recorded.clear();
+  }
+
   llvm::Error loadShader(const shader::Shader* shader, const LanguageOptions& options,
                          Diagnostics& diagnostics) override {
     LanguageOptions plain = options;
@@ -145,14 +152,34 @@ private:
     Code& code = codes.emplace_back();
     if (llvm::Error error = checkCode(context, words))
       return refusal(std::move(error));
-    code.module =
-        context.create<VkShaderModule>("ShaderModule",
-                                       VkShaderModuleCreateInfo{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                                                .codeSize = words.size() * sizeof(uint32_t),
-                                                                .pCode = words.data()},
-                                       permanent);
+    for (const std::string& extension : extensionsOf(words))
+      if (llvm::Error error = context.want(extension))
+        return refusal(std::move(error));
+    if (llvm::Error error = describeSets(code))
+      return error;
+    code.words = words;
+
+    if (context.isOutdated())
+      restart();
+    else
+      create(code);
+    return context.outcome("the device cannot load the kernel");
+  }
+
+  /// Extensions are enabled only when a device is created. The image that has this kernel's launch is yet to come.
+  void restart() {
+    forgetImage();
+    permanent.run();
+    context.createDevice();
+    for (Code& code : codes)
+      if (!code.words.empty())
+        create(code);
+  }
+
+  /// Of the last program.
+  llvm::Error describeSets(Code& code) {
     const VkPhysicalDeviceLimits& limits = context.properties.limits;
-    std::vector<std::vector<VkDescriptorSetLayoutBinding>> sets;
+    auto& sets = code.sets;
     std::map<std::pair<uint32_t, uint32_t>, std::string> names;
     for (const Binding& binding : programs.back().bindings) {
       if (binding.kind >= Binding::PushConstants)
@@ -170,23 +197,34 @@ private:
     }
     if (llvm::Error error = checkDescriptors(context, code.poolSizes))
       return refusal(std::move(error));
-    for (const auto& set : sets)
+    return llvm::Error::success();
+  }
+
+  void create(Code& code) {
+    code.pipelines.clear();
+    code.setLayouts.clear();
+    code.module =
+        context.create<VkShaderModule>("ShaderModule",
+                                       VkShaderModuleCreateInfo{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                                                .codeSize = code.words.size() * sizeof(uint32_t),
+                                                                .pCode = code.words.data()},
+                                       permanent);
+    for (const auto& set : code.sets)
       code.setLayouts.push_back(context.create<VkDescriptorSetLayout>(
           "DescriptorSetLayout",
           VkDescriptorSetLayoutCreateInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                           .bindingCount = static_cast<uint32_t>(set.size()),
                                           .pBindings = set.data()},
           permanent));
-    const VkPushConstantRange pushed{VK_SHADER_STAGE_COMPUTE_BIT, 0, limits.maxPushConstantsSize};
+    const VkPushConstantRange pushed{VK_SHADER_STAGE_COMPUTE_BIT, 0, context.properties.limits.maxPushConstantsSize};
     code.layout = context.create<VkPipelineLayout>(
         "PipelineLayout",
         VkPipelineLayoutCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                   .setLayoutCount = static_cast<uint32_t>(sets.size()),
+                                   .setLayoutCount = static_cast<uint32_t>(code.sets.size()),
                                    .pSetLayouts = code.setLayouts.data(),
                                    .pushConstantRangeCount = 1,
                                    .pPushConstantRanges = &pushed},
         permanent);
-    return context.outcome("the device cannot load the kernel");
   }
 
   VkPipeline pipelineFor(const Launch& launch) {
@@ -274,13 +312,14 @@ private:
     VkDescriptorImageInfo picture{.imageLayout = VK_IMAGE_LAYOUT_GENERAL};
     VkBufferView bufferView = VK_NULL_HANDLE;
     if (binding.kind == Binding::Sampler)
-      picture.sampler = createSampler(context, image->read<uint32_t>(range.offset) != 0,
+      picture.sampler = createSampler(context, image->read<data::TextureHeader>(range.offset),
                                       traits.role == ir::ResourceRole::Comparison, ofImage);
     if (binding.kind == Binding::Texture || binding.kind == Binding::TexelBuffer) {
       auto found = textures.find(range.offset);
       if (found == textures.end()) {
-        llvm::Expected<Texture> created = Texture::create(
-            context, Texels(*image, range.offset, range.bytes, types, type, binding.format), *image, ofImage);
+        llvm::Expected<Texels> texels = texelsOf(types, binding, range);
+        llvm::Expected<Texture> created =
+            texels ? Texture::create(context, *texels, *image, ofImage) : texels.takeError();
         if (!created)
           return created.takeError();
         found = textures.emplace(range.offset, *created).first;
@@ -288,7 +327,7 @@ private:
       picture.imageView = found->second.view;
       bufferView = found->second.bufferView;
       if (traits.isCombined)
-        picture.sampler = createSampler(context, found->second.texels.header.isPoint != 0, traits.isShadow, ofImage);
+        picture.sampler = createSampler(context, found->second.texels.header, traits.isShadow, ofImage);
     }
     const VkWriteDescriptorSet update{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                       nullptr,

@@ -79,6 +79,7 @@ struct Needs {
   }
 
   std::vector<uint32_t> capabilities;
+  std::vector<std::string> extensions;
   std::array<uint64_t, 3> groupSize{};
   uint64_t sharedBytes = 0;
 
@@ -87,6 +88,11 @@ private:
     const auto word = [&](size_t index) { return index < operands.size() ? operands[index] : 0; };
     switch (opcode) {
     case spv::OpCapability: capabilities.push_back(word(0)); break;
+    case spv::OpExtension: {
+      const llvm::StringRef padded(reinterpret_cast<const char*>(operands.data()), sizeof(uint32_t) * operands.size());
+      extensions.emplace_back(padded.split('\0').first);
+      break;
+    }
     case spv::OpExecutionMode:
     case spv::OpExecutionModeId:
       if (word(1) == spv::ExecutionModeLocalSize)
@@ -151,6 +157,8 @@ llvm::Error checkCode(const Context& context, llvm::ArrayRef<uint32_t> words) {
     return error;
   return checkLimit("bytes of 'groupshared' memory", needs.sharedBytes, limits.maxComputeSharedMemorySize);
 }
+
+std::vector<std::string> extensionsOf(llvm::ArrayRef<uint32_t> words) { return Needs(words).extensions; }
 
 llvm::Error checkDescriptors(const Context& context, llvm::ArrayRef<VkDescriptorPoolSize> counts) {
   struct Limit {

@@ -170,7 +170,8 @@ void Texture::download(Context& context, data::Image& into) const {
   texels.unpack(staging.bytes, into);
 }
 
-VkSampler createSampler(Context& context, bool isPoint, bool compares, Cleanups& owner) {
+VkSampler createSampler(Context& context, const data::TextureHeader& sampler, bool compares, Cleanups& owner) {
+  const bool isPoint = sampler.isPoint != 0;
   const VkFilter filter = isPoint ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
   return context.create<VkSampler>(
       "Sampler",
@@ -179,7 +180,7 @@ VkSampler createSampler(Context& context, bool isPoint, bool compares, Cleanups&
                           .minFilter = filter,
                           .mipmapMode = isPoint ? VK_SAMPLER_MIPMAP_MODE_NEAREST : VK_SAMPLER_MIPMAP_MODE_LINEAR,
                           .compareEnable = compares ? VK_TRUE : VK_FALSE,
-                          .compareOp = VK_COMPARE_OP_LESS,
+                          .compareOp = static_cast<VkCompareOp>(sampler.comparison),
                           .maxLod = VK_LOD_CLAMP_NONE},
       owner);
 }

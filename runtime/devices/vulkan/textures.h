@@ -29,6 +29,6 @@ private:
   Buffer buffer;
 };
 
-VkSampler createSampler(Context& context, bool isPoint, bool compares, Cleanups& owner);
+VkSampler createSampler(Context& context, const data::TextureHeader& sampler, bool compares, Cleanups& owner);
 
 } // namespace patois::devices::vulkan

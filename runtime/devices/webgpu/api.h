@@ -185,7 +185,7 @@ struct SamplerDescriptor {
   std::array<uint32_t, 3> filters{};
   float leastLevel = 0;
   float mostLevel = 32;
-  /// 2 for `Less`.
+  /// One more than Vulkan's number for it; 0 for none.
   uint32_t comparison = 0;
   uint16_t anisotropy = 1;
 };

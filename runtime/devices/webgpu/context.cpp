@@ -126,9 +126,9 @@ llvm::Expected<Texture> Context::createTexture(const Texels& texels, const data:
   return texture;
 }
 
-Handle Context::createSampler(bool isPoint, bool compares) {
-  SamplerDescriptor descriptor{.comparison = compares ? 2U : 0U};
-  descriptor.filters.fill(isPoint ? 1 : 2);
+Handle Context::createSampler(const data::TextureHeader& sampler, bool compares) {
+  SamplerDescriptor descriptor{.comparison = compares ? sampler.comparison + 1 : 0};
+  descriptor.filters.fill(sampler.isPoint != 0 ? 1 : 2);
   return call("wgpuDeviceCreateSampler", device, &descriptor);
 }
 

@@ -27,7 +27,7 @@ public:
 
   Handle createBuffer(uint64_t usage, uint64_t bytes);
   llvm::Expected<Texture> createTexture(const Texels& texels, const data::Image& image);
-  Handle createSampler(bool isPoint, bool compares);
+  Handle createSampler(const data::TextureHeader& sampler, bool compares);
 
   /// Gives the function a command encoder, and does not wait.
   void submit(llvm::function_ref<void(Handle)> commands);

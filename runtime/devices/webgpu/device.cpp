@@ -173,15 +173,14 @@ private:
     const ir::Type& type = types[binding.type];
     const ir::ResourceTraits traits = ir::traitsOf(type);
     if (binding.kind == Binding::Sampler) {
-      const bool isPoint = (traits.isCombined ? image->read<data::TextureHeader>(range.offset).isPoint
-                                              : image->read<uint32_t>(range.offset)) != 0;
-      entry.sampler = context.createSampler(isPoint, traits.isShadow || traits.role == ir::ResourceRole::Comparison);
+      entry.sampler = context.createSampler(image->read<data::TextureHeader>(range.offset),
+                                            traits.isShadow || traits.role == ir::ResourceRole::Comparison);
       return llvm::Error::success();
     }
     if (binding.kind == Binding::Texture) {
       if (!textures.contains(range.offset)) {
-        llvm::Expected<Texture> created =
-            context.createTexture(Texels(*image, range.offset, range.bytes, types, type, binding.format), *image);
+        llvm::Expected<Texels> texels = texelsOf(types, binding, range);
+        llvm::Expected<Texture> created = texels ? context.createTexture(*texels, *image) : texels.takeError();
         if (!created)
           return created.takeError();
         textures.emplace(range.offset, *created);
