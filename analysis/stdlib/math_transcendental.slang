@@ -44,7 +44,11 @@
     let last = __normalPartOf(exp);
     let middle = __normalPartOf(exp - last);
     let first = __normalPartOf(exp - last - middle);
-    return x * exp2(first) * exp2(middle) * exp2(last);
+
+    // The choices keep a driver from multiplying the powers first.
+    let once = __choose<T>((first == T(0)) | isinf(x), x, x * exp2(first));
+    let twice = __choose<T>((middle == T(0)) | isinf(once), once, once * exp2(middle));
+    return twice * exp2(last);
 }
 /// `x` times two to an integer power.
 [Differentiable] T ldexp<T : __RealShape, E : __IntegerShape>(T x, E exp) { return ldexp(x, T(exp)); }

@@ -14,6 +14,9 @@ namespace patois::transforms {
 using namespace ir;
 namespace {
 
+/// The one after it is that of a value which holds nothing.
+constexpr uint32_t greatestId = UINT32_MAX - 1;
+
 void addWithParts(const TypeTable& types, TypeId id, llvm::DenseSet<TypeId>& found) {
   if (!id || !found.insert(id).second)
     return;
@@ -43,13 +46,20 @@ llvm::DenseSet<TypeId> typesFromOutside(const Module& module, llvm::ArrayRef<Fun
 
 Name causeFor(const Type& type) {
   constexpr size_t mostListed = 8;
+  const llvm::ArrayRef<Field> cases = llvm::ArrayRef(type.fields).drop_back();
   std::vector<std::string> known;
-  for (const Field& field : llvm::ArrayRef(type.fields).take_front(mostListed))
+  for (const Field& field : cases.take_front(mostListed))
     known.push_back(field.name.str() + " is " + std::to_string(field.id));
-  if (type.fields.size() > mostListed)
+  if (cases.size() > mostListed)
     known.emplace_back("...");
   return Name("this '" + type.name + "' has an id that no conformance has" +
               (known.empty() ? "" : " (" + llvm::join(known, ", ") + ")"));
+}
+
+void addUnknownCase(TypeTable& types, TypeId id) {
+  auto cases = types[id].fields;
+  cases.push_back({Name("unknown id"), types.declare(TypeKind::Struct, "unknown id"), greatestId});
+  types.setFields(id, std::move(cases));
 }
 
 void trapIfUnknown(Builder& out, ValueId tag, const Type& type) {
@@ -66,10 +76,19 @@ void trapIfUnknown(Builder& out, ValueId tag, const Type& type) {
 
 } // namespace
 
+int64_t unknownTagOf(const Type& unionType) {
+  const auto* greatest =
+      llvm::max_element(unionType.fields, [](const Field& a, const Field& b) { return a.id < b.id; });
+  return unionType.fields.empty() ? 0 : greatest - unionType.fields.begin() + 1;
+}
+
 void trapUnknownIds(Module& module) {
   std::vector<FunctionId> functions = reachableFunctions(module);
   llvm::erase_if(functions, [&](FunctionId id) { return !module.functions[id].body; });
   const llvm::DenseSet<TypeId> exposed = typesFromOutside(module, functions);
+  for (uint32_t i = 0, count = module.types.size(); i < count; ++i)
+    if (module.types[TypeId(i)].kind == TypeKind::Union && exposed.contains(TypeId(i)))
+      addUnknownCase(module.types, TypeId(i));
 
   for (const FunctionId id : functions) {
     Function& function = module.functions[id];

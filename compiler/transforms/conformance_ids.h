@@ -5,10 +5,11 @@
 
 namespace patois::transforms {
 
-/// The tag that such a value gets when it is read. No case has it, so a call on the value returns zero.
-inline int64_t unknownTagOf(const ir::Type& unionType) { return static_cast<int64_t>(unionType.fields.size()) + 1; }
+/// The tag that such a value gets when it is read. As with `slangc`, it is that of the case with the greatest id.
+int64_t unknownTagOf(const ir::Type& unionType);
 
-/// Adds a trap wherever the code asks what such a value holds. It may still be copied.
+/// For a kernel that can report faults: gives such values a case of their own, and adds a trap wherever the code asks
+/// what one holds. They may still be copied.
 void trapUnknownIds(ir::Module& module);
 
 } // namespace patois::transforms

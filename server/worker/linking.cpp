@@ -14,18 +14,15 @@ using llvm::createStringError;
 
 namespace {
 
-std::string quoted(llvm::StringRef path) {
-  std::string text = "\"";
-  for (const char letter : normalPath(path))
-    text.append(letter == '"' || letter == '\\' ? "\\" : "").push_back(letter);
-  return text + '"';
-}
-
-llvm::Error append(DiskFiles& files, const std::string& path, const llvm::Twine& text) {
+/// Ends the file with `keyword "other";`.
+llvm::Error appendLink(DiskFiles& files, const std::string& path, llvm::StringRef keyword, llvm::StringRef other) {
   const auto file = files.read(path);
   if (!file)
     return createStringError("cannot read '" + path + "': " + file.getError().message());
-  files.setBuffer(path, ((*file)->text() + text).str());
+  const std::string name = normalPath(other);
+  if (name.find_first_of("\"\r\n") != std::string::npos)
+    return createStringError("'" + name + "' cannot be one of several inputs: its path has a quote or a line end");
+  files.setBuffer(path, ((*file)->text() + "\n" + keyword + " \"" + name + "\";").str());
   return llvm::Error::success();
 }
 
@@ -102,8 +99,8 @@ llvm::Error joinInputs(const Request& request, DiskFiles& files) {
     // A new module finds its own imports by their names, wherever it is used.
     if (isCompiled && request.format == moduleTarget)
       continue;
-    if (llvm::Error error = isCompiled ? append(files, request.file, "\nimport " + quoted(path) + ";")
-                                       : append(files, path, "\nimplementing " + quoted(request.file) + ";"))
+    if (llvm::Error error = isCompiled ? appendLink(files, request.file, "import", path)
+                                       : appendLink(files, path, "implementing", request.file))
       return error;
   }
   return llvm::Error::success();

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 CASES = Path(__file__).resolve().parents[1] / "derivatives/cases"
+SLANGC = Path(os.environ["PATOIS"]).parents[1] / "libexec/patois/slangc"
 
 
 class Patois:

@@ -1,7 +1,7 @@
 """The ids by which a host names what an interface value holds."""
 
 import pytest
-from conftest import devices, one_thread
+from conftest import SLANGC, devices, one_thread
 
 LIGHTS = """interface IDimmable { float level(); }
 namespace scene { interface ILight : IDimmable { float power(); } }
@@ -38,6 +38,12 @@ def test_an_unknown_id_may_be_copied_but_not_used(patois, device):
     for value in "b[0]", "createDynamicObject<IDimmable>(uint(o[0]) + 3, 5.0)":
         said = patois("run", one_thread(declarations, f"o[0] = {value}.level();"), *options, status=1).stderr
         assert "a.slang:8:" in said and "no conformance has (Screen is 0, Lamp is 2, Sun is 1)" in said
+
+
+def test_in_compiled_code_it_stands_for_the_greatest(patois):
+    patois.use_as_slangc(f'exec "{SLANGC}" "$@"')
+    source = one_thread(LIGHTS, "o[0] = createDynamicObject<IDimmable>(uint(o[0]), 5.0).level();")
+    assert patois.outputs(source, *OPTIONS, "--bind=o=[9]", "--compiler", "slangc") == {"o": [7]}
 
 
 @pytest.mark.parametrize(

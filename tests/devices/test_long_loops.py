@@ -1,11 +1,9 @@
 """In compiled code, a loop that outruns its [MaxIters] gives the right gradient, or NaN."""
 
-import os
 import subprocess
-from pathlib import Path
 
 import pytest
-from conftest import devices
+from conftest import SLANGC, devices
 
 THREADS = 16
 KERNEL = """RWStructuredBuffer<float2> o;
@@ -13,7 +11,8 @@ RWStructuredBuffer<float> state;
 [Differentiable] float f(float x, float y, int n) { %s }
 [shader("compute")] [numthreads(16, 1, 1)] void main(uint n : SV_DispatchThreadID)
 {
-    var x = diffPair(0.9), y = diffPair(0.7);
+    var x = diffPair(0.9);
+    var y = diffPair(0.7);
     bwd_diff(f)(x, y, n, 1);
     o[n] = float2(x.d, y.d);
 }"""
@@ -61,8 +60,7 @@ def test_what_cannot_be_replayed_is_nan(patois, device):
 
 
 def test_it_is_what_compile_writes(patois):
-    slangc = Path(os.environ["PATOIS"]).parents[1] / "libexec/patois/slangc"
-    patois.use_as_slangc(f'exec "{slangc}" "$@"')
+    patois.use_as_slangc(f'exec "{SLANGC}" "$@"')
     found = gradients(patois, REPLAYED["nested"], 2, "--compiler", "slangc")["o"]
     assert found == pytest.approx(gradients(patois, REPLAYED["nested"], THREADS)["o"], rel=2e-3, abs=1e-5)
 

@@ -15,7 +15,7 @@ COMPARISONS = {
     "greaterEqual": operator.ge,
     "always": lambda a, b: True,
 }
-WRITTEN = "float4(0.2999, -2.5, 1.7, 0.1)"
+WRITTEN = "float4(0.2999, -2.5, 1.7003, 0.1)"
 HELD = {
     ("rgba8", "RGBA8Unorm"): [76 / 255, 0, 1, 26 / 255],
     ("rgba8_snorm", "RGBA8Snorm"): [38 / 127, -1, 1, 13 / 127],

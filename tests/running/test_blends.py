@@ -11,8 +11,9 @@ from command import KernelTest
 LLC = shutil.which("llc-19") or shutil.which("llc")
 THREADS = 16
 MERGES = ["(a & M) | (b & ~M)", "(b & M) | (a & ~M)", "(b & ~M) | (a & M)", "(a & M) + (b & ~M)", "a ^ ((a ^ b) & M)"]
-CHOICES = ["i % 3 == 0 ? MERGE : a", "i % 3 == 0 ? MERGE : b", "i % 3 == 0 ? a : MERGE"]
+CHOICES = ["b % 3 == 0 ? MERGE : a", "b % 3 == 0 ? MERGE : b", "b % 3 == 0 ? a : MERGE"]
 FORMS = [choice.replace("MERGE", merge) for choice, merge in itertools.product(CHOICES, MERGES)]
+CHOICE = r"(.*) \? (.*) : (.*)"
 MASKS = {"uint": 0xFE0000FF, "uint64_t": 0xF00000FFFE0000FF}
 BIT_FIELDS = """RWStructuredBuffer<uint> o;
 struct Bits { uint low : 8; uint high : 17; }
@@ -26,16 +27,17 @@ struct Bits { uint low : 8; uint high : 17; }
 }"""
 
 
+def mask_of(scalar, n):
+    """One that is used twice would stay in a register, and only one in memory meets the fault."""
+    return MASKS[scalar] ^ (n << 9)
+
+
 def kernel(scalar):
-    """Each form has operands of its own, so that no two share work."""
-    statements = "".join(
-        f"{{ let a = v[{n} * 32 + i]; let b = v[{n} * 32 + 16 + i]; o[{n} * 16 + i] = "
-        + re.sub(r"(.*) \? (.*) : (.*)", r"select(\1, \2, \3)", form)
-        + "; }\n"
-        for n, form in enumerate(FORMS)
-    )
+    statements = ""
+    for n, form in enumerate(FORMS):
+        choice = re.sub(CHOICE, r"select(\1, \2, \3)", form).replace("M", f"{scalar}({mask_of(scalar, n):#x}ull)")
+        statements += f"{{ let a = v[{32 * n} + i]; let b = v[{32 * n + 16} + i]; o[{16 * n} + i] = {choice}; }}\n"
     return f"""StructuredBuffer<{scalar}> v; RWStructuredBuffer<{scalar}> o;
-static const {scalar} M = {MASKS[scalar]:#x}{"ull" if "64" in scalar else "u"};
 [numthreads({THREADS}, 1, 1)] void computeMain(uint i : SV_GroupIndex) {{ {statements} }}"""
 
 
@@ -45,8 +47,8 @@ class Blends(KernelTest):
             values = [n * 0x9E3779B97F4A7C15 % 2 ** mask.bit_length() for n in range(2 * THREADS * len(FORMS))]
             expected = [
                 eval(
-                    re.sub(r"(.*) \? (.*) : (.*)", r"(\2) if \1 else (\3)", form),
-                    {"a": values[32 * n + i], "b": values[32 * n + 16 + i], "M": mask, "i": i},
+                    re.sub(CHOICE, r"(\2) if \1 else (\3)", form),
+                    {"a": values[32 * n + i], "b": values[32 * n + 16 + i], "M": mask_of(scalar, n)},
                 )
                 for n, form in enumerate(FORMS)
                 for i in range(THREADS)
@@ -66,11 +68,11 @@ class Blends(KernelTest):
         def masked(text):
             command = [LLC, "-mcpu=skylake-avx512", "-mattr=-prefer-256-bit"]
             code = subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
-            return re.findall(r"vpternlog.*\(%.*\{%k\d\}$", code, re.MULTILINE)
+            return re.findall(r"vpternlog.\s+\$(?!255).*\{%k\d\}$", code, re.MULTILINE)
 
         for source in BIT_FIELDS, *map(kernel, MASKS):
             (self.root / "k.slang").write_text(source)
             text = self.patois("compile", "k.slang", "-target", "llvm").stdout
             self.assertEqual(masked(text), [])
             unfenced = re.sub(r"call (<.*?>) @llvm\.arithmetic\.fence\.\w+\((.*)\)", r"bitcast \2 to \1", text)
-            self.assertNotEqual(masked(unfenced), [])
+            self.assertNotEqual(masked(unfenced), [], source)

@@ -32,17 +32,18 @@ class LinkingTest(ShaderTest):
 class Inputs(LinkingTest):
     def test_sources_are_one_module_with_macros_of_their_own(self):
         more = "\ufeffimport units;\r\n#define N 5\r\nint more() { return N * dozen + own(); } // no line end"
-        self.write({'m "é"/more.slang': more, 'm "é"/units.slang': "static const int dozen = 12;"})
+        self.write({"m é/more.slang": more, "m é/units.slang": "static const int dozen = 12;"})
         source = storing("more() + N", "#ifndef N\n#define N 100\n#endif\nint own() { return 1; }")
-        self.assert_stores(161, source, 'm "é"/more.slang', "s.slang")
-        self.run_patois("compile", 'm "é"/more.slang', "s.slang", "-o", "a.spv", "-depfile", "a.d")
+        self.assert_stores(161, source, "m é/more.slang", "s.slang")
+        self.run_patois("compile", "m é/more.slang", "s.slang", "-o", "a.spv", "-depfile", "a.d")
         self.assertRegex((self.root / "a.d").read_text(), r"more\.slang.*units\.slang.*s\.slang")
 
     def test_a_mistake_in_a_further_source_is_at_its_place(self):
-        self.write({"more.slang": "\nint more() { return absent; }", "more.hlsl": ""})
+        self.write({"more.slang": "\nint more() { return absent; }", "more.hlsl": "", 'a"b.slang': ""})
         self.assertIn("more.slang:2:21: error", self.refusal(storing(1), "more.slang", status=1))
         self.assertIn("cannot read 'none.slang'", self.refusal(storing(1), "none.slang"))
         self.assertIn("all .slang files", self.refusal(storing(1), "more.hlsl"))
+        self.assertIn("quote", self.run_patois("compile", 'a"b.slang', "s.slang", "-o", "a.spv", status=2).stderr)
 
     def test_constants_in_namespaces(self):
         self.write({"lib.slang": "namespace a { namespace b { enum E { X, Y } extern static const E n = E.X; } }"})
@@ -119,6 +120,7 @@ public uniform int bias;"""
 
     def test_one_that_cannot_be_used_says_why(self):
         source = storing(1, "import lib;")
+        (self.root / "gone/lib.slang").unlink()
         self.assertIn("-zero-initialize", self.refusal(source, "-I", "out", "-zero-initialize"))
         for start, cause in [("RIFF\0\0", "by slangc"), ("// patois module, format 0", "another version"), ("", "not a")]:
             self.write({"out/lib.slang-module": start})

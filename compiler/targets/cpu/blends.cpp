@@ -40,22 +40,24 @@ bool mayMergeBits(LLVMValueRef value) {
   }
 }
 
-void fenceSides(LLVMModuleRef module, LLVMBuilderRef builder, LLVMValueRef select) {
-  LLVMTypeRef reals = realsLike(LLVMTypeOf(select));
-  if (!reals)
+/// The sides are the operand at `first` and the next.
+void fenceSides(LLVMModuleRef module, LLVMBuilderRef builder, LLVMValueRef choice, unsigned first) {
+  LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(choice, first));
+  LLVMTypeRef reals = realsLike(type);
+  if (!reals || LLVMIsUndef(LLVMGetOperand(choice, first + 1)) != 0)
     return;
 
   constexpr llvm::StringLiteral name = "llvm.arithmetic.fence";
-  LLVMPositionBuilderBefore(builder, select);
-  for (const unsigned side : {1, 2}) {
-    LLVMValueRef value = LLVMGetOperand(select, side);
+  LLVMPositionBuilderBefore(builder, choice);
+  for (const unsigned side : {first, first + 1}) {
+    LLVMValueRef value = LLVMGetOperand(choice, side);
     if (!mayMergeBits(value))
       continue;
     LLVMValueRef fence =
         LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name.data(), name.size()), &reals, 1);
     value = LLVMBuildBitCast(builder, value, reals, "");
     value = LLVMBuildCall2(builder, LLVMGlobalGetValueType(fence), fence, &value, 1, "");
-    LLVMSetOperand(select, side, LLVMBuildBitCast(builder, value, LLVMTypeOf(select), ""));
+    LLVMSetOperand(choice, side, LLVMBuildBitCast(builder, value, type, ""));
   }
 }
 
@@ -66,8 +68,9 @@ void fenceBlends(LLVMModuleRef module) {
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
       for (LLVMValueRef inst = LLVMGetFirstInstruction(block); inst; inst = LLVMGetNextInstruction(inst))
-        if (LLVMIsASelectInst(inst))
-          fenceSides(module, builder, inst);
+        // A choice whose lanes are constant has become a shuffle.
+        if (const bool isSelect = LLVMIsASelectInst(inst); isSelect || LLVMIsAShuffleVectorInst(inst))
+          fenceSides(module, builder, inst, isSelect ? 1 : 0);
   LLVMDisposeBuilder(builder);
 }
 
