@@ -33,10 +33,14 @@ ValueId Instantiator::readBits(ValueId structure, const sema::BitField& field, T
   if (field.width == 0)
     return out.zero(type);
   // Up to the top and down again, which extends the sign if there is one.
-  const Scalar wide = isSigned(types[type].scalar) ? Scalar::Int64 : Scalar::UInt64;
+  const unsigned width = std::max(bitWidth(field.storage), 32U);
+  const Scalar wide = isSigned(types[type].scalar) ? (width == 64 ? Scalar::Int64 : Scalar::Int32)
+                                                   : (width == 64 ? Scalar::UInt64 : Scalar::UInt32);
   ValueId bits = convertScalar(part(structure, field.holder), wide);
-  bits = out.intrinsic(typeOf(bits), Intrinsic::ShiftLeft, {bits, out.integer(wide, 64 - field.offset - field.width)});
-  return convert(out.intrinsic(typeOf(bits), Intrinsic::ShiftRight, {bits, out.integer(wide, 64 - field.width)}), type);
+  bits =
+      out.intrinsic(typeOf(bits), Intrinsic::ShiftLeft, {bits, out.integer(wide, width - field.offset - field.width)});
+  return convert(out.intrinsic(typeOf(bits), Intrinsic::ShiftRight, {bits, out.integer(wide, width - field.width)}),
+                 type);
 }
 
 ValueId Instantiator::writeBits(ValueId shared, const sema::BitField& field, ValueId value) {

@@ -59,3 +59,13 @@ def test_in_compiled_code_it_stands_for_the_greatest(patois):
 def test_a_conformance_that_means_nothing_is_refused(patois, conformance, cause):
     options = ["-conformance", "Lamp:IDimmable=2", "-conformance", conformance, "-target", "spirv"]
     assert cause in patois("compile", one_thread(LIGHTS, ""), *options, status=2).stderr
+
+
+@EVERY_DEVICE
+def test_halves_and_bit_fields_in_a_payload(patois, device):
+    declarations = """interface I { float sum(); }
+struct A : I { half x; half2 y; int bits : 5; float sum() { return x + 10 * y.x + 100 * y.y + bits; } }
+struct B : I { float sum() { return 0; } }
+RWStructuredBuffer<float> o;"""
+    body = "A a = {}; a.x = half(o[0]); a.y = half2(-2, 3); a.bits = -3; I i = B(); if (o[0] > 0) i = a; o[0] = i.sum();"
+    assert patois.outputs(one_thread(declarations, body), "--bind=o=[0.5]", "--device", device) == {"o": [277.5]}

@@ -126,7 +126,13 @@ Expr Printer::arithmetic(const ir::Inst& inst) {
         std::min(from, shape.scalar) == Scalar::Bool && std::max(from, shape.scalar) == Scalar::Half)
       return {typeName(type) + "(" + call(shapeName(Scalar::Float, shape), last).text + ")"};
     return call(typeName(type), last);
-  case Intrinsic::BitCast: return call("bitcast<" + typeName(type) + ">", last);
+  case Intrinsic::BitCast:
+    // wgpu cannot cast between a word and a pair of halves.
+    if (shape.scalar == Scalar::Half && shape.count == 2 && shapeOf(last).kind == TypeKind::Scalar)
+      return {"vec2<f16>(unpack2x16float(" + call("bitcast<u32>", last).text + "))"};
+    if (shapeOf(last).scalar == Scalar::Half && shapeOf(last).count == 2 && shape.kind == TypeKind::Scalar)
+      return {"bitcast<" + typeName(type) + ">(pack2x16float(" + call("vec2<f32>", last).text + "))"};
+    return call("bitcast<" + typeName(type) + ">", last);
   case Intrinsic::Select: return call("select", {inst.operands[2], inst.operands[1], inst.operands[0]});
   case Intrinsic::And:
   case Intrinsic::Or:
