@@ -96,7 +96,7 @@ namespace __glsl
     T subgroupShuffleDown<T>(T value, uint lane) { return __waveReadLane(value, WaveGetLaneIndex() + lane); }
 
     /// The value in one lane of the quad.
-    T subgroupQuadBroadcast<T>(T value, uint lane) { return __waveReadLane(value, (WaveGetLaneIndex() & ~3u) | lane); }
+    T subgroupQuadBroadcast<T>(T value, uint lane) { return QuadReadLaneAt(value, lane); }
 
     /// The value across the quad.
     T subgroupQuadSwapHorizontal<T>(T value) { return QuadReadAcrossX(value); }

@@ -61,6 +61,16 @@ float3 __cubeFace(float3 d)
     return float3(0.5 + 0.5 * float2(d.z > 0 ? d.x : -d.x, -d.y) / extent.z, d.z > 0 ? 4 : 5);
 }
 
+/// The reverse, for a place that may lie past the face's edges.
+float3 __cubeDirection(float2 place, int face)
+{
+    let p = 2 * place - 1;
+    let sign = face % 2 == 0 ? 1.0 : -1.0;
+    if (face < 2)
+        return float3(sign, -p.y, -sign * p.x);
+    return face < 4 ? float3(p.x, sign, sign * p.y) : float3(sign * p.x, -p.y, sign);
+}
+
 extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int sampleCount, int access, int isShadow, int isCombined, int format>
     _Texture<T, Shape, isArray, isMS, sampleCount, access, isShadow, isCombined, format>
 {
@@ -157,13 +167,15 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         int3 size = int3(__size(level).xyz);
         float3 position = place * float3(size) - (isPoint ? 0.0 : 0.5);
         float3 fraction = isPoint ? float3(0) : position - floor(position);
+        bool3 isFlat = size == 1 & bool3(!__isCube, !__isCube, true);
         vector<float, T.elementCount> sum = 0;
         for (int corner = 0; corner < 1 << Shape.planeDimensions; corner++)
         {
             int3 step = int3(corner, corner >> 1, corner >> 2) & 1;
-            float3 weights = select(step != 0 | size == 1, select(size == 1, float3(1 - step), fraction), 1 - fraction);
-            int3 texel = __wrap(int3(floor(position)) + step + offset.xyz, size);
-            var value = __convert<vector<float, T.elementCount>>(__read(int4(texel, layer), level));
+            float3 weights = select(step != 0 | isFlat, select(isFlat, float3(1 - step), fraction), 1 - fraction);
+            int3 wanted = int3(floor(position)) + step + offset.xyz;
+            int4 texel = __wrap(__isCube && isPoint ? min(wanted, size - 1) : wanted, layer, size);
+            var value = __convert<vector<float, T.elementCount>>(__read(texel, level));
             if (reference.hasValue)
                 value = __compared(reference.value, value[0], sampler.comparison);
             sum += weights.x * weights.y * weights.z * value;
@@ -185,7 +197,14 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         return float3(place.xy, 0);
     }
 
-    int3 __wrap(int3 texel, int3 size) { return __isCube ? clamp(texel, int3(0), size - 1) : (texel % size + size) % size; }
+    /// With its layer. Past the edge of a cube's face lies the next face.
+    int4 __wrap(int3 texel, int layer, int3 size)
+    {
+        if (!__isCube)
+            return int4((texel % size + size) % size, layer);
+        let place = __cubeFace(__cubeDirection((float2(texel.xy) + 0.5) / float2(size.xy), layer % 6));
+        return int4(min(int2(place.xy * float2(size.xy)), size.xy - 1), 0, layer - layer % 6 + int(place.z));
+    }
 
     /// One channel of the four texels that filtering would blend, anticlockwise from the lower left.
     vector<T.Element, 4> __gather(__Location location, int channel, int4 offset)
@@ -196,8 +215,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         vector<T.Element, 4> result = __zero<vector<T.Element, 4>>();
         for (int corner = 0; corner < 4 && channel < T.elementCount; corner++)
         {
-            int3 texel = __wrap(first + int3(int(corner == 1 || corner == 2), int(corner < 2), 0), size);
-            result[corner] = __convert<vector<T.Element, T.elementCount>>(__read(int4(texel, layer), 0))[channel];
+            int4 texel = __wrap(first + int3(int(corner == 1 || corner == 2), int(corner < 2), 0), layer, size);
+            result[corner] = __convert<vector<T.Element, T.elementCount>>(__read(texel, 0))[channel];
         }
         return result;
     }

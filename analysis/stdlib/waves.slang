@@ -421,20 +421,33 @@ T WaveClusteredRotate<T>(T value, uint delta, uint clusterSize)
     return __waveReadLane(value, (WaveGetLaneIndex() & ~(clusterSize - 1u)) | ((WaveGetLaneIndex() + delta) & (clusterSize - 1u)));
 }
 
+/// This thread's lane, for an operation on its quad.
+uint __laneInQuads()
+{
+    __target_switch
+    {
+    case cpp:
+        __require(WaveGetLaneCount() >= 4, "this kernel runs one thread at a time, so it has no quads");
+        return WaveGetLaneIndex();
+    default:
+        return WaveGetLaneIndex();
+    }
+}
+
 /// The value in one of the four lanes of this quad.
-T QuadReadLaneAt<T>(T value, uint lane) { return __waveReadLane(value, (WaveGetLaneIndex() & ~3u) | (lane & 3u)); }
+T QuadReadLaneAt<T>(T value, uint lane) { return __waveReadLane(value, (__laneInQuads() & ~3u) | (lane & 3u)); }
 
 /// The value in the quad's other column.
-T QuadReadAcrossX<T>(T value) { return __waveReadLane(value, WaveGetLaneIndex() ^ 1u); }
+T QuadReadAcrossX<T>(T value) { return __waveReadLane(value, __laneInQuads() ^ 1u); }
 
 /// The value in the quad's other row.
-T QuadReadAcrossY<T>(T value) { return __waveReadLane(value, WaveGetLaneIndex() ^ 2u); }
+T QuadReadAcrossY<T>(T value) { return __waveReadLane(value, __laneInQuads() ^ 2u); }
 
 /// The value in the quad's opposite corner.
-T QuadReadAcrossDiagonal<T>(T value) { return __waveReadLane(value, WaveGetLaneIndex() ^ 3u); }
+T QuadReadAcrossDiagonal<T>(T value) { return __waveReadLane(value, __laneInQuads() ^ 3u); }
 
 /// Whether the condition holds in some lane of this quad.
-bool QuadAny(bool condition) { return any(WaveActiveBallot(condition) & __maskOf(WaveGetLaneIndex() & ~3u) * 15u); }
+bool QuadAny(bool condition) { return any(WaveActiveBallot(condition) & __maskOf(__laneInQuads() & ~3u) * 15u); }
 
 /// Whether the condition holds in every lane of this quad.
 bool QuadAll(bool condition) { return !QuadAny(!condition); }

@@ -1,6 +1,8 @@
 #include "runtime/devices/shader_device.h"
 
 #include "analysis/ir/print.h"
+#include "analysis/ir/walk.h"
+#include "compiler/transforms/passes.h"
 #include "runtime/devices/shader_reports.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -14,6 +16,21 @@ using ir::ResourceKind;
 using layout::Placement;
 
 namespace {
+
+bool isMeasured(const ir::Module& module, ir::GlobalId buffer) {
+  bool found = false;
+  for (const ir::FunctionId id : transforms::reachableFunctions(module)) {
+    const ir::Function& function = module.functions[id];
+    ir::forEachInst(function, function.body, [&](ir::InstId each) {
+      const ir::Inst& inst = function.insts[each];
+      if (inst.op != ir::Op::Intrinsic || inst.intrinsic != ir::Intrinsic::BufferCount)
+        return;
+      const ir::Inst* root = ir::definedBy(function, ir::rootOf(function, inst.operands[0]), ir::Op::GlobalAddress);
+      found |= root && root->immediates[0] == buffer.index;
+    });
+  }
+  return found;
+}
 
 /// Gives each parameter its slots, and lists the descriptors that the shader uses.
 class Collector {
@@ -106,6 +123,7 @@ private:
     if (binding.kind == Binding::Storage)
       binding.leastBytes = std::max<uint64_t>(
           descriptors.layoutFor(types, parameter.rules).strideOf(type.element, ir::AddressSpace::Device), 4);
+    binding.isMeasured = binding.kind == Binding::Storage && variable && isMeasured(shader->module, *variable);
     if (binding.kind == Binding::Texture || binding.kind == Binding::TexelBuffer) {
       const ir::Type* declared = variable ? &shader->module.types[shader->module.globals[*variable].type] : &type;
       declared = declared->kind == ir::TypeKind::Array ? &shader->module.types[declared->element] : declared;

@@ -23,6 +23,8 @@ struct Binding {
   bool needsFormat = false;
   /// Of a buffer: the size of one element.
   uint64_t leastBytes = 4;
+  /// The code asks for its number of elements.
+  bool isMeasured = false;
   /// Only another compiler's code may use it, so it need not be bound.
   bool isOptional = false;
 };

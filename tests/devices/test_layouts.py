@@ -91,3 +91,11 @@ def test_an_address_cannot_be_kept_in_a_pointer_of_another_layout(patois):
     source = one_thread("RWStructuredBuffer<float3, Std430DataLayout> o; RWStructuredBuffer<float3*> kept;", "kept[0] = &o[0];")
     said = patois("run", source, "--bind=o=zeros:1", "--bind=kept=zeros:1", status=1).stderr
     assert "a.slang:2:" in said and "another layout" in said
+
+
+def test_webgpu_does_not_count_its_padding(patois):
+    source = one_thread("StructuredBuffer<half> counted, other; RWStructuredBuffer<int> o;", "o[0] = counted.getCount() + int(other[0]);")
+    values = ["--bind=o=zeros:1", "--bind=other=[10]", "--device", "webgpu"]
+    assert patois.outputs(source, *values, "--bind=counted=zeros:4") == {"o": [14]}
+    for count in 0, 3:
+        assert "would pad" in patois("run", source, *values, f"--bind=counted=zeros:{count}", status=1).stderr

@@ -95,3 +95,10 @@ def test_each_wave_has_one_index_of_its_own(patois, device, size):
     waves = set(zip(found[0::3], found[1::3], strict=True))
     assert sorted(index for _, index in waves) == list(range(len(set(found[0::3]))))
     assert set(found[2::3]) == {len(waves)}
+
+
+def test_a_wave_of_one_has_no_quad(patois):
+    source = "RWStructuredBuffer<uint> o;\n[numthreads(16, 1, 1)] void main(uint i : SV_GroupIndex) { o[i] = QuadReadAcrossY(i); }"
+    assert patois.outputs(source, "--bind=o=zeros:16") == {"o": [i ^ 2 for i in range(16)]}
+    said = patois("run", source, "--bind=o=zeros:16", "--lanes", "1", status=1).stderr
+    assert "a.slang:2:" in said and "no quads" in said

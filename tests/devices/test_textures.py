@@ -111,3 +111,17 @@ Texture2D<float> t; StructuredBuffer<float> b; RWStructuredBuffer<float> o;"""
     else:
         said = patois("run", asking, *options, status=1).stderr
         assert "a.slang:3:" in said and "residency" in said
+
+
+@devices("cpu", "cuda")
+def test_filtering_crosses_the_edges_of_a_cube_as_on_vulkan(patois, device):
+    source = """//TEST_INPUT: TextureCube(size=4, content=gradient):name=t
+TextureCube t; SamplerState s; StructuredBuffer<float3> directions; RWStructuredBuffer<float2> o;
+[numthreads(24, 1, 1)] void main(uint i : SV_GroupIndex) { o[i] = t.SampleLevel(s, directions[i], 0).xy; }"""
+    near_edges = [
+        [x * a, y * b, c] for a, b, c in [(1, 0.9, 0.3), (0.85, 1, -0.2)] for x in (1, -1) for y in (1, -1)
+    ]
+    directions = [each[turn:] + each[:turn] for each in near_edges for turn in range(3)]
+    values = [f"--bind=directions={directions}", "--bind=o=zeros:24", "--bind=s=sampler:linear"]
+    expected = patois.outputs(source, *values, "--device", "vulkan")["o"]
+    assert patois.outputs(source, *values, "--device", device)["o"] == pytest.approx(expected, abs=0.01)

@@ -201,6 +201,9 @@ private:
       context.call("wgpuQueueWriteBuffer", context.queue, buffer.handle, uint64_t{0}, &image->bytes[range.offset],
                    static_cast<size_t>(llvm::alignTo(range.bytes, 4)));
     }
+    if (binding.isMeasured && buffer.size != range.bytes)
+      return createStringError("the kernel asks for its length, and WebGPU would pad its " + llvm::Twine(range.bytes) +
+                               " bytes to " + llvm::Twine(buffer.size));
     buffer.isWritten |= binding.isWritable;
     entry.buffer = buffer.handle;
     entry.bytes = buffer.size;
