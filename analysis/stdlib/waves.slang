@@ -10,10 +10,29 @@ typealias WaveMask = uint;
 [__intrinsic(WaveLaneCount)] uint WaveGetLaneCount();
 
 /// The number of waves in the group.
-uint WaveGetNumWaves() { return (__groupThreadCount() + WaveGetLaneCount() - 1) / WaveGetLaneCount(); }
+uint WaveGetNumWaves()
+{
+    __target_switch
+    {
+    case spirv:
+        return spirv_asm { OpCapability GroupNonUniform; result:$$uint = OpLoad builtin(NumSubgroups:uint) };
+    default:
+        return (__groupThreadCount() + WaveGetLaneCount() - 1) / WaveGetLaneCount();
+    }
+}
 
 /// This wave's number within the group.
-uint WaveGetWaveIndex() { return __groupThreadIndex() / WaveGetLaneCount(); }
+uint WaveGetWaveIndex()
+{
+    __target_switch
+    {
+    // Vulkan does not promise that a wave's threads are consecutive, or that waves are full.
+    case spirv:
+        return spirv_asm { OpCapability GroupNonUniform; result:$$uint = OpLoad builtin(SubgroupId:uint) };
+    default:
+        return __groupThreadIndex() / WaveGetLaneCount();
+    }
+}
 
 [__intrinsic(WaveBallot)] uint __waveBallot(bool condition);
 [__intrinsic(WaveReadLane)] T __waveReadLane<T>(T value, uint lane);
@@ -435,6 +454,19 @@ T WaveClusteredRotate<T>(T value, uint delta, uint clusterSize)
     return __waveReadLane(value, (WaveGetLaneIndex() & ~(clusterSize - 1u)) | ((WaveGetLaneIndex() + delta) & (clusterSize - 1u)));
 }
 
+/// This thread's lane, for an operation on its quad.
+uint __laneInQuads()
+{
+    __target_switch
+    {
+    case cpp:
+        __require(WaveGetLaneCount() >= 4, "this kernel runs one thread at a time, so it has no quads");
+        return WaveGetLaneIndex();
+    default:
+        return WaveGetLaneIndex();
+    }
+}
+
 /// The value in one of the four lanes of this quad.
 T QuadReadLaneAt<T>(T value, uint lane)
 {
@@ -445,7 +477,7 @@ T QuadReadLaneAt<T>(T value, uint lane)
     case wgsl:
         return __quadReadLane(value, lane & 3u);
     default:
-        return __waveReadLane(value, (WaveGetLaneIndex() & ~3u) | (lane & 3u));
+        return __waveReadLane(value, (__laneInQuads() & ~3u) | (lane & 3u));
     }
 }
 
@@ -459,7 +491,7 @@ T __readAcrossQuad<T, uint direction>(T value)
     case wgsl:
         return __quadSwap(value, direction);
     default:
-        return __waveReadLane(value, WaveGetLaneIndex() ^ (direction + 1));
+        return __waveReadLane(value, __laneInQuads() ^ (direction + 1));
     }
 }
 
@@ -486,7 +518,7 @@ bool QuadAny(bool condition)
         let inRow = condition | QuadReadAcrossX(condition);
         return inRow | QuadReadAcrossY(inRow);
     default:
-        return any(WaveActiveBallot(condition) & __maskOf(WaveGetLaneIndex() & ~3u) * 15u);
+        return any(WaveActiveBallot(condition) & __maskOf(__laneInQuads() & ~3u) * 15u);
     }
 }
 

@@ -134,8 +134,7 @@ TypeId TypeMap::builtin(TermId term, Builtin which) {
     const bool isShared = program[arguments[2]].value == 1;
     ir::Type pointer =
         types[types.pointer(of(arguments[0]), isShared ? ir::AddressSpace::GroupShared : ir::AddressSpace::Device)];
-    if (keepsAttributes)
-      pointer.flavor = ir::ResourceTraits{.layout = dataLayoutOf(program, arguments[3])}.flavor();
+    pointer.flavor = ir::ResourceTraits{.layout = dataLayoutOf(program, arguments[3])}.flavor();
     return types.intern(pointer);
   }
   case Builtin::NullPointer: return types.pointer(types.voidType(), ir::AddressSpace::Device);
@@ -163,6 +162,13 @@ TypeId TypeMap::resource(TermId term) {
   return types.intern(type);
 }
 
+bool TypeMap::needsAttributes(TypeId id) const {
+  const ir::Type& type = types[id];
+  if (type.kind == TypeKind::Array)
+    return needsAttributes(type.element);
+  return keepsAttributes || (type.kind == TypeKind::Resource && ir::traitsOf(type).shape != ir::TextureShape::None);
+}
+
 TypeId TypeMap::structure(TermId term) {
   const TypeId type = known[term] = types.declare(TypeKind::Struct, program.print(term));
   llvm::SmallVector<ir::Field, 0> fields;
@@ -174,7 +180,7 @@ TypeId TypeMap::structure(TermId term) {
     packed.push_back(width ? std::optional(sema::BitField{*width, bitWidth(types[stored].scalar)}) : std::nullopt);
     fields.push_back({program[program[field].decl].name, types[stored].kind == TypeKind::Void ? tuple({}) : stored});
     checkAttributes(program[field].decl);
-    if (keepsAttributes && !program.isInLibrary(declared.place))
+    if (needsAttributes(stored) && !program.isInLibrary(declared.place))
       fields.back().attributes = attributesOf(program, program[field].decl, field);
     else if (const Place precise = program.attributeOf(program[field].decl, Attr::Precise))
       fields.back().attributes.all.push_back({.kind = Attr::Precise, .place = precise});

@@ -65,8 +65,11 @@ public:
   void expose(TermId term);
   bool isStale() const { return stale; }
 
-  /// Whether fields have their attributes, and pointers their layouts.
+  /// Called with each field that is laid out.
   std::function<void(DeclId)> checkAttributes;
+  /// Whether a field or parameter of the type has its attributes. A texture's may give it a format on any device.
+  bool needsAttributes(ir::TypeId id) const;
+  /// Whether all have theirs.
   bool keepsAttributes = false;
   /// Whether the driver can work out an array's length. The array's `term` is then that length.
   std::function<bool(TermId)> declareLength;

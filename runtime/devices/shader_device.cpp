@@ -1,6 +1,8 @@
 #include "runtime/devices/shader_device.h"
 
 #include "analysis/ir/print.h"
+#include "analysis/ir/walk.h"
+#include "compiler/transforms/passes.h"
 #include "runtime/devices/shader_reports.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -14,6 +16,21 @@ using ir::ResourceKind;
 using layout::Placement;
 
 namespace {
+
+bool isMeasured(const ir::Module& module, ir::GlobalId buffer) {
+  bool found = false;
+  for (const ir::FunctionId id : transforms::reachableFunctions(module)) {
+    const ir::Function& function = module.functions[id];
+    ir::forEachInst(function, function.body, [&](ir::InstId each) {
+      const ir::Inst& inst = function.insts[each];
+      if (inst.op != ir::Op::Intrinsic || inst.intrinsic != ir::Intrinsic::BufferCount)
+        return;
+      const ir::Inst* root = ir::definedBy(function, ir::rootOf(function, inst.operands[0]), ir::Op::GlobalAddress);
+      found |= root && root->immediates[0] == buffer.index;
+    });
+  }
+  return found;
+}
 
 /// Gives each parameter its slots, and lists the descriptors that the shader uses.
 class Collector {
@@ -106,11 +123,13 @@ private:
     if (binding.kind == Binding::Storage)
       binding.leastBytes = std::max<uint64_t>(
           descriptors.layoutFor(types, parameter.rules).strideOf(type.element, ir::AddressSpace::Device), 4);
+    binding.isMeasured = binding.kind == Binding::Storage && variable && isMeasured(shader->module, *variable);
     if (binding.kind == Binding::Texture || binding.kind == Binding::TexelBuffer) {
       const ir::Type* declared = variable ? &shader->module.types[shader->module.globals[*variable].type] : &type;
       declared = declared->kind == ir::TypeKind::Array ? &shader->module.types[declared->element] : declared;
       const uint8_t format = binding.isWritable ? ir::traitsOf(*declared).format : 0;
-      if (llvm::Error error = texelFormatOf(types[type.element], format).moveInto(binding.format))
+      binding.needsFormat = format != 0;
+      if (llvm::Error error = data::texelFormatOf(types[type.element], format).moveInto(binding.format))
         problem = llvm::toString(std::move(error));
     }
     bindings.push_back(std::move(binding));
@@ -169,6 +188,25 @@ llvm::Expected<std::vector<Range>> ShaderDevice::rangesOf(const Launch& launch, 
                                    "', which nothing binds: give it a //TEST_INPUT line or --bind");
   std::ranges::replace(ranges, Range(), bound);
   return bound.offset == 0 ? std::vector<Range>() : ranges;
+}
+
+llvm::Expected<Texels> ShaderDevice::texelsOf(const ir::TypeTable& types, const Binding& binding, Range range) const {
+  Texels texels(*image, range.offset, range.bytes, types, types[binding.type], binding.format);
+  // The binder has narrowed what is only read.
+  const TexelFormat given = texels.header.format;
+  if (!binding.isWritable || !given || given == binding.format)
+    return texels;
+  // Storing an integer that does not fit is undefined, so wider ones will do.
+  if (binding.needsFormat && given.isInteger() && given.channels == binding.format.channels)
+    return texels;
+
+  if (binding.needsFormat)
+    return llvm::createStringError(
+        "the shader takes the format of its texel's type; declare the input's with [format]");
+  if (!llvm::isPowerOf2_32(given.channels))
+    return llvm::createStringError("the device has no format for its texels");
+  texels.format = given;
+  return texels;
 }
 
 std::optional<uint64_t> ShaderDevice::constantOf(const Launch& launch, const Binding& binding) const {
