@@ -13,11 +13,6 @@ namespace {
 constexpr Message<std::string, std::string> lostInCall{
     41022, "the derivative is lost in this call, because '{0}' is not {1}; mark it [Differentiable], or write "
            "'no_diff' before the call"};
-constexpr Message<std::string> lostInOutput{
-    91001,
-    "what '{0}' writes to its 'out' and 'inout' arguments has no derivative, because it is not differentiable; mark "
-    "it [Differentiable], or write 'no_diff' before the call",
-    Severity::Warning};
 constexpr Message<> lostInStore{
     41031, "the derivative is lost in this assignment, because the destination cannot hold one; wrap the value in "
            "'detach' if that is meant"};
@@ -46,6 +41,8 @@ public:
     for (const CallSite& site : graph.calls)
       if (site.inst->term && !site.propagates && !(site.inst->flags & ir::NoDiff))
         checkCall(site);
+      else if (site.propagates && carries[site.inputs] && writesToMemory(site))
+        report(diagnostics, site.inst->place, lostInStore);
     ir::forEachInst(function, function.body, [&](ir::InstId id) {
       const Inst& inst = function.insts[id];
       if (inst.op == Op::Store && carries[inst.operands[1].index] && !graph.holdsDerivative(inst.operands[0]) &&
@@ -62,6 +59,15 @@ private:
     const sema::CustomDerivatives custom = program.customDerivativesOf(callee);
     return (custom.forward || custom.backward) &&
            llvm::none_of(program.signatureOf(callee).parameters, [](const auto& each) { return each.differentiable; });
+  }
+
+  /// Whether an output that has a derivative is given a buffer's element or a global.
+  bool writesToMemory(const CallSite& site) const {
+    return llvm::any_of(llvm::zip(site.inst->operands, site.signature.parameters), [&](const auto& both) {
+      const auto& [argument, parameter] = both;
+      const bool isOutput = parameter.passing == Passing::Out || parameter.passing == Passing::InOut;
+      return isOutput && parameter.differentiable && !ir::isVariableOrParameter(function, graph.baseOf(argument));
+    });
   }
 
   void checkCall(const CallSite& site) {
@@ -83,8 +89,6 @@ private:
                                       lacksBackward ? "backward-differentiable" : "differentiable");
       if (isUsers)
         diagnostic.notes.push_back({.place = callee.place, .message = "it is declared here"});
-    } else if (carries[site.inputs]) {
-      report(diagnostics, call.place, lostInOutput, program.print(call.term)).lint = "lost-gradient";
     }
   }
 

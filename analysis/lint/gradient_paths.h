@@ -1,74 +1,61 @@
-// Follows values from a differentiable function's parameters to its outputs: along paths that keep the derivative,
-// and along paths that drop it without `detach` or `no_diff`. The order of statements is ignored.
+// Follows values through a function's generic IR, and through its callees, and finds where their derivatives stop.
+//
+// It knows no list of ways to lose one. Whatever computes, holds or passes on a value either keeps its derivative, or
+// drops it because the user said so, or is a loss.
 #pragma once
 
-#include "analysis/lint/subject.h"
+#include "analysis/lint/strands.h"
+#include "analysis/lower/drops.h"
+
+#include <map>
 
 namespace patois::lint {
 
 struct Loss {
-  enum class Kind : uint8_t { InStruct, InParameter, InInteger };
-  Kind kind = Kind::InStruct;
-  /// The value whose derivative is dropped, and the type or the callee that drops it.
-  ExprId value;
+  lower::Drop reason = lower::Drop::Type;
+  Place place;
+  /// The type, field or callee that drops the derivative; and for `Drop::Parameter` which, none being `this`.
   TermId culprit;
   DeclId parameter;
-  /// The variable that the derivative came through last; none for `this`.
-  DeclId through;
+  /// The variables that the derivative came through, in order.
+  std::vector<Note> trail;
 };
 
-/// What a value depends on.
-struct Dependence {
-  /// One bit for each parameter whose derivative it has. The last bit stands for all from there on.
-  uint64_t parameters = 0;
-  DeclId through;
-  /// Indices into `GradientPaths::losses`.
-  llvm::SmallVector<uint32_t, 2> losses;
+/// What a function gives, in terms of what it takes.
+struct Summary {
+  /// For each parameter of its IR what it leaves there, and then its result.
+  std::vector<Strands> outputs;
+  /// What it writes to memory, and what it hands to custom derivatives that keep a derivative there.
+  Strands stored;
+  Strands keptInMemory;
+  std::vector<Loss> losses;
+  /// By the `source` of a `PlainTensor`.
+  std::map<uint32_t, Place> tensorReads;
 
-  /// A read of one of SlangPy's tensors that carry no gradient.
-  ExprId plainTensor;
-  /// It comes from something that may keep its derivative in memory.
-  bool mayBeKept = false;
+  /// Its derivative is made from its body, and the lint looks at that body.
+  bool isLinted = false;
+  Signature signature;
 
-  /// True when that adds something.
-  bool merge(const Dependence& other);
+  bool isDifferentiable(size_t output) const;
+  /// All that a derivative of the function gives: its differentiable outputs, and `keptInMemory`.
+  Strands differentiated() const;
 };
 
 class GradientPaths {
 public:
-  /// It looks into callees that many deep.
-  GradientPaths(sema::Program& program, const Body& body, unsigned depth = 2);
+  explicit GradientPaths(sema::Program& program) : program(program) {}
 
-  /// False for a function whose derivative is not made from its body; the rest is then empty.
-  bool applies = false;
-  Signature signature;
-  /// Of the differentiable result and `out` parameters together.
-  Dependence outputs;
-  /// Of a result that is not differentiable, and of what is stored in tensors that carry a gradient.
-  Dependence plainResult;
-  Dependence stored;
-  /// The parameters whose derivative reaches a differentiable call, which may keep it in a buffer.
-  uint64_t passedOn = 0;
-  std::vector<Loss> losses;
-  /// By variable; none is `this`.
-  llvm::DenseMap<DeclId, Dependence> variables;
-
-  static uint64_t bitOf(size_t parameter) { return uint64_t{1} << std::min<size_t>(parameter, 63); }
-
-private:
-  Dependence visit(ExprId id);
-  Dependence visitCall(ExprId id);
-  Dependence visitTensor(ExprId id, Dependence value);
-  bool dropsIntoResult(const Expr& call);
-  Dependence visitAggregate(const Expr& aggregate);
-  Dependence lose(Dependence value, Loss loss);
-  void store(ExprId target, const Dependence& value);
-  bool isDifferentiable(TermId type) { return static_cast<bool>(program.differentialOf(type, body.decl)); }
+  /// Null for a function without a sound body, and for one that is being followed.
+  const Summary* summaryOf(DeclId function);
+  /// Null too unless its derivative is made from its body.
+  const Summary* lintedSummaryOf(DeclId function);
 
   sema::Program& program;
-  const Body& body;
-  unsigned depth;
-  bool changed = false;
+  ir::TypeTable types;
+
+private:
+  std::map<DeclId, std::optional<Summary>> summaries;
+  unsigned depth = 0;
 };
 
 } // namespace patois::lint

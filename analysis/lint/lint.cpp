@@ -1,3 +1,4 @@
+#include "analysis/lint/gradient_paths.h"
 #include "analysis/lint/subject.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -30,6 +31,7 @@ const Lint* findLint(llvm::StringRef name) {
 
 Diagnostics lintModule(sema::Program& program, ModuleId module, const std::function<bool()>& cancelled) {
   Diagnostics diagnostics;
+  GradientPaths paths(program);
   bool hasErrors = false;
   for (const DeclId definition : program.definitionsOf(module)) {
     if (cancelled && cancelled())
@@ -39,12 +41,12 @@ Diagnostics lintModule(sema::Program& program, ModuleId module, const std::funct
     for (const Lint& lint : lints)
       if (body && !body->hasErrors && program[definition].isFunction() && lint.checkBody &&
           isOn(lint, program.options()))
-        lint.checkBody({program, module, lint, diagnostics}, *body);
+        lint.checkBody({program, module, lint, diagnostics, paths}, *body);
   }
   // Code that does not check may be the very use that seems to be missing.
   for (const Lint& lint : lints)
     if (!hasErrors && lint.checkModule && isOn(lint, program.options()))
-      lint.checkModule({program, module, lint, diagnostics});
+      lint.checkModule({program, module, lint, diagnostics, paths});
   return diagnostics;
 }
 

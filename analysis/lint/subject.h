@@ -15,11 +15,15 @@ using sema::Stmt;
 using sema::StmtId;
 using sema::StmtKind;
 
+class GradientPaths;
+
 struct Subject {
   sema::Program& program;
   ModuleId module;
   const Lint& lint;
   Diagnostics& diagnostics;
+  /// Shared by the lints on derivatives, so that each function is followed once.
+  GradientPaths& paths;
 
   Diagnostic& report(Place place, std::string message) const {
     return diagnostics.emplace_back(Diagnostic{.code = lint.code,

@@ -2,18 +2,17 @@
 #include "analysis/lint/tensors.h"
 
 #include "analysis/lint/gradient_paths.h"
+#include "analysis/lint/subject.h"
 
 namespace patois::lint {
 
-Tensor tensorAccessOf(sema::Program& program, const Body& body, const Expr& access) {
-  const DeclId member = access.term && !access.operands.empty() ? program[access.term].decl : DeclId();
-  if (!member || program.isInLibrary(program[member].place) || program.module(program[member].module).name != "slangpy")
+Tensor tensorAccessOf(sema::Program& program, DeclId callee, TermId holder) {
+  if (!callee || !holder || program.isInLibrary(program[callee].place) ||
+      program.module(program[callee].module).name != "slangpy")
     return Tensor::None;
-  // A value of an interface is opened first.
-  const Expr* holder = &body[access.operands[0]];
-  while (program[holder->type].kind != TermKind::Named && !holder->operands.empty())
-    holder = &body[holder->operands[0]];
-  const DeclId type = program[holder->type].decl;
+
+  const TermId declared = program[holder].kind == TermKind::Opened ? program[holder].args[0] : holder;
+  const DeclId type = program[declared].decl;
   const llvm::StringRef name = type ? program[type].name.text() : "";
   return !name.ends_with("Tensor")      ? Tensor::None
          : name.ends_with("DiffTensor") ? Tensor::WithGradient
@@ -24,12 +23,13 @@ void tensorWithoutGradient(const Subject& subject, const Body& body) {
   // SlangPy's own accessors are what makes a tensor one without a gradient.
   if (subject.program.module(subject.module).name == "slangpy")
     return;
-  const GradientPaths paths(subject.program, body, 0);
-  Dependence given = paths.outputs;
-  given.merge(paths.stored);
-  if (!given.plainTensor || given.parameters != 0 || given.mayBeKept)
+  const Summary* summary = subject.paths.lintedSummaryOf(body.decl);
+  const Strands given = summary ? summary->differentiated() : Strands();
+  const auto* read = llvm::find_if(given, [](const Strand& each) { return each.origin == Strand::PlainTensor; });
+  if (read == given.end() || given.has(Strand::Kept))
     return;
-  subject.report(body[given.plainTensor].place,
+
+  subject.report(summary->tensorReads.at(read->source),
                  "what '" + subject.program[body.decl].name.str() +
                      "' gives depends only on tensors that carry no gradient, such as this one, so its "
                      "derivative is zero; use a 'DiffTensor', or write 'no_diff' if that is meant");

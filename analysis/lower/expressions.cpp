@@ -40,6 +40,11 @@ Intrinsic intrinsicFor(Operator op) {
   }
 }
 
+bool isDetach(sema::Program& program, const Expr& call) {
+  const DeclId callee = call.kind == ExprKind::Call ? program[call.term].decl : DeclId();
+  return callee && program[callee].name == "detach" && program.intrinsicOf(callee) == "Detach";
+}
+
 } // namespace
 
 ValueId Lowerer::value(ExprId id) {
@@ -139,8 +144,7 @@ ValueId Lowerer::compute(const Expr& expr, ExprId id) {
   }
   case ExprKind::NoDiff: {
     const llvm::SaveAndRestore underNoDiff(isUnderNoDiff, true);
-    const ValueId result = operand(0);
-    return result ? out.intrinsic(type, Intrinsic::Detach, {result}) : result;
+    return drop(operand(0), Drop::NoDiff);
   }
   case ExprKind::SpirvAsm: return spirvAsm(expr, type);
   case ExprKind::Unsupported:
@@ -180,7 +184,7 @@ ValueId Lowerer::convert(ValueId value, TermId type) {
   const ValueId converted = out.intrinsic(typeOf(type), Intrinsic::Convert, {value});
   // The type may turn out to be `float`, but generic code that does not know so carries no derivative in it.
   if (converted && program[type].hasParameters && !program.differentialOf(type, body.decl))
-    return out.intrinsic(typeOf(type), Intrinsic::Detach, {converted});
+    return drop(converted, Drop::Type);
   return converted;
 }
 
@@ -207,6 +211,9 @@ ValueId Lowerer::expand(const Expr& expr, llvm::function_ref<ValueId()> pattern,
 }
 
 ValueId Lowerer::call(const Expr& expr) {
+  if (isDetach(program, expr))
+    return drop(value(expr.operands[0]), Drop::Detach);
+
   llvm::ArrayRef<ExprId> operands = expr.operands;
   Signature signature;
   ValueId callee;
@@ -253,8 +260,7 @@ ValueId Lowerer::invoke(TermId callee, const Signature& signature, llvm::Mutable
       argument.value =
           addressOf(argument.access, passing(index) == ir::Passing::Reference ? Use::WritePart : Use::Write);
   const DeclId decl = callee ? program[callee].decl : DeclId();
-  const bool mayShare = decl && !program.isInLibrary(program[decl].place) &&
-                        !(function.forwardDifferentiable && signature.differentiability != Differentiability::None);
+  const bool mayShare = decl && !program.isInLibrary(program[decl].place);
   // A variable is copied if the callee could reach it in another way. For other memory that depends on its address
   // space, so specialisation decides.
   const auto passesAddress = [&](const Argument& argument) {

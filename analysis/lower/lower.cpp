@@ -197,6 +197,15 @@ ValueId Lowerer::generic(ir::TypeId type, ir::Intrinsic which, llvm::ArrayRef<Va
                          .text = text});
 }
 
+ValueId Lowerer::drop(ValueId value, Drop reason) {
+  if (!value)
+    return value;
+  return out.emit(function.typeOf(value), {.op = ir::Op::Intrinsic,
+                                           .intrinsic = ir::Intrinsic::Detach,
+                                           .operands = {value},
+                                           .immediates = {static_cast<int64_t>(reason)}});
+}
+
 ValueId Lowerer::variable(TermId type, Name name) { return out.variable(typeOf(type), name); }
 
 void Lowerer::store(ValueId pointer, ValueId value) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/ir/builder.h"
+#include "analysis/lower/drops.h"
 #include "analysis/lower/lower.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -74,6 +75,8 @@ private:
   ValueId constant(TermId type, int64_t value) { return out.emit(typeOf(type), ir::Op::Constant, {}, {value}); }
   ValueId generic(ir::TypeId type, ir::Intrinsic which, llvm::ArrayRef<ValueId> operands, TermId term = {},
                   Name text = {});
+  /// The value without its derivative.
+  ValueId drop(ValueId value, Drop reason);
   ValueId variable(TermId type, Name name = {});
   void store(ValueId pointer, ValueId value);
   void inside(ir::InstId control, size_t block, llvm::function_ref<ValueId()> contents);

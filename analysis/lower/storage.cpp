@@ -167,7 +167,7 @@ ValueId Lowerer::read(AccessId id) {
       return callAccessor(getter, storage);
     return generic(type, Intrinsic::Unsupported, {}, {}, Name("reading what has no 'get' accessor"));
   case Access::Converted: return convert(read(storage.bases[0]), storage.type);
-  case Access::Detached: return out.intrinsic(type, Intrinsic::Detach, {read(storage.bases[0])});
+  case Access::Detached: return drop(read(storage.bases[0]), Drop::NoDiff);
   case Access::Expansion: return expand(*storage.expr, [&] { return value(storage.expr->operands[0]); }, true);
   case Access::Pack: {
     llvm::SmallVector<ValueId, 4> elements;
@@ -202,8 +202,7 @@ void Lowerer::write(AccessId id, ValueId value) {
       callAccessor(setter, storage, value);
     return;
   case Access::Converted: return write(storage.bases[0], convert(value, accesses[storage.bases[0]].type));
-  case Access::Detached:
-    return write(storage.bases[0], out.intrinsic(function.typeOf(value), Intrinsic::Detach, {value}));
+  case Access::Detached: return write(storage.bases[0], drop(value, Drop::NoDiff));
   case Access::Expansion: {
     const ExprId pattern = storage.expr->operands[0];
     expand(

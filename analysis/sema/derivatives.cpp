@@ -140,7 +140,10 @@ ExprId Checker::checkDerivative(NodeId node) {
   Overloads set = overloadSets[at(function).value];
   if (llvm::is_contained(set.derivatives, TermKind::Backward))
     return report(node, ofBackward);
-  set.derivatives.push_back(at(node).kind == Kind::ForwardDiff ? TermKind::Forward : TermKind::Backward);
+  // `f.fwd_diff` is another spelling of `fwd_diff(f)`.
+  const bool isForward =
+      at(node).kind == Kind::Member ? at(node).name == "fwd_diff" : at(node).kind == Kind::ForwardDiff;
+  set.derivatives.push_back(isForward ? TermKind::Forward : TermKind::Backward);
   set.derivativeNode = node;
   return overloadsExpr(std::move(set));
 }

@@ -258,6 +258,10 @@ ExprId Checker::checkMember(NodeId node) {
       builtinOf(typeOf(base)) != Builtin::Opaque)
     return report(node, notPointer, typeOf(base));
   const Name name = at(node).name;
+  const bool isOfFunction =
+      at(base).kind == ExprKind::Overloads && at(overloadSets[at(base).value].items[0].decl).isFunction();
+  if (isOfFunction && (name == "fwd_diff" || name == "bwd_diff"))
+    return checkDerivative(node);
   return !name ? absorb() : member(node, base, name == "__init" ? Name("$init") : name);
 }
 

@@ -21,6 +21,18 @@ constexpr Message<> throughBackward{
 constexpr Message<std::string> addressTaken{
     93002,
     "'{0}' carries a derivative and its address is taken, which cannot be differentiated yet; pass it as 'inout'"};
+constexpr Message<std::string> sharedForRule{
+    93002, "'{0}' has a custom derivative and is given an array in shared memory as 'out' or 'inout', which cannot be "
+           "differentiated yet; let it name the array itself"};
+
+/// Whether the callee was given an address where its custom derivative takes a value or a copy.
+bool sharesWithRule(Session& session, const Inst& call, Mode mode) {
+  const auto references = [&](FunctionId id) {
+    return llvm::count_if(session.module.functions[id].parameters,
+                          [](const Parameter& each) { return each.passing == Passing::Reference; });
+  };
+  return references(call.callee) != 0 && references(call.callee) != references(session.derivativeOf(call.callee, mode));
+}
 
 bool outputCarries(Tangents& tangents, const Function& function, int output) {
   return output < 0 ? resultCarriesDerivative(tangents, function)
@@ -176,6 +188,10 @@ bool Activity::checkNothingIsLost() const {
     const Inst& inst = function.insts[id];
     if (inst.op == Op::Variable && escaping.contains(inst.results[0]) && (state[inst.results[0].index] & varied)) {
       session.report(inst.place, addressTaken, function.values[inst.results[0]].name.str());
+      sound = false;
+    }
+    if (inst.op == Op::Call && isActive(id) && sharesWithRule(session, inst, question.mode)) {
+      session.report(inst.place, sharedForRule, session.module.functions[inst.callee].name);
       sound = false;
     }
     if (inst.op != Op::Call || !losesDerivative(inst))

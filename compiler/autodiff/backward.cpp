@@ -115,7 +115,8 @@ bool buildBackward(Session& session, FunctionId primalId, Function& derivative, 
 
   const Nest nest(source, activity);
   const FunctionId whatRuns = reversible->isTransposed ? session.derivativeOf(primalId, Mode::Forward) : primalId;
-  Replay replay(session, source, nest, memoryChanges(session, whatRuns));
+  const StaleReads staleReads(session, whatRuns, source, nest);
+  Replay replay(session, source, nest, staleReads);
   const Plan plan = makePlan(session, source, activity, nest, replay);
   if (!checkBounds(session, source, nest, plan))
     return false;
@@ -130,6 +131,8 @@ bool buildBackward(Session& session, FunctionId primalId, Function& derivative, 
   adjoints.open(source.body);
   boundary.seed(adjoints);
   pullback.reverse(source.blocks[source.body].insts);
+  for (const FunctionId barrier : staleReads.closingBarriers)
+    callByValue(builder, session.module, barrier, {});
   boundary.returnGradients(adjoints);
 
   storage = {.items = listStoredItems(session, source, nest, replay, plan), .recomputed = pullback.callees().vec()};

@@ -122,8 +122,9 @@ void Pullback::reverseCall(const Inst& call) {
   const Function& rule = session.module.functions[id];
   const auto counterparts = counterpartsOf(tangents, callee, rule, Mode::Backward);
   const auto outputs = outputsOf(tangents.types, callee);
+  llvm::SmallVector<ValueId> seeds;
   const auto seedOf = [&](int output) {
-    return adjoints.findOrZero(call.results[llvm::find(outputs, output) - outputs.begin()]);
+    return seeds.emplace_back(adjoints.findOrZero(call.results[llvm::find(outputs, output) - outputs.begin()]));
   };
 
   llvm::SmallVector<ValueId> arguments(rule.parameters.size());
@@ -152,10 +153,15 @@ void Pullback::reverseCall(const Inst& call) {
   called.insert(id);
   const auto results = callByValue(builder, session.module, id, arguments);
   const auto given = outputsOf(tangents.types, rule);
-  for (const auto [operand, parameter, counterpart] : llvm::zip(call.operands, callee.parameters, counterparts))
-    if (const auto* found = llvm::find(given, counterpart.index);
-        counterpart.hasDerivative && parameter.passing != Passing::Out && found != given.end())
-      adjoints.add(operand, builder.extract(results[found - given.begin()], 1));
+  const bool mayBeUnchosen =
+      !seeds.empty() && llvm::all_of(call.results, [&](ValueId result) { return unchosen.contains(result); });
+  for (const auto [operand, parameter, counterpart] : llvm::zip(call.operands, callee.parameters, counterparts)) {
+    const auto* found = llvm::find(given, counterpart.index);
+    if (!counterpart.hasDerivative || parameter.passing == Passing::Out || found == given.end())
+      continue;
+    const ValueId term = builder.extract(results[found - given.begin()], 1);
+    adjoints.add(operand, mayBeUnchosen ? finiteIfUnseeded(builder, seeds, term) : term);
+  }
 }
 
 ValueId Pullback::shadowAddress(ValueId pointer) {
@@ -239,7 +245,9 @@ ValueId Pullback::applyPartial(const Inst& inst, size_t operand, ValueId adjoint
     arguments.push_back(reads[i] ? sweeps.primal(i < inst.operands.size() ? inst.operands[i] : inst.results[0])
                                  : builder.emit(type, Op::Undefined));
   arguments.push_back(adjoint);
-  return builder.call(type, partial, arguments);
+
+  const ValueId term = builder.call(type, partial, arguments);
+  return unchosen.needsGuard(inst, operand) ? zeroWhereUnseeded(builder, adjoint, term) : term;
 }
 
 void Pullback::reverseIntrinsic(const Inst& inst, ValueId adjoint) {

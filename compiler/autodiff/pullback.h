@@ -3,6 +3,7 @@
 
 #include "compiler/autodiff/adjoints.h"
 #include "compiler/autodiff/sweeps.h"
+#include "compiler/autodiff/unchosen.h"
 
 namespace patois::autodiff {
 
@@ -11,7 +12,7 @@ public:
   Pullback(Session& session, const ir::Function& source, const Activity& activity, const Nest& nest, Sweeps& sweeps,
            Adjoints& adjoints, ir::Builder& builder)
       : session(session), tangents(session.tangents), source(source), activity(activity), nest(nest), sweeps(sweeps),
-        adjoints(adjoints), builder(builder) {}
+        adjoints(adjoints), builder(builder), unchosen(source) {}
 
   void reverse(llvm::ArrayRef<ir::InstId> insts);
   /// The backward derivatives that it has called.
@@ -39,6 +40,7 @@ private:
   Sweeps& sweeps;
   Adjoints& adjoints;
   ir::Builder& builder;
+  Unchosen unchosen;
   llvm::SetVector<ir::FunctionId> called;
 };
 

@@ -8,8 +8,8 @@
 namespace patois::autodiff {
 using namespace ir;
 
-Replay::Replay(Session& session, const Function& function, const Nest& nest, bool memoryChanges)
-    : session(session), function(function), nest(nest), memoryChanges(memoryChanges),
+Replay::Replay(Session& session, const Function& function, const Nest& nest, const StaleReads& staleReads)
+    : session(session), function(function), nest(nest), staleReads(staleReads),
       escaping(transforms::escapingVariables(session.module.types, function)), limits(function.insts.size()) {
   forEachInst(function, function.body, [&](InstId id) {
     const Inst& inst = function.insts[id];
@@ -53,7 +53,7 @@ Limit Replay::ownLimit(InstId id) const {
   const bool readsEscaping = inst.op == Op::Load && escaping.contains(rootOf(function, inst.operands[0]));
   if (inst.op != Op::Store && inst.op != Op::Trap && hasEffect(id))
     return {0, session.effects.of(function, inst).isAssumed ? Cause::Opaque : Cause::Effect};
-  if (readsEscaping || ((memoryChanges || !escaping.empty()) && session.effects.of(function, inst).reads))
+  if (readsEscaping || ((staleReads.contains(id) || !escaping.empty()) && session.effects.of(function, inst).reads))
     return {0, Cause::SharedMemory};
   if (isRequested(inst))
     return {0, Cause::Requested};

@@ -4,7 +4,7 @@
 // own sweep, of depth 0, is the real run, with all effects; a loop's sweep replays one iteration.
 #pragma once
 
-#include "compiler/autodiff/nest.h"
+#include "compiler/autodiff/stale_reads.h"
 
 namespace patois::autodiff {
 
@@ -34,7 +34,7 @@ struct Limit {
 
 class Replay {
 public:
-  Replay(Session& session, const ir::Function& function, const Nest& nest, bool memoryChanges);
+  Replay(Session& session, const ir::Function& function, const Nest& nest, const StaleReads& staleReads);
 
   Limit limitOf(ir::ValueId value) const;
   /// Has an outer sweep keep the value, although its own could compute it.
@@ -55,7 +55,7 @@ private:
   Session& session;
   const ir::Function& function;
   const Nest& nest;
-  bool memoryChanges;
+  const StaleReads& staleReads;
   llvm::DenseSet<ir::ValueId> escaping;
   /// In program order.
   llvm::DenseMap<ir::ValueId, llvm::SmallVector<ir::InstId>> stores;

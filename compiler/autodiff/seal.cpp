@@ -16,7 +16,7 @@ public:
   Sealer(Tangents& tangents, Function& function)
       : tangents(tangents), function(function), builder(tangents.types, function) {}
 
-  void run(Sealing sealing) {
+  void run() {
     const auto outputs = outputsOf(tangents.types, function);
     forEachBlock(function, function.body, [&](BlockId block) {
       const std::vector<InstId> insts = std::exchange(function.blocks[block].insts, {});
@@ -34,7 +34,7 @@ public:
             if (!(output < 0 ? function.resultDifferentiable : function.parameters[output].differentiable))
               value = builder.intrinsic(function.typeOf(value), Intrinsic::Detach, {value});
         function.blocks[block].insts.push_back(id);
-        if (sealing == Sealing::Everywhere && readsExcludedPart(inst))
+        if (readsExcludedPart(inst))
           detachAfter(inst.results[0]);
       }
     });
@@ -65,6 +65,6 @@ private:
 
 } // namespace
 
-void seal(Tangents& tangents, Function& function, Sealing sealing) { Sealer(tangents, function).run(sealing); }
+void seal(Tangents& tangents, Function& function) { Sealer(tangents, function).run(); }
 
 } // namespace patois::autodiff

@@ -5,14 +5,8 @@
 
 namespace patois::autodiff {
 
-enum class Sealing : uint8_t {
-  /// At parameters and results that are not differentiable.
-  Boundary,
-  /// Also at fields that are not.
-  Everywhere,
-};
-
-/// Adds a `Detach` at each such place. Outputs other than the result are covered only when they are passed by value.
-void seal(Tangents& tangents, ir::Function& function, Sealing sealing = Sealing::Everywhere);
+/// Adds a `Detach` at each parameter, result and field that is not differentiable.
+/// Outputs other than the result are covered only when they are passed by value.
+void seal(Tangents& tangents, ir::Function& function);
 
 } // namespace patois::autodiff

@@ -1,7 +1,8 @@
 #include "compiler/probe/freeze.h"
 
 #include "analysis/ir/walk.h"
-#include "compiler/autodiff/seal.h"
+#include "analysis/lower/drops.h"
+#include "compiler/autodiff/by_value.h"
 #include "compiler/probe/parameters.h"
 #include "compiler/probe/shape.h"
 
@@ -12,8 +13,9 @@
 namespace patois::probe {
 using namespace ir;
 
-Freezer::Freezer(autodiff::Session& session, size_t threads)
-    : session(session), module(session.module), threads(static_cast<int64_t>(threads)) {
+Freezer::Freezer(specialize::Specializer& specializer, size_t threads)
+    : specializer(specializer), program(specializer.program), session(specializer.differentiator.session()),
+      module(session.module), threads(static_cast<int64_t>(threads)) {
   const auto add = [&](const char* name, TypeId type) {
     return module.globals.add({.name = name, .kind = GlobalKind::Static, .type = type});
   };
@@ -23,18 +25,15 @@ Freezer::Freezer(autodiff::Session& session, size_t threads)
   defineExchange();
 }
 
-ValueId Freezer::addressOf(Builder& builder, GlobalId global) const {
-  return builder.emit(module.types.pointer(module.globals[global].type), Op::GlobalAddress, {}, {global.index});
-}
-
 void Freezer::begin(Builder& builder, ValueId thread) const {
   enter(builder, Off);
-  builder.store(addressOf(builder, position), builder.intrinsic(builder.function.typeOf(thread), Intrinsic::Remainder,
-                                                                {thread, builder.integer(Scalar::UInt32, threads)}));
+  builder.store(addressOfStatic(builder, module, position),
+                builder.intrinsic(builder.function.typeOf(thread), Intrinsic::Remainder,
+                                  {thread, builder.integer(Scalar::UInt32, threads)}));
 }
 
 void Freezer::enter(Builder& builder, Phase next) const {
-  builder.store(addressOf(builder, phase), builder.integer(Scalar::Int32, next));
+  builder.store(addressOfStatic(builder, module, phase), builder.integer(Scalar::Int32, next));
 }
 
 void Freezer::defineExchange() {
@@ -43,21 +42,19 @@ void Freezer::defineExchange() {
   Function& function = module.functions[exchange];
   Builder builder(module.types, function, function.body = function.blocks.add({}));
   const ValueId given = builder.addParameter(function.body, real);
-  const ValueId index = builder.load(addressOf(builder, position));
-  builder.store(addressOf(builder, position), builder.intrinsic(function.typeOf(index), Intrinsic::Add,
-                                                                {index, builder.integer(Scalar::UInt32, threads)}));
-  Inst& choice = function.insts[builder.control(Op::Switch, {builder.load(addressOf(builder, phase))}, 3)];
+  const ValueId index = builder.load(addressOfStatic(builder, module, position));
+  builder.store(
+      addressOfStatic(builder, module, position),
+      builder.intrinsic(function.typeOf(index), Intrinsic::Add, {index, builder.integer(Scalar::UInt32, threads)}));
+  Inst& choice =
+      function.insts[builder.control(Op::Switch, {builder.load(addressOfStatic(builder, module, phase))}, 3)];
   choice.immediates = {Record, Replay};
   builder.append({.op = Op::Unreachable});
-  const auto cell = [&] {
-    return builder.intrinsic(module.types.pointer(real, AddressSpace::Device), Intrinsic::BufferElement,
-                             {loadParameter(builder, module, record), index});
-  };
   for (size_t i = 0; i < choice.blocks.size(); ++i) {
     builder.block = choice.blocks[i];
     if (i == 0)
-      builder.store(cell(), given);
-    const ValueId result = i == 1 ? builder.load(cell()) : given;
+      builder.store(cellOf(builder, module, record, index), given);
+    const ValueId result = i == 1 ? builder.load(cellOf(builder, module, record, index)) : given;
     builder.append({.op = Op::Return, .operands = {result}});
   }
 }
@@ -78,18 +75,46 @@ ValueId Freezer::frozen(Builder& builder, ValueId value) const {
   return builder.emit(id, Op::Construct, parts);
 }
 
-void Freezer::freezeArguments(Builder& builder, Inst& call) const {
-  for (auto [argument, parameter] : llvm::zip(call.operands, module.functions[call.callee].parameters))
-    if (parameter.passing == Passing::In)
-      argument = frozen(builder, argument);
-    else if (parameter.passing == Passing::InOut)
-      builder.store(argument, frozen(builder, builder.load(argument)));
+bool Freezer::isCut(const Inst& call) const {
+  const bool hasRule =
+      session.customOf(call.callee, autodiff::Mode::Forward) || session.customOf(call.callee, autodiff::Mode::Backward);
+  return lower::isAskedFor(lower::dropAt(call)) || (module.functions[call.callee].derivativeIsZero && !hasRule);
 }
 
-/// What it reads from memory may have been perturbed too.
-void Freezer::freezeResult(Builder& builder, InstId call) const {
+/// `this` has the place of its function.
+bool Freezer::isExcluded(const Function& function, const Parameter& parameter) const {
+  const DeclId owner = function.place ? program.declAt(function.place) : DeclId();
+  const DeclId own = parameter.place && parameter.place != function.place ? program.declAt(parameter.place) : DeclId();
+  const bool isThis = owner && program[owner].isFunction() && &parameter == function.parameters.begin();
+  return (own || isThis) && lower::isAskedFor(lower::dropAtParameter(program, owner, own, true));
+}
+
+bool Freezer::isExcludedField(TypeId type, int64_t index) {
+  const auto [entry, isNew] = excludedFields.try_emplace({type, index});
+  if (const TermId term =
+          isNew && module.types[type].kind == TypeKind::Struct ? specializer.types.termOf(type) : TermId())
+    entry->second = lower::isAskedFor(lower::dropAtField(program, term, index));
+  return entry->second;
+}
+
+bool Freezer::leadsToExcludedField(const Function& function, ValueId pointer) {
+  const Inst* address = definitionOf(function, pointer);
+  if (!address || (address->op != Op::FieldAddress && address->op != Op::ElementAddress))
+    return false;
+  const TypeId whole = module.types[function.typeOf(address->operands[0])].element;
+  return (address->op == Op::FieldAddress && isExcludedField(whole, address->immediates[0])) ||
+         leadsToExcludedField(function, address->operands[0]);
+}
+
+/// Other threads may be using memory that is not the thread's own.
+void Freezer::freezeContents(Builder& builder, ValueId pointer) const {
+  if (module.types[builder.function.typeOf(pointer)].space == AddressSpace::Thread)
+    builder.store(pointer, frozen(builder, builder.load(pointer)));
+}
+
+void Freezer::freezeResults(Builder& builder, InstId id) const {
   Function& function = builder.function;
-  for (ValueId& result : function.insts[call].results) {
+  for (ValueId& result : function.insts[id].results) {
     const ValueId used = std::exchange(result, function.values.add(function.values[result]));
     function.values[used].definition = builder.append({.op = Op::Intrinsic,
                                                        .intrinsic = Intrinsic::Detach,
@@ -98,31 +123,77 @@ void Freezer::freezeResult(Builder& builder, InstId call) const {
   }
 }
 
+/// What a call gives is frozen as well as what it takes, since it may read memory that has been perturbed.
+void Freezer::freezeCall(Builder& builder, InstId id) {
+  Function& function = builder.function;
+  const Function& callee = module.functions[function.insts[id].callee];
+  const bool isWhole = isCut(function.insts[id]);
+  llvm::SmallVector<ValueId> outputs;
+  for (auto [argument, parameter] : llvm::zip(function.insts[id].operands, callee.parameters)) {
+    if (!isWhole && !isExcluded(callee, parameter))
+      continue;
+    if (parameter.passing == ir::Passing::In)
+      argument = frozen(builder, argument);
+    if (parameter.passing == ir::Passing::InOut)
+      freezeContents(builder, argument);
+    if (autodiff::isOutput(parameter.passing))
+      outputs.push_back(argument);
+  }
+  function.blocks[builder.block].insts.push_back(id);
+
+  for (const ValueId pointer : outputs)
+    freezeContents(builder, pointer);
+  const DeclId decl = callee.place ? program.declAt(callee.place) : DeclId();
+  if (isWhole || (decl && program[decl].isFunction() && lower::isAskedFor(lower::dropAtResult(program, decl, true))))
+    freezeResults(builder, id);
+}
+
+/// Those that go into a `no_diff` field, so that a custom derivative may treat that as a constant.
+void Freezer::freezeOperands(Builder& builder, Inst& inst) {
+  const Function& function = builder.function;
+  for (auto [index, operand] : llvm::enumerate(inst.operands)) {
+    const bool isExcluded =
+        (inst.op == Op::Construct && isExcludedField(function.typeOf(inst.results[0]), static_cast<int64_t>(index))) ||
+        (inst.op == Op::Insert && index == 1 &&
+         isExcludedField(function.typeOf(inst.results[0]), inst.immediates[0])) ||
+        (inst.op == Op::Store && index == 1 && leadsToExcludedField(function, inst.operands[0]));
+    if (isExcluded)
+      operand = frozen(builder, operand);
+  }
+}
+
 void Freezer::freeze(FunctionId id) {
   Function& function = module.functions[id];
-  if (!done.insert(id).second || !function.body)
-    return;
   // A custom derivative answers for the whole of its function, whatever that detaches inside.
-  const bool hasRule = !session.wasChecked(id);
-  autodiff::seal(session.tangents, function, hasRule ? autodiff::Sealing::Boundary : autodiff::Sealing::Everywhere);
+  if (!done.insert(id).second || !function.body || session.customOf(id, autodiff::Mode::Forward) ||
+      session.customOf(id, autodiff::Mode::Backward))
+    return;
+
+  // A derivative has forgotten the reasons for its function's drops, which the check of that function judges.
+  const bool isDerivative = session.origins.contains(id);
   llvm::SmallVector<FunctionId> callees;
   Builder builder(module.types, function);
-  const auto& parameters = function.blocks[function.body].parameters;
   forEachBlock(function, function.body, [&](BlockId block) {
     builder.block = block;
     for (const InstId each : std::exchange(function.blocks[block].insts, {})) {
       Inst& inst = function.insts[each];
       builder.place = inst.place;
-      if (inst.op == Op::Intrinsic && inst.intrinsic == Intrinsic::Detach) {
-        if (!hasRule || llvm::is_contained(parameters, inst.operands[0]))
-          inst.operands[0] = frozen(builder, inst.operands[0]);
-      } else if (inst.op == Op::Call && !hasRule) {
-        session.propagates(inst) ? callees.push_back(inst.callee) : freezeArguments(builder, inst);
+      if (inst.op == Op::Call) {
+        if (!isCut(inst))
+          callees.push_back(inst.callee);
+        freezeCall(builder, each);
+        continue;
       }
+
+      const bool detaches = inst.op == Op::Intrinsic && inst.intrinsic == Intrinsic::Detach;
+      const bool isAskedFor =
+          (detaches && (isDerivative || lower::isAskedFor(lower::dropAt(inst)))) ||
+          (inst.op == Op::Load && leadsToExcludedField(function, inst.operands[0])) ||
+          (inst.op == Op::Extract && isExcludedField(function.typeOf(inst.operands[0]), inst.immediates[0]));
+      freezeOperands(builder, inst);
       function.blocks[block].insts.push_back(each);
-      if (inst.op == Op::Call && !hasRule &&
-          ((inst.flags & NoDiff) != 0 || module.functions[inst.callee].derivativeIsZero))
-        freezeResult(builder, each);
+      if (isAskedFor)
+        freezeResults(builder, each);
     }
   });
   for (const FunctionId callee : callees)

@@ -24,7 +24,7 @@ public:
         driverId(module.functions.add({.name = "__probe", .place = function.place, .result = types.voidType()})),
         builder(types, module.functions[driverId]) {}
 
-  void build(llvm::ArrayRef<Action> actions) {
+  void build(llvm::ArrayRef<Action> actions, GlobalId threadIndex) {
     Function& driver = builder.function;
     builder.block = driver.body = builder.newBlock();
     builder.place = function.place;
@@ -35,7 +35,8 @@ public:
                             {thread, builder.integer(Scalar::UInt32, static_cast<int64_t>(shape.rowLength()))});
     buffer = loadParameter(builder, module, addBufferOfDoubles(module, rowsName));
     if (llvm::is_contained(actions, Action::Record))
-      freezer.emplace(session, shape.threadCount()).begin(builder, thread);
+      freezer.emplace(specializer, shape.threadCount()).begin(builder, thread);
+    builder.store(addressOfStatic(builder, module, threadIndex), thread);
     setPresets();
 
     size_t at = 0;
@@ -250,9 +251,13 @@ bool defineForActions(specialize::Specializer& specializer, FunctionId function,
          });
 }
 
-void addProbe(specialize::Specializer& specializer, FunctionId function, const Shape& shape,
-              llvm::ArrayRef<Action> actions) {
-  Prober(specializer, function, shape).build(actions);
+GlobalId addProbe(specialize::Specializer& specializer, FunctionId function, const Shape& shape,
+                  llvm::ArrayRef<Action> actions) {
+  Module& module = specializer.module;
+  const GlobalId threadIndex =
+      module.globals.add({.name = "__thread", .kind = GlobalKind::Static, .type = module.types.scalar(Scalar::UInt32)});
+  Prober(specializer, function, shape).build(actions, threadIndex);
+  return threadIndex;
 }
 
 } // namespace patois::probe

@@ -95,4 +95,50 @@ constexpr const char* rowsName = "__rows";
 /// The doubles that `Record` notes, with those of a call's threads interleaved.
 constexpr const char* recordName = "__record";
 
+/// A place with two outcomes, false and true, of which a run notes how near it came to the other.
+struct Site {
+  enum Kind : uint8_t {
+    /// A comparison, or the one inside `min`, `max` or `abs`. It guides the search for points.
+    Test,
+    /// The condition of a branch or of a `select`.
+    Branch,
+    /// True when a case of a `switch` is taken.
+    Case,
+    /// True when a custom derivative runs with a seed that is not zero.
+    Rule,
+  };
+  Kind kind = Test;
+  Place place;
+  /// It is in the user's differentiable code or custom derivatives, so the report tells if it was not reached.
+  bool isReported = false;
+  /// By outcome: the optimised code can still come to it.
+  std::array<bool, 2> isPossible{};
+  /// Of a `Rule`: the custom derivative.
+  TermId rule;
+};
+
+/// For each call and each site, two doubles: by outcome, 0 if it was not seen, else one over the least distance from
+/// the other outcome.
+constexpr const char* nearnessName = "__nearness";
+
+/// A place that reads shared memory and writes it back without an atomic.
+struct Update {
+  Place place;
+  /// Of the buffer, texture or variable. Empty when it cannot be told.
+  std::string name;
+  bool isGroupShared = false;
+};
+
+/// For each thread, `Instruments::updateCapacity` entries of these doubles. The first is 0 in one that is unused.
+enum UpdateField : uint8_t { UpdateNumber, UpdatedCell, BarriersPassed, UpdateFieldCount };
+constexpr const char* updatesName = "__updates";
+
+/// What a kernel notes besides its answers.
+struct Instruments {
+  std::vector<Site> sites;
+  /// `UpdateNumber` is an index into these, plus 1.
+  std::vector<Update> updates;
+  size_t updateCapacity = 0;
+};
+
 } // namespace patois::probe

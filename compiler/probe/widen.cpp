@@ -29,6 +29,17 @@ bool readsBits(const TypeTable& types, const Function& function, const Inst& ins
 
 } // namespace
 
+Scalar narrowestReal(const Module& module) {
+  Scalar narrowest = Scalar::Double;
+  for (const FunctionId id : transforms::reachableFunctions(module)) {
+    const Function& function = module.functions[id];
+    for (uint32_t i = 0; i < function.values.size(); ++i)
+      if (const Scalar scalar = module.types[function.typeOf(ValueId(i))].scalar; isReal(scalar))
+        narrowest = std::min(narrowest, scalar);
+  }
+  return narrowest;
+}
+
 bool widenReals(Module& module) {
   bool isBound = false;
   for (const FunctionId id : transforms::reachableFunctions(module)) {

@@ -22,7 +22,8 @@ struct Variable {
 
 class Writer {
 public:
-  Writer(llvm::StringRef function, const Shape& shape) : function(function), shape(shape) {
+  Writer(llvm::StringRef function, const Shape& shape, Scalar cells)
+      : function(function), shape(shape), cells(scalarName(cells)) {
     for (const Port& port : shape.ports)
       if (port.kind == Port::Argument)
         variables[port.index].input = &port;
@@ -33,7 +34,7 @@ public:
   }
 
   std::string write(llvm::ArrayRef<Action> actions) {
-    out << "\nRWStructuredBuffer<double> " << rowsName << ";\n";
+    out << "\nRWStructuredBuffer<" << cells << "> " << rowsName << ";\n";
     for (const auto& [index, variable] : variables) {
       out << formatv("typealias {0}Type = {1};\n", variable.name, variable.port().type);
       if (variable.input && !variable.input->parameter.empty())
@@ -73,7 +74,7 @@ private:
   void answer(const std::string& value, const Port& port, llvm::ArrayRef<Leaf> leaves, bool isTangent) {
     for (size_t i = port.first; i < port.first + port.count; ++i)
       if (!isTangent || leaves[i].isDifferentiable)
-        out << formatv("{0} = double({1}{2});\n", cell(shape.answerAt() + i), value, leaves[i].path);
+        out << formatv("{0} = {1}({2}{3});\n", cell(shape.answerAt() + i), cells, value, leaves[i].path);
   }
 
   void waitForGroup() {
@@ -154,6 +155,7 @@ private:
 
   llvm::StringRef function;
   const Shape& shape;
+  const char* cells;
   std::map<int, Variable> variables;
   std::string text;
   llvm::raw_string_ostream out{text};
@@ -161,8 +163,8 @@ private:
 
 } // namespace
 
-std::string wrapperSource(llvm::StringRef function, const Shape& shape, llvm::ArrayRef<Action> actions) {
-  return Writer(function, shape).write(actions);
+std::string wrapperSource(llvm::StringRef function, const Shape& shape, llvm::ArrayRef<Action> actions, Scalar cells) {
+  return Writer(function, shape, cells).write(actions);
 }
 
 } // namespace patois::probe

@@ -3,6 +3,7 @@
 #include "analysis/lower/lower.h"
 #include "compiler/specialize/attributes.h"
 #include "compiler/specialize/instantiator.h"
+#include "compiler/transforms/variables.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSwitch.h>
@@ -71,10 +72,15 @@ ValueId Instantiator::callInstance(TermId callee, Values arguments, TypeId resul
   llvm::SmallVector<TypeId, 4> actual;
   llvm::SmallVector<std::pair<ValueId, ValueId>, 2> copies;
   bool needsOwnInstance = false;
-  // Each thread's copy of shared memory would undo what the others write. But only a copy has a derivative.
-  const ir::Function& target = parent.module.functions[id];
-  const bool mayShare =
-      !isDerivative && !target.fromLibrary && !(out.function.forwardDifferentiable && target.forwardDifferentiable);
+  // Each thread's copy of shared memory would undo what the others write. But a custom derivative takes a copy.
+  const auto mayShare = [&](TypeId type) {
+    if (isDerivative || parent.module.functions[id].fromLibrary)
+      return false;
+    if (!out.function.forwardDifferentiable || (flags & ir::NoDiff) != 0)
+      return true;
+    const bool hasRule = parent.customForward(id) || parent.customBackward(id);
+    return !parent.primalSubstitute(id) && (!hasRule || transforms::holdsArray(types, type));
+  };
   for (const auto [argument, parameter] : llvm::zip(arguments, declared)) {
     const bool isValue = parameter.passing == ir::Passing::In;
     const bool isReference = parameter.passing == ir::Passing::Reference;
@@ -82,7 +88,8 @@ ValueId Instantiator::callInstance(TermId callee, Values arguments, TypeId resul
     const bool isShared = !isValue && shapeOf(argument).space != ir::AddressSpace::Thread;
     const bool isUnsized =
         types[parameter.type].kind == TypeKind::Array && types[parameter.type].count == 0 && given != parameter.type;
-    if (isUnsized || map.functionOf(given) || (isShared && (isReference || (mayShare && given == parameter.type)))) {
+    if (isUnsized || map.functionOf(given) ||
+        (isShared && (isReference || (given == parameter.type && mayShare(given))))) {
       needsOwnInstance = true;
     } else if (isValue) {
       argument = coerce(argument, parameter.type);

@@ -146,7 +146,9 @@ Values Instantiator::genericIntrinsic(const ir::Inst& inst, const Values& operan
   case Intrinsic::Pack: return operands;
   case Intrinsic::Detach:
     for (const ValueId operand : operands)
-      results.push_back(out.intrinsic(typeOf(operand), Intrinsic::Detach, {operand}));
+      results.push_back(out.emit(
+          typeOf(operand),
+          {.op = Op::Intrinsic, .intrinsic = Intrinsic::Detach, .operands = {operand}, .immediates = inst.immediates}));
     return results;
   case Intrinsic::Each:
     return {isPack(termOf(inst.operands[0])) ? operands[*frame->element] : part(operands[0], *frame->element)};

@@ -148,13 +148,16 @@ With none before point, take the first."
 
 (defun patois--insert-check (check)
   "Insert the verdict of one gradient CHECK."
-  (cl-destructuring-bind (&key status reason mismatches fault &allow-other-keys) check
+  (cl-destructuring-bind (&key status reason mismatches findings unreached fault &allow-other-keys) check
     (patois--line check 0 (patois--name check) " "
                   (propertize status 'face (pcase status ("passed" 'success) ("failed" 'error) (_ 'shadow)))
                   (and reason ": ") reason)
     (seq-doseq (each mismatches)
       (insert (apply #'format "  d %s / d %s is %s by differences, %s forward, %s backward\n"
                      (mapcar (lambda (key) (plist-get each key)) '(:output :input :differences :forward :backward)))))
+    (seq-doseq (gap (vconcat findings unreached))
+      (unless (eq (plist-get gap :fails) t)
+        (patois--line (if (plist-get gap :line) gap check) 2 (plist-get gap :message))))
     (when fault
       (patois--line fault 2 "the custom derivative at fault is " (patois--name fault)))))
 

@@ -92,8 +92,8 @@ def _options(inputs: Inputs, folder: str) -> list[str]:
 
 def _arrays(calls: Sequence[Mapping[str, Any]]) -> dict[str, NDArray[Any]]:
     found = {name: np.array([each[name] for each in calls]) for name in calls[0]}
-    # JSON has null for a number that is not finite.
-    found = {name: array.astype(float) if array.dtype == object else array for name, array in found.items()}
+    # JSON has text for a number that is not finite.
+    found = {name: array.astype(float) if array.dtype.kind == "U" else array for name, array in found.items()}
     return {name: array[0, ...] if len(calls) == 1 else array for name, array in found.items()}
 
 
@@ -128,7 +128,8 @@ def gradcheck(
 ) -> list[dict[str, Any]]:
     """Holds derivatives against finite differences, and raises `CheckFailed` where they differ.
 
-    Inputs that are not given are random. Gives the `status` of each function, which is "passed" or "skipped".
+    Inputs that are not given are random. Gives the `status` of each function, which is "passed" or "skipped". Raises
+    `Error` where nothing could be proved: for a function that is named, or for a custom derivative that no point runs.
     """
     __tracebackhide__ = True
     with tempfile.TemporaryDirectory() as folder:

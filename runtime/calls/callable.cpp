@@ -17,6 +17,7 @@ namespace {
 
 constexpr uint64_t recordedForEachThread = 1 << 14;
 constexpr uint64_t leastRecorded = 1 << 17;
+constexpr uint32_t trapCode = 92020;
 
 } // namespace
 
@@ -27,7 +28,7 @@ public:
       : callable(callable), domain(domain), shape(domain.shape), questions(questions), binder(callable.kernel),
         image(binder.image) {}
 
-  llvm::Error run(std::vector<Numbers>& answers) {
+  llvm::Error run(std::vector<Numbers>& answers, Observations& seen) {
     if (llvm::Error error = bind())
       return error;
     devices::Groups groups{};
@@ -37,12 +38,17 @@ public:
     if (auto times = callable.device->run(image, groups, 1); !times)
       return times.takeError();
     callable.log += data::logOf(callable.kernel, image);
-    for (const Diagnostic& fault : data::faultsOf(callable.kernel, image, true))
+    for (const Diagnostic& fault : data::faultsOf(callable.kernel, image, true)) {
+      seen.stoppedAt = fault.place;
+      seen.hasTrapped = fault.code == trapCode;
       return llvm::createStringError(fault.message);
+    }
+
     if (questions[0].action == Action::Record)
       callable.record.assign(&image.bytes[record.offset], &image.bytes[record.offset] + record.bytes);
     for (size_t i = 0; i < questions.size(); ++i)
       answers.push_back(answer(i));
+    observe(seen);
     return llvm::Error::success();
   }
 
@@ -55,7 +61,35 @@ private:
     return llvm::Error::success();
   }
 
+  llvm::Error bindInstruments() {
+    const probe::Instruments& instruments = callable.instruments;
+    const size_t cells = 2 * instruments.sites.size() * questions.size();
+    if (llvm::Error error =
+            cells == 0 ? llvm::Error::success()
+                       : allocate({.kind = Input::Buffer, .name = probe::nearnessName, .count = cells}, nearness))
+      return error;
+    if (instruments.updates.empty())
+      return llvm::Error::success();
+    const size_t count = shape.threadCount() * instruments.updateCapacity * probe::UpdateFieldCount;
+    return allocate({.kind = Input::Buffer, .name = probe::updatesName, .count = count}, updates);
+  }
+
+  void observe(Observations& seen) const {
+    const auto doubles = [&](uint64_t offset, uint64_t bytes) {
+      Numbers numbers(bytes / sizeof(double));
+      std::copy_n(image.bytes.data() + offset, bytes, reinterpret_cast<uint8_t*>(numbers.data()));
+      return numbers;
+    };
+    const uint64_t bytes = nearness.bytes / questions.size();
+    for (size_t i = 0; i < questions.size(); ++i)
+      seen.nearness.push_back(doubles(nearness.offset + i * bytes, bytes));
+    if (questions[0].action >= Action::Forward)
+      seen.updates = doubles(updates.offset, updates.bytes);
+  }
+
   llvm::Error bind() {
+    if (llvm::Error error = bindInstruments())
+      return error;
     const size_t rowCount = questions.size() * shape.threadCount();
     if (llvm::Error error =
             allocate({.kind = Input::Buffer, .name = probe::rowsName, .count = rowCount * shape.rowLength()}, rows))
@@ -170,14 +204,16 @@ private:
   data::Image& image;
   data::Output rows;
   data::Output record;
+  data::Output nearness;
+  data::Output updates;
   std::vector<Placement> placements;
 };
 
-llvm::Expected<std::vector<Numbers>> Callable::ask(const Domain& domain, llvm::ArrayRef<Question> questions) {
+llvm::Expected<std::vector<Numbers>> Callable::ask(const Domain& domain, llvm::ArrayRef<Question> questions,
+                                                   Observations* seen) {
   constexpr size_t mostGroups = 65535;
-  const bool sharesNothing =
-      domain.shape.threadCount() == 1 &&
-      llvm::all_of(domain.shape.ports, [](const probe::Port& port) { return port.parameter.empty(); });
+  const bool sharesNothing = domain.sharesNothing();
+  Observations unused;
   std::vector<Numbers> answers;
   while (!questions.empty()) {
     const Action action = questions[0].action;
@@ -185,7 +221,7 @@ llvm::Expected<std::vector<Numbers>> Callable::ask(const Domain& domain, llvm::A
         sharesNothing && action != Action::Record
             ? questions.take_front(mostGroups).take_while([&](const Question& other) { return other.action == action; })
             : questions.take_front();
-    if (llvm::Error error = Launch(*this, domain, together).run(answers))
+    if (llvm::Error error = Launch(*this, domain, together).run(answers, seen ? *seen : unused))
       return error;
     questions = questions.drop_front(together.size());
   }

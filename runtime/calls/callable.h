@@ -14,17 +14,32 @@ struct Question {
   Numbers other;
 };
 
+/// What a kernel's instruments noted while it answered.
+struct Observations {
+  /// For each question, as `probe::nearnessName` has it.
+  std::vector<Numbers> nearness;
+  /// Of the last derivative that was asked for, as `probe::updatesName` has them.
+  Numbers updates;
+  /// Where the function stopped, and whether it did so itself, as a loop past its bound does.
+  Place stoppedAt;
+  bool hasTrapped = false;
+};
+
 class Callable {
 public:
-  /// The kernel is the device's last. `isWide`: it computes in `double` throughout.
-  Callable(std::unique_ptr<devices::Device> device, const data::Kernel& kernel, bool isWide)
-      : isWide(isWide), device(std::move(device)), kernel(kernel) {}
+  /// The kernel is the device's last.
+  Callable(std::unique_ptr<devices::Device> device, const data::Kernel& kernel, Scalar precision,
+           probe::Instruments instruments = {})
+      : precision(precision), instruments(std::move(instruments)), device(std::move(device)), kernel(kernel) {}
 
   /// One answer for each: gradients laid out as a point, anything else as the outputs. The error is what stopped the
   /// function.
-  llvm::Expected<std::vector<Numbers>> ask(const Domain& domain, llvm::ArrayRef<Question> questions);
+  llvm::Expected<std::vector<Numbers>> ask(const Domain& domain, llvm::ArrayRef<Question> questions,
+                                           Observations* seen = nullptr);
 
-  const bool isWide;
+  /// The narrowest real that it computes in.
+  const Scalar precision;
+  const probe::Instruments instruments;
   /// What it has printed.
   std::string log;
 

@@ -35,8 +35,22 @@ std::vector<Group> groupsOf(const probe::Shape& shape, llvm::ArrayRef<probe::Por
   return groups;
 }
 
+/// From 0.5 to 1, with few enough digits for a `half`.
+double randomSize(std::mt19937& random) { return 0.5 + std::ldexp(random() >> 24, -9); }
+double randomWeight(std::mt19937& random) { return (random() & 1) != 0 ? randomSize(random) : -randomSize(random); }
+
+Direction sumOf(llvm::ArrayRef<Direction> directions, const char* name, std::mt19937& random) {
+  Direction sum{name};
+  for (const Direction& direction : directions) {
+    sum.weights.push_back(randomWeight(random));
+    for (const auto& [index, weight] : direction.terms)
+      sum.terms.emplace_back(index, sum.weights.back() * weight);
+  }
+  return sum;
+}
+
 std::vector<Direction> choose(llvm::ArrayRef<Group> groups, llvm::function_ref<std::string(size_t)> nameOf,
-                              std::mt19937& random) {
+                              const char* nameOfSum, std::mt19937& random) {
   size_t total = 0;
   for (const Group& group : groups)
     total += group.indices.size();
@@ -49,12 +63,15 @@ std::vector<Direction> choose(llvm::ArrayRef<Group> groups, llvm::function_ref<s
     }
     for (unsigned i = 1; i <= mixturesOfEach; ++i) {
       Direction& direction = directions.emplace_back(Direction{group.name + " (mixture " + std::to_string(i) + ")"});
-      for (const size_t index : group.indices) {
-        const uint32_t bits = random();
-        direction.terms.emplace_back(index, ((bits & 1) != 0 ? 1 : -1) * (0.5 + std::ldexp(bits >> 24, -9)));
-      }
+      for (const size_t index : group.indices)
+        direction.terms.emplace_back(index, randomWeight(random));
     }
   }
+
+  if (directions.size() > 1)
+    directions.push_back(sumOf(directions, nameOfSum, random));
+  for (Direction& direction : directions)
+    direction.seeds = {randomSize(random), -2.5 * randomSize(random)};
   return directions;
 }
 
@@ -95,9 +112,9 @@ Directions directionsAt(const Domain& domain, const Numbers& point, const Number
       const double before = point[region.input + i];
       read.indices.push_back(region.input + i);
       // Storing it may have rounded it.
-      if (region.output != Region::none &&
-          std::abs(values[region.output + i] - before) >
-              std::abs(before) * (region.scalarAt(i) == Scalar::Half ? 0x1p-10 : 0x1p-23))
+      const double rounding = std::abs(before) * (region.scalarAt(i) == Scalar::Half ? 0x1p-10 : 0x1p-23);
+      const double after = region.output == Region::none ? before : values[region.output + i];
+      if (std::abs(after - before) > rounding || std::isnan(after) != std::isnan(before))
         written.indices.push_back(region.output + i);
     }
     if (region.gradient != Region::none && (region.gradient != region.seed || written.indices.empty()))
@@ -105,13 +122,15 @@ Directions directionsAt(const Domain& domain, const Numbers& point, const Number
     if (region.seed != Region::none)
       outputs.push_back(std::move(written));
   }
-  // An output outside its domain has no derivative to compare.
-  for (Group& group : outputs)
-    if (llvm::any_of(group.indices, [&](size_t index) { return !std::isfinite(values[index]); }))
-      return {};
-  return {choose(
-              inputs, [&](size_t index) { return domain.inputName(index); }, random),
-          choose(outputs, [&](size_t index) { return domain.outputName(index); }, random)};
+
+  for (const Group& group : outputs)
+    for (const size_t index : group.indices)
+      if (!std::isfinite(values[index]))
+        return {.notFinite = index};
+  const auto inputName = [&](size_t index) { return domain.inputName(index); };
+  const auto outputName = [&](size_t index) { return domain.outputName(index); };
+  return {choose(inputs, inputName, "(all inputs at once)", random),
+          choose(outputs, outputName, "(all outputs at once)", random)};
 }
 
 } // namespace patois::calls

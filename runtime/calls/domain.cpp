@@ -1,6 +1,7 @@
 #include "runtime/calls/domain.h"
 
 #include "runtime/calls/tensors.h"
+#include "runtime/data/scalars.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -43,6 +44,21 @@ llvm::Error checkWhole(const std::string& name, const Values& values, llvm::func
   return llvm::Error::success();
 }
 
+/// So that the function sees the same point in its own precision and in `double`.
+double roundedTo(Scalar scalar, double value) {
+  std::array<uint8_t, sizeof(double)> bytes{};
+  data::storeScalar(scalar == Scalar::Double ? Scalar::Float : scalar, value, bytes.data());
+  return data::loadScalar(scalar == Scalar::Double ? Scalar::Float : scalar, bytes.data());
+}
+
+/// Without a range, a search keeps to numbers that a loop can count to and a `half` can hold.
+Domain::Freedom freedomOf(Scalar scalar, std::optional<std::pair<double, double>> range) {
+  if (range)
+    return {{}, scalar, range->first, isReal(scalar) ? range->second : std::max(range->first, range->second - 1)};
+  const double most = scalar == Scalar::Bool ? 1 : !isReal(scalar) ? 1024 : scalar == Scalar::Half ? 6e4 : 1e9;
+  return {{}, scalar, isReal(scalar) || isSigned(scalar) ? -most : 0, most};
+}
+
 class Dice {
 public:
   Dice(uint32_t seed, size_t point) : random(seed + 0x9E3779B9U * point), point(point) {}
@@ -51,10 +67,10 @@ public:
     const double fraction = std::ldexp(static_cast<double>(random() >> 12), -20);
     if (range) {
       const double value = range->first + fraction * (range->second - range->first);
-      return isReal(scalar) ? static_cast<float>(value) : std::floor(value);
+      return isReal(scalar) ? roundedTo(scalar, value) : std::floor(value);
     }
     if (isReal(scalar))
-      return point < positivePoints ? 0.0625 + 0.875 * fraction : 4 * fraction - 2;
+      return roundedTo(scalar, point < positivePoints ? 0.0625 + 0.875 * fraction : 4 * fraction - 2);
     // Equal indices hide faults of their own, and zero is often outside the domain.
     if (point < 2)
       return static_cast<double>(point);
@@ -152,7 +168,6 @@ llvm::Error Domain::bindLeaves(const std::string& name, Source source) {
 llvm::Error Domain::complete(uint64_t scale) {
   inputCount = shape.threadCount() * shape.inputs.size();
   outputCount = shape.threadCount() * shape.outputs.size();
-  bool isRandom = false;
   for (Region& region : regions) {
     if (region.isGradient || region.memory.kind == probe::Memory::Sampler)
       continue;
@@ -160,6 +175,7 @@ llvm::Error Domain::complete(uint64_t scale) {
       if (!mayInvent)
         return createStringError("nothing binds '" + region.name + "': give it an array, zeros:SHAPE or random:SHAPE");
       fillByDefault(shape, region, scale);
+      inventsLengths = true;
     }
     isRandom |= region.values.kind == Values::Random;
     region.input = std::exchange(inputCount, inputCount + region.count());
@@ -237,6 +253,47 @@ Numbers Domain::point(size_t index) const {
                                       ? dice.draw(region.scalarAt(i), region.values.range)
                                       : region.values.numbers[i];
   return numbers;
+}
+
+bool Domain::inventsSizes() const {
+  const auto isWhole = [](const Freedom& freedom) { return isInteger(freedom.scalar); };
+  return inventsLengths || llvm::any_of(freedoms(), isWhole);
+}
+
+bool Domain::sharesNothing() const {
+  return shape.threadCount() == 1 && llvm::all_of(shape.ports, [](const Port& port) { return port.parameter.empty(); });
+}
+
+double Domain::Freedom::nearestTo(double value) const {
+  return roundedTo(scalar, std::clamp(value, std::min(low, high), std::max(low, high)));
+}
+
+std::vector<Domain::Freedom> Domain::freedoms() const {
+  // The last source of a leaf is the one that holds.
+  std::vector<const Values*> given(shape.inputs.size());
+  for (const Source& source : sources)
+    for (const size_t leaf : source.leaves)
+      given[leaf] = &source.values;
+
+  std::vector<Freedom> all;
+  for (const auto [leaf, values] : llvm::enumerate(given)) {
+    if (values && values->kind != Values::Random)
+      continue;
+    Freedom& freedom = all.emplace_back(freedomOf(shape.inputs[leaf].scalar, values ? values->range : std::nullopt));
+    for (size_t thread = 0; thread < shape.threadCount(); ++thread)
+      freedom.indices.push_back(thread * shape.inputs.size() + leaf);
+  }
+
+  for (const Region& region : regions) {
+    if (region.input == Region::none || region.values.kind != Values::Random || region.count() == 0)
+      continue;
+    for (const auto [part, scalar] : llvm::enumerate(region.element)) {
+      Freedom& freedom = all.emplace_back(freedomOf(scalar, region.values.range));
+      for (size_t index = part; index < region.count(); index += region.element.size())
+        freedom.indices.push_back(region.input + index);
+    }
+  }
+  return all;
 }
 
 bool Domain::isWorthShowing(size_t input) const {

@@ -16,6 +16,25 @@ public:
   Numbers point(size_t index) const;
   /// An integer that nobody chose is zero there, as a size or a count never is.
   bool isDegenerate(const Numbers& point) const;
+  /// The user chose every number of each point.
+  bool isGiven() const { return !isRandom; }
+  /// An integer, or the length of some memory, was made up.
+  bool inventsSizes() const;
+  /// Its calls can run side by side in one launch.
+  bool sharesNothing() const;
+
+  /// Numbers of a point that nobody chose, and that a search moves together.
+  struct Freedom {
+    std::vector<size_t> indices;
+    Scalar scalar = Scalar::Float;
+    double low = 0;
+    double high = 0;
+
+    /// Of the values that they can take.
+    double nearestTo(double value) const;
+  };
+  std::vector<Freedom> freedoms() const;
+
   /// Not a tensor's bookkeeping, nor a value that the user set for all threads.
   bool isWorthShowing(size_t input) const;
   std::string inputName(size_t index) const { return nameOf(index, shape.inputs, &Region::input); }
@@ -44,6 +63,8 @@ private:
   std::vector<bool> isSet;
   uint32_t seed = 0;
   bool mayInvent = false;
+  bool isRandom = false;
+  bool inventsLengths = false;
   /// Of the values that an argument holds, one for each call.
   size_t callCount = 1;
 };

@@ -111,6 +111,8 @@ llvm::Error fill(const probe::Shape& shape, Region& region, Values values) {
       region.gradient == Region::none &&
       llvm::all_of(values.numbers, [](double number) { return number == std::trunc(number); }))
     region.element = {Scalar::Int32};
+  if (region.memory.kind == Memory::Bytes && values.areHalves)
+    region.element = {Scalar::Half};
   region.values = std::move(values);
   return llvm::Error::success();
 }

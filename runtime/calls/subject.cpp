@@ -3,6 +3,8 @@
 #include "analysis/ir/walk.h"
 #include "compiler/probe/describe.h"
 #include "compiler/probe/probe.h"
+#include "compiler/probe/updates.h"
+#include "compiler/probe/watch.h"
 #include "compiler/transforms/passes.h"
 #include "runtime/calls/tensors.h"
 #include "runtime/data/arrays.h"
@@ -82,6 +84,7 @@ llvm::Expected<Subject> Subject::compile(pipeline::Compilation& compilation, con
   subject.specialization = std::make_unique<specialize::Specialization>(
       compilation.program, compilation.module, optionsFor(compilation.program, recipe, *device));
   std::string problem;
+  ir::GlobalId threadIndex;
   specialize::Specializer& specializer = subject.specialization->run([&](specialize::Specializer& attempt) {
     const ir::FunctionId id = attempt.functionFor(recipe.function);
     if (!probe::defineForActions(attempt, id, recipe.actions))
@@ -95,7 +98,7 @@ llvm::Expected<Subject> Subject::compile(pipeline::Compilation& compilation, con
     };
     subject.shape.runsBeforeBackward =
         attempt.customBackward(id) && llvm::any_of(llvm::seq(attempt.module.globals.size()), isShared);
-    probe::addProbe(attempt, id, subject.shape, emitted);
+    threadIndex = probe::addProbe(attempt, id, subject.shape, emitted);
   });
   if (llvm::Error error = firstError(specializer.diagnostics))
     return error;
@@ -108,18 +111,29 @@ llvm::Expected<Subject> Subject::compile(pipeline::Compilation& compilation, con
   if (recipe.onlyDescribes)
     return subject;
 
+  std::optional<probe::Watcher> watcher;
+  if (recipe.purpose == Recipe::Comparing)
+    watcher.emplace(specializer, specializer.functionFor(recipe.function), emitted);
   transforms::optimize(module);
-  const bool isWide = recipe.widens && probe::widenReals(module);
+  probe::Instruments instruments;
+  if (watcher)
+    instruments.sites = watcher->finish(subject.shape, threadIndex);
+  if (recipe.purpose == Recipe::CheckingAsShipped && subject.shape.threadCount() > 1)
+    probe::noteUpdates(module, subject.shape, threadIndex, instruments);
+  subject.narrowest = probe::narrowestReal(module);
+  const bool isWide = watcher && probe::widenReals(module);
+
   Diagnostics diagnostics;
   LanguageOptions options = compilation.program.options();
   // A check runs its kernel for less long than it takes to optimise.
-  options.optimizes &= !recipe.widens;
+  options.optimizes &= recipe.purpose == Recipe::Calling;
   llvm::Expected<const data::Kernel*> kernel = device->load(module, options, diagnostics);
   if (!kernel)
     return kernel.takeError();
   if (llvm::Error error = firstError(diagnostics))
     return error;
-  subject.callable = std::make_unique<Callable>(std::move(device), **kernel, isWide);
+  subject.callable = std::make_unique<Callable>(std::move(device), **kernel,
+                                                isWide ? Scalar::Double : subject.narrowest, std::move(instruments));
   return subject;
 }
 

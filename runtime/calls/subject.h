@@ -11,8 +11,14 @@ struct Recipe {
   /// The shape covers what all of these reach.
   std::vector<probe::Action> actions;
   autodiff::PlanOptions plan;
-  /// Computes in `double` if it can.
-  bool widens = false;
+  enum Purpose : uint8_t {
+    Calling,
+    /// It computes in `double` if it can, and notes the branches that it reaches.
+    Comparing,
+    /// It keeps its own precision, and notes what its threads update without an atomic.
+    CheckingAsShipped,
+  };
+  Purpose purpose = Calling;
   /// The kernel leaves the derivatives out, which may let it compute in `double`.
   bool omitsDerivatives = false;
   /// Only the shape is wanted.
@@ -26,6 +32,8 @@ struct Subject {
   std::unique_ptr<specialize::Specialization> specialization;
   probe::Shape shape;
   std::unique_ptr<Callable> callable;
+  /// Of the reals that its source computes in.
+  Scalar narrowest = Scalar::Float;
   /// The functions with custom derivatives that it reaches, itself included, innermost first.
   std::vector<TermId> rules;
 };

@@ -1,6 +1,7 @@
 #include "runtime/calls/values.h"
 
 #include "runtime/data/arrays.h"
+#include "runtime/data/json_numbers.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -20,11 +21,10 @@ bool appendNumbers(const json& value, Numbers& numbers, size_t depth) {
   if (value.is_array())
     return depth < deepest &&
            llvm::all_of(value, [&](const json& item) { return appendNumbers(item, numbers, depth + 1); });
-  if (value.is_boolean())
-    numbers.push_back(value.get<bool>() ? 1 : 0);
-  else if (value.is_number())
-    numbers.push_back(value.get<double>());
-  return value.is_boolean() || value.is_number();
+  const std::optional<double> number = data::numberIn(value);
+  if (number)
+    numbers.push_back(*number);
+  return number.has_value();
 }
 
 llvm::Expected<Values> generated(llvm::StringRef text) {
@@ -75,9 +75,10 @@ llvm::Expected<Values> parseValues(llvm::StringRef text) {
     llvm::Expected<data::Array> array = data::readNpy(text);
     if (!array)
       return array.takeError();
-    return Values{Values::Given, std::move(array->shape), std::move(array->numbers), isReal(array->scalar)};
+    return Values{Values::Given, std::move(array->shape), std::move(array->numbers), isReal(array->scalar),
+                  array->scalar == Scalar::Half};
   }
-  const json parsed = json::parse(text.begin(), text.end(), nullptr, false);
+  const json parsed = data::numberNamed(text) ? json(text) : json::parse(text.begin(), text.end(), nullptr, false);
   Values values;
   if (!appendNumbers(parsed, values.numbers, 0))
     return createStringError("'" + text.take_front(40) +

@@ -19,6 +19,7 @@ struct Values {
   Numbers numbers;
   /// From a file of reals, which no integer takes.
   bool areReal = false;
+  bool areHalves = false;
   /// Of random ones. Without it they are drawn as unbound inputs are.
   std::optional<std::pair<double, double>> range;
 

@@ -37,6 +37,15 @@ std::vector<uint64_t> shapeOfElements(llvm::ArrayRef<uint64_t> shape, uint64_t s
   return {productOf(shape) / scalars};
 }
 
+/// The array's bytes as its file holds them, padded to whole words.
+std::vector<uint32_t> wordsOf(const Array& array) {
+  const size_t size = bitWidth(array.scalar) / 8;
+  std::vector<uint32_t> words(llvm::divideCeil(size * array.numbers.size(), sizeof(uint32_t)));
+  for (const auto [index, number] : llvm::enumerate(array.numbers))
+    storeScalar(array.scalar, number, reinterpret_cast<uint8_t*>(words.data()) + index * size);
+  return words;
+}
+
 } // namespace
 
 /// `zeros:4x3` is an array with a shape of elements and no numbers.
@@ -54,6 +63,10 @@ Error Binder::assignArray(const Cursor& cursor, const Input& input) {
       items.push_back({.kind = Input::Number, .real = number});
     return assignItems(cursor, items);
   }
+
+  if (type.kind == ir::TypeKind::Resource && type.resource == ir::ResourceKind::ByteAddressBuffer && !isZeros &&
+      !isPicture)
+    return assignBuffer(cursor, {.kind = Input::Buffer, .isOutput = input.isOutput, .words = wordsOf(array)});
 
   layout::Layout& rules = rulesWithin(cursor);
   const std::vector<PlacedScalar> scalars = scalarsOf(rules, type.element);

@@ -2,6 +2,7 @@
 
 #include "analysis/ir/print.h"
 #include "runtime/data/arrays.h"
+#include "runtime/data/json_numbers.h"
 #include "runtime/data/scalars.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -126,7 +127,6 @@ void printTable(llvm::raw_ostream& out, const Image& image, const Output& output
   }
 }
 
-/// JSON has no infinities and no NaN: they become null.
 nlohmann::ordered_json flatten(const Image& image, const Output& output, llvm::ArrayRef<Column> columns,
                                uint64_t stride) {
   nlohmann::ordered_json values = nlohmann::ordered_json::array();
@@ -134,7 +134,7 @@ nlohmann::ordered_json flatten(const Image& image, const Output& output, llvm::A
     for (const Column& column : columns) {
       const std::string text = textAt(image, column.scalar, start + column.offset);
       if (isReal(column.scalar))
-        values.push_back(std::strtod(text.c_str(), nullptr));
+        values.push_back(jsonOf(std::strtod(text.c_str(), nullptr)));
       else if (isSigned(column.scalar))
         values.push_back(std::stoll(text));
       else
@@ -156,6 +156,9 @@ nlohmann::ordered_json inRows(const nlohmann::ordered_json& scalars, llvm::Array
 } // namespace
 
 std::string numberText(Scalar scalar, double value) {
+  // The sign of a NaN depends on the device, and means nothing.
+  if (std::isnan(value))
+    return "nan";
   std::array<char, 32> text{};
   char* const limit = text.data() + text.size();
   return {text.data(), scalar == Scalar::Float || scalar == Scalar::Half

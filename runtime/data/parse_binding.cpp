@@ -1,5 +1,6 @@
 // The values of `--bind`.
 #include "runtime/data/arrays.h"
+#include "runtime/data/json_numbers.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
@@ -50,6 +51,8 @@ llvm::Expected<Input> parseBinding(llvm::StringRef name, llvm::StringRef value) 
                  .name = name.str(),
                  .type = "sampler",
                  .options = {{"filteringMode", value.split(':').second.str()}}};
+  if (const std::optional<double> number = numberNamed(value))
+    return Input{.kind = Input::Number, .name = name.str(), .real = number};
   if (isArrayFile(value)) {
     llvm::Expected<Input> input = readArrayFile(value);
     if (input)

@@ -8,6 +8,7 @@
 #include <llvm/Support/Path.h>
 
 #include <cmath>
+#include <numeric>
 
 namespace patois::tasks {
 
@@ -33,16 +34,35 @@ Data Job::find(const std::string& name) const {
 
 bool Job::prepare() {
   return attempt([&] {
-    for (const DataDescription& data : description.data) {
-      range = data.range;
-      const Data declared = declare(data);
-      dataByName[data.name] = declared;
-    }
+    declareAll();
     add(description.tasks);
     range = description.outputsRange;
     for (const std::string& name : description.outputs)
       state.requireContents(find(name).index);
   });
+}
+
+/// Each after the data that it is like, whatever the order of the keys.
+void Job::declareAll() {
+  llvm::StringMap<const DataDescription*> waiting;
+  for (const DataDescription& data : description.data)
+    waiting[data.name] = &data;
+
+  for (const DataDescription& data : description.data) {
+    std::vector<const DataDescription*> chain;
+    for (const DataDescription* next = waiting.lookup(data.name); next; next = waiting.lookup(next->like)) {
+      chain.push_back(next);
+      waiting.erase(next->name);
+    }
+    for (const DataDescription* each : llvm::reverse(chain)) {
+      range = each->range;
+      const auto isModel = [&](const DataDescription* other) { return other->name == each->like; };
+      if (each == chain.back() && llvm::any_of(chain, isModel))
+        refuse("'" + each->name + "' is like itself, by way of '" + each->like + "'");
+      const Data declared = declare(*each);
+      dataByName[each->name] = declared;
+    }
+  }
 }
 
 Data Job::declare(const DataDescription& data) {
@@ -65,18 +85,69 @@ void Job::add(llvm::ArrayRef<TaskDescription> tasks) {
     case TaskDescription::Launch: addLaunch(task); break;
     case TaskDescription::Expect: addExpectation(task); break;
     case TaskDescription::Set: graph.set([&] { add(task.tasks); }); break;
-    case TaskDescription::Repeat: graph.repeat(task.repeats, [&] { add(task.tasks); }); break;
-    case TaskDescription::Save:
-      const Data data = find(task.name);
-      const data::Output& values = state.itemOf(data).values;
-      require(data::checkSavable(task.file, values, *values.rules));
-      graph.host("save " + llvm::sys::path::filename(task.file).str(), {data}, {}, [this, &task, data] {
-        range = task.range;
-        graph.save(data, task.file);
-        range = description.tasksRange;
-      });
+    case TaskDescription::Repeat: graph.repeat(task.repeats, [&] { addLoop(task); }); break;
+    case TaskDescription::Every: graph.every(task.repeats, [&] { add(task.tasks); }); break;
+    case TaskDescription::Clear: graph.clear(find(task.name), task.value); break;
+    case TaskDescription::Copy: graph.copy(find(task.name), find(task.destination)); break;
+    case TaskDescription::Log: addLog(task); break;
+    case TaskDescription::Stop: addStop(task); break;
+    case TaskDescription::Save: addSave(task); break;
     }
   }
+}
+
+/// The index outlives its loop, until a later loop takes its name.
+void Job::addLoop(const TaskDescription& task) {
+  const bool isNamed = !task.name.empty();
+  const auto taken = isNamed ? dataByName.find(task.name) : dataByName.end();
+  if (taken != dataByName.end() && (!state.itemOf(taken->second).isIndex || openIndices.contains(task.name)))
+    refuse("the index '" + task.name + "' has the name of other data");
+  if (isNamed)
+    dataByName[task.name] = graph.index(task.name);
+
+  openIndices.insert(task.name);
+  add(task.tasks);
+  openIndices.erase(task.name);
+}
+
+void Job::addSave(const TaskDescription& task) {
+  const Data data = find(task.name);
+  const data::Output& values = state.itemOf(data).values;
+  require(data::checkSavable(task.file, values, *values.rules));
+  graph.host("save " + llvm::sys::path::filename(task.file).str(), {data}, {}, [this, &task, data] {
+    range = task.range;
+    graph.save(data, task.file);
+    range = description.tasksRange;
+  });
+}
+
+double Job::meanOf(Data data) {
+  const std::vector<double> numbers = graph.read(data);
+  return std::accumulate(numbers.begin(), numbers.end(), 0.0) / static_cast<double>(numbers.size());
+}
+
+void Job::addLog(const TaskDescription& task) {
+  const Data data = find(task.name);
+  const auto known = llvm::find_if(logs, [&](const Series& each) { return each.name == task.name; });
+  Series& series = known == logs.end() ? logs.emplace_back(task.name) : *known;
+  graph.host("log " + task.name, {data}, {}, [this, &series, data] {
+    // Several tasks may log one name, and its steps must go on.
+    const uint64_t next = series.samples.empty() ? 0 : series.samples.back().step + 1;
+    series.add({std::max(state.passes, next), meanOf(data)});
+  });
+}
+
+void Job::addStop(const TaskDescription& task) {
+  const Data data = find(task.name);
+  graph.stopIf("stop on " + task.name, {data}, [this, &task, data] {
+    const double mean = meanOf(data);
+    if (std::isnan(mean)) {
+      range = task.range;
+      refuse("'" + task.name + "' is NaN after " + llvm::Twine(state.passes) +
+             " passes, so the loop cannot stop on it");
+    }
+    return mean < task.least || mean > task.most;
+  });
 }
 
 void Job::addLaunch(const TaskDescription& task) {
@@ -113,7 +184,8 @@ void Job::compare(const TaskDescription& task, Data data) {
     std::array<uint8_t, sizeof(double)> nearest{};
     data::storeScalar(scalar, wanted, nearest.data());
     if ((isReal(scalar) && found == data::loadScalar(scalar, nearest.data())) ||
-        std::abs(found - wanted) <= std::max(task.within, task.relative * std::abs(wanted)))
+        (std::isnan(found) && std::isnan(wanted)) ||
+        (std::isfinite(wanted) && std::abs(found - wanted) <= std::max(task.within, task.relative * std::abs(wanted))))
       continue;
     refuse(data::nameOfScalar(values, *values.rules, index) + " is " + data::numberText(scalar, found) + ", not " +
            data::numberText(Scalar::Double, wanted));

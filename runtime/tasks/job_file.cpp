@@ -1,6 +1,7 @@
 #include "runtime/tasks/job_file.h"
 
 #include "runtime/data/arrays.h"
+#include "runtime/data/json_numbers.h"
 #include "runtime/tasks/placed_json.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -90,9 +91,13 @@ private:
     return get(object, key, &Json::is_string, "a string");
   }
   static uint32_t count(const Json& value, const char* key) {
-    require(value.is_number_unsigned() && value <= INT32_MAX,
+    const double number = value.is_number() ? value.get<double>() : -1;
+    require(number >= 0 && number <= INT32_MAX && number == std::trunc(number),
             llvm::Twine("'") + key + "' takes whole numbers from 0 to 2147483647");
-    return value;
+    return static_cast<uint32_t>(number);
+  }
+  static double number(const Json& object, const char* key, double otherwise) {
+    return object.contains(key) ? get(object, key, &Json::is_number, "a number").get<double>() : otherwise;
   }
   std::string path(const Json& object, const char* key) const {
     llvm::SmallString<128> result(text(object, key));
@@ -154,41 +159,88 @@ private:
     return result;
   }
 
+  /// `every` stands beside the keys of one task, or beside a list of them.
   TaskDescription task(const Json& object) {
-    if (object.contains("set") || object.contains("repeat")) {
-      const bool isSet = object.contains("set");
-      isSet ? enter(object, {"set"}) : enter(object, {"repeat", "tasks"});
-      return {.kind = isSet ? TaskDescription::Set : TaskDescription::Repeat,
+    if (!object.contains("every"))
+      return plainTask(object);
+
+    TaskDescription group{.kind = TaskDescription::Every};
+    const bool isList = object.contains("tasks") && !object.contains("repeat");
+    if (isList)
+      enter(object, {"every", "tasks"});
+    else
+      group.tasks = {plainTask(object)};
+    group.range = range = isList ? range : group.tasks[0].range;
+    group.repeats = count(object["every"], "every");
+    if (isList)
+      group.tasks = tasks(object, "tasks");
+    return group;
+  }
+
+  TaskDescription plainTask(const Json& object) {
+    using Task = TaskDescription;
+    if (object.contains("set")) {
+      enter(object, {"set", "every"});
+      return {.kind = Task::Set, .range = range, .tasks = tasks(object, "set")};
+    }
+    if (object.contains("repeat")) {
+      enter(object, {"repeat", "index", "tasks", "every"});
+      return {.kind = Task::Repeat,
+              .name = object.contains("index") ? text(object, "index") : "",
               .range = range,
-              .repeats = isSet ? 1 : count(object["repeat"], "repeat"),
-              .tasks = tasks(object, isSet ? "set" : "tasks")};
+              .repeats = count(object["repeat"], "repeat"),
+              .tasks = tasks(object, "tasks")};
     }
     if (object.contains("save")) {
-      enter(object, {"save", "file"});
-
-      return {
-          .kind = TaskDescription::Save, .name = text(object, "save"), .range = range, .file = path(object, "file")};
+      enter(object, {"save", "file", "every"});
+      return {.kind = Task::Save, .name = text(object, "save"), .range = range, .file = path(object, "file")};
+    }
+    if (object.contains("clear")) {
+      enter(object, {"clear", "value", "every"});
+      std::vector<uint64_t> noRows;
+      const std::optional<Json> value = contents(object, noRows, false);
+      return {.kind = Task::Clear,
+              .name = text(object, "clear"),
+              .range = range,
+              .value = value ? std::optional(value->dump()) : std::nullopt};
+    }
+    if (object.contains("copy")) {
+      enter(object, {"copy", "to", "every"});
+      return {.kind = Task::Copy, .name = text(object, "copy"), .range = range, .destination = text(object, "to")};
+    }
+    if (object.contains("log")) {
+      enter(object, {"log", "every"});
+      return {.kind = Task::Log, .name = text(object, "log"), .range = range};
+    }
+    if (object.contains("stop")) {
+      enter(object, {"stop", "below", "above", "every"});
+      require(object.contains("below") || object.contains("above"), "say when to 'stop', with 'below' or 'above'");
+      return {.kind = Task::Stop,
+              .name = text(object, "stop"),
+              .range = range,
+              .least = number(object, "below", -HUGE_VAL),
+              .most = number(object, "above", HUGE_VAL)};
     }
     return object.contains("expect") ? expectation(object) : launch(object);
   }
 
   TaskDescription expectation(const Json& object) {
-    enter(object, {"expect", "value", "values", "rows", "within", "relative"});
+    enter(object, {"expect", "value", "values", "rows", "within", "relative", "every"});
     TaskDescription task{.kind = TaskDescription::Expect, .name = text(object, "expect"), .range = range};
     const std::optional<Json> values = contents(object, task.expectedOffsets, true);
     require(values.has_value(), "say what to expect, with 'value', 'values' or 'rows'");
     for (const Json& value : values.value_or(none)) {
-      require(value.is_number() || value.is_boolean(), "only numbers can be expected");
-      task.expected.push_back(value.is_number() ? value.get<double>() : value == true ? 1 : 0);
+      const std::optional<double> number = data::numberIn(value);
+      require(number.has_value(), "only numbers can be expected");
+      task.expected.push_back(number.value_or(0));
     }
-    task.within = object.contains("within") ? get(object, "within", &Json::is_number, "a number").get<double>() : 0;
-    task.relative =
-        object.contains("relative") ? get(object, "relative", &Json::is_number, "a number").get<double>() : 0;
+    task.within = number(object, "within", 0);
+    task.relative = number(object, "relative", 0);
     return task;
   }
 
   TaskDescription launch(const Json& object) {
-    enter(object, {"kernel", "threads", "bind"});
+    enter(object, {"kernel", "threads", "bind", "every"});
     TaskDescription task{.name = text(object, "kernel"), .range = range};
     require(object.contains("threads"), "'threads' is missing");
     const Json& threads = object["threads"];
@@ -200,7 +252,8 @@ private:
     const Json bindings =
         withoutPlaces(object.contains("bind") ? get(object, "bind", &Json::is_object, "an object") : none);
     for (const auto& item : bindings.items()) {
-      if (item.value() == "sampler:point" || item.value() == "sampler:linear")
+      if (item.value() == "sampler:point" || item.value() == "sampler:linear" ||
+          (item.value().is_string() && data::numberIn(item.value())))
         task.constants.emplace_back(item.key(), item.value());
       else if (item.value().is_string())
         task.data.emplace_back(item.key(), item.value());

@@ -4,6 +4,7 @@
 #include "analysis/base/diagnostic.h"
 
 #include <array>
+#include <cmath>
 #include <optional>
 
 namespace patois::tasks {
@@ -24,7 +25,7 @@ struct DataDescription {
 };
 
 struct TaskDescription {
-  enum Kind : uint8_t { Launch, Expect, Save, Set, Repeat };
+  enum Kind : uint8_t { Launch, Expect, Save, Set, Repeat, Every, Clear, Copy, Log, Stop };
   Kind kind = Launch;
   /// The kernel, or the data.
   std::string name;
@@ -43,6 +44,13 @@ struct TaskDescription {
   /// Absolute.
   std::string file;
 
+  /// What a `Clear` writes, as JSON; where a `Copy` goes; and between what a `Stop` lets its loop go on.
+  std::optional<std::string> value;
+  std::string destination;
+  double least = -HUGE_VAL;
+  double most = HUGE_VAL;
+
+  /// Of a loop, whose `name` is that of its index; or the period of an `Every`.
   uint32_t repeats = 1;
   std::vector<TaskDescription> tasks;
 };

@@ -62,7 +62,45 @@ void addAccesses(const ir::Module& module, ir::FunctionId id, llvm::DenseSet<ir:
   });
 }
 
+using Seen = llvm::DenseSet<std::pair<const ir::Function*, ir::ValueId>>;
+
+/// How many components of the value, or of the vectors in it, are used.
+size_t axesUsed(const ir::Module& module, const ir::Function& function, ir::ValueId value, Seen& seen) {
+  const ir::Type& type = module.types[function.typeOf(value)];
+  size_t axes = 0;
+  if ((type.kind != ir::TypeKind::Vector && type.kind != ir::TypeKind::Struct) ||
+      !seen.insert({&function, value}).second)
+    return axes;
+
+  ir::forEachInst(function, function.body, [&](ir::InstId id) {
+    const ir::Inst& inst = function.insts[id];
+    const size_t position = llvm::find(inst.operands, value) - inst.operands.begin();
+    if (position == inst.operands.size())
+      return;
+    const bool isElementwise = inst.op == Op::Intrinsic && ir::infoOf(inst.intrinsic).effect == ir::Effect::Elementwise;
+    const ir::Function* callee = inst.op == Op::Call ? &module.functions[inst.callee] : nullptr;
+    if (inst.op == Op::Extract && type.kind == ir::TypeKind::Vector)
+      axes = std::max<size_t>(axes, inst.immediates[0] + 1);
+    else if (inst.op == Op::Extract || isElementwise)
+      axes = std::max(axes, axesUsed(module, function, inst.results[0], seen));
+    else if (callee && callee->body)
+      axes = std::max(axes, axesUsed(module, *callee, callee->blocks[callee->body].parameters[position], seen));
+    else
+      axes = std::max<size_t>(axes, type.count);
+  });
+  return axes;
+}
+
 } // namespace
+
+size_t threadAxesOf(const ir::Module& module) {
+  const ir::Function& entry = module.functions[module.entryPoints[0].function];
+  size_t axes = 1;
+  Seen seen;
+  for (const ir::ValueId id : llvm::drop_end(entry.blocks[entry.body].parameters))
+    axes = std::max(axes, axesUsed(module, entry, id, seen));
+  return std::min<size_t>(axes, 3);
+}
 
 BufferAccesses findAccesses(const ir::Module& module) {
   BufferAccesses accesses;

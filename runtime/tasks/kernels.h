@@ -21,6 +21,9 @@ struct BufferAccesses {
 /// Of an optimised module.
 BufferAccesses findAccesses(const ir::Module& module);
 
+/// How many axes of its thread's and group's ids an optimised kernel with a thread limit looks at; at least 1.
+size_t threadAxesOf(const ir::Module& module);
+
 constexpr const char* threadLimitName = "$threads";
 /// Gives the entry point a `uint3` parameter of that name. A thread whose id is not below it does nothing.
 void addThreadLimit(ir::Module& module);

@@ -1,4 +1,5 @@
 // Declares logical data, and gives the host its contents.
+#include "analysis/ir/print.h"
 #include "analysis/ir/resources.h"
 #include "runtime/data/arrays.h"
 #include "runtime/data/binder.h"
@@ -121,16 +122,6 @@ void State::requireContents(uint32_t index) const {
     refuse("'" + items[index].values.name + "' is read before any task writes it");
 }
 
-llvm::MutableArrayRef<uint8_t> State::hostBytes(Item& item) {
-  if (!item.isInImage) {
-    item.contents.resize(item.values.bytes);
-    return item.contents;
-  }
-  if (std::exchange(item.isStaleOnHost, false))
-    require(device.download(item.values.offset, item.values.bytes));
-  return llvm::MutableArrayRef(image.bytes).slice(item.values.offset, item.values.bytes);
-}
-
 Data Graph::data(const std::string& name, const std::string& type, const Contents& contents, const Shape& shape) {
   Item item = itemWith(name, typeNamed(*state, name, type), contents);
   const bool isOtherwiseShaped = item.values.shape.size() > 1 && shape.size() > 1 && shape != item.values.shape;
@@ -167,6 +158,47 @@ Data Graph::like(const std::string& name, const std::string& type, Data model, c
   return add(*state, name, std::move(item));
 }
 
+Data Graph::index(const std::string& name) {
+  if (!state->loop)
+    refuse("the index '" + name + "' is outside any loop");
+  const Data counter = shaped(name, "uint", {}, "0");
+  state->itemOf(counter).isIndex = true;
+  state->loop->indices.push_back(counter.index);
+  return counter;
+}
+
+void Graph::clear(Data data, const std::optional<Contents>& value) {
+  Item& item = state->itemOf(data);
+  const Item one = itemShaped(item.values.name, *item.type, {}, value);
+  data::Output layout = one.values;
+  layout.rules = item.type->slots.layout.get();
+
+  host("clear " + item.values.name, {}, {data}, [this, &item, layout, element = one.contents] {
+    const llvm::MutableArrayRef<uint8_t> bytes = state->bytesToReplace(item);
+    if (element.empty())
+      std::ranges::fill(bytes, 0);
+    else
+      copyElements(layout, element, item.values, bytes);
+  });
+}
+
+void Graph::copy(Data from, Data to) {
+  Item& source = state->itemOf(from);
+  Item& destination = state->itemOf(to);
+  const auto described = [](const Item& item) {
+    return ir::typeName(item.type->module.types, item.type->id) + "[" + std::to_string(item.count) + "]";
+  };
+  if (described(source) != described(destination))
+    refuse("'" + source.values.name + "', a " + described(source) + ", cannot be copied to '" +
+           destination.values.name + "', a " + described(destination));
+
+  host("copy " + source.values.name, {from}, {to}, [this, &source, &destination] {
+    const llvm::ArrayRef<uint8_t> bytes = state->hostBytes(source);
+    if (&source != &destination)
+      copyElements(source.values, bytes, destination.values, state->bytesToReplace(destination));
+  });
+}
+
 const Shape& Graph::shapeOf(Data data) const { return state->itemOf(data).values.shape; }
 
 std::span<const std::byte> Graph::bytesOf(Data data) {
@@ -181,13 +213,8 @@ std::vector<double> Graph::read(Data data) {
 
 void Graph::write(Data data, std::span<const double> scalars) {
   Item& item = accessed(*state, data, true);
-  if (item.isTexture && state->device.runsShaders())
-    refuse("on this device the host cannot write the texture '" + item.values.name + "'");
-  // All of it is replaced, so what the device has is not fetched.
-  item.isStaleOnHost = false;
-  item.isStaleOnDevice = item.hasContents = true;
   require(data::storeElements(*item.values.rules, item.values.element, {scalars.data(), scalars.size()},
-                              state->hostBytes(item)),
+                              state->bytesToReplace(item)),
           "writing '" + item.values.name + "': ");
 }
 

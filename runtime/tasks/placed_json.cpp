@@ -1,5 +1,7 @@
 #include "runtime/tasks/placed_json.h"
 
+#include "analysis/base/trailing_commas.h"
+
 #include <llvm/ADT/StringSet.h>
 
 #include <sstream>
@@ -12,7 +14,7 @@ constexpr size_t deepest = 64;
 /// The library's own builders search an object for each key, and with a callback its parent for each object.
 class Builder final : public nlohmann::json_sax<Json> {
 public:
-  explicit Builder(const SourceFile& file) : in(file.text().str()) {}
+  explicit Builder(const SourceFile& file) : in(withoutTrailingCommas(file.text())) {}
 
   bool null() override { return add(nullptr); }
   bool boolean(bool value) override { return add(value); }

@@ -1,11 +1,8 @@
 // Adds tasks to a graph: compiles their kernels, checks their arguments and orders them.
-#include "analysis/ir/print.h"
-#include "analysis/ir/resources.h"
+#include "compiler/pipeline/functions.h"
 #include "compiler/transforms/passes.h"
 #include "runtime/data/arrays.h"
-#include "runtime/data/binder.h"
-#include "runtime/data/scalars.h"
-#include "runtime/tasks/state.h"
+#include "runtime/tasks/block.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -24,11 +21,10 @@ const Kernel& kernelNamed(State& state, const std::string& name) {
     return known->second;
   pipeline::Compilation& compilation = state.compilation;
   sema::Program& program = compilation.program;
-  const auto found = program.resolveName(compilation.module, name);
+  const auto found = pipeline::functionsNamed(compilation, name);
   if (found.empty())
     refuse("there is no kernel '" + name + "'");
-  if (found.size() != 1 || !program[found[0]].decl || !program[program[found[0]].decl].isFunction() ||
-      program[found[0]].hasParameters)
+  if (found.size() != 1 || program[found[0]].hasParameters)
     refuse("'" + name + "' does not name one kernel; a generic one is named with its arguments");
   const bool isShader = state.device.runsShaders();
   specialize::Specializer& made = compilation.specialize(
@@ -46,6 +42,7 @@ const Kernel& kernelNamed(State& state, const std::string& name) {
     kernel.module = made.module;
   transforms::optimize(made.module);
   kernel.accesses = findAccesses(made.module);
+  kernel.threadAxes = threadAxesOf(made.module);
   if (!isShader)
     kernel.module = std::move(made.module);
   LanguageOptions options = program.options();
@@ -55,143 +52,41 @@ const Kernel& kernelNamed(State& state, const std::string& name) {
   return kernel;
 }
 
-/// Gives the data the layout in which a kernel takes it: WebGPU pads what the other devices do not.
-void layOut(Item& item, layout::Layout& rules, ir::TypeId element) {
-  data::Output& values = item.values;
-  const uint64_t stride = rules.strideOf(element, ir::AddressSpace::Device);
-  const uint64_t oldStride = values.rules->strideOf(values.element, ir::AddressSpace::Device);
-  const std::vector<data::PlacedScalar> scalars = data::scalarsOf(rules, element);
-  const std::vector<data::PlacedScalar> oldScalars = data::scalarsOf(*values.rules, values.element);
-  if (stride == oldStride && scalars == oldScalars)
-    return;
-  if (item.isLaunchedOn)
-    refuse("this launch lays '" + values.name + "' out in memory otherwise than an earlier one");
-  std::vector<uint8_t> moved(item.contents.empty() ? 0 : item.count * stride);
-  for (uint64_t i = 0; i < item.count && !moved.empty(); ++i)
-    for (const auto [from, to] : llvm::zip(oldScalars, scalars))
-      std::copy_n(&item.contents[i * oldStride + from.offset], bitWidth(from.scalar) / 8,
-                  &moved[i * stride + to.offset]);
-  item.contents = std::move(moved);
-  values.rules = &rules;
-  values.element = element;
-  values.bytes = item.count * stride;
+/// Where the data has more axes than the kernel's index, its slowest ones become one.
+std::array<uint32_t, 3> threadsFor(const Item& item, size_t axes) {
+  std::array<uint32_t, 3> counts{1, 1, 1};
+  if (!item.values.rows.empty())
+    return {static_cast<uint32_t>(item.values.rows.size() - 1), 1, 1};
+  for (const auto [axis, size] : llvm::enumerate(llvm::reverse(item.values.shape)))
+    counts.at(std::min(axis, axes - 1)) *= size;
+  return counts;
 }
 
-/// A shader device keeps each texture apart from the buffers, so nothing else can see what is written to one.
-void noteView(const State& state, Item& item, const std::string& view, bool isTexture, bool writes) {
-  item.isTexture |= isTexture;
-  item.isWritten |= writes;
-  item.hasSeveralViews |= !item.view.empty() && item.view != view;
-  item.view = view;
-  if (state.device.runsShaders() && item.isTexture && item.isWritten && item.hasSeveralViews)
-    refuse("on this device '" + item.values.name + "' cannot be written, and be both a texture and something else");
+/// The host moves data from one view to another, and into a uniform, so it must come between such launches.
+bool takesOtherView(const Step& step, uint32_t item, uint32_t view, bool writes) {
+  const auto views = step.viewsByItem.find(item);
+  return views != step.viewsByItem.end() && llvm::any_of(views->second, [&](const auto& other) {
+           return other.first != view && (writes || other.second);
+         });
 }
 
-/// One launch's block while its arguments are bound.
-class Block {
-public:
-  Block(State& state, const Kernel& kernel)
-      : start(llvm::alignTo(state.image.bytes.size(), data::Image::alignment)), state(state), kernel(kernel),
-        binder(*kernel.code) {}
+Step& stepFor(std::vector<Step>& steps, const Task& launch) {
+  constexpr uint32_t asUniform = UINT32_MAX;
+  std::vector<Access> accesses = launch.accesses;
+  for (const Uniform& uniform : launch.uniforms)
+    accesses.push_back({uniform.item, asUniform});
+  const auto conflictsIn = [&](const Step& step) {
+    return llvm::any_of(accesses,
+                        [&](const Access& each) { return takesOtherView(step, each.item, each.view, each.writes); });
+  };
 
-  void bind(const Argument& argument) {
-    const std::string& path = argument.parameter;
-    if (const auto* text = std::get_if<std::string>(&argument.value))
-      return require(binder.bind(require(data::parseBinding(path, *text), "'" + path + "': "), SIZE_MAX, false));
-    if (const auto* number = std::get_if<double>(&argument.value))
-      return require(binder.bind({.kind = data::Input::Number, .name = path, .real = *number}, SIZE_MAX, false));
-    const Data data = std::get<Data>(argument.value);
-    if (state.itemOf(data).values.rows.empty() || !llvm::expectedToOptional(binder.locate(path + ".offsets")))
-      return attach(path, data.index, Link::Values);
-    attach(path + ".offsets", data.index, Link::Rows);
-    attach(path + ".values", data.index, Link::Values);
-  }
-
-  void limitTo(std::array<uint32_t, 3> threads) {
-    const uint64_t offset = require(binder.locate(threadLimitName)).second;
-    binder.image.write(offset, threads);
-  }
-
-  /// Moves it to the graph's image.
-  Task finish(const std::string& name) {
-    data::Image& image = state.image;
-    if (start + binder.image.bytes.size() + state.dataBytes > data::Image::mostBytes)
-      refuse("the data and the launches take more than " + llvm::Twine(data::Image::mostBytes >> 30) + " GiB");
-    for (const std::string& path : binder.image.unbound)
-      if (!bound.contains(path) && (kernel.accesses.read.contains(path) || kernel.accesses.written.contains(path)) &&
-          isUnbound(path))
-        refuse("the kernel '" + name + "' uses '" + path + "', which nothing binds");
-    image.bytes.resize(start);
-    llvm::append_range(image.bytes, binder.image.bytes);
-    for (const uint64_t offset : binder.image.addresses) {
-      image.write(start + offset, binder.image.read<uint64_t>(offset) + start);
-      image.addresses.insert(image.addresses.end(), start + offset);
-    }
-    return {name,
-            std::move(uses),
-            {},
-            &kernel,
-            start + binder.image.faults,
-            start + binder.image.log,
-            std::move(binder.image.unbound)};
-  }
-
-  const uint64_t start;
-
-private:
-  bool isUnbound(const std::string& path) {
-    return !binder.image.addresses.contains(require(binder.locate(path)).second);
-  }
-
-  void attach(const std::string& path, uint32_t index, Link::Part part) {
-    Item& item = state.items[index];
-    const ir::TypeTable& types = kernel.module.types;
-    const auto [slotType, slot] = require(binder.locate(path));
-    const ir::Type& type = types[slotType];
-    const std::string element = part == Link::Rows ? "uint" : ir::typeName(item.type->module.types, item.type->id);
-    const bool isTexture = type.kind == ir::TypeKind::Resource && type.resource == ir::ResourceKind::Texture;
-    const bool isBuffer = type.kind == ir::TypeKind::Resource && type.resource <= ir::ResourceKind::TexelBuffer;
-    if ((!isBuffer && !isTexture) ||
-        (type.resource != ir::ResourceKind::ByteAddressBuffer && ir::typeName(types, type.element) != element))
-      refuse("'" + path + "' is of type '" + ir::typeName(types, slotType) + "', and '" + item.values.name +
-             "' gives it a buffer of '" + element + "'");
-    if (isTexture)
-      require(data::extentFor(type, item.values.shape).takeError(),
-              "'" + item.values.name + "' cannot be the texture '" + path + "': ");
-    state.links.push_back({start + slot, index, isTexture ? Link::Texture : part});
-    bound.insert(path);
-    const bool isWritable = ir::traitsOf(type).isWritable;
-    if (part != Link::Rows && isWritableByItem.try_emplace(index, isWritable).first->second != isWritable &&
-        llvm::is_contained(state.device.targets(), "wgsl"))
-      refuse("WebGPU cannot give '" + item.values.name + "' to a read-only and a writable parameter of one launch");
-    if (part != Link::Rows && type.resource != ir::ResourceKind::ByteAddressBuffer)
-      layOut(item, binder.rulesAt(path), type.element);
-    if (part != Link::Rows && !std::exchange(item.isLaunchedOn, true))
-      state.dataBytes += item.values.bytes;
-
-    // A shader's code does not say what it does with a texture, so the type must.
-    const bool writes = isWritable && (isTexture || kernel.accesses.writes(path));
-    const bool reads = isTexture || kernel.accesses.reads(path);
-    if (part == Link::Rows && writes)
-      refuse("the kernel may write '" + path + "', and rows cannot change their lengths");
-    if (part == Link::Rows)
-      return;
-    noteView(state, item, isTexture ? ir::typeName(types, slotType) : "buffer", isTexture, writes);
-    if (writes ? !isTexture && kernel.accesses.readFirst.contains(path) : reads)
-      state.requireContents(index);
-    if (writes)
-      uses.writes.push_back(index);
-    else if (reads)
-      uses.reads.push_back(index);
-  }
-
-  State& state;
-  const Kernel& kernel;
-  data::Binder binder;
-  Uses uses;
-  llvm::StringSet<> bound;
-  llvm::SmallDenseMap<uint32_t, bool> isWritableByItem;
-};
+  const bool joins = !steps.empty() && steps.back().takesMore && !conflictsIn(steps.back());
+  Step& step = joins ? steps.back() : steps.emplace_back(Step{.takesMore = true});
+  for (const Access& access : accesses)
+    step.viewsByItem[access.item][access.view] |= access.writes;
+  step.needsHostToRepeat |= conflictsIn(step);
+  return step;
+}
 
 void joinSet(State& state, llvm::DenseMap<uint32_t, bool>& used, const Uses& uses) {
   for (const uint32_t index : llvm::concat<const uint32_t>(uses.reads, uses.writes))
@@ -222,11 +117,8 @@ void addGroup(State& state, std::string label, const std::function<void()>& add)
 void Graph::launch(const std::string& name, const Threads& threads, const std::vector<Argument>& arguments) {
   requireRecording(*state, true);
   const Kernel& kernel = kernelNamed(*state, name);
-  std::array<uint32_t, 3> counts = threads.counts;
-  if (threads.like) {
-    const Item& item = state->itemOf(*threads.like);
-    counts[0] = item.values.rows.empty() ? item.count : item.values.rows.size() - 1;
-  }
+  const std::array<uint32_t, 3> counts =
+      threads.like ? threadsFor(state->itemOf(*threads.like), kernel.threadAxes) : threads.counts;
   Block block(*state, kernel);
   const bool runsWholeGroups = kernel.code->hasBarriers || kernel.code->sharedBytes != 0;
   block.limitTo(runsWholeGroups ? std::array{UINT32_MAX, UINT32_MAX, UINT32_MAX} : counts);
@@ -242,8 +134,7 @@ void Graph::launch(const std::string& name, const Threads& threads, const std::v
     groups = llvm::divideCeil(wanted, size);
   if (llvm::is_contained(launch.groups, 0U))
     return;
-  std::vector<Step>& steps = *state->open;
-  Step& step = !steps.empty() && steps.back().takesMore ? steps.back() : steps.emplace_back(Step{.takesMore = true});
+  Step& step = stepFor(*state->open, state->tasks[index]);
   launch.after = step.order.add(state->tasks[index].uses);
   step.launches.push_back(std::move(launch));
   step.tasks.push_back(index);
@@ -259,7 +150,7 @@ void Graph::host(const std::string& name, std::vector<Data> reads, std::vector<D
   for (const Data data : reads)
     state->requireContents(uses.reads.emplace_back(data.index));
   for (const Data data : writes)
-    noteView(*state, state->items[uses.writes.emplace_back(data.index)], "host", false, true);
+    uses.writes.push_back(data.index);
   state->open->push_back({.tasks = {addTask(*state, {name, std::move(uses), std::move(task)})}});
 }
 
@@ -279,18 +170,36 @@ void Graph::repeat(uint32_t count, const std::function<void()>& add) {
       blank.push_back(&state->items[i]);
   Step loop{.repeats = count};
   std::vector<Step>* const outer = std::exchange(state->open, &loop.steps);
+  Step* const outerLoop = std::exchange(state->loop, &loop);
   addGroup(*state, "repeat " + std::to_string(count), add);
   state->open = outer;
+  state->loop = outerLoop;
   for (Item* item : blank)
     item->hasContents = false;
   // A loop of launches alone is repeated by the device, without the host.
-  if (loop.steps.size() == 1 && loop.steps[0].takesMore) {
+  if (loop.steps.size() == 1 && loop.steps[0].takesMore && !loop.steps[0].needsHostToRepeat && loop.indices.empty()) {
     loop = Step(std::move(loop.steps[0]));
     loop.repeats = count;
     loop.takesMore = false;
   }
   if (count != 0 && !(loop.steps.empty() && loop.launches.empty()))
     outer->push_back(std::move(loop));
+}
+
+void Graph::every(uint32_t period, const std::function<void()>& add) {
+  if (!state->loop || period == 0)
+    refuse(period == 0 ? "'every' takes a number from 1 up" : "'every' is outside any loop");
+  Step group{.period = period};
+  std::vector<Step>* const outer = std::exchange(state->open, &group.steps);
+  addGroup(*state, "every " + std::to_string(period), add);
+  state->open = outer;
+  outer->push_back(std::move(group));
+}
+
+void Graph::stopIf(const std::string& name, std::vector<Data> reads, std::function<bool()> test) {
+  if (!state->loop)
+    refuse("'stop' is outside any loop");
+  host(name, std::move(reads), {}, [this, test = std::move(test)] { state->isStopping = test(); });
 }
 
 } // namespace patois::tasks

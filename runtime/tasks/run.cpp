@@ -1,10 +1,10 @@
 // Runs a graph: launches on the device and host tasks here, with a copy only when the other side needs the data.
-#include "runtime/data/arrays.h"
 #include "runtime/data/reports.h"
 #include "runtime/tasks/state.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include <chrono>
 
@@ -15,48 +15,10 @@ constexpr size_t mostTimedTasks = 250'000;
 /// A loop goes to the device in batches that take about this long, so that progress is seen and can be cancelled.
 constexpr double batchMs = 50;
 
-/// Gives the data that launches use its place after their blocks, in the order of first use, and moves it there.
-void placeData(State& state) {
-  data::Image& image = state.image;
-  uint64_t end = image.bytes.size();
-  std::vector<Item*> placed;
-  const auto allocate = [&](uint64_t bytes) {
-    // Before each is room for a buffer's counter or a texture's header.
-    const uint64_t start = llvm::alignTo(end, data::Image::alignment) + data::Image::alignment;
-    end = start + bytes;
-    return start;
-  };
-  for (const Link& link : state.links) {
-    Item& item = state.items[link.item];
-    if (std::exchange(item.isInImage, true))
-      continue;
-    placed.push_back(&item);
-    item.values.offset = allocate(item.values.bytes);
-    item.rowsOffset = item.values.rows.empty() ? 0 : allocate(sizeof(uint32_t) * item.values.rows.size());
-  }
-  image.bytes.resize(llvm::alignTo(end + 1, data::Image::alignment));
-  for (Item* item : placed) {
-    if (item->contents.empty() && item->values.bytes != 0)
-      image.zeros.emplace_back(item->values.offset, item->values.bytes);
-    llvm::copy(std::exchange(item->contents, {}), image.bytes.data() + item->values.offset);
-    for (const auto [index, offset] : llvm::enumerate(item->values.rows))
-      image.write(item->rowsOffset + sizeof(uint32_t) * index, static_cast<uint32_t>(offset));
-  }
-  for (const Link& link : state.links) {
-    const Item& item = state.items[link.item];
-    const uint64_t header = link.part == Link::Texture ? data::writeTextureHeader(image, item.values) : 0;
-    const bool isRows = link.part == Link::Rows;
-    image.write(link.slot, isRows ? item.rowsOffset : item.values.offset - header);
-    image.write<uint64_t>(link.slot + layout::addressBytes,
-                          isRows ? sizeof(uint32_t) * item.values.rows.size() : item.values.bytes + header);
-    image.addresses.insert(link.slot);
-  }
-}
-
 double workOf(llvm::ArrayRef<Step> steps) {
   double work = 0;
   for (const Step& step : steps)
-    work += step.repeats * (static_cast<double>(step.tasks.size()) + workOf(step.steps));
+    work += step.repeats * (static_cast<double>(step.tasks.size()) + workOf(step.steps)) / std::max(step.period, 1U);
   return work;
 }
 
@@ -64,14 +26,19 @@ class Run {
 public:
   Run(State& state, const RunOptions& options) : state(state), options(options), total(workOf(state.steps)) {}
 
-  void perform(llvm::ArrayRef<Step> steps) {
+  /// `pass` is that of the innermost loop.
+  void perform(llvm::ArrayRef<Step> steps, uint32_t pass) {
     for (const Step& step : steps) {
+      if (state.isStopping)
+        return;
       if (!step.launches.empty())
         launch(step);
       else if (!step.tasks.empty())
         callHost(step.tasks[0]);
-      for (uint32_t i = 0; i < step.repeats && !step.steps.empty(); ++i)
-        perform(step.steps);
+      else if (step.period == 0)
+        loop(step);
+      else if (pass % step.period == 0)
+        perform(step.steps, pass);
     }
   }
 
@@ -89,6 +56,19 @@ private:
       refuse("the run was cancelled");
   }
 
+  void loop(const Step& step) {
+    const llvm::SaveAndRestore outerPasses(state.passes);
+    const double doneAtEnd = done + workOf(step);
+    for (uint32_t pass = 0; pass < step.repeats && !state.isStopping; ++pass) {
+      state.passes = passesByLoop[&step]++;
+      for (const uint32_t index : step.indices)
+        std::memcpy(state.bytesToReplace(state.items[index]).data(), &pass, sizeof pass);
+      perform(step.steps, pass);
+    }
+    state.isStopping = false;
+    done = std::max(done, doneAtEnd);
+  }
+
   void callHost(uint32_t index) {
     const double start = now();
     state.hostTask = &state.tasks[index];
@@ -101,13 +81,10 @@ private:
 
   void launch(const Step& step) {
     for (const uint32_t task : step.tasks) {
-      const Uses& uses = state.tasks[task].uses;
-      for (const uint32_t index : llvm::concat<const uint32_t>(uses.reads, uses.writes))
-        if (Item& item = state.items[index]; std::exchange(item.isStaleOnDevice, false))
-          require(state.device.update(item.values.offset, item.values.bytes));
-      for (const uint32_t index : uses.writes)
-        state.items[index].isStaleOnHost = true;
+      state.prepare(state.tasks[task]);
+      state.noteWrites(state.tasks[task]);
     }
+
     uint64_t batch = 1;
     for (uint32_t left = step.repeats; left > 0;) {
       const auto count = static_cast<uint32_t>(isTraced() ? 1 : std::min<uint64_t>(batch, left));
@@ -124,7 +101,11 @@ private:
     std::vector<devices::Span> spans;
     state.device.timeline = isTraced() ? &spans : nullptr;
     const auto detach = llvm::make_scope_exit([&] { state.device.timeline = nullptr; });
-    const auto backend = options.backend == Backend::Graph ? devices::Backend::Graph : devices::Backend::Stream;
+    // Commands that a shader device has recorded hold the values of plain parameters.
+    const auto takesUniforms = [&](uint32_t task) { return !state.tasks[task].uniforms.empty(); };
+    const bool replays =
+        options.backend == Backend::Graph && !(state.device.runsShaders() && llvm::any_of(step.tasks, takesUniforms));
+    const auto backend = replays ? devices::Backend::Graph : devices::Backend::Stream;
     const double time = require(state.device.execute(step.launches, repeats, backend));
     deviceMs += time;
     const double start = std::max(now() - time, 0.0);
@@ -159,6 +140,7 @@ private:
   const std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
   const double total;
   double done = 0;
+  llvm::DenseMap<const Step*, uint64_t> passesByLoop;
 };
 
 } // namespace
@@ -168,7 +150,7 @@ double Graph::run(const RunOptions& options) {
     refuse("a graph cannot be run from inside one of its own tasks");
   if (!state->hasRun) {
     try {
-      placeData(*state);
+      state->placeData();
     } catch (const std::bad_alloc&) {
       refuse("out of memory: the data takes " + llvm::Twine(state->dataBytes >> 20) + " MiB");
     }
@@ -177,7 +159,7 @@ double Graph::run(const RunOptions& options) {
   }
   state->timeline.clear();
   Run run(*state, options);
-  run.perform(state->steps);
+  run.perform(state->steps, 0);
   return run.deviceMs;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/pipeline/compilation.h"
+#include "runtime/data/scalars.h"
 #include "runtime/devices/device.h"
 #include "runtime/tasks/dependencies.h"
 #include "runtime/tasks/kernels.h"
@@ -38,6 +39,15 @@ struct ElementType {
   uint64_t stride = 0;
 };
 
+/// A shader device keeps each type of texture apart from the buffers, so each has its own copy of the data.
+struct View {
+  /// Empty for a buffer, and on other devices.
+  std::string type;
+  uint64_t offset = 0;
+  /// The host or another view has newer contents.
+  bool isStale = false;
+};
+
 struct Item {
   const ElementType* type = nullptr;
   /// Its name, shape and rows; and its offset, once it is in the image.
@@ -48,21 +58,20 @@ struct Item {
   std::vector<uint8_t> contents;
   /// As of the last task added.
   bool hasContents = false;
-  bool isLaunchedOn = false;
-  /// How the last task took it: as a buffer, as a texture of some type, or on the host.
-  std::string view;
-  bool hasSeveralViews = false;
-  bool isTexture = false;
-  bool isWritten = false;
+  /// It counts the passes of a loop.
+  bool isIndex = false;
   bool isInImage = false;
-  bool isStaleOnHost = false;
-  bool isStaleOnDevice = false;
+  /// The first is where the host's copy lies too.
+  std::vector<View> views;
+  /// The one that has what the host has not.
+  std::optional<uint32_t> newerView;
 };
 
 struct Kernel {
   ir::Module module;
   const data::Kernel* code = nullptr;
   BufferAccesses accesses;
+  size_t threadAxes = 1;
 };
 
 /// A resource in a launch block, which gets its data's address when the data has one.
@@ -71,6 +80,20 @@ struct Link {
   uint64_t slot = 0;
   uint32_t item = 0;
   Part part = Values;
+  uint32_t view = 0;
+};
+
+struct Access {
+  uint32_t item = 0;
+  uint32_t view = 0;
+  bool writes = false;
+};
+
+/// A plain parameter that takes data, which the host writes into the launch's block.
+struct Uniform {
+  uint32_t item = 0;
+  /// In the image.
+  std::vector<data::PlacedScalar> scalars;
 };
 
 struct Task {
@@ -82,6 +105,8 @@ struct Task {
   uint64_t faults = 0;
   uint64_t log = 0;
   std::vector<std::string> unbound;
+  std::vector<Access> accesses;
+  std::vector<Uniform> uniforms;
 };
 
 /// A set or a loop, as the tasks from `first` up to `end`.
@@ -91,7 +116,8 @@ struct Group {
   size_t end = 0;
 };
 
-/// Launches with no host task between them, or one host task, or a loop around other steps.
+/// Launches that need nothing of the host between them, or one host task, or other steps: a loop, or those of an
+/// `every`.
 struct Step {
   /// One for each launch, or the host task.
   std::vector<uint32_t> tasks;
@@ -101,7 +127,14 @@ struct Step {
   uint64_t end = 0;
   std::vector<Step> steps;
   uint32_t repeats = 1;
+  /// Of an `every`.
+  uint32_t period = 0;
+  /// Of a loop: the data that count its passes.
+  std::vector<uint32_t> indices;
   bool takesMore = false;
+  /// By item, how its launches take it: through that view, or as a uniform; and whether one writes it.
+  std::map<uint32_t, std::map<uint32_t, bool>> viewsByItem;
+  bool needsHostToRepeat = false;
 };
 
 struct TimedTask {
@@ -119,11 +152,21 @@ struct State {
   Item& itemOf(Data data);
   /// Throws unless a task before this one writes it.
   void requireContents(uint32_t index) const;
-  /// Brought up to date.
-  llvm::MutableArrayRef<uint8_t> hostBytes(Item& item);
   /// Throws if the compilation has an error.
   void requireCompiled() const;
   std::string describe(Severity severity) const;
+
+  // placement.cpp
+  /// Gives the data that launches use its place after their blocks, in the order of first use, and moves it there.
+  void placeData();
+  /// Brought up to date.
+  llvm::MutableArrayRef<uint8_t> hostBytes(Item& item);
+  /// For the host to write all of, so what the device has is not fetched.
+  llvm::MutableArrayRef<uint8_t> bytesToReplace(Item& item);
+  /// Brings what the launch uses up to date.
+  void prepare(const Task& launch);
+  void update(const Uniform& uniform);
+  void noteWrites(const Task& launch);
 
   /// What the references below lead into, when the graph made them itself.
   std::shared_ptr<void> owned;
@@ -140,6 +183,8 @@ struct State {
   std::vector<Step> steps;
   /// Where tasks are being added: `steps`, or those of a loop.
   std::vector<Step>* open = &steps;
+  /// The innermost loop that is being added.
+  Step* loop = nullptr;
   /// While a set is being added: for each item that one of its launches uses, whether it writes it.
   std::optional<llvm::DenseMap<uint32_t, bool>> usedInSet;
 
@@ -149,7 +194,15 @@ struct State {
   uint64_t dataBytes = 0;
   bool hasRun = false;
   const Task* hostTask = nullptr;
+  /// A host task has asked to leave its loop.
+  bool isStopping = false;
+  /// Of the innermost loop that is running: its earlier passes, in all its runs.
+  uint64_t passes = 0;
   std::vector<TimedTask> timeline;
 };
+
+/// From one layout of a type to another. A source with fewer elements is repeated.
+void copyElements(const data::Output& from, llvm::ArrayRef<uint8_t> source, const data::Output& to,
+                  llvm::MutableArrayRef<uint8_t> destination);
 
 } // namespace patois::tasks

@@ -60,14 +60,14 @@ using Contents = std::variant<std::vector<double>, std::string>;
 struct Argument {
   /// A path such as `scene.lights`.
   std::string parameter;
-  /// Data for a buffer or a texture, a number, or any value of `patois run --bind`.
+  /// Data for a buffer, a texture or a plain parameter of its type; a number, or any value of `patois run --bind`.
   std::variant<Data, double, std::string> value;
 };
 
 /// Exactly this many run, unless the kernel has barriers or `groupshared` memory and so runs whole groups.
 struct Threads {
   Threads(uint32_t x, uint32_t y = 1, uint32_t z = 1) : counts{x, y, z} {}
-  /// One for each element, or for each row of ragged data.
+  /// One for each element, or for each row of ragged data. They lie along as many axes as the kernel's index uses.
   Threads(Data data) : like(data) {}
 
   std::array<uint32_t, 3> counts{1, 1, 1};
@@ -125,6 +125,19 @@ public:
   void set(const std::function<void()>& add);
   /// `add` is called once, and its tasks run `count` times.
   void repeat(uint32_t count, const std::function<void()>& add);
+  /// Makes every element zero, or `value`.
+  void clear(Data data, const std::optional<Contents>& value = {});
+  /// Both have one type, and as many elements.
+  void copy(Data from, Data to);
+
+  // Inside the `add` of a loop, and about the innermost one.
+
+  /// A `uint` that counts its passes from 0. A plain parameter of any number type can take it.
+  Data index(const std::string& name);
+  /// The tasks of `add` run in its passes 0, `period`, twice that, and so on.
+  void every(uint32_t period, const std::function<void()>& add);
+  /// A host task that ends the loop at once if `test` gives true.
+  void stopIf(const std::string& name, std::vector<Data> reads, std::function<bool()> test);
 
   /// Runs the tasks, and gives the milliseconds that the launches took. Another call runs them again, on the data as it
   /// then is. No task can be added afterwards.

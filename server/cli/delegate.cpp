@@ -2,6 +2,7 @@
 #include "analysis/base/disk_files.h"
 #include "analysis/base/replace_file.h"
 #include "server/cli/commands.h"
+#include "server/cli/job_progress.h"
 #include "server/cli/report.h"
 #include "server/process/worker_process.h"
 #include "server/views/checkpoints_page.h"
@@ -15,14 +16,6 @@ namespace {
 
 /// A shell's status for a command that a signal ended is this plus its number.
 constexpr int signalStatus = 128;
-
-void drawProgress(const worker::Progress& step) {
-  constexpr uint32_t width = 25;
-  const uint32_t filled = std::min(step.percent * width / 100, width);
-  if (step.percent != 0)
-    llvm::errs() << "\r[" << std::string(filled, '#') << std::string(width - filled, ' ') << "] " << step.percent
-                 << '%';
-}
 
 /// The worker's reply, and the signal that made it end early, or 0.
 std::pair<worker::Reply, int> serve(const worker::Request& request) {
@@ -50,8 +43,8 @@ std::pair<worker::Reply, int> serve(const worker::Request& request) {
         },
         signal);
   }
-  running.process =
-      &process::WorkerProcess::start(*uv_default_loop(), request, {drawsProgress ? drawProgress : nullptr, done});
+  const auto draw = drawsProgress ? std::function<void(const worker::Progress&)>(JobProgress()) : nullptr;
+  running.process = &process::WorkerProcess::start(*uv_default_loop(), request, {draw, done});
   uv_run(uv_default_loop(), UV_RUN_DEFAULT);
   if (drawsProgress)
     llvm::errs() << "\r\033[K";

@@ -28,6 +28,11 @@ void addGradientCheck(const json& check, Lines& lines) {
     lines.push_back("  d " + first[0].value("output", "") + " / d " + first[0].value("input", "") + " is " +
                     lookup(first[0], "/forward").dump() + " forward, " + lookup(first[0], "/backward").dump() +
                     " backward, and " + lookup(first[0], "/differences").dump() + " by differences");
+  for (const char* gaps : {"/findings", "/unreached"})
+    for (const json& gap : lookup(check, gaps))
+      if (!gap.value("fails", false))
+        lines.push_back((gap.contains("line") ? "  line " + gap["line"].dump() + ": " : "  ") +
+                        gap.value("message", ""));
   if (const json& fault = lookup(check, "/fault"); fault.is_object())
     lines.push_back("  the custom derivative at fault is " + fault.value("function", ""));
 }

@@ -1,4 +1,5 @@
 // The requests that the worker process serves.
+#include "runtime/data/json_numbers.h"
 #include "server/lsp/session.h"
 #include "server/process/worker_process.h"
 #include "server/views/checkpoints_page.h"
@@ -56,6 +57,13 @@ worker::Request requestFrom(worker::Command command, const json& params) {
   return request;
 }
 
+json reportOf(const worker::Progress& step) {
+  json report{{"kind", "report"}, {"message", step.phase}, {"percentage", step.percent}};
+  for (const worker::LoggedValue& each : step.logged)
+    report["logged"].push_back({{"name", each.name}, {"step", each.step}, {"value", json(data::jsonOf(each.value))}});
+  return report;
+}
+
 std::string failureOf(const worker::Reply& reply) {
   for (const Diagnostic& found : reply.diagnostics)
     if (found.severity == Severity::Error && found.range.file)
@@ -73,9 +81,7 @@ void Session::runWorker(const std::string& key, const worker::Request& request, 
     const auto entry = workers.emplace(key, nullptr);
     const auto report = [this, run](const worker::Progress& step) {
       if (run)
-        mailbox.push([this, run, step] {
-          progress(run, {{"kind", "report"}, {"message", step.phase}, {"percentage", step.percent}});
-        });
+        mailbox.push([this, run, step] { progress(run, reportOf(step)); });
     };
     const auto done = [this, entry, then](worker::Reply reply) {
       workers.erase(entry);

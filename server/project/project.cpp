@@ -242,6 +242,7 @@ llvm::Error Project::prepare(worker::Request& request, Text configuration) {
       request.constants[Text(flag.value).split('=').first.str()] = Text(flag.value).split('=').second;
   request.budgets = stored.budgets;
   request.slangc = stored.slangc;
+  request.slangcTarget = stored.target;
   const std::scoped_lock lock(mutex);
   llvm::append_range(request.language.includeFolders, found);
   return llvm::Error::success();

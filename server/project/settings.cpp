@@ -1,6 +1,7 @@
 #include "server/project/settings.h"
 
 #include "analysis/base/disk_files.h"
+#include "analysis/base/trailing_commas.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
@@ -258,7 +259,7 @@ bool FilePatterns::matches(Text relativePath) const {
 }
 
 std::string sourceOfJob(const SourceFile& job) {
-  const auto root = nlohmann::json::parse(job.text().begin(), job.text().end(), nullptr, false, true);
+  const auto root = nlohmann::json::parse(withoutTrailingCommas(job.text()), nullptr, false, true);
   if (!root.contains("source") || !root["source"].is_string())
     return "";
   llvm::SmallString<256> path(root["source"].get_ref<const std::string&>());

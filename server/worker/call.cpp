@@ -1,5 +1,8 @@
 // `patois call`: one function on numbers from the command line.
+#include "compiler/pipeline/functions.h"
 #include "runtime/calls/subject.h"
+#include "runtime/data/json_numbers.h"
+#include "runtime/data/outputs.h"
 #include "server/worker/commands.h"
 #include "server/worker/functions.h"
 #include "server/worker/slangc.h"
@@ -27,6 +30,8 @@ Json numberOf(Scalar scalar, double value) {
     return value != 0;
   if (!isReal(scalar))
     return isSigned(scalar) ? Json(static_cast<int64_t>(value)) : Json(static_cast<uint64_t>(value));
+  if (!std::isfinite(value))
+    return data::jsonOf(value);
   std::array<char, 32> digits{};
   const char* end = std::to_chars(digits.begin(), digits.end(), static_cast<float>(value)).ptr;
   if (scalar != Scalar::Double)
@@ -93,24 +98,35 @@ std::vector<std::pair<std::string, Numbers>> seedsOf(const Domain& domain) {
   return seeds;
 }
 
+/// As JSON has it, but that what is not finite is spelled as in a table.
+std::string textOf(const Json& value) {
+  if (value.is_string())
+    return data::numberText(Scalar::Double, data::numberIn(value).value_or(0));
+  if (!value.is_array())
+    return value.dump();
+  std::vector<std::string> items;
+  for (const Json& item : value)
+    items.push_back(textOf(item));
+  return "[" + llvm::join(items, ",") + "]";
+}
+
 std::string toText(const Json& calls) {
   std::string text;
   for (size_t i = 0; i < calls.size(); ++i) {
     const std::string prefix = calls.size() == 1 ? "" : "[" + std::to_string(i) + "] ";
     for (const auto& [name, value] : calls[i]["outputs"].items())
-      text += llvm::join_items("", prefix, name, " = ", value.dump(), "\n");
+      text += llvm::join_items("", prefix, name, " = ", textOf(value), "\n");
     const Json gradients = calls[i].value("gradients", Json::object());
     for (const auto& [output, gradient] : gradients.items())
       for (const auto& [name, value] : gradient.items())
-        text += llvm::join_items("", prefix, "d ", output, " / d ", name, " = ", value.dump(), "\n");
+        text += llvm::join_items("", prefix, "d ", output, " / d ", name, " = ", textOf(value), "\n");
   }
   return text;
 }
 
 llvm::Expected<TermId> findFunction(pipeline::Compilation& compilation, const std::string& name, size_t argumentCount) {
   sema::Program& program = compilation.program;
-  auto terms = program.resolveName(compilation.module, name);
-  llvm::erase_if(terms, [&](TermId term) { return !program[term].decl || !program[program[term].decl].isFunction(); });
+  auto terms = pipeline::functionsNamed(compilation, name);
   if (terms.empty())
     return llvm::createStringError("there is no function '" + name + "'");
   if (terms.size() > 1 && argumentCount != 0)

@@ -1,5 +1,7 @@
 #include "server/worker/functions.h"
 
+#include "compiler/pipeline/functions.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -20,7 +22,7 @@ llvm::Expected<std::vector<TermId>> differentiableFunctions(const Request& reque
         functions.push_back(program.selfTerm(decl));
   for (const std::string& name : request.functions.empty() ? request.instances : request.functions) {
     const size_t before = functions.size();
-    llvm::copy_if(program.resolveName(compilation.module, name), std::back_inserter(functions), isDifferentiable);
+    llvm::copy_if(pipeline::functionsNamed(compilation, name), std::back_inserter(functions), isDifferentiable);
     if (functions.size() == before)
       return llvm::createStringError("there is no differentiable function '" + name + "'");
   }

@@ -1,29 +1,28 @@
 // `patois gradcheck`: checks each differentiable function, and finds what is behind a mismatch.
 #include "server/worker/gradcheck.h"
 
-#include "runtime/calls/jacobian.h"
+#include "runtime/calls/check.h"
 #include "runtime/calls/subject.h"
 #include "server/worker/commands.h"
 #include "server/worker/functions.h"
+#include "server/worker/gradcheck_report.h"
 #include "server/worker/slangc.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetOperations.h>
 #include <nlohmann/json.hpp>
 
 #include <map>
+#include <set>
 
 namespace patois::worker {
 
 namespace {
 
 using Json = nlohmann::ordered_json;
-using calls::Claim;
 using calls::Mismatch;
 using calls::Subject;
 using probe::Action;
-
-/// A larger point is found again by its seed.
-constexpr size_t mostNumbersShown = 64;
 
 /// The order of the candidates.
 enum : uint8_t { ours, slangcPlain, slangcDebug };
@@ -33,7 +32,8 @@ struct Outcome {
   /// Why it was not checked; empty when it was.
   std::string skipped;
   bool isWide = true;
-  Json point = Json::object();
+  std::optional<calls::Domain> domain;
+  std::vector<probe::Site> sites;
   std::vector<TermId> rules;
 
   /// Whether the derivatives of that candidate differ from the finite differences.
@@ -41,11 +41,6 @@ struct Outcome {
     return llvm::any_of(verdict.mismatches, [&](const Mismatch& each) { return each.claims[candidate].isWrong; });
   }
 };
-
-Json toJson(const Claim& claim) {
-  return {{"forward", claim.forward ? Json(*claim.forward) : Json()},
-          {"backward", claim.backward ? Json(*claim.backward) : Json()}};
-}
 
 class GradientChecker {
 public:
@@ -56,27 +51,50 @@ public:
     Outcome outcome;
     if (llvm::Error error = check(function, true, outcome))
       return error;
-    const calls::Verdict& verdict = outcome.verdict;
     Json entry = placeOf(function);
-    entry["status"] = !verdict.mismatches.empty() ? "failed" : outcome.skipped.empty() ? "passed" : "skipped";
-    if (!outcome.skipped.empty()) {
+    entry["status"] = "skipped";
+    if (!outcome.skipped.empty() || !outcome.domain) {
       entry["reason"] = outcome.skipped;
       return entry;
     }
-    entry.update({{"compared", verdict.compared}, {"kinks", verdict.kinks}, {"double", outcome.isWide}});
-    if (verdict.mismatches.empty())
-      return entry;
-    entry["point"] = outcome.point;
-    const bool hasSlangc = verdict.mismatches[0].claims.size() > slangcPlain;
+
+    const calls::Verdict& verdict = outcome.verdict;
+    entry.update({{"compared", verdict.compared},
+                  {"kinks", verdict.kinks},
+                  {"double", outcome.isWide},
+                  {"points", verdict.points},
+                  {"findings", findingsOf(program, *outcome.domain, verdict)}});
+    if (verdict.fails())
+      describeFailure(function, *outcome.domain, outcome, entry);
+    else
+      describeProof(outcome, entry);
+    return entry;
+  }
+
+  /// Some function has a custom derivative that no point ran, of its own check or of any other.
+  bool leavesRuleUnchecked() const { return !llvm::set_is_subset(unreachedRules, reachedRules); }
+  /// Some function could be run, and its check proved nothing.
+  bool isInconclusive = false;
+
+private:
+  Json placeOf(TermId function) {
+    Json place = {{"function", program.print(function)}};
+    place.update(worker::placeOf(program, program[program[function].decl].place));
+    return place;
+  }
+
+  void describeFailure(TermId function, const calls::Domain& domain, const Outcome& outcome, Json& entry) {
+    const calls::Verdict& verdict = outcome.verdict;
+    const bool hasSlangc = !verdict.mismatches.empty() && verdict.mismatches[0].claims.size() > slangcPlain;
     const size_t shown =
         hasSlangc && !outcome.isWrong(slangcPlain) && outcome.isWrong(slangcDebug) ? slangcDebug : slangcPlain;
-    for (const Mismatch& each : verdict.mismatches) {
-      Json row = {{"output", each.output}, {"input", each.input}, {"differences", each.differences}};
-      row.update(toJson(each.claims[0]));
-      if (hasSlangc)
-        row["slangc"] = toJson(each.claims[shown]);
-      entry["mismatches"].push_back(std::move(row));
-    }
+    entry.update({{"status", "failed"},
+                  {"point", pointOf(domain, verdict.point)},
+                  {"mismatches", mismatchesOf(verdict, shown)}});
+    for (const calls::Finding& finding : verdict.findings)
+      if (finding.fails && !entry.contains("reason"))
+        entry["reason"] = finding.message;
+
     if (outcome.isWrong(ours)) {
       entry["wrong"].push_back("patois");
       blame(function, outcome, entry);
@@ -85,15 +103,41 @@ public:
       entry["wrong"].push_back("slangc");
       entry["onlyWithDebugInformation"] = shown == slangcDebug;
     }
-    return entry;
   }
 
-private:
-  Json placeOf(TermId function) {
-    const FileRange range = program.rangeOf(program[program[function].decl].place);
-    return {{"function", program.print(function)},
-            {"file", range.file ? range.file->path() : ""},
-            {"line", range.file ? range.file->lineColumn(range.begin).line : 0}};
+  /// Nothing was wrong. That is a pass only if it could have been.
+  void describeProof(const Outcome& outcome, Json& entry) {
+    const calls::Verdict& verdict = outcome.verdict;
+    std::string doubt;
+    entry["unreached"] = Json::array();
+    for (const auto& [site, side] :
+         verdict.compared == 0 ? std::vector<Unreached>() : unreachedOf(outcome.sites, verdict)) {
+      const bool isRule = site.kind == probe::Site::Rule;
+      const TermId rule = isRule ? asWritten(site.rule) : TermId();
+      const std::string message = isRule ? "no point runs the custom derivative " + program.print(rule)
+                                  : site.kind == probe::Site::Case ? "no point takes this case"
+                                  : side                           ? "no point makes this condition true"
+                                                                   : "no point makes this condition false";
+      Json& item =
+          entry["unreached"].emplace_back(Json{{"kind", isRule ? "derivative" : "branch"}, {"message", message}});
+      item.update(worker::placeOf(program, isRule ? program[program[rule].decl].place : site.place));
+      if (isRule) {
+        unreachedRules.insert(site.rule);
+        doubt = message;
+      }
+    }
+    for (const auto [index, site] : llvm::enumerate(outcome.sites))
+      if (site.kind == probe::Site::Rule && verdict.reached[2 * index + 1] && verdict.varies)
+        reachedRules.insert(site.rule);
+
+    if (verdict.compared == 0)
+      doubt = !verdict.findings.empty() ? verdict.findings[0].message
+              : verdict.kinks != 0      ? "every point is at a kink"
+                                        : "it has no differentiable input with a differentiable output";
+    else if (doubt.empty() && !verdict.varies)
+      doubt = "every slope at the points that were tried is zero";
+    isInconclusive |= !doubt.empty();
+    entry.update(doubt.empty() ? Json{{"status", "passed"}} : Json{{"reason", doubt}});
   }
 
   /// The innermost custom derivative that fails alone. Failing that, those that could not be cleared alone.
@@ -175,66 +219,82 @@ private:
     if (auto size = calls::groupSizeOf(setup); !size)
       return size.takeError();
     invocation.progress({"compiling"});
-    calls::Recipe recipe{.function = function, .plan = invocation.plan(false), .widens = true};
+    calls::Recipe recipe{.function = function, .plan = invocation.plan(false), .purpose = calls::Recipe::Comparing};
     llvm::Expected<Subject> subject = compile(recipe, setup);
     if (!subject)
       return skip(llvm::toString(subject.takeError()));
 
     // Gradients that add up in memory often depend on the size of a float, where the values do not.
-    recipe.omitsDerivatives = true;
-    const std::optional<Subject> wider = subject->callable->isWide
-                                             ? std::nullopt
-                                             : llvm::expectedToOptional(Subject::compile(compilation, recipe, setup));
-    calls::Callable& values = wider ? *wider->callable : *subject->callable;
+    calls::Recipe onlyValues = recipe;
+    onlyValues.omitsDerivatives = true;
+    const std::optional<Subject> wider =
+        subject->callable->precision == Scalar::Double
+            ? std::nullopt
+            : llvm::expectedToOptional(Subject::compile(compilation, onlyValues, setup));
 
-    std::vector<calls::Candidate> candidates{{subject->callable.get(),
-                                              llvm::is_contained(recipe.actions, Action::Forward),
-                                              llvm::is_contained(recipe.actions, Action::Backward)}};
+    llvm::erase_if(recipe.actions, [](Action action) { return action == Action::Record || action == Action::Replay; });
+    recipe.purpose = calls::Recipe::CheckingAsShipped;
+    std::optional<Subject> shipped;
+    if (subject->callable->precision != subject->narrowest || subject->shape.threadCount() > 1)
+      if (llvm::Error error = Subject::compile(compilation, recipe, setup).moveInto(shipped))
+        return skip(llvm::toString(std::move(error)));
+
+    const auto candidateOf = [&](calls::Callable& callable) {
+      return calls::Candidate{&callable, llvm::is_contained(recipe.actions, Action::Forward),
+                              llvm::is_contained(recipe.actions, Action::Backward)};
+    };
+    calls::Examinee examinee{.values = (wider ? *wider : *subject).callable.get(),
+                             .candidates = {candidateOf(*subject->callable)},
+                             .asShipped = candidateOf(*(shipped ? *shipped : *subject).callable)};
     std::vector<std::unique_ptr<SlangcProbe>> theirs;
     if (isRequested && invocation.request.compiler == "slangc") {
-      llvm::erase_if(recipe.actions,
-                     [](Action action) { return action == Action::Record || action == Action::Replay; });
       // With debug information it stores what it would otherwise compute again, and so has other faults.
       for (const std::vector<std::string>& flags : {std::vector<std::string>(), {"-g"}}) {
         if (llvm::Error error =
                 compileWithSlangc(invocation, program.print(function), subject->shape, recipe.actions, flags)
                     .moveInto(theirs.emplace_back()))
           return error;
-        candidates.push_back({&*theirs.back()->callable, candidates[0].hasForward, candidates[0].hasBackward});
+        examinee.candidates.push_back(candidateOf(*theirs.back()->callable));
       }
     }
+
     invocation.progress({"running"});
+    outcome.isWide = examinee.values->precision == Scalar::Double;
+    outcome.sites = subject->callable->instruments.sites;
+    outcome.rules = subject->rules;
+    return examine(subject->shape, std::move(setup), examinee, outcome);
+  }
+
+  /// Code with its sizes built in may run past memory of the usual length.
+  llvm::Error examine(const probe::Shape& shape, calls::Setup setup, const calls::Examinee& examinee,
+                      Outcome& outcome) {
     const calls::Verdict& verdict = outcome.verdict;
-    std::optional<calls::Domain> domain;
-    // Code with its sizes built in may run past memory of the usual length.
     for (const uint64_t scale : {1, 32, 1024}) {
       setup.scale = scale;
-      auto created =
-          calls::Domain::create(subject->shape, setup, invocation.request.seed, calls::Domain::Unbound::Random);
-      if (!created)
-        return scale == 1 ? created.takeError() : skip(llvm::toString(created.takeError()));
-      domain = std::move(*created);
-      if (llvm::Error error = calls::compareJacobians(*domain, values, candidates).moveInto(outcome.verdict))
+      auto domain = calls::Domain::create(shape, setup, invocation.request.seed, calls::Domain::Unbound::Random);
+      if (!domain && scale == 1)
+        return domain.takeError();
+      if (!domain) {
+        outcome.skipped = llvm::toString(domain.takeError());
+        break;
+      }
+
+      if (llvm::Error error = calls::check(*domain, examinee).moveInto(outcome.verdict))
         return error;
-      if (verdict.compared != 0 || verdict.stopped.empty() || domain->regions.empty())
+      const bool mayBeShort = verdict.compared == 0 && verdict.has(calls::Finding::Stopped) && !domain->regions.empty();
+      outcome.domain = std::move(*domain);
+      if (!mayBeShort || verdict.fails())
         break;
     }
-    outcome.isWide = values.isWide;
-    outcome.rules = subject->rules;
-    for (size_t i = 0; i < verdict.point.size() && outcome.point.size() < mostNumbersShown; ++i)
-      if (domain->isWorthShowing(i))
-        outcome.point[domain->inputName(i)] = verdict.point[i];
-    if (verdict.compared != 0)
-      return llvm::Error::success();
-    return skip(!verdict.stopped.empty() ? verdict.stopped
-                : verdict.kinks != 0     ? "every point is at a kink"
-                                         : "no point gives a finite output with a differentiable input");
+    return llvm::Error::success();
   }
 
   Invocation& invocation;
   pipeline::Compilation& compilation;
   sema::Program& program;
   std::map<TermId, Outcome> outcomes;
+  std::set<TermId> reachedRules;
+  std::set<TermId> unreachedRules;
 };
 
 } // namespace
@@ -267,6 +327,10 @@ void gradcheck(Invocation& invocation) {
     invocation.reply.status = 1;
   else if (!any("passed"))
     invocation.refuse("no derivative could be checked");
+  else if (checker.leavesRuleUnchecked())
+    invocation.refuse("a custom derivative could not be checked; give inputs that reach it");
+  else if (checker.isInconclusive && !request.functions.empty())
+    invocation.refuse("a function that was named could not be checked");
 }
 
 } // namespace patois::worker

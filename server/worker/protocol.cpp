@@ -1,5 +1,7 @@
 #include "server/worker/protocol.h"
 
+#include "runtime/data/json_numbers.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <nlohmann/json.hpp>
 
@@ -31,8 +33,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FunctionInputs, bindings, pairs, threads, gro
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, command, file, language, constants, unsaved, format, device, groups,
                                    bindings, repeat, strict, lanes, saves, backend, dot, trace, onlyChecks, checkPrefix,
                                    expectedFile, functions, checkpoints, instances, arguments, gradient, seed, pairs,
-                                   threads, groupSize, keptInputs, compiler, slangc, slangcSeconds, budgets, outputFile,
-                                   reflectionFile, dependencyFile, reportsCheckpoints)
+                                   threads, groupSize, keptInputs, compiler, slangc, slangcSeconds, slangcTarget,
+                                   budgets, outputFile, reflectionFile, dependencyFile, reportsCheckpoints)
 
 namespace {
 
@@ -50,6 +52,13 @@ FileRange decodeRange(const json& range, const Reply& reply) {
   if (range.is_null())
     return {};
   return {reply.files.at(range.at(0).get<size_t>()).get(), range.at(1), range.at(2)};
+}
+
+Progress decodeProgress(const json& in) {
+  Progress progress{in.at("progress"), in.at("percent")};
+  for (const json& each : in.value("logged", json::array()))
+    progress.logged.push_back({each.at(0), each.at(1), data::numberIn(each.at(2)).value_or(0)});
+  return progress;
 }
 
 Reply decodeReply(const json& in) {
@@ -73,7 +82,10 @@ Reply decodeReply(const json& in) {
 std::string encode(const Request& request) { return lineOf(request); }
 
 std::string encode(const Progress& progress) {
-  return lineOf({{"progress", progress.phase}, {"percent", progress.percent}});
+  json logged = json::array();
+  for (const LoggedValue& each : progress.logged)
+    logged.push_back({each.name, each.step, json(data::jsonOf(each.value))});
+  return lineOf({{"progress", progress.phase}, {"percent", progress.percent}, {"logged", logged}});
 }
 
 std::string encode(const Reply& reply) {
@@ -107,7 +119,7 @@ llvm::Expected<std::variant<Progress, Reply>> decodeLine(llvm::StringRef line) {
   try {
     const json in = json::parse(line.begin(), line.end());
     if (in.contains("progress"))
-      return Progress{in.at("progress"), in.at("percent")};
+      return decodeProgress(in);
     return decodeReply(in);
   } catch (const std::exception& error) {
     return llvm::createStringError(llvm::Twine("the worker's answer is malformed: ") + error.what());

@@ -96,21 +96,31 @@ struct Request {
   std::string compiler = "patois";
   std::string slangc = "slangc";
   uint32_t slangcSeconds = 120;
+  /// The project's, as `slangc` spells it: what its checkpoint report is made for.
+  std::string slangcTarget = "spirv";
   /// The most bytes at the peak, by a pattern of function names. Each function past one is an error.
   std::vector<std::pair<std::string, uint64_t>> budgets;
 };
 
-inline bool isJobFile(llvm::StringRef path) { return path.ends_with(".json"); }
+inline bool isJobFile(llvm::StringRef path) { return path.ends_with_insensitive(".json"); }
 
 /// The diagnostics that budgets give.
 constexpr uint32_t overBudgetCode = 93010;
 constexpr uint32_t budgetUncheckedCode = 93011;
+
+/// What a job's `log` task last saw.
+struct LoggedValue {
+  std::string name;
+  uint64_t step = 0;
+  double value = 0;
+};
 
 struct Progress {
   /// "compiling" or "running".
   std::string phase;
   /// Of a job that is running.
   uint32_t percent = 0;
+  std::vector<LoggedValue> logged;
 };
 
 /// The status of a test whose device is absent.

@@ -1,10 +1,14 @@
 // `patois run JOB.json`.
 #include "analysis/base/replace_file.h"
 #include "runtime/data/arrays.h"
+#include "runtime/data/json_numbers.h"
 #include "runtime/tasks/job.h"
 #include "server/worker/commands.h"
+#include "server/worker/sparkline.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Format.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include <chrono>
 
@@ -46,6 +50,67 @@ llvm::Error refuseOptions(const Request& request) {
   return llvm::Error::success();
 }
 
+/// Passes a job's progress on when it has changed, and what it has logged at most a few times a second.
+class Reporter {
+public:
+  Reporter(Invocation& invocation, const tasks::Job& job) : invocation(invocation), job(job), sent(job.logs.size()) {}
+
+  bool operator()(double share) {
+    constexpr std::chrono::milliseconds pause(50);
+    Progress step{"running", static_cast<uint32_t>(100 * share)};
+    const auto now = std::chrono::steady_clock::now();
+    const bool hasAdvanced = std::exchange(shown, step.percent) != step.percent;
+    if (!hasAdvanced && now - lastSent < pause)
+      return true;
+
+    for (const auto [series, next] : llvm::zip(job.logs, sent))
+      if (!series.samples.empty() && series.samples.back().step >= next) {
+        step.logged.push_back({series.name, series.samples.back().step, series.samples.back().value});
+        next = series.samples.back().step + 1;
+      }
+    if (hasAdvanced || !step.logged.empty()) {
+      lastSent = now;
+      invocation.progress(step);
+    }
+    return true;
+  }
+
+private:
+  Invocation& invocation;
+  const tasks::Job& job;
+  uint32_t shown = 0;
+  /// For each series: the first step that has not been sent.
+  std::vector<uint64_t> sent;
+  std::chrono::steady_clock::time_point lastSent;
+};
+
+std::string withLogs(std::string outputs, const tasks::Job& job, data::Format format) {
+  constexpr size_t plotWidth = 50;
+  if (job.logs.empty() || (format != data::Format::Json && format != data::Format::Table))
+    return outputs;
+
+  nlohmann::ordered_json logs;
+  std::string plots;
+  for (const tasks::Series& series : job.logs) {
+    nlohmann::ordered_json& log = logs[series.name];
+    log["steps"] = log["values"] = nlohmann::ordered_json::array();
+    std::vector<double> values;
+    for (const tasks::Sample& sample : series.samples) {
+      log["steps"].push_back(sample.step);
+      log["values"].push_back(data::jsonOf(values.emplace_back(sample.value)));
+    }
+    if (!values.empty())
+      plots += llvm::formatv("{0}: {1} {2} at step {3}\n", series.name, llvm::format("%.4g", values.front()),
+                             sparkline(values, plotWidth), series.samples.back().step);
+  }
+  if (format == data::Format::Table)
+    return plots + outputs;
+
+  auto report = nlohmann::ordered_json::parse(outputs);
+  report["logs"] = std::move(logs);
+  return report.dump() + "\n";
+}
+
 } // namespace
 
 void runJobFile(Invocation& invocation) {
@@ -83,16 +148,11 @@ void runJobFile(Invocation& invocation) {
   const data::Timing timing{
       request.device, std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started).count()};
 
-  uint32_t shown = 0;
   invocation.progress({"running"});
-  const auto report = [&](double share) {
-    if (const auto percent = static_cast<uint32_t>(100 * share); std::exchange(shown, percent) != percent)
-      invocation.progress({"running", percent});
-    return true;
-  };
+  const data::Format format = data::formatNamed(request.format);
   if (job.run({request.backend == "graph" ? tasks::Backend::Graph : tasks::Backend::Stream, request.strict,
-               !request.trace.empty(), report}))
-    invocation.reply.output = job.printOutputs(data::formatNamed(request.format), timing);
+               !request.trace.empty(), Reporter(invocation, job)}))
+    invocation.reply.output = withLogs(job.printOutputs(format, timing), job, format);
   invocation.reply.log = job.graph.log();
   if (llvm::Error error =
           request.trace.empty() ? llvm::Error::success() : replaceFile(request.trace, job.graph.trace()))

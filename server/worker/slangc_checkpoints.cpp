@@ -73,11 +73,11 @@ llvm::Expected<report::CheckpointReport> slangcCheckpoints(Invocation& invocatio
       theirs.skipped.push_back({name, own->place, llvm::toString(subject.takeError()), declaration});
       continue;
     }
-    // Its report is the same for every target, and this one needs no further compiler.
+    // Without optimising, since not every installation has the optimiser that SPIR-V needs.
     llvm::Expected<SlangcOutput> output =
-        runSlangc(invocation, probe::wrapperSource(name, subject->shape, probe::Action::Backward),
-                  {"-target", "hlsl", "-entry", probe::wrapperName, "-stage", "compute", "-ignore-capabilities",
-                   "-report-checkpoint-intermediates", "-enable-machine-readable-diagnostics"});
+        runSlangc(invocation, probe::wrapperSource(name, subject->shape, probe::Action::Backward, Scalar::Float),
+                  {"-target", invocation.request.slangcTarget, "-O0", "-entry", probe::wrapperName, "-stage", "compute",
+                   "-ignore-capabilities", "-report-checkpoint-intermediates", "-enable-machine-readable-diagnostics"});
     if (!output)
       return output.takeError();
     for (Context& context : parseReport(output->messages))

@@ -1,5 +1,6 @@
 // Runs the SPIR-V of the user's `slangc` on our Vulkan device. Our own layout of the parameters, which is the same,
 // says where the inputs go.
+#include "compiler/probe/probe.h"
 #include "compiler/probe/wrapper.h"
 #include "server/worker/slangc.h"
 
@@ -53,10 +54,11 @@ llvm::Expected<std::unique_ptr<SlangcProbe>> compileWithSlangc(Invocation& invoc
                            : nullptr;
   if (!module)
     return llvm::createStringError("cannot lay out the inputs of '" + function + "' for slangc");
+  const Scalar precision = std::min(probe::narrowestReal(*module), Scalar::Float);
   llvm::Expected<const data::Kernel*> kernel = (*device)->load(*module, options, compilation.diagnostics);
   if (!kernel)
     return kernel.takeError();
-  result->callable.emplace(std::move(*device), **kernel, false);
+  result->callable.emplace(std::move(*device), **kernel, precision);
   return result;
 }
 

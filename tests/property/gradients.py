@@ -20,7 +20,7 @@ PLANS = ["dense", "sparse", "store", "recompute"]
 
 
 def close(a, b, tolerance):
-    return a is not None and b is not None and math.isclose(a, b, rel_tol=tolerance, abs_tol=tolerance)
+    return math.isfinite(a) and math.isclose(a, b, rel_tol=tolerance, abs_tol=tolerance)
 
 
 def compare(order, reverse, forward, *beside):
@@ -49,7 +49,7 @@ def fault(patois, program, options, device):
             if result.returncode != 0:
                 errors = [line.partition("error")[2] for line in result.stderr.splitlines() if "error" in line]
                 return f"status {result.returncode}{errors[0] if errors else ': ' + result.stderr}"
-            runs.append(json.loads(result.stdout)["outputs"]["results"])
+            runs.append(list(map(float, json.loads(result.stdout)["outputs"]["results"])))
     wide, plain = runs[0], runs[-1]
     for index, (a, b) in enumerate(zip(wide, plain, strict=True)):
         if not close(a, b, 1e-7):

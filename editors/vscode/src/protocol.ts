@@ -31,14 +31,27 @@ export interface OutputType {
   shape: number[];
 }
 
-/** Null stands for a number that is not finite. */
-export type Scalars = (number | null)[];
+/** JSON has text for what is not finite, which `Number` reads. */
+export type Numeral = number | "Infinity" | "-Infinity" | "NaN";
+
+/** What a job's `log` task last saw. */
+export interface LoggedValue {
+  name: string;
+  step: number;
+  value: Numeral;
+}
+
+export interface Log {
+  steps: number[];
+  values: Numeral[];
+}
 
 export interface RunResult {
   device?: string;
   compileMs?: number;
   kernelMs?: number;
-  outputs: Record<string, Scalars | Scalars[]>;
+  outputs: Record<string, Numeral[] | Numeral[][]>;
+  logs?: Record<string, Log>;
   types?: Record<string, OutputType>;
   log?: string;
   diagnostics?: Problem[];
@@ -50,18 +63,20 @@ export interface GradientCheck {
   status: "passed" | "failed" | "skipped";
   reason?: string;
   compared?: number;
-  point?: Record<string, number>;
+  point?: Record<string, Numeral>;
   mismatches?: {
     output: string;
     input: string;
     differences: number;
-    forward: number | null;
-    backward: number | null;
+    forward: Numeral | null;
+    backward: Numeral | null;
   }[];
+  findings?: { message: string; fails: boolean; points: number; file?: string; line?: number }[];
+  unreached?: { message: string; line: number }[];
   fault?: { function: string; file: string; line: number };
 }
 
-type Ports = Record<string, number | number[]>;
+type Ports = Record<string, Numeral | Numeral[]>;
 
 export interface CallResult {
   calls: { outputs: Ports; gradients?: Record<string, Ports> }[];
@@ -97,7 +112,7 @@ export type ToCheckpointView = { html: string; problems: string[]; reveal?: stri
 export type ToResultView =
   | { kind: "start"; title: string; options?: Partial<RunOptions> }
   | { kind: "devices"; devices: Device[] }
-  | { kind: "progress"; message: string; percentage: number }
+  | { kind: "progress"; message: string; percentage: number; logged: LoggedValue[] }
   | { kind: "result"; result: RunResult }
   | { kind: "failure"; message: string };
 

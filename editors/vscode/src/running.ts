@@ -3,17 +3,23 @@ import * as vscode from "vscode";
 import { Latest } from "./following";
 import { messageOf, withoutIcons } from "./messages";
 import { Panel } from "./panel";
-import type { CallResult, Device, RunOptions, RunResult, Subject, ToResultView } from "./protocol";
+import type { CallResult, Device, LoggedValue, Numeral, RunOptions, RunResult, Subject, ToResultView } from "./protocol";
 import type { Server } from "./server";
 import { nameOf } from "./subjects";
 
 const keyOf = (subject: Subject) => `run ${subject.textDocument.uri} ${subject.entry ?? ""}`;
 
+/** Of lists within lists: threads, the axes of a texture, and its channels. */
+const deepest = 8;
+
+/** A `bool` is a number too. Text stays, since a view's messages are JSON. */
+const numeralOf = (value: Numeral | boolean): Numeral => (typeof value === "boolean" ? Number(value) : value);
+
 /** One output for each result and each gradient, with a row for each call. */
 function asOutputs({ calls, log }: CallResult): RunResult {
-  const rows = new Map<string, number[][]>();
-  const add = (name: string, value: number | number[]) =>
-    rows.set(name, [...(rows.get(name) ?? []), [value].flat().map(Number)]);
+  const rows = new Map<string, Numeral[][]>();
+  const add = (name: string, value: Numeral | Numeral[]) =>
+    rows.set(name, [...(rows.get(name) ?? []), [value].flat(deepest).map(numeralOf)]);
   for (const { outputs, gradients = {} } of calls) {
     for (const [name, value] of Object.entries(outputs)) add(name, value);
     for (const [output, inputs] of Object.entries(gradients))
@@ -51,7 +57,7 @@ export class Runner {
   /** A kernel's groups and bindings are remembered. */
   async run(subject: Subject, given: Partial<RunOptions> = {}): Promise<void> {
     const { workspaceState } = this.context;
-    const isJob = subject.textDocument.uri.endsWith(".json");
+    const isJob = subject.textDocument.uri.toLowerCase().endsWith(".json");
     const options = {
       ...(isJob ? {} : workspaceState.get<Partial<RunOptions>>(keyOf(subject), { groups: "1,1,1", bind: [] })),
       device: vscode.workspace.getConfiguration("patois").get("device", "cpu"),
@@ -60,8 +66,9 @@ export class Runner {
     this.subject = subject;
     await workspaceState.update(keyOf(subject), options);
     const finished = this.show(nameOf(subject), options, (cancel) =>
-      this.server.ask("patois/run", { ...subject, ...options }, cancel, ({ message = "", percentage = 0 }) => {
-        this.panel.post({ kind: "progress", message, percentage });
+      this.server.ask("patois/run", { ...subject, ...options }, cancel, (step) => {
+        const { message = "", percentage = 0, logged = [] } = step as typeof step & { logged?: LoggedValue[] };
+        this.panel.post({ kind: "progress", message, percentage, logged });
       }),
     );
     this.panel.post({ kind: "devices", devices: await this.listDevices().catch(() => []) });

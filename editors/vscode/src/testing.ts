@@ -15,11 +15,13 @@ interface LineResult {
   message: string;
 }
 
-function describeMismatch({ point = {}, mismatches = [], fault }: GradientCheck): string {
+function describeMismatch({ point = {}, mismatches = [], fault, reason }: GradientCheck): string {
   const number = (value: unknown) =>
-    typeof value === "number" ? String(Number(value.toPrecision(7))) : JSON.stringify(value);
+    typeof value === "number" ? String(Number(value.toPrecision(7))) : String(value);
   return [
-    fault ? `The custom derivative ${fault.function} is wrong.` : "The derivative differs from finite differences.",
+    fault
+      ? `The custom derivative ${fault.function} is wrong.`
+      : `The check fails: ${reason ?? "the derivative differs from finite differences"}.`,
     `At ${Object.entries(point)
       .map(([name, value]) => `${name} = ${number(value)}`)
       .join(", ")}:`,
@@ -30,6 +32,14 @@ function describeMismatch({ point = {}, mismatches = [], fault }: GradientCheck)
       return `d ${output} / d ${input}: ${claims.join(", ")}`;
     }),
   ].join("\n");
+}
+
+/** The points that were not compared, and the code that none reached. */
+function describeGaps({ findings = [], unreached = [] }: GradientCheck): string[] {
+  return [
+    ...findings.filter(({ fails }) => !fails).map(({ message, points }) => `At ${points} of the points, ${message}.`),
+    ...unreached.map(({ message, line }) => `Line ${line}: ${message}.`),
+  ];
 }
 
 /** What the server reads from the editor's settings, as options. */
@@ -179,7 +189,7 @@ export class Tests {
     const fault =
       check.fault &&
       new vscode.Location(vscode.Uri.file(check.fault.file), new vscode.Position(check.fault.line - 1, 0));
-    this.record(run, item, check.status, message, fault);
+    this.record(run, item, check.status, [message, ...describeGaps(check)].join("\n"), fault);
     return `${check.function}: ${message.split("\n")[0] ?? ""}`;
   }
 

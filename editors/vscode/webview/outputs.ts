@@ -1,38 +1,50 @@
 // One output as a table, a plot or an image.
-import type { OutputType, Scalars } from "../src/protocol";
+import type { Numeral, OutputType } from "../src/protocol";
 import { element } from "./page";
 
 const rowsAtOnce = 256;
 const hues = ["blue", "orange", "green", "purple", "red", "yellow"];
 
 export interface Output {
-  rows: Scalars[];
+  rows: number[][];
+  /** What each row is numbered, if not by its index. */
+  steps?: number[];
   columns: string[];
   shape: number[];
 }
 
-export function outputOf(values: Scalars | Scalars[], type: OutputType | undefined): Output {
+export function outputOf(values: Numeral[] | Numeral[][], type: OutputType | undefined): Output {
   if (Array.isArray(values[0])) {
-    const rows = values as Scalars[];
+    const rows = (values as Numeral[][]).map((row) => row.map(Number));
     const width = rows.reduce((most, row) => Math.max(most, row.length), 0);
     return { rows, columns: Array.from({ length: width }, (_, index) => (width > 1 ? `[${index}]` : "")), shape: [] };
   }
   const columns = type?.columns.length ? type.columns : [""];
   const rowAt = (_: unknown, index: number) =>
-    (values as Scalars).slice(index * columns.length, (index + 1) * columns.length);
+    (values as Numeral[]).slice(index * columns.length, (index + 1) * columns.length).map(Number);
   return { rows: Array.from({ length: values.length / columns.length }, rowAt), columns, shape: type?.shape ?? [] };
 }
 
 const brief = (value: number) => String(Number(value.toPrecision(4)));
 
-function rangeOf(rows: Scalars[]): [number, number] {
+function rangeOf(rows: number[][]): [number, number] {
   let [low, high] = [Infinity, -Infinity];
   for (const row of rows)
-    for (const value of row) if (value !== null) [low, high] = [Math.min(low, value), Math.max(high, value)];
+    for (const value of row) if (Number.isFinite(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
   return low > high ? [0, 1] : low === high ? [low - 1, high + 1] : [low, high];
 }
 
-export function table({ rows, columns }: Output): HTMLElement {
+/** What a plot or an image cannot show by its height or its colour. */
+function notFinite(rows: number[][]): string {
+  const values = rows.flat();
+  const counts = [NaN, Infinity, -Infinity].flatMap((odd) => {
+    const count = values.filter((value) => Object.is(value, odd)).length;
+    return count > 0 ? `${count} × ${odd}` : [];
+  });
+  return counts.length > 0 ? `Marked in red: ${counts.join(", ")}` : "";
+}
+
+export function table({ rows, columns, steps }: Output): HTMLElement {
   const body = element("tbody");
   const more = element("button", { className: "secondary" }, "More rows");
   const extend = () => {
@@ -41,8 +53,8 @@ export function table({ rows, columns }: Output): HTMLElement {
         element(
           "tr",
           {},
-          element("th", {}, String(body.rows.length)),
-          ...row.map((value) => element("td", {}, value === null ? "not finite" : String(value))),
+          element("th", {}, String(steps?.[body.rows.length] ?? body.rows.length)),
+          ...row.map((value) => element("td", {}, String(value))),
         ),
       );
     more.hidden = body.rows.length === rows.length;
@@ -64,10 +76,11 @@ function drawn(tag: string, attributes: Record<string, string | number>, ...chil
   return made;
 }
 
-export function plot({ rows, columns }: Output): HTMLElement {
+export function plot({ rows, columns, steps }: Output): HTMLElement {
   const [left, right, top, bottom] = [64, 470, 10, 190];
   const [low, high] = rangeOf(rows);
-  const x = (index: number) => left + ((right - left) * index) / Math.max(rows.length - 1, 1);
+  const last = steps?.at(-1) ?? rows.length - 1;
+  const x = (index: number) => left + ((right - left) * (steps?.[index] ?? index)) / Math.max(last, 1);
   const y = (value: number) => bottom - ((bottom - top) * (value - low)) / (high - low);
   const picture = drawn("svg", { viewBox: "0 0 480 212", role: "img", "aria-label": "Values by index" });
   for (const value of [low, (low + high) / 2, high])
@@ -77,24 +90,27 @@ export function plot({ rows, columns }: Output): HTMLElement {
     );
   picture.append(
     drawn("text", { x: left, y: bottom + 16 }, "0"),
-    drawn("text", { x: right, y: bottom + 16, "text-anchor": "end" }, String(rows.length - 1)),
+    drawn("text", { x: right, y: bottom + 16, "text-anchor": "end" }, String(last)),
   );
   const legend = element("p", { className: "dim" });
   for (const [column, name] of columns.slice(0, hues.length).entries()) {
     const stroke = `var(--vscode-charts-${hues[column] ?? ""})`;
     // A value that is missing or not finite breaks the line.
-    const steps = rows.map((row, index) => {
-      const value = row[column] ?? null;
-      const move = (rows[index - 1]?.[column] ?? null) === null ? "M" : "L";
-      return value === null ? "" : `${move}${x(index).toFixed(1)} ${y(value).toFixed(1)}h0`;
+    const strokes = rows.map((row, index) => {
+      const value = row[column] ?? NaN;
+      const move = Number.isFinite(rows[index - 1]?.[column]) ? "L" : "M";
+      return Number.isFinite(value) ? `${move}${x(index).toFixed(1)} ${y(value).toFixed(1)}h0` : "";
     });
-    picture.append(drawn("path", { d: steps.join(""), stroke }));
+    picture.append(drawn("path", { d: strokes.join(""), stroke }));
     const key = element("span", {}, "━ ");
     key.style.color = stroke;
     if (name) legend.append(key, `${name}  `);
   }
   if (columns.length > hues.length) legend.append(`and ${columns.length - hues.length} more, not drawn`);
-  return element("div", {}, picture, legend);
+
+  const marks = rows.map((row, index) => (row.every(Number.isFinite) ? "" : `M${x(index).toFixed(1)} ${top}v8`));
+  if (marks.some(Boolean)) picture.append(drawn("path", { d: marks.join(""), stroke: "var(--vscode-charts-red)" }));
+  return element("div", {}, picture, legend, element("p", { className: "warning" }, notFinite(rows)));
 }
 
 /** Three or four columns are a colour from 0 to 1. Otherwise the first is grey. */
@@ -115,7 +131,7 @@ export function image({ rows, columns, shape }: Output): HTMLElement {
     const pixels = new ImageData(canvas.width, canvas.height);
     for (const [index, row] of rows.entries()) {
       const level = (channel: number) => (255 * ((row[isColour ? channel : 0] ?? 0) - low)) / (high - low);
-      pixels.data.set([level(0), level(1), level(2), 255], 4 * index);
+      pixels.data.set(row.every(Number.isFinite) ? [level(0), level(1), level(2), 255] : [255, 0, 0, 255], 4 * index);
     }
     canvas.getContext("2d")?.putImageData(pixels, 0, 0);
   };
@@ -125,7 +141,7 @@ export function image({ rows, columns, shape }: Output): HTMLElement {
       Math.floor((offsetX * canvas.width) / canvas.clientWidth),
       Math.floor((offsetY * canvas.height) / canvas.clientHeight),
     ];
-    readout.textContent = `(${x}, ${y}): ${rows[y * canvas.width + x]?.map((value) => (value === null ? "not finite" : brief(value))).join(", ") ?? ""}`;
+    readout.textContent = `(${x}, ${y}): ${rows[y * canvas.width + x]?.map(brief).join(", ") ?? ""}`;
   };
   draw();
   return element(
@@ -133,5 +149,6 @@ export function image({ rows, columns, shape }: Output): HTMLElement {
     {},
     canvas,
     element("p", { className: "dim" }, element("label", {}, "Width ", width), " ", readout),
+    element("p", { className: "warning" }, notFinite(rows)),
   );
 }

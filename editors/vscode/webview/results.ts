@@ -1,5 +1,5 @@
 // The results view: a run's options, its progress, and its outputs.
-import type { Device, Problem, RunOptions, RunResult, ToResultView } from "../src/protocol";
+import type { Device, Log, LoggedValue, Problem, RunOptions, RunResult, ToResultView } from "../src/protocol";
 import { image, outputOf, plot, table } from "./outputs";
 import { element, send, start } from "./page";
 
@@ -34,8 +34,11 @@ const bar = element("progress", { max: 100 });
 const phase = element("span");
 const cancel = element("button", { className: "secondary" }, "Cancel");
 const progress = element("p", { className: "progress" }, bar, phase, cancel);
+const logPlots = element("div");
 const content = element("main");
-document.body.append(title, controls, progress, content);
+document.body.append(title, controls, progress, logPlots, content);
+/** What the job that is running has logged so far. */
+const arriving = new Map<string, Log>();
 
 cancel.onclick = () => {
   send({ kind: "cancel" });
@@ -110,7 +113,27 @@ function outputSection(name: string, { outputs, types }: RunResult): HTMLElement
   return element("section", {}, heading, shown);
 }
 
+function showLogs(logs: Iterable<[string, Log]>): void {
+  const sections = [...logs].map(([name, { steps, values }]) => {
+    const latest = values.length > 0 ? `${Number(Number(values.at(-1)).toPrecision(4))} at step ${steps.at(-1) ?? 0}` : "";
+    const heading = element("h2", {}, element("code", {}, name), element("span", { className: "dim" }, latest));
+    return element("section", { className: "log" }, heading, plot({ ...outputOf(values, undefined), steps }));
+  });
+  logPlots.replaceChildren(...sections);
+}
+
+function addToLogs(logged: LoggedValue[]): void {
+  for (const { name, step, value } of logged) {
+    const log = arriving.get(name) ?? { steps: [], values: [] };
+    log.steps.push(step);
+    log.values.push(value);
+    arriving.set(name, log);
+  }
+  if (logged.length > 0) showLogs(arriving);
+}
+
 function showResult(result: RunResult): void {
+  showLogs(Object.entries(result.logs ?? {}));
   const time = (ms = 0) => `${Number(ms.toPrecision(3))} ms`;
   const names = Object.keys(result.outputs);
   content.replaceChildren(
@@ -124,7 +147,7 @@ function showResult(result: RunResult): void {
     ...(result.diagnostics ?? []).map(problemLine),
     ...names.map((name) => outputSection(name, result)),
   );
-  if (names.length === 0)
+  if (names.length === 0 && !result.logs)
     content.append(
       element(
         "p",
@@ -149,9 +172,12 @@ start((message: ToResultView) => {
     title.textContent = message.title;
     phase.textContent = "starting";
     showOptions(message.options);
+    arriving.clear();
+    showLogs(arriving);
   } else if (message.kind === "progress") {
     phase.textContent = message.message;
     if (message.percentage > 0) bar.value = message.percentage;
+    addToLogs(message.logged);
   } else if (message.kind === "result") {
     showResult(message.result);
   } else {

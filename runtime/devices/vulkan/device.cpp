@@ -68,6 +68,9 @@ public:
   llvm::Error update(uint64_t offset, uint64_t bytes) override {
     std::copy_n(image->bytes.data() + offset, bytes, staging.bytes + offset);
     copy(staging, memory, {offset, bytes});
+    for (const auto& [key, texture] : textures)
+      if (texture.texels.offset == offset)
+        texture.upload(context, *image);
     return context.outcome("the data cannot be sent to the device");
   }
 

@@ -68,20 +68,16 @@ llvm::Expected<Texture> Texture::create(Context& context, const Texels& texels, 
     return error;
 
   Texture texture(texels);
-  const std::vector<uint8_t> packed = texels.pack(image);
-  texture.staging = context.createBuffer(packed.size(), true, owner);
+  texture.staging = context.createBuffer(texels.packedBytes(), true, owner);
   if (llvm::Error error = context.outcome("the device cannot hold it"))
     return error;
-  llvm::copy(packed, texture.staging.bytes);
   if (!isBuffer) {
     texture.createImage(context, format, owner);
+    texture.upload(context, image);
     return texture;
   }
-  texture.buffer = context.createBuffer(std::max<uint64_t>(packed.size(), texels.format.bytes()), false, owner);
-  context.runOnce([&](VkCommandBuffer commands) {
-    if (const VkBufferCopy all{.size = packed.size()}; !packed.empty())
-      PATOIS_VK(context, vkCmdCopyBuffer, commands, texture.staging.handle, texture.buffer.handle, 1U, &all);
-  });
+  texture.buffer = context.createBuffer(std::max<uint64_t>(texels.packedBytes(), texels.format.bytes()), false, owner);
+  texture.upload(context, image);
   texture.bufferView =
       context.create<VkBufferView>("BufferView",
                                    VkBufferViewCreateInfo{.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
@@ -140,11 +136,8 @@ void Texture::createImage(Context& context, VkFormat format, Cleanups& owner) {
                                          .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                          .image = image,
                                          .subresourceRange = everything()};
-    const std::vector<VkBufferImageCopy> copies = levels();
     PATOIS_VK(context, vkCmdPipelineBarrier, commands, VkPipelineStageFlags(VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT),
               VkPipelineStageFlags(VK_PIPELINE_STAGE_TRANSFER_BIT), 0U, 0U, nullptr, 0U, nullptr, 1U, &toGeneral);
-    PATOIS_VK(context, vkCmdCopyBufferToImage, commands, staging.handle, image, VK_IMAGE_LAYOUT_GENERAL,
-              static_cast<uint32_t>(copies.size()), copies.data());
   });
   VkImageViewCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                              .image = image,
@@ -156,6 +149,18 @@ void Texture::createImage(Context& context, VkFormat format, Cleanups& owner) {
   if (traits.isWritable)
     info.subresourceRange.levelCount = 1;
   view = context.create<VkImageView>("ImageView", info, owner);
+}
+
+void Texture::upload(Context& context, const data::Image& from) const {
+  llvm::copy(texels.pack(from), staging.bytes);
+  context.runOnce([&](VkCommandBuffer commands) {
+    const std::vector<VkBufferImageCopy> copies = levels();
+    if (const VkBufferCopy all{.size = texels.packedBytes()}; !image && all.size != 0)
+      PATOIS_VK(context, vkCmdCopyBuffer, commands, staging.handle, buffer.handle, 1U, &all);
+    else if (image)
+      PATOIS_VK(context, vkCmdCopyBufferToImage, commands, staging.handle, image, VK_IMAGE_LAYOUT_GENERAL,
+                static_cast<uint32_t>(copies.size()), copies.data());
+  });
 }
 
 void Texture::download(Context& context, data::Image& into) const {

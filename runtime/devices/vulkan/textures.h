@@ -11,6 +11,7 @@ public:
   /// Uploads the texels. An error when the device lacks their format.
   static llvm::Expected<Texture> create(Context& context, const Texels& texels, const data::Image& image,
                                         Cleanups& owner);
+  void upload(Context& context, const data::Image& from) const;
   void download(Context& context, data::Image& into) const;
 
   Texels texels;

@@ -36,6 +36,8 @@ Extent extentOf(const Texels& texels, uint32_t level) {
   return size;
 }
 
+uint32_t levelsOf(const Texels& texels) { return texels.traits.shape == TextureShape::Line ? 1 : texels.header.levels; }
+
 /// On one line.
 std::string causeIn(llvm::StringRef text) {
   constexpr llvm::StringLiteral heading = "Caused by:";
@@ -100,7 +102,7 @@ llvm::Expected<Texture> Context::createTexture(const Texels& texels, const data:
   const uint32_t format = formatOf(texels.format);
   if (format == 0 || texels.format.kind == TexelFormat::Depth || traits.isMultisampled)
     return llvm::createStringError("WebGPU cannot be given its texels");
-  const uint32_t levels = traits.shape == TextureShape::Line ? 1 : texels.header.levels;
+  const uint32_t levels = levelsOf(texels);
   const TextureDescriptor descriptor{.usage = uint64_t{CopiedFromAndTo} | (traits.isWritable ? Stored : Sampled),
                                      .dimension =
                                          traits.shape == TextureShape::Cube ? 2 : static_cast<uint32_t>(traits.shape),
@@ -108,14 +110,7 @@ llvm::Expected<Texture> Context::createTexture(const Texels& texels, const data:
                                      .format = format,
                                      .levels = levels};
   Texture texture{texels, call("wgpuDeviceCreateTexture", device, &descriptor)};
-  const std::vector<uint8_t> packed = texels.pack(image);
-  uint64_t offset = 0;
-  for (uint32_t level = 0; level < levels; offset += texels.countAt(level++) * texels.format.bytes()) {
-    const TextureLevel destination{texture.handle, level};
-    const Extent size = extentOf(texels, level);
-    const Rows rows{offset, size[0] * texels.format.bytes(), size[1]};
-    call("wgpuQueueWriteTexture", queue, &destination, packed.data(), packed.size(), &rows, &size);
-  }
+  write(texture, image);
   const ViewDescriptor view{.format = format,
                             .dimension = static_cast<uint32_t>(viewDimensionOf(traits)),
                             .levels = traits.isWritable ? 1 : levels,
@@ -124,6 +119,18 @@ llvm::Expected<Texture> Context::createTexture(const Texels& texels, const data:
                                                                            : 1};
   texture.view = call("wgpuTextureCreateView", texture.handle, &view);
   return texture;
+}
+
+void Context::write(const Texture& texture, const data::Image& from) {
+  const Texels& texels = texture.texels;
+  const std::vector<uint8_t> packed = texels.pack(from);
+  uint64_t offset = 0;
+  for (uint32_t level = 0; level < levelsOf(texels); offset += texels.countAt(level++) * texels.format.bytes()) {
+    const TextureLevel destination{texture.handle, level};
+    const Extent size = extentOf(texels, level);
+    const Rows rows{offset, size[0] * texels.format.bytes(), size[1]};
+    call("wgpuQueueWriteTexture", queue, &destination, packed.data(), packed.size(), &rows, &size);
+  }
 }
 
 Handle Context::createSampler(bool isPoint, bool compares) {

@@ -33,6 +33,7 @@ public:
   void submit(llvm::function_ref<void(Handle)> commands);
   void wait();
   void read(Handle buffer, uint64_t bytes, uint8_t* into);
+  void write(const Texture& texture, const data::Image& from);
   void read(const Texture& texture, data::Image& into);
 
   /// The first failure so far, after those words.

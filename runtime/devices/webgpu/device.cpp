@@ -45,9 +45,13 @@ public:
 
   /// A buffer that no launch has bound yet is made from the image when one does.
   llvm::Error update(uint64_t offset, uint64_t bytes) override {
-    if (const auto found = buffers.find(offset); found != buffers.end())
-      context.call("wgpuQueueWriteBuffer", context.queue, found->second.handle, uint64_t{0}, &image->bytes[offset],
-                   static_cast<size_t>(llvm::alignTo(bytes, 4)));
+    for (const auto& [start, buffer] : buffers)
+      if (start <= offset && offset < start + buffer.size)
+        context.call("wgpuQueueWriteBuffer", context.queue, buffer.handle, offset - start, &image->bytes[offset],
+                     static_cast<size_t>(llvm::alignTo(bytes, 4)));
+    for (const auto& [start, texture] : textures)
+      if (texture.texels.offset == offset)
+        context.write(texture, *image);
     return context.outcome("the data cannot be sent to the device");
   }
 

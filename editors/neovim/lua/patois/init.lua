@@ -106,6 +106,11 @@ function M.gradcheck(options)
           local form = "└ d %s / d %s is %s by differences, %s forward, %s backward"
           add(check, form, each.output, each.input, each.differences, vim.json.encode(each.forward), vim.json.encode(each.backward))
         end
+        for _, gap in ipairs(vim.list_extend(check.findings or {}, check.unreached or {})) do
+          if not gap.fails then
+            add(gap.line and gap or check, "└ %s", gap.message)
+          end
+        end
         if check.fault then
           add(check.fault, "└ the custom derivative at fault is %s", check.fault["function"])
         end
