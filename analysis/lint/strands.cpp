@@ -13,7 +13,7 @@ constexpr size_t mostDetailed = 48;
 /// Whether `wide` says all that `narrow` does.
 bool covers(const Strand& wide, const Strand& narrow) {
   const auto kindOf = [](const Strand& each) {
-    return std::tuple(each.origin, each.state, each.isStepped, each.source, each.loss);
+    return std::tuple(each.origin, each.state, each.isStepped, each.isBits, each.source, each.loss);
   };
   if (kindOf(wide) != kindOf(narrow))
     return false;

@@ -39,6 +39,8 @@ struct Strand {
   State state = Kept;
   /// It passes through a whole number, so its slope is zero.
   bool isStepped = false;
+  /// It has been made the bits of an integer, which may become the same real again.
+  bool isBits = false;
   /// The part at `at` is the part at `from`, field for field.
   bool isCopy = false;
   /// The index of the parameter, or of the instruction that reads the tensor.

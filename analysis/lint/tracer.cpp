@@ -58,7 +58,10 @@ std::optional<Scalar> scalarOf(sema::Program& program, TermId type) {
 bool mayHoldReals(sema::Program& program, TermId type) { return type && mayHoldReals(program, type, 0); }
 
 Strands stepped(const Strands& strands) {
-  return strands.changed([](Strand& strand) { return strand.isStepped = true; });
+  return strands.changed([](Strand& strand) {
+    strand.isStepped |= !strand.isBits;
+    return true;
+  });
 }
 
 Summary Tracer::run() {
@@ -323,7 +326,7 @@ Strands Tracer::readField(const Strands& whole, TermId type, int64_t index, Term
   const Strands narrowed = whole.changed([&](Strand& strand) {
     if (strand.at.length != 0)
       return true;
-    strand.isStepped |= !holdsReals && !strand.isCopy;
+    strand.isStepped |= !holdsReals && !strand.isCopy && !strand.isBits;
     if (drop && strand.state == Strand::Kept)
       strand.state = Strand::Plain;
     return true;

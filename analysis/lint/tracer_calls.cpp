@@ -135,14 +135,13 @@ Summary Tracer::assume(const Call& call) {
   Strands inputs;
   for (const auto [index, parameter] : llvm::enumerate(parameters))
     if (parameter.passing != Passing::Out && (!addresses || mayHoldReals(program, parameter.type)))
-      inputs.add({.source = static_cast<uint32_t>(index)});
+      inputs.add({.isBits = intrinsic == ir::Intrinsic::BitCast, .source = static_cast<uint32_t>(index)});
   if (addresses && intrinsic != ir::Intrinsic::TextureSample && intrinsic != ir::Intrinsic::TextureGather)
     inputs = {};
 
   const bool usesMemory = call.propagates && keepsDerivativesInMemory(call);
   const auto outputOf = [&](TermId type, bool isDifferentiable) {
-    const bool keepsBits = intrinsic == ir::Intrinsic::BitCast || mayHoldReals(program, type);
-    Strands output = keepsBits ? inputs : stepped(inputs);
+    Strands output = mayHoldReals(program, type) ? inputs : stepped(inputs);
     if (usesMemory && isDifferentiable)
       output.add({.origin = Strand::Rule});
     return output;
@@ -196,6 +195,8 @@ Strands Tracer::translate(const Call& call, const Summary& callee, const Strands
       placed = placed.blended();
     for (uint8_t step = inner.at.length; step-- > 0;)
       placed = placed.asField(inner.at.fields.at(step));
+    if (inner.isBits)
+      placed = placed.changed([](Strand& strand) { return strand.isBits = true; });
     result.add(inner.isStepped ? stepped(placed) : placed);
   }
   return result;

@@ -41,6 +41,12 @@ bool isBound(const Function& function, const Inst& select) {
          std::is_permutation(test->operands.begin(), test->operands.end(), select.operands.begin() + 1);
 }
 
+/// What it gives is within its bound, or else was chosen.
+bool limits(const Function& function, const Inst& inst) {
+  return inst.op == Op::Intrinsic && (inst.intrinsic == Intrinsic::Min || inst.intrinsic == Intrinsic::Max ||
+                                      (inst.intrinsic == Intrinsic::Select && isBound(function, inst)));
+}
+
 /// Finds the values that reach an output whenever they are computed.
 class Uses {
 public:
@@ -133,11 +139,7 @@ private:
   }
 
   bool chooses(const Inst& inst) const {
-    if (inst.op != Op::Intrinsic)
-      return false;
-    if (inst.intrinsic == Intrinsic::Select)
-      return !onlyMasks || !isBound(function, inst);
-    return !onlyMasks && (inst.intrinsic == Intrinsic::Min || inst.intrinsic == Intrinsic::Max);
+    return limits(function, inst) ? !onlyMasks : inst.op == Op::Intrinsic && inst.intrinsic == Intrinsic::Select;
   }
 
   const Function& function;
@@ -217,7 +219,8 @@ Unchosen::Unchosen(const Function& function)
                function.blocks[function.insts[inst.op == Op::Loop ? id : inst.target].blocks[0]].parameters);
       else if (inst.op == Op::Store)
         handOn(inst.operands[1], rootOf(function, inst.operands[0]));
-      else if (!isControl(inst.op) && (isSingular(function, inst) || llvm::any_of(inst.operands, isTainted)))
+      else if (!isControl(inst.op) && !limits(function, inst) &&
+               (isSingular(function, inst) || llvm::any_of(inst.operands, isTainted)))
         llvm::for_each(inst.results, taint);
     });
 }

@@ -8,6 +8,7 @@
 #include "compiler/layout/layout.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
 
 namespace patois::probe {
 using namespace ir;
@@ -28,6 +29,17 @@ std::optional<Memory::Kind> memoryKindOf(const Type& type) {
   case ResourceKind::Sampler: return Memory::Sampler;
   default: return std::nullopt;
   }
+}
+
+/// Only the code says what the bytes of a buffer of gradients are.
+bool addsOnlyHalves(const Module& module) {
+  const auto reaches = [&](llvm::StringRef method) {
+    return llvm::any_of(llvm::seq(module.functions.size()), [&](uint32_t index) {
+      const Function& function = module.functions[FunctionId(index)];
+      return function.fromLibrary && llvm::StringRef(function.name).contains(method);
+    });
+  };
+  return reaches("InterlockedAddF16") && !reaches("InterlockedAddF32");
 }
 
 class Describer {
@@ -124,6 +136,8 @@ private:
       Memory memory{*kind, whole.name, whole.path, typeName(types, id),
                     type.kind == TypeKind::Pointer || ir::traitsOf(type).isWritable};
       addParts({whole.name + "[0]"}, type.element, memory.element, nullptr);
+      if (*kind == Memory::Bytes && addsOnlyHalves(module))
+        memory.element.front().scalar = Scalar::Half;
       memories->push_back(std::move(memory));
       return;
     }

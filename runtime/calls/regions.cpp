@@ -131,7 +131,9 @@ void fillByDefault(const probe::Shape& shape, Region& region, uint64_t scale) {
 void sizeLike(Region& gradient, const Region& primal) {
   // Before atomic additions of floats, people kept their bits in integers.
   const bool holdsBits = gradient.element.size() == 1 && !isReal(gradient.element[0]);
-  if (gradient.memory.kind == Memory::Bytes)
+  if (gradient.memory.kind == Memory::Bytes && gradient.memory.element.front().scalar == Scalar::Half)
+    gradient.element.assign(primal.element.size(), Scalar::Half);
+  else if (gradient.memory.kind == Memory::Bytes)
     gradient.element = primal.element;
   else if (holdsBits && bitWidth(gradient.element[0]) == bitWidth(Scalar::Float))
     gradient.element = {Scalar::Float};

@@ -13,20 +13,28 @@ namespace {
 using probe::Action;
 using probe::Site;
 
-/// When many run in one launch, and when each needs its own.
+/// When many run in one launch. When each needs its own, the limit is on the work of binding their inputs.
 constexpr size_t mostCheapVisits = 20000;
 constexpr size_t mostDearVisits = 400;
+constexpr size_t mostBindings = 20000;
 constexpr size_t mostFreedoms = 48;
 constexpr size_t mostSteps = 12;
 constexpr size_t scatteredPoints = 96;
 /// Points that are examined only in the hope of a slope that is not zero.
-constexpr size_t mostFlatPoints = 24;
+constexpr size_t mostFlatPoints = 16;
 
 /// Of the step that would just reach the other side if the distance were linear. Those that go well past come first,
 /// since differences cannot judge a point on the border.
 constexpr std::array<double, 8> strides{1.3, 2, 1.05, 1.002, 1, 0.9, 0.5, 0.1};
 
 size_t oppositeOf(size_t cell) { return cell ^ 1; }
+
+size_t mostVisits(const Domain& domain) {
+  constexpr size_t numbersForBinding = 256;
+  const size_t bindings = domain.shape.inputs.size() + domain.regions.size() + domain.inputCount / numbersForBinding;
+  return domain.sharesNothing() ? mostCheapVisits
+                                : std::min(mostDearVisits, mostBindings / std::max<size_t>(bindings, 1));
+}
 
 Numbers moved(Numbers point, const Domain::Freedom& freedom, double step) {
   const double whole = std::copysign(std::ceil(std::abs(step)), step);
@@ -40,7 +48,7 @@ Numbers moved(Numbers point, const Domain::Freedom& freedom, double step) {
 Search::Search(const Domain& domain, const Candidate& candidate, const Verdict& verdict, std::vector<Numbers> starts)
     : domain(domain), candidate(candidate), sites(candidate.callable->instruments.sites), verdict(verdict),
       starts(std::move(starts)), freedoms(domain.freedoms()), tangents(domain.inputCount), seeds(domain.outputCount),
-      wasTried(verdict.reached.size()), visitsLeft(domain.sharesNothing() ? mostCheapVisits : mostDearVisits) {
+      wasTried(verdict.reached.size()), visitsLeft(mostVisits(domain)) {
   for (double& seed : llvm::concat<double>(tangents, seeds))
     seed = 0.5 + std::ldexp(random() >> 24, -8);
 }
@@ -77,7 +85,7 @@ bool Search::isWorthExamining(const Visit& visit) const {
   if (visit.hasTrapped)
     return !verdict.has(Finding::Stopped);
   const auto isNew = [&](size_t cell) { return visit.nearness[cell] > 0 && isWanted(cell); };
-  return visit.isFinite && ((!verdict.varies && verdict.points < mostFlatPoints) ||
+  return visit.isFinite && ((!verdict.varies && visit.hasSlope && verdict.points < mostFlatPoints) ||
                             llvm::any_of(llvm::seq(visit.nearness.size()), isNew));
 }
 
@@ -108,9 +116,11 @@ std::vector<Search::Visit> Search::visit(std::vector<Numbers> points) {
     }
     const bool isFinite = llvm::all_of((*answers)[index], [](double value) { return std::isfinite(value); });
     Visit& each = visits.emplace_back(Visit{point, Numbers(verdict.reached.size()), isFinite});
-    for (size_t question = index; question < questions.size(); question += points.size())
+    for (size_t question = index; question < questions.size(); question += points.size()) {
+      each.hasSlope |= question != index && !llvm::all_of((*answers)[question], std::logical_not());
       for (const auto [best, nearness] : llvm::zip(each.nearness, seen.nearness[question]))
         best = std::max(best, nearness);
+    }
   }
   return visits;
 }

@@ -24,6 +24,8 @@ private:
     Numbers nearness;
     bool isFinite = false;
     bool hasTrapped = false;
+    /// Some derivative is not zero there.
+    bool hasSlope = false;
 
     double nearnessAt(size_t cell) const { return nearness.empty() ? 0 : nearness[cell]; }
   };

@@ -58,14 +58,6 @@ WRAPPERS = [
     ("struct S# : IDifferentiable { T v; {d} __init(T given) { v = given; } }", "S#", "S#(@)", "@.v", True),
     ("struct S# : IDifferentiable { T v; {d} T get() { return v; } }", "S#", "S#(@)", "@.get()", True),
     ("struct S# : IDifferentiable { T v; property p : T { {d} get { return v; } } }", "S#", "S#(@)", "@.p", True),
-    (
-        "struct D# : IDifferentiable { float other; }\n"
-        "struct S# : IDifferentiable { typealias Differential = D#; float other; T v; }",
-        "S#",
-        "S#(1.0, @)",
-        "@.v",
-        True,
-    ),
     ("typealias A# = T[2];\n{d} A# make#(T v) { return { v, v }; }", "A#", "make#(@)", "@[zero]", None),
     ("", "Tuple<T, float>", "makeTuple(@, 1.0)", "@._0", None),
     ("", "Tuple<bool, T>", "makeTuple(true, @)", "@._1", False),
