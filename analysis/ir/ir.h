@@ -163,6 +163,10 @@ struct Module {
   Store<FunctionId, Function> functions;
   Store<GlobalId, Global> globals;
   std::vector<EntryPoint> entryPoints;
+  /// Whether anything in the code is `precise`, and whether anything is coherent or volatile. The flat targets then
+  /// treat the whole kernel so.
+  bool hasPrecise = false;
+  bool hasCoherent = false;
 };
 
 } // namespace patois::ir

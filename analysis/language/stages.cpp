@@ -1,6 +1,7 @@
 #include "analysis/language/stages.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include "analysis/language/capabilities.h"
 
 namespace patois {
 namespace {
@@ -39,6 +40,9 @@ llvm::StringRef nameOf(Stage stage) {
 }
 
 std::optional<Stage> findStage(llvm::StringRef name) {
+  // A capability of one stage ends in its name: `ser_motion_raygen`.
+  if (name.contains('_') && findCapability(name))
+    name = name.rsplit('_').second;
   const auto* found = llvm::find_if(names, [&](const auto& row) { return row.first.equals_insensitive(name); });
   return found == std::end(names) ? std::nullopt : std::optional(found->second);
 }

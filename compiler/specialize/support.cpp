@@ -13,6 +13,8 @@ void Specializer::checkAttributes(DeclId decl, bool isEntryPoint) {
     const bool isRefused = written.kind == Attr::Unknown
                                ? written.spelling.form == AttributeForm::Layout
                                : infoOf(written.kind).supportIn(options.target) == Support::Refused;
+    module.hasPrecise |= written.kind == Attr::Precise;
+    module.hasCoherent |= written.kind == Attr::Coherent || written.kind == Attr::Volatile;
     if (isRefused)
       diagnostics.push_back(notSupportedIn(options.target, written.place, "'" + written.spelling.text() + "'"));
   }

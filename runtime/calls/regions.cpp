@@ -111,6 +111,8 @@ llvm::Error fill(const probe::Shape& shape, Region& region, Values values) {
       region.gradient == Region::none &&
       llvm::all_of(values.numbers, [](double number) { return number == std::trunc(number); }))
     region.element = {Scalar::Int32};
+  if (region.memory.kind == Memory::Bytes && values.areHalves)
+    region.element = {Scalar::Half};
   region.values = std::move(values);
   return llvm::Error::success();
 }
@@ -129,7 +131,9 @@ void fillByDefault(const probe::Shape& shape, Region& region, uint64_t scale) {
 void sizeLike(Region& gradient, const Region& primal) {
   // Before atomic additions of floats, people kept their bits in integers.
   const bool holdsBits = gradient.element.size() == 1 && !isReal(gradient.element[0]);
-  if (gradient.memory.kind == Memory::Bytes)
+  if (gradient.memory.kind == Memory::Bytes && gradient.memory.element.front().scalar == Scalar::Half)
+    gradient.element.assign(primal.element.size(), Scalar::Half);
+  else if (gradient.memory.kind == Memory::Bytes)
     gradient.element = primal.element;
   else if (holdsBits && bitWidth(gradient.element[0]) == bitWidth(Scalar::Float))
     gradient.element = {Scalar::Float};

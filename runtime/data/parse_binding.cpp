@@ -1,5 +1,6 @@
 // The values of `--bind`.
 #include "runtime/data/arrays.h"
+#include "runtime/data/json_numbers.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
@@ -54,6 +55,8 @@ llvm::Expected<Input> parseBinding(llvm::StringRef name, llvm::StringRef value) 
                  .type = "sampler",
                  .options = {{"filteringMode", filter.str()}, {"depthCompare", comparison.str()}}};
   }
+  if (const std::optional<double> number = numberNamed(value))
+    return Input{.kind = Input::Number, .name = name.str(), .real = number};
   if (isArrayFile(value)) {
     llvm::Expected<Input> input = readArrayFile(value);
     if (input)

@@ -11,7 +11,7 @@ class Contents {
 public:
   explicit Contents(const flat::Kernel& kernel) {
     addAll(kernel.groupSize);
-    add(kernel.entry.index, kernel.isPrecise, kernel.hasBarriers, kernel.needsPlainThreads, kernel.threadBytes,
+    add(kernel.entry.index, kernel.isPrecise, kernel.isCoherent, kernel.hasBarriers, kernel.needsPlainThreads, kernel.threadBytes,
         kernel.strings.size());
     for (const std::string& each : llvm::concat<const std::string>(kernel.strings, kernel.preludes, kernel.tables))
       addAll(each);

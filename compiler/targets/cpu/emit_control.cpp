@@ -168,6 +168,11 @@ void FunctionEmitter::block(BlockId id) {
 
 void FunctionEmitter::instruction(InstId id) {
   const Inst& inst = function.insts[id];
+  // A fence for this thread alone is no instruction. It only keeps LLVM from moving or merging the accesses.
+  if (parent.kernel.isCoherent && (inst.op == Op::Load || inst.op == Op::Store || inst.op == Op::Copy) &&
+      llvm::any_of(inst.operands, [&](ValueId operand) { return typeOf(operand) == Type::Address; }))
+    LLVMBuildFence(code.builder, LLVMAtomicOrderingSequentiallyConsistent, 1, "");
+
   Ref result = nullptr;
   switch (inst.op) {
   case Op::Intrinsic: result = intrinsic(inst); break;

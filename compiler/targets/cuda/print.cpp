@@ -35,10 +35,10 @@ template <> struct Bits<1> { typedef u8 Type; };
 template <> struct Bits<2> { typedef u16 Type; };
 template <> struct Bits<4> { typedef u32 Type; };
 template <> struct Bits<8> { typedef u64 Type; };
-template <class T> INLINE T load(char* at) { return bitCast<T>(*(typename Bits<sizeof(T)>::Type*)at); }
+template <class T> INLINE T load(char* at) { return bitCast<T>(*(MEMORY typename Bits<sizeof(T)>::Type*)at); }
 template <class T> INLINE T loadConstant(char* at) { return bitCast<T>(__ldg((const typename Bits<sizeof(T)>::Type*)at)); }
 template <class T> INLINE void store(char* at, T value) {
-  *(typename Bits<sizeof(T)>::Type*)at = bitCast<typename Bits<sizeof(T)>::Type>(value);
+  *(MEMORY typename Bits<sizeof(T)>::Type*)at = bitCast<typename Bits<sizeof(T)>::Type>(value);
 }
 INLINE float fromHalf(f16 h) { float f; asm("cvt.f32.f16 %0, %1;" : "=f"(f) : "h"(h.bits)); return f; }
 INLINE f16 toHalf(float f) { f16 h; asm("cvt.rn.f16.f32 %0, %1;" : "=h"(h.bits) : "f"(f)); return h; }
@@ -335,8 +335,8 @@ private:
     case Op::Copy:
     case Op::Clear: {
       const char* word = nameOf(unsignedType(inst.immediates[1]));
-      line("for (u32 i = 0; i < {0}; ++i) (({1}*){2})[i] = {3};", inst.immediates[0] / inst.immediates[1], word,
-           operands[0], inst.op == Op::Copy ? llvm::formatv("(({0}*){1})[i]", word, operands[1]).str() : "0");
+      line("for (u32 i = 0; i < {0}; ++i) ((MEMORY {1}*){2})[i] = {3};", inst.immediates[0] / inst.immediates[1], word,
+           operands[0], inst.op == Op::Copy ? llvm::formatv("((MEMORY {0}*){1})[i]", word, operands[1]).str() : "0");
       break;
     }
     default: line("{0}{1};", inst.results.empty() ? "" : text(inst.results[0]) + " = ", expression(inst, operands));
@@ -453,7 +453,7 @@ private:
 
 std::string print(const Kernel& kernel, unsigned residentGroups) {
   const bool tracksLanes = usesWaves(kernel);
-  std::string text = prelude.str();
+  std::string text = (kernel.isCoherent ? "#define MEMORY volatile\n" : "#define MEMORY\n") + prelude.str();
   llvm::raw_string_ostream out(text);
   for (const std::string& own : kernel.preludes)
     out << own << "\n";

@@ -38,7 +38,8 @@ Kernel flatten(const ir::Module& module, Layouts& layouts, const Options& option
 Kernel KernelFlattener::run(const ir::EntryPoint& entry) {
   const ir::Function& source = module.functions[entry.function];
   kernel.groupSize = entry.groupSize;
-  kernel.isPrecise = target.floatingPoint == "precise";
+  kernel.isPrecise = target.floatingPoint == "precise" || module.hasPrecise;
+  kernel.isCoherent = module.hasCoherent;
   placeGlobals();
   kernel.entry = kernel.functions.add({.name = source.name});
   FunctionFlattener(*this, kernel.functions[kernel.entry]).writeEntry(entry);

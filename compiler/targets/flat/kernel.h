@@ -182,6 +182,8 @@ struct Kernel : Interface {
   std::vector<std::string> tables;
   /// A product of reals must be rounded before it is added to anything.
   bool isPrecise = false;
+  /// Other groups may change memory while it runs, so no load or store of shared or device memory may be saved.
+  bool isCoherent = false;
 };
 
 } // namespace patois::flat
