@@ -10,6 +10,8 @@ namespace patois {
 /// `Type:IInterface` or `Type:IInterface=ID`. The id counts among the conformances to that interface alone.
 struct ConformanceRequest {
   explicit ConformanceRequest(llvm::StringRef text) {
+    // A response file or a build tool may leave the quotes in, and `slangc` takes them.
+    text = text.trim('"');
     // The colon that ends the type's name is not part of a `::`.
     size_t colon = text.find(':');
     while (text.substr(colon).starts_with("::"))

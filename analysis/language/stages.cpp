@@ -1,7 +1,8 @@
 #include "analysis/language/stages.h"
 
-#include <llvm/ADT/STLExtras.h>
 #include "analysis/language/capabilities.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 namespace patois {
 namespace {

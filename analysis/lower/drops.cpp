@@ -8,8 +8,8 @@ DeclId storageOf(sema::Program& program, DeclId function) {
   return program[function].kind == DeclKind::Accessor ? program[function].parent : function;
 }
 
-bool hasAttribute(sema::Program& program, DeclId function, llvm::StringRef name) {
-  return program.attributeOf(function, name) || program.attributeOf(storageOf(program, function), name);
+bool hasAttribute(sema::Program& program, DeclId function, Attr kind) {
+  return program.attributeOf(function, kind) || program.attributeOf(storageOf(program, function), kind);
 }
 
 } // namespace
@@ -23,7 +23,7 @@ std::optional<Drop> dropAt(const ir::Inst& inst) {
 }
 
 std::optional<Drop> dropAtParameter(sema::Program& program, DeclId function, DeclId parameter, bool isDifferentiable) {
-  if (parameter ? program[parameter].has(Trait::NoDiff) : hasAttribute(program, function, "NoDiffThis"))
+  if (parameter ? program[parameter].has(Trait::NoDiff) : hasAttribute(program, function, Attr::NoDiffThis))
     return Drop::NoDiff;
   return isDifferentiable ? std::nullopt : std::optional(Drop::Parameter);
 }

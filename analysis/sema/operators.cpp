@@ -71,6 +71,12 @@ ExprId Checker::builtinBinary(NodeId node, Operator op, ExprId left, ExprId righ
                 .type = isComparison(op) ? boolType() : leftType,
                 .operands = {left, right}},
                node);
+  const auto isWhole = [&](TermId type) { return isInteger(shapeOf(type).scalar.value_or(Scalar::Bool)); };
+  // An enum converts to its tag type and no further, so an integer that it is compared with does too.
+  for (const auto& [enumerated, other] : {std::pair(left, &right), std::pair(right, &left)})
+    if (isComparison(op) && isKind(typeOf(enumerated), DeclKind::Enum) &&
+        builtinOf(typeOf(*other)) == Builtin::Scalar && isWhole(typeOf(*other)) && isWhole(typeOf(typeOf(enumerated))))
+      *other = numericCast(*other, typeOf(typeOf(enumerated)));
   for (ExprId* operand : {&left, &right})
     if (isKind(typeOf(*operand), DeclKind::Enum) || isPointer(*operand))
       *operand = numericCast(*operand, isPointer(*operand) ? boolType() : typeOf(typeOf(*operand)));

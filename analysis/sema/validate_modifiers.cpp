@@ -85,7 +85,8 @@ void Checker::validateModifiers(DeclId decl) {
     // In `uniform struct {...} light;` the type and the variable share what stands before them.
     uint32_t site = siteOf(d, at(d.place.node).kind);
     if (isMisplaced(attribute, site) && d.parent)
-      for (const DeclId other : at(d.parent).members)
+      for (const DeclId other : at(d.parent).kind == DeclKind::Namespace ? ArrayRef(modules[d.module].declarations)
+                                                                         : ArrayRef(at(d.parent).members))
         if (at(other).place.unit == d.place.unit && at(other).place.tree == d.place.tree &&
             llvm::is_contained(children(slotOf(other, syntax::Modifiers)), node))
           site |= siteOf(at(other), at(at(other).place.node).kind);

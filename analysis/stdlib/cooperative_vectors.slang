@@ -31,7 +31,14 @@ struct CoopVec<T : __BuiltinArithmeticType, let N : int> : IRWArray<T>, IArithme
     /// Reads a vector from memory.
     static This loadAny<U, let M : int>(__constref U[M] data, int byteOffset = 0);
     /// Reads a vector from memory.
-    static This loadCoherent(T* buffer, int byteOffset = 0, MemoryScope scope = MemoryScope.Device);
+    static This loadCoherent(T* buffer, int byteOffset = 0, MemoryScope scope = MemoryScope.Device)
+    {
+        This r;
+        // The device's scope includes every other that Vulkan has.
+        for (int i = 0; i < N; i++)
+            r.__data[i] = ::loadCoherent<sizeof(T), MemoryScope.Device>(buffer + (byteOffset / sizeof(T) + i));
+        return r;
+    }
     /// Writes the vector to memory.
     void store(RWByteAddressBuffer buffer, int byteOffset = 0) { for (int i = 0; i < N; i++) buffer.Store<T>(byteOffset + i * sizeof(T), __data[i]); }
     /// Writes the vector to memory.
@@ -43,7 +50,11 @@ struct CoopVec<T : __BuiltinArithmeticType, let N : int> : IRWArray<T>, IArithme
     /// Writes the vector to memory.
     void storeAny<U, let M : int>(__ref U[M] data, int byteOffset = 0);
     /// Writes the vector to memory.
-    void storeCoherent(T* buffer, int byteOffset = 0, MemoryScope scope = MemoryScope.Device);
+    void storeCoherent(T* buffer, int byteOffset = 0, MemoryScope scope = MemoryScope.Device)
+    {
+        for (int i = 0; i < N; i++)
+            ::storeCoherent<sizeof(T), MemoryScope.Device>(buffer + (byteOffset / sizeof(T) + i), __data[i]);
+    }
     int __compare(This other) { for (int i = 0; i < N; i++) if (__data[i] != other[i]) return __data[i] < other[i] ? -1 : 1; return 0; }
     bool equals(This other) { return __compare(other) == 0; }
     bool lessThan(This other) { return __compare(other) < 0; }
@@ -142,7 +153,7 @@ CoopVec<T, N> coopVecLoad<let N : int, T : __BuiltinArithmeticType, L : IBufferD
 CoopVec<T, N> coopVecLoad<let N : int, T : __BuiltinArithmeticType>(T* buffer, int byteOffset = 0) { return CoopVec<T, N>.load(buffer, byteOffset); }
 
 /// Reads a cooperative vector that other threads have made visible.
-CoopVec<T, N> coopVecLoadCoherent<let N : int, T : __BuiltinArithmeticType>(T* buffer, int byteOffset = 0, MemoryScope scope = MemoryScope.Device);
+CoopVec<T, N> coopVecLoadCoherent<let N : int, T : __BuiltinArithmeticType>(T* buffer, int byteOffset = 0, MemoryScope scope = MemoryScope.Device) { return CoopVec<T, N>.loadCoherent(buffer, byteOffset, scope); }
 
 /// Reads a cooperative vector from group-shared memory.
 CoopVec<T, N> coopVecLoadGroupshared<let N : int, T : __BuiltinArithmeticType, let M : int>(__constref T[M] data, int byteOffset = 0) { return CoopVec<T, N>.load(data, byteOffset); }

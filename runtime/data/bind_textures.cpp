@@ -1,5 +1,6 @@
 // Textures and samplers, laid out as the library's `texture_memory.slang` reads them.
 #include "analysis/ir/resources.h"
+#include "analysis/language/image_formats.h"
 #include "compiler/layout/image_formats.h"
 #include "runtime/data/arrays.h"
 #include "runtime/data/binder.h"
@@ -9,7 +10,6 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <cmath>
-#include "analysis/language/image_formats.h"
 
 namespace patois::data {
 

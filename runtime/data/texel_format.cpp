@@ -1,5 +1,6 @@
 #include "runtime/data/texel_format.h"
 
+#include "analysis/language/image_formats.h"
 #include "compiler/layout/image_formats.h"
 #include "runtime/data/scalars.h"
 
@@ -10,7 +11,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include "analysis/language/image_formats.h"
 
 namespace patois::data {
 

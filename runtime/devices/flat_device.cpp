@@ -11,8 +11,8 @@ class Contents {
 public:
   explicit Contents(const flat::Kernel& kernel) {
     addAll(kernel.groupSize);
-    add(kernel.entry.index, kernel.isPrecise, kernel.isCoherent, kernel.hasBarriers, kernel.needsPlainThreads, kernel.threadBytes,
-        kernel.strings.size());
+    add(kernel.entry.index, kernel.isPrecise, kernel.isCoherent, kernel.hasBarriers, kernel.needsPlainThreads,
+        kernel.threadBytes, kernel.strings.size());
     for (const std::string& each : llvm::concat<const std::string>(kernel.strings, kernel.preludes, kernel.tables))
       addAll(each);
     for (uint32_t i = 0; i < kernel.functions.size(); ++i)

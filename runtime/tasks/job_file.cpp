@@ -252,7 +252,8 @@ private:
     const Json bindings =
         withoutPlaces(object.contains("bind") ? get(object, "bind", &Json::is_object, "an object") : none);
     for (const auto& item : bindings.items()) {
-      if (item.value().is_string() && (item.value().get<std::string>().starts_with("sampler:") || data::numberIn(item.value())))
+      if (item.value().is_string() &&
+          (item.value().get<std::string>().starts_with("sampler:") || data::numberIn(item.value())))
         task.constants.emplace_back(item.key(), item.value());
       else if (item.value().is_string())
         task.data.emplace_back(item.key(), item.value());

@@ -34,9 +34,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FunctionInputs, bindings, pairs, threads, gro
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, command, file, language, constants, unsaved, format, device, groups,
                                    bindings, repeat, strict, lanes, saves, backend, dot, trace, onlyChecks, checkPrefix,
                                    expectedFile, functions, checkpoints, instances, arguments, gradient, seed, pairs,
-                                   threads, groupSize, keptInputs, compiler, slangc, slangcSeconds, slangcTarget, budgets, outputFile,
-                                   reflectionFile, dependencyFile, reportsCheckpoints, linked, ownConstants,
-                                   ownConformances, replaysLongLoops)
+                                   threads, groupSize, keptInputs, compiler, slangc, slangcSeconds, slangcTarget,
+                                   budgets, outputFile, reflectionFile, dependencyFile, reportsCheckpoints, linked,
+                                   ownConstants, ownConformances, replaysLongLoops)
 
 namespace {
 

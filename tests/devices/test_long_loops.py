@@ -45,7 +45,9 @@ def test_the_gradient_is_that_of_a_bound_that_is_enough(patois, device, name):
 
 
 def test_a_loop_with_checkpoints_every_few_steps(patois):
-    body = "float4x4 m = x; [MaxIters(BOUND)] for (int i = 0; i < 150 * n; i++) m += 0.001 * sin(m * y); return m[1][2];"
+    body = (
+        "float4x4 m = x; [MaxIters(BOUND)] for (int i = 0; i < 150 * n; i++) m += 0.001 * sin(m * y); return m[1][2];"
+    )
     found = gradients(patois, body, 701, "--replay-long-loops", "--checkpoints", "sparse")["o"]
     assert found == pytest.approx(gradients(patois, body, 150 * THREADS)["o"], rel=1e-4)
 
@@ -68,7 +70,9 @@ def test_it_is_what_compile_writes(patois):
 @pytest.mark.parametrize("body", [REPLAYED["array"], LOST])
 def test_hlsl_has_it_too(patois, body):
     patois("compile", KERNEL % body, "-DBOUND=3", "-o", "a.hlsl")
-    subprocess.run(["glslangValidator", "-D", "-V", "-S", "comp", "-e", "main", "a.hlsl"], cwd=patois.folder, check=True)
+    subprocess.run(
+        ["glslangValidator", "-D", "-V", "-S", "comp", "-e", "main", "a.hlsl"], cwd=patois.folder, check=True
+    )
 
 
 def test_a_loop_that_cannot_outrun_its_bound_has_no_code_for_that(patois):

@@ -31,7 +31,8 @@ READERS = {
     "fragment": "void main(Values values) { keepAll(values); }",
     "compute": f"{GROUPED} void main(Values values) {{ keepAll(values); }}",
     "amplification": f"{GROUPED} void main(Values values) {{ keepAll(values); DispatchMesh(1, 1, 1, Corner()); }}",
-    "mesh": MESH + "Values values) { keepAll(values); SetMeshOutputCounts(1, 1); indices[0] = 0; }",
+    "mesh": MESH
+    + "OutputVertices<Corner, 1> all, Values values) { keepAll(values); SetMeshOutputCounts(1, 1); indices[0] = 0; }",
     "hull": TESSELLATES + '[patchconstantfunc("factors")] Corner main(InputPatch<Corner, 3> all, Values values) '
     "{ keepAll(values); return all[0]; }",
     "hull, of each vertex": TESSELLATES + '[patchconstantfunc("factors")] Corner main(InputPatch<Values, 3> all) '
