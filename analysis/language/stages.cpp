@@ -3,6 +3,7 @@
 #include "analysis/language/capabilities.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace patois {
 namespace {
@@ -42,7 +43,8 @@ llvm::StringRef nameOf(Stage stage) {
 
 std::optional<Stage> findStage(llvm::StringRef name) {
   // A capability of one stage ends in its name: `ser_motion_raygen`.
-  if (name.contains('_') && findCapability(name))
+  const auto isStage = [](llvm::StringRef word) { return findStage(word).has_value(); };
+  if (name.contains('_') && findCapability(name) && llvm::count_if(llvm::split(name, '_'), isStage) == 1)
     name = name.rsplit('_').second;
   const auto* found = llvm::find_if(names, [&](const auto& row) { return row.first.equals_insensitive(name); });
   return found == std::end(names) ? std::nullopt : std::optional(found->second);

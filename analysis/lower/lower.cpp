@@ -5,6 +5,21 @@
 
 namespace patois::lower {
 
+namespace {
+
+/// A copy of it would be of no use. Structs that contain themselves have been refused.
+bool holdsAtomic(sema::Program& program, TermId type) {
+  const DeclId decl = program[type].kind == TermKind::Named ? program[type].decl : DeclId();
+  if (!decl || program[decl].kind != DeclKind::Struct || program.builtinOf(type) != Builtin::None)
+    return false;
+  if (program.isInLibrary(program[decl].place))
+    return program[decl].name == "Atomic";
+  return llvm::any_of(program.fieldsOf(type),
+                      [&](TermId field) { return holdsAtomic(program, program.typeOf(field)); });
+}
+
+} // namespace
+
 ir::Function lowerBody(sema::Program& program, const sema::Body& body, ir::TypeTable& types) {
   return Lowerer(program, body, types).run();
 }
@@ -15,10 +30,11 @@ TermId primalOf(const sema::Program& program, TermId callee) {
   return callee;
 }
 
-ir::Passing passingOf(const sema::Program& program, TermId callee, const Signature& signature, size_t index) {
+ir::Passing passingOf(sema::Program& program, TermId callee, const Signature& signature, size_t index) {
   switch (signature.parameters[index].passing) {
-  case Passing::In:
-  case Passing::ConstRef: return ir::Passing::In;
+  case Passing::In: return ir::Passing::In;
+  case Passing::ConstRef:
+    return holdsAtomic(program, signature.parameters[index].type) ? ir::Passing::Reference : ir::Passing::In;
   case Passing::Out: return ir::Passing::Out;
   case Passing::Ref: return ir::Passing::Reference;
   case Passing::InOut: break;

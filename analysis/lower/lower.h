@@ -29,6 +29,6 @@ TermId primalOf(const sema::Program& program, TermId callee);
 inline bool isRefAccessor(const Decl& decl) { return decl.kind == DeclKind::Accessor && decl.name == "ref"; }
 
 /// How the IR passes a parameter of that callee.
-ir::Passing passingOf(const sema::Program& program, TermId callee, const Signature& signature, size_t index);
+ir::Passing passingOf(sema::Program& program, TermId callee, const Signature& signature, size_t index);
 
 } // namespace patois::lower

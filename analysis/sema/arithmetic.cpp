@@ -108,7 +108,7 @@ TermId Checker::operation(TermOp op, ArrayRef<TermId> operands) {
   }
   case TermOp::SizeOf:
   case TermOp::AlignOf: {
-    const auto layout = extentOf(*this, operands[0]);
+    const auto layout = extentOf(*this, operands[0], operands.size() > 1 ? operands[1] : TermId());
     return layout ? terms.integer(op == TermOp::SizeOf ? layout->size : layout->alignment) : symbolic;
   }
   case TermOp::Is:

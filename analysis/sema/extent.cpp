@@ -14,7 +14,9 @@ constexpr int64_t largestSize = int64_t{1} << 60;
 
 class Measurer {
 public:
-  explicit Measurer(Checker& checker) : checker(checker) {}
+  Measurer(Checker& checker, TermId layout)
+      : checker(checker), hasByteBools(layout && layout == checker.libraryType("ScalarDataLayout")),
+        alignsVectors(layout && layout == checker.libraryType("Std430DataLayout")) {}
 
   std::optional<Extent> of(TermId type) {
     if (const auto found = known.find(type); found != known.end())
@@ -32,14 +34,17 @@ private:
     switch (checker.builtinOf(type)) {
     case Builtin::Void: return Extent{};
     case Builtin::Scalar: {
-      const int64_t bytes = bitWidth(checker.at(term.decl).scalar) / 8;
+      const Scalar scalar = checker.at(term.decl).scalar;
+      const int64_t bytes = scalar == Scalar::Bool && hasByteBools ? 1 : bitWidth(scalar) / 8;
       return Extent{bytes, bytes};
     }
     case Builtin::NullPointer:
     case Builtin::Pointer: return Extent{8, 8};
-    case Builtin::Vector:
+    case Builtin::Vector: return vectorOf(term.args[1], term.args[0]);
     case Builtin::Array: return repeat(term.args[1], of(term.args[0]));
-    case Builtin::Matrix: return repeat(term.args[1], repeat(term.args[2], of(term.args[0])));
+    case Builtin::Matrix:
+      // Under std430 it depends on the order of the elements, which the type does not say.
+      return alignsVectors ? std::nullopt : repeat(term.args[1], vectorOf(term.args[2], term.args[0]));
     case Builtin::Tuple: {
       const Term& elements = checker.at(term.args[0]);
       return elements.kind == TermKind::Pack ? join(elements.args) : std::nullopt;
@@ -79,6 +84,13 @@ private:
     return types;
   }
 
+  std::optional<Extent> vectorOf(TermId count, TermId element) {
+    std::optional<Extent> extent = repeat(count, of(element));
+    if (extent && alignsVectors)
+      extent->alignment = static_cast<int64_t>(llvm::PowerOf2Ceil(extent->size));
+    return extent;
+  }
+
   std::optional<Extent> repeat(TermId count, std::optional<Extent> element) const {
     const auto length = checker.integerOf(count);
     if (!element || !length || length == unsizedLength || *length < 0)
@@ -102,12 +114,21 @@ private:
   }
 
   Checker& checker;
+  bool hasByteBools;
+  bool alignsVectors;
   llvm::DenseMap<TermId, std::optional<Extent>> known;
   unsigned depth = 0;
 };
 
 } // namespace
 
-std::optional<Extent> extentOf(Checker& checker, TermId type) { return Measurer(checker).of(type); }
+bool canMeasureUnder(Checker& checker, TermId layout) {
+  return llvm::any_of(std::array{"DefaultDataLayout", "ScalarDataLayout", "Std430DataLayout"},
+                      [&](const char* name) { return layout == checker.libraryType(name); });
+}
+
+std::optional<Extent> extentOf(Checker& checker, TermId type, TermId layout) {
+  return !layout || canMeasureUnder(checker, layout) ? Measurer(checker, layout).of(type) : std::nullopt;
+}
 
 } // namespace patois::sema

@@ -14,7 +14,10 @@ struct Extent {
   int64_t alignment = 1;
 };
 
-/// Everything is aligned as its scalars are, with no padding at the end. None for a type that has no size, or none yet.
-std::optional<Extent> extentOf(Checker& checker, TermId type);
+/// Nothing is padded at its end. `layout` may be none or `DefaultDataLayout`, which align everything as its scalars;
+/// `ScalarDataLayout`, where a `bool` is also a byte; or `Std430DataLayout`. None for a type that has no size, or none
+/// yet.
+std::optional<Extent> extentOf(Checker& checker, TermId type, TermId layout);
+bool canMeasureUnder(Checker& checker, TermId layout);
 
 } // namespace patois::sema

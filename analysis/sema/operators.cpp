@@ -84,6 +84,11 @@ ExprId Checker::builtinBinary(NodeId node, Operator op, ExprId left, ExprId righ
   TermId type = commonType(left, right);
   if (!type)
     return {};
+  // A device masks the count, but the reference shifts literals as 64 bits, so theirs can all be shifted out.
+  if (op == Operator::ShiftLeft && at(left).kind == ExprKind::Integer && at(right).kind == ExprKind::Integer &&
+      isWhole(typeOf(left)) && at(right).value >= bitWidth(shapeOf(typeOf(left)).scalar.value_or(Scalar::Int64)) &&
+      at(right).value < 64)
+    return integer(typeOf(left), 0, node);
   Shape shape = shapeOf(type);
   if (isShift(op) && shapeOf(typeOf(right)).category != Category::Real)
     shape = shapeOf(type = withElement(type, shapeOf(typeOf(left)).element));

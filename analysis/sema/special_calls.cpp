@@ -1,4 +1,5 @@
 // What is written like a call but is the language's own: `sizeof`, pack queries, `__getAddress`.
+#include "analysis/sema/extent.h"
 #include "analysis/sema/queries.h"
 
 #include <llvm/ADT/APFloat.h>
@@ -80,8 +81,13 @@ ExprId Checker::checkSizeQuery(NodeId node, TermOp op) {
   if (op != TermOp::CountOf) {
     const bool hasSize = !isPack(type) && !isInterface(type) && at(type).kind != TermKind::FunctionType;
     Terms operands{type};
-    if (child(node, 2) && checkType(child(node, 2)) != libraryType("ScalarDataLayout"))
-      return add({.kind = ExprKind::Unsupported, .type = intType(), .name = Name("a size under a named layout")}, node);
+    // The reference gives a `bool` one byte in a type that it knows while checking, and four in an instance.
+    if (child(node, 2))
+      operands.push_back(checkType(child(node, 2)));
+    else if (!at(type).hasParameters && cx->module != libraryModule)
+      operands.push_back(libraryType("ScalarDataLayout"));
+    if (child(node, 2) && !at(operands[1]).hasParameters && !canMeasureUnder(*this, operands[1]))
+      return add({.kind = ExprKind::Unsupported, .type = intType(), .name = Name("a size under this layout")}, node);
     return hasSize || isInterface(type) ? constantExpr(operation(op, operands), intType(), node)
                                         : report(child(node, 1), hasNoSize, type);
   }

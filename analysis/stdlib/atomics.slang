@@ -210,6 +210,7 @@ __generic<T : IBitAtomicable> __postfix T operator--(__ref Atomic<T> atomic) { r
 void InterlockedAdd<T : IArithmeticAtomicable>(__ref T dest, T value, out T original) { original = __atomicAdd(dest, value); }
 void InterlockedAdd<T : IArithmeticAtomicable>(__ref T dest, T value) { __atomicAdd(dest, value); }
 void InterlockedAdd(__ref uint dest, int value) { __atomicAdd(dest, uint(value)); }
+void InterlockedAdd(__ref int dest, uint value) { __atomicAdd(dest, int(value)); }
 
 /// Keeps the lesser of a value and what is in device or `groupshared` memory, atomically. `original` gets what was there before.
 void InterlockedMin<T : IArithmeticAtomicable>(__ref T dest, T value, out T original) { original = __atomicMin(dest, value); }
@@ -225,21 +226,25 @@ void InterlockedMax(__ref uint dest, int value) { __atomicMax(dest, uint(value))
 void InterlockedAnd<T : IBitAtomicable>(__ref T dest, T value, out T original) { original = __atomicAnd(dest, value); }
 void InterlockedAnd<T : IBitAtomicable>(__ref T dest, T value) { __atomicAnd(dest, value); }
 void InterlockedAnd(__ref uint dest, int value) { __atomicAnd(dest, uint(value)); }
+void InterlockedAnd(__ref int dest, uint value) { __atomicAnd(dest, int(value)); }
 
 /// Applies `|` to what is in device or `groupshared` memory, atomically. `original` gets what was there before.
 void InterlockedOr<T : IBitAtomicable>(__ref T dest, T value, out T original) { original = __atomicOr(dest, value); }
 void InterlockedOr<T : IBitAtomicable>(__ref T dest, T value) { __atomicOr(dest, value); }
 void InterlockedOr(__ref uint dest, int value) { __atomicOr(dest, uint(value)); }
+void InterlockedOr(__ref int dest, uint value) { __atomicOr(dest, int(value)); }
 
 /// Applies `^` to what is in device or `groupshared` memory, atomically. `original` gets what was there before.
 void InterlockedXor<T : IBitAtomicable>(__ref T dest, T value, out T original) { original = __atomicXor(dest, value); }
 void InterlockedXor<T : IBitAtomicable>(__ref T dest, T value) { __atomicXor(dest, value); }
 void InterlockedXor(__ref uint dest, int value) { __atomicXor(dest, uint(value)); }
+void InterlockedXor(__ref int dest, uint value) { __atomicXor(dest, int(value)); }
 
 /// Replaces what is in device or `groupshared` memory, atomically. `original` gets what was there before.
 void InterlockedExchange<T : IAtomicable>(__ref T dest, T value, out T original) { original = __atomicExchange(dest, value); }
 void InterlockedExchange<T : IAtomicable>(__ref T dest, T value) { __atomicExchange(dest, value); }
 void InterlockedExchange(__ref uint dest, int value) { __atomicExchange(dest, uint(value)); }
+void InterlockedExchange(__ref int dest, uint value) { __atomicExchange(dest, int(value)); }
 
 /// Stores a value if the bits in memory are those of `compare`, atomically. `original` gets what was there before.
 void InterlockedCompareExchange<T : IAtomicable>(__ref T dest, T compare, T value, out T original)
@@ -250,6 +255,7 @@ void InterlockedCompareExchange<T : IAtomicable>(__ref T dest, T compare, T valu
 
 /// Stores a value if the bits in memory are those of `compare`, atomically.
 void InterlockedCompareStore<T : IAtomicable>(__ref T dest, T compare, T value) { __atomicCompareExchange(dest, compare, value); }
+void InterlockedCompareStore(__ref int dest, uint compare, uint value) { __atomicCompareExchange(dest, int(compare), int(value)); }
 
 /// Stores a value if the bits in memory are those of `compare`, atomically. `original` gets what was there before.
 void InterlockedCompareExchangeFloatBitwise<T : IAtomicable>(__ref T dest, T compare, T value, out T original)

@@ -229,7 +229,7 @@
     {
         __target_switch
         {
-        case spirv:
+        case spvAtomicFloat16AddEXT:
             original = __atomicAdd(*__bufferElement<half, This, uint>(this, dest), value);
             return;
         default:

@@ -66,6 +66,7 @@ specialize::Specializer& Compilation::specialize(specialize::Options options,
 }
 
 ir::Module* Compilation::compileKernel(TermId kernel, specialize::Options options) {
+  options.isLaunched = true;
   if (options.isShader)
     return specializeShaders(ShaderRequest{kernel, Stage::Compute}, std::move(options));
   options.isForDevice = true;

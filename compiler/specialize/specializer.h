@@ -18,6 +18,8 @@ struct Options {
   bool isShader = false;
   /// The code is for that target, and not only for a report on it, so what the target refuses is an error.
   bool isForDevice = false;
+  /// patois itself launches the code, on a device that may lack what is optional.
+  bool isLaunched = false;
 };
 
 /// Generic IR, made once for each body.

@@ -201,7 +201,11 @@ Values Instantiator::genericIntrinsic(const ir::Inst& inst, const Values& operan
 
 /// Entry points of several stages may share a shader's function, so there the stage is left for later.
 ValueId Instantiator::isTarget(llvm::StringRef name) {
-  const std::optional<Stage> stage = findStage(name);
+  // As in the reference, the library asks a host's device for an optional atomic. A launch does without.
+  if (name == "spvAtomicFloat16AddEXT" && program.isInLibrary(out.function.place))
+    return out.integer(Scalar::Bool, parent.options.target == Target::Spirv && !parent.options.isLaunched ? 1 : 0);
+
+  const std::optional<Stage> stage = name.contains('_') ? std::nullopt : findStage(name);
   if (!stage || !parent.options.isShader)
     return out.integer(Scalar::Bool, (stage ? *stage == Stage::Compute : parent.hasCapability(name)) ? 1 : 0);
   return out.emit(types.scalar(Scalar::Bool),

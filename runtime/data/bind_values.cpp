@@ -46,6 +46,8 @@ Error Binder::assign(const Cursor& outer, const Input& input) {
     return createStringError("'" + cursor.path + "' is a resource inside plain data, which this device cannot bind");
   if (input.kind >= Input::Buffer && type.kind == TypeKind::Struct && type.element)
     return assignHandle(cursor, input);
+  if (type.kind == TypeKind::Resource && ir::traitsOf(type).role == ir::ResourceRole::AccelerationStructure)
+    return assignScene(cursor, input);
   switch (input.kind) {
   case Input::Words: return assignWords(cursor, input);
   case Input::Number: return assignNumber(cursor, input);
@@ -60,6 +62,28 @@ Error Binder::assign(const Cursor& outer, const Input& input) {
   case Input::Sampler: break;
   }
   return assignTexture(cursor, input);
+}
+
+/// The device builds the structure from the corners of triangles.
+Error Binder::assignScene(const Cursor& cursor, const Input& input) {
+  constexpr size_t wordsInTriangle = 9;
+  std::vector<uint32_t> words = input.kind == Input::Buffer ? input.words : std::vector<uint32_t>();
+  for (const Input& item : input.items)
+    if (item.kind == Input::Number)
+      words.push_back(llvm::bit_cast<uint32_t>(
+          static_cast<float>(item.real.value_or(static_cast<double>(item.integer.value_or(0))))));
+  if (words.empty() || words.size() % wordsInTriangle != 0 || words.size() < input.items.size())
+    return mismatch(cursor, "anything but a list of nine numbers for each triangle");
+
+  const uint64_t bytes = sizeof(uint32_t) * words.size();
+  llvm::Expected<uint64_t> start = allocate(bytes);
+  if (!start)
+    return start.takeError();
+  link(cursor.offset, *start);
+  image.write(cursor.offset + layout::addressBytes, bytes);
+  for (const auto [index, word] : llvm::enumerate(words))
+    image.write(*start + sizeof(uint32_t) * index, word);
+  return Error::success();
 }
 
 Error Binder::assignWords(const Cursor& cursor, const Input& input) {

@@ -76,6 +76,7 @@ private:
   llvm::Error assignObject(const Cursor& cursor, const Input& input);
   /// What the input or the declaration names, if that holds less than the texel's type.
   llvm::Expected<TexelFormat> formatOf(const Cursor& cursor, const Input& input) const;
+  llvm::Error assignScene(const Cursor& cursor, const Input& input);
   llvm::Error assignTexture(const Cursor& cursor, const Input& input);
   llvm::Error assignHandle(const Cursor& cursor, const Input& input);
   llvm::Error mismatch(const Cursor& cursor, const llvm::Twine& given) const;

@@ -184,11 +184,16 @@ private:
       input.kind = Input::Buffer;
     } else if (llvm::StringRef(kind).contains("Texture")) {
       input.kind = Input::Texture;
+    } else if (kind == "AccelerationStructure") {
+      // The format's one scene: a triangle half a unit in front of the origin.
+      input.kind = Input::Buffer;
+      for (const float coordinate : {0.F, 0.F, .5F, 0.F, 1.F, .5F, 1.F, 0.F, .5F})
+        input.words.push_back(llvm::bit_cast<uint32_t>(coordinate));
     } else if (kind == "Sampler") {
       input.kind = Input::Sampler;
     } else if (kind != "uniform" && kind != "cbuffer") {
       rest = start;
-      fail("'ubuffer', 'cbuffer', 'uniform', a texture, 'Sampler' or 'set'");
+      fail("'ubuffer', 'cbuffer', 'uniform', a texture, 'Sampler', 'AccelerationStructure' or 'set'");
     }
     for (const bool hasOptions = accept("("); hasOptions && before(")"); accept(",")) {
       const llvm::StringRef option = rest.ltrim();

@@ -88,6 +88,8 @@ private:
     const ir::Type& type = types[parameter.type];
     if (parameter.placement != Placement::Descriptor)
       return parameter.placement == Placement::PushConstant ? Binding::PushConstants : Binding::Constant;
+    if (ir::traitsOf(type).role == ir::ResourceRole::AccelerationStructure)
+      return Binding::Scene;
     if (layout::isBlock(type))
       return parameter.isStorageBlock ? Binding::Storage : Binding::Uniform;
     return type.resource == ResourceKind::Texture       ? Binding::Texture
@@ -114,7 +116,7 @@ private:
     const std::optional<ir::GlobalId> variable = shader ? variableOf(parameter, parameter.slot) : std::nullopt;
     if (shader && !variable)
       return;
-    if (type.kind == ir::TypeKind::Resource && type.resource == ResourceKind::Other) {
+    if (type.kind == ir::TypeKind::Resource && type.resource == ResourceKind::Other && binding.kind != Binding::Scene) {
       problem =
           shader ? "'" + name + "' is of type '" + ir::typeName(types, parameter.type) + "', which cannot be bound yet"
                  : "";

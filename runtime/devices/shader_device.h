@@ -8,7 +8,7 @@
 namespace patois::devices {
 
 struct Binding {
-  enum Kind : uint8_t { Uniform, Storage, Counter, TexelBuffer, Texture, Sampler, PushConstants, Constant };
+  enum Kind : uint8_t { Uniform, Storage, Counter, TexelBuffer, Texture, Sampler, Scene, PushConstants, Constant };
   Kind kind = Uniform;
   layout::Slot slot;
   /// Of descriptors, whose slots start at `offset` in the launch block.

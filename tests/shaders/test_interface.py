@@ -29,6 +29,9 @@ class InterfaceTest(ShaderTest):
         self.assertEqual(self.offset_after("Atomic<uint> a; Atomic<float> b;", **stored), 8)
         self.assertEqual(self.offset_after("bool a; bool3 b;", "-fvk-use-c-layout", **stored), 4)
 
+    def test_a_block_may_hold_a_wrapper_alone(self):
+        self.compile("ConstantBuffer<Conditional<float4, true>> s;" + KERNEL.format("s.get().value.y"))
+
     def test_a_pointer_has_the_layout_of_its_argument(self):
         for layout, words in ("", 4), (", Access.ReadWrite, AddressSpace.Device, Std430DataLayout", 7):
             source = f"struct S {{ float a; float3 b; float last; }} uniform Ptr<S{layout}> s;" + KERNEL.format(

@@ -1,5 +1,7 @@
 #include "compiler/targets/shader/double_math.h"
 
+#include "analysis/ir/walk.h"
+
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <cmath>
@@ -121,6 +123,17 @@ Real atan2(Real y, Real x) {
 }
 
 Real pow(Real x, Real y) {
+  // Products are exact where the series is not, as for the square of a whole number.
+  constexpr double mostFactors = 16;
+  const ir::Inst* literal = ir::definedBy(x.out->function, y.value, ir::Op::Constant);
+  if (const double count = literal ? llvm::bit_cast<double>(literal->immediates[0]) : 0;
+      count >= 1 && count <= mostFactors && count == std::floor(count)) {
+    Real product = x;
+    for (int i = 1; i < static_cast<int>(count); ++i)
+      product = product * x;
+    return product;
+  }
+
   const Real size = exp2(y * log2(x.of(Intrinsic::Abs)));
   const Real parity = y - (y * 0.5).of(Intrinsic::Floor) * 2;
   return y.is(0).then(1, (x < 0).then(parity.is(0).then(size, parity.is(1).then(-size, x.constant(NAN))), size));

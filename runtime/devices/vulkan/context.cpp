@@ -167,10 +167,10 @@ VkDeviceMemory Context::allocate(const VkMemoryRequirements& needs, bool isForHo
   return memory;
 }
 
-Buffer Context::createBuffer(uint64_t bytes, bool isForHost, Cleanups& owner) {
+Buffer Context::createBuffer(uint64_t bytes, bool isForHost, Cleanups& owner, VkBufferUsageFlags moreUses) {
   VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                           .size = std::max<uint64_t>(bytes, 4),
-                          .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+                          .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | moreUses};
   if (!isForHost)
     info.usage |= VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                   VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
@@ -190,6 +190,12 @@ uint64_t Context::addressOf(VkBuffer buffer) {
   return hasAddresses && status == VK_SUCCESS ? reinterpret_cast<PFN_vkGetBufferDeviceAddress>(
                                                     lookUp(instance, "vkGetBufferDeviceAddress"))(device, &info)
                                               : 0;
+}
+
+uint64_t Context::addressOf(const VkAccelerationStructureDeviceAddressInfoKHR& structure) {
+  return status == VK_SUCCESS ? reinterpret_cast<PFN_vkGetAccelerationStructureDeviceAddressKHR>(
+                                    lookUp(instance, "vkGetAccelerationStructureDeviceAddressKHR"))(device, &structure)
+                              : 0;
 }
 
 VkCommandBuffer Context::record(llvm::function_ref<void(VkCommandBuffer)> commands, Cleanups& owner) {

@@ -99,8 +99,9 @@ public:
 
   VkDeviceMemory allocate(const VkMemoryRequirements& needs, bool isForHost, Cleanups& owner);
   /// One for the host is only copied to and from.
-  Buffer createBuffer(uint64_t bytes, bool isForHost, Cleanups& owner);
+  Buffer createBuffer(uint64_t bytes, bool isForHost, Cleanups& owner, VkBufferUsageFlags moreUses = 0);
   uint64_t addressOf(VkBuffer buffer);
+  uint64_t addressOf(const VkAccelerationStructureDeviceAddressInfoKHR& structure);
 
   VkCommandBuffer record(llvm::function_ref<void(VkCommandBuffer)> commands, Cleanups& owner);
   /// Waits for the end.

@@ -2,6 +2,7 @@
 #include "compiler/targets/spirv/print.h"
 #include "runtime/devices/shader_device.h"
 #include "runtime/devices/vulkan/limits.h"
+#include "runtime/devices/vulkan/scenes.h"
 #include "runtime/devices/vulkan/textures.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -20,6 +21,7 @@ VkDescriptorType descriptorTypeOf(const Binding& binding, ir::ResourceTraits tra
   switch (binding.kind) {
   case Binding::Uniform: return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
   case Binding::Sampler: return VK_DESCRIPTOR_TYPE_SAMPLER;
+  case Binding::Scene: return VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
   case Binding::TexelBuffer:
     return binding.isWritable ? VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER : VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
   case Binding::Texture:
@@ -333,8 +335,14 @@ private:
       if (traits.isCombined)
         picture.sampler = createSampler(context, found->second.texels.header, traits.isShadow, ofImage);
     }
+    VkAccelerationStructureKHR scene =
+        binding.kind == Binding::Scene
+            ? createScene(context, llvm::ArrayRef(image->bytes).slice(range.offset, range.bytes), ofImage)
+            : VK_NULL_HANDLE;
+    const VkWriteDescriptorSetAccelerationStructureKHR scenes{
+        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, nullptr, 1, &scene};
     const VkWriteDescriptorSet update{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                      nullptr,
+                                      scene ? &scenes : nullptr,
                                       own.sets[binding.slot.set],
                                       binding.slot.binding,
                                       index,

@@ -64,7 +64,7 @@ Address Rewriter::contentsOf(const Descriptor& block) {
     address.within = {parameter->parts.data(), block.index};
   if (!legal.host(address.type, address.rules).type)
     address.root = Root::Nothing;
-  else if (types[address.type].kind != TypeKind::Struct)
+  else if (types[address.type].kind != TypeKind::Struct || types.isTransparent(address.type))
     address.steps = {{}};
   return address;
 }

@@ -58,6 +58,14 @@ ValueId Rewriter::assemblyFrom(const ir::Inst& inst, ir::Inst made, llvm::ArrayR
       made.operands.push_back(builtinAddress(Name(words[2]).text(), legal.value(operandType(inst, *typed)).type));
       word = "&";
       words = words.drop_front(5);
+    } else if (word == "__sampledType" && words.size() > 3 && words[2] != "$$") {
+      const auto scalars = {Scalar::Float, Scalar::Half, Scalar::Int32, Scalar::UInt32};
+      const auto* named = llvm::find_if(scalars, [&](Scalar scalar) { return words[2] == scalarName(scalar); });
+      if (named == scalars.end())
+        return refuse("'__sampledType' of anything but a named scalar or a '$$' type", resultType(inst));
+      made.operands.push_back(out.zero(types.vector(sampledScalar(*named), 4)));
+      word = "$$";
+      words = words.drop_front(3);
     } else if (word == "__sampledType" && words.size() > 3 && next < inst.operands.size()) {
       made.operands.push_back(out.zero(types.vector(sampledScalar(types[operandType(inst, next++)].scalar), 4)));
       word = "$$";
@@ -85,7 +93,9 @@ ValueId Rewriter::assemblyFrom(const ir::Inst& inst, ir::Inst made, llvm::ArrayR
       const Root root = item.kind == Item::Pointer ? item.address->root : Root::Nothing;
       const bool isAddressable = root == Root::Local || root == Root::Global || root == Root::Physical ||
                                  (root == Root::Block && item.address->descriptor.parameter && isWhole(*item.address));
-      if (item.kind == Item::Text)
+      if (types[type].kind == TypeKind::Resource)
+        made.operands.push_back(out.emit(parent.handleType({.type = type}, false), Op::Undefined));
+      else if (item.kind == Item::Text)
         made.operands.push_back(out.emit(type, {.op = Op::Constant, .text = item.text}));
       else if (isAddressable)
         made.operands.push_back(pointerTo(*item.address));

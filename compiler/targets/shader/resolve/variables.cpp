@@ -111,7 +111,7 @@ TypeId Resolver::memoryType(const Parameter& parameter, bool isSecond, TypeId vi
   }
   const TypeId block =
       legal.hostBlock(name, "value", contents, std::max<uint64_t>(engine.sizeOf(element, ir::AddressSpace::Device), 1));
-  if (types[element].kind == TypeKind::Struct)
+  if (types[element].kind == TypeKind::Struct && !types.isTransparent(element))
     types.setFields(block, types[contents].fields);
   return block;
 }
