@@ -10,6 +10,8 @@ namespace patois {
 /// `Type:IInterface` or `Type:IInterface=ID`. The id counts among the conformances to that interface alone.
 struct ConformanceRequest {
   explicit ConformanceRequest(llvm::StringRef text) {
+    // A test's directive quotes it, and no shell takes those off.
+    text = text.trim('"');
     // The colon that ends the type's name is not part of a `::`.
     size_t colon = text.find(':');
     while (text.substr(colon).starts_with("::"))

@@ -76,6 +76,8 @@ llvm::Error Context::want(llvm::StringRef spirvExtension) {
     return llvm::createStringError("it uses " + spirvExtension + ", which patois cannot enable for a kernel");
   if (!extension->name)
     return llvm::Error::success();
+  if (!isAvailable(extension->name) && !extension->successor.empty())
+    return want(extension->successor);
   if (!isAvailable(extension->name))
     return llvm::createStringError("it uses " + spirvExtension + ", and the device lacks " + extension->name);
 

@@ -62,14 +62,16 @@ constexpr Extension extensions[] = {
     {"SPV_KHR_subgroup_vote", "VK_EXT_shader_subgroup_vote"},
     {"SPV_KHR_untyped_pointers", "VK_KHR_shader_untyped_pointers", 1000387000},
     {"SPV_KHR_workgroup_memory_explicit_layout", "VK_KHR_workgroup_memory_explicit_layout"},
-    {"SPV_NV_compute_shader_derivatives", "VK_NV_compute_shader_derivatives", 1000201000},
+    {"SPV_NV_compute_shader_derivatives", "VK_NV_compute_shader_derivatives", 1000201000, "",
+     "SPV_KHR_compute_shader_derivatives"},
     {"SPV_NV_cooperative_matrix", "VK_NV_cooperative_matrix", 1000249000},
     {"SPV_NV_cooperative_matrix2", "VK_NV_cooperative_matrix2", 1000593000, "SPV_KHR_cooperative_matrix"},
     {"SPV_NV_cooperative_vector", "VK_NV_cooperative_vector", 1000491000},
     {"SPV_NV_shader_atomic_fp16_vector", "VK_NV_shader_atomic_float16_vector", 1000563000},
     {"SPV_NV_shader_image_footprint", "VK_NV_shader_image_footprint", 1000204000},
     {"SPV_NV_shader_sm_builtins", "VK_NV_shader_sm_builtins", 1000154000},
-    {"SPV_NV_shader_subgroup_partitioned", "VK_NV_shader_subgroup_partitioned"},
+    {"SPV_NV_shader_subgroup_partitioned", "VK_NV_shader_subgroup_partitioned", 0, "",
+     "SPV_EXT_shader_subgroup_partitioned"},
 };
 
 } // namespace

@@ -13,6 +13,8 @@ struct Extension {
   int32_t features = 0;
   /// The name in SPIR-V of another that must be enabled with it.
   llvm::StringLiteral needs = "";
+  /// That of another with the same instructions, for a driver that lacks this one.
+  llvm::StringLiteral successor = "";
 };
 
 /// Null for one that no compute kernel can be given.
