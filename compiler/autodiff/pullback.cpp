@@ -138,7 +138,7 @@ void Pullback::reverseCall(const Inst& call) {
   const auto counterparts = counterpartsOf(tangents, callee, rule, Mode::Backward);
   const auto outputs = outputsOf(tangents.types, callee);
   const auto seedOf = [&](int output) {
-    return adjoints.findOrZero(call.results[llvm::find(outputs, output) - outputs.begin()]);
+    return seedFor(call, call.results[llvm::find(outputs, output) - outputs.begin()]);
   };
 
   llvm::SmallVector<ValueId> arguments(rule.parameters.size());

@@ -38,9 +38,10 @@ private:
   // pullback_laps.cpp
   void reverseLaps(ir::InstId id, llvm::ArrayRef<size_t> carried, llvm::MutableArrayRef<ir::ValueId> adjoint,
                    ir::ValueId count);
-  /// If the count is past the loop's capacity, makes NaN of every adjoint that the loop adds to.
-  void spoilIfOutrun(ir::InstId id, llvm::ArrayRef<size_t> carried, llvm::MutableArrayRef<ir::ValueId> adjoint,
-                     ir::ValueId count);
+  /// Where `lost` holds, makes NaN of every adjoint that the loop adds to.
+  void spoil(ir::InstId id, llvm::ArrayRef<size_t> carried, llvm::MutableArrayRef<ir::ValueId> adjoint);
+  /// The adjoint of a call's result; NaN where `lost` holds, if the callee passes it to memory.
+  ir::ValueId seedFor(const ir::Inst& call, ir::ValueId result);
 
   Session& session;
   Tangents& tangents;
@@ -51,6 +52,9 @@ private:
   Adjoints& adjoints;
   ir::Builder& builder;
   llvm::SetVector<ir::FunctionId> called;
+  /// Within a loop that cannot be refilled: whether it, or one around it, has outrun its bound; and a NaN.
+  ir::ValueId lost;
+  ir::ValueId nan;
 };
 
 } // namespace patois::autodiff

@@ -4,6 +4,7 @@
 #include "compiler/layout/layout.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace patois::autodiff {
 using namespace ir;
@@ -68,13 +69,21 @@ void Pullback::reverseLaps(InstId id, llvm::ArrayRef<size_t> carried, llvm::Muta
   const auto compute = [&](Intrinsic which, ValueId left, ValueId right) {
     return builder.intrinsic(counterType, which, {left, right});
   };
-  // Without a refill the earlier laps read the tapes of the last. That still takes NaN to the custom derivatives that
-  // each of their iterations calls.
-  if (!sweeps.canRefill(id))
-    spoilIfOutrun(id, carried, adjoint, count);
-
+  const TypeId flagType = builder.types.scalar(Scalar::Bool);
   const BlockId outer = builder.block;
   const ValueId capacity = builder.integer(Scalar::Int32, CountedLoop(source, id).capacity);
+
+  // Without a refill the earlier laps read the tapes of the last. They only take NaN to the custom derivatives.
+  const llvm::SaveAndRestore lostAround(lost);
+  const llvm::SaveAndRestore nanAround(nan);
+  if (!sweeps.canRefill(id)) {
+    const ValueId hasOutrun = builder.intrinsic(flagType, Intrinsic::Greater, {count, capacity});
+    lost = lost ? builder.intrinsic(flagType, Intrinsic::Or, {lost, hasOutrun}) : hasOutrun;
+    // From the count, because a driver may fold a constant NaN away.
+    const ValueId bits = compute(Intrinsic::BitOr, count, builder.integer(Scalar::Int32, quietNan));
+    nan = builder.intrinsic(builder.types.scalar(Scalar::Float), Intrinsic::BitCast, {bits});
+  }
+
   const ValueId last = compute(Intrinsic::Subtract, count, builder.integer(Scalar::Int32, 1));
   llvm::SmallVector<ValueId> state{compute(Intrinsic::Subtract, last, compute(Intrinsic::Remainder, last, capacity))};
   llvm::append_range(state, adjoint);
@@ -90,8 +99,7 @@ void Pullback::reverseLaps(InstId id, llvm::ArrayRef<size_t> carried, llvm::Muta
   const ValueId steps = compute(Intrinsic::Min, compute(Intrinsic::Subtract, count, lap), capacity);
   reverseSteps(id, carried, sums, steps, lap);
 
-  const ValueId hasEarlier = builder.intrinsic(builder.types.scalar(Scalar::Bool), Intrinsic::Greater,
-                                               {lap, builder.integer(Scalar::Int32, 0)});
+  const ValueId hasEarlier = builder.intrinsic(flagType, Intrinsic::Greater, {lap, builder.integer(Scalar::Int32, 0)});
   const InstId tail = builder.control(Op::If, {hasEarlier}, 2);
   builder.append({.op = Op::Unreachable});
   builder.block = builder.function.insts[tail].blocks[0];
@@ -107,24 +115,25 @@ void Pullback::reverseLaps(InstId id, llvm::ArrayRef<size_t> carried, llvm::Muta
   for (ValueId& sum : adjoint)
     sum = builder.addResult(laps, builder.function.typeOf(sum));
   if (!sweeps.canRefill(id))
-    spoilIfOutrun(id, carried, adjoint, count);
+    spoil(id, carried, adjoint);
 }
 
-void Pullback::spoilIfOutrun(InstId id, llvm::ArrayRef<size_t> carried, llvm::MutableArrayRef<ValueId> adjoint,
-                             ValueId count) {
+ValueId Pullback::seedFor(const Inst& call, ValueId result) {
+  const ValueId seed = adjoints.findOrZero(result);
+  if (!lost || session.hiddenFlowOf(call.callee, Mode::Backward) != HiddenFlow::Sink)
+    return seed;
+  const TypeId type = builder.function.typeOf(seed);
+  return builder.intrinsic(type, Intrinsic::Select, {lost, filledWith(builder, type, nan), seed});
+}
+
+void Pullback::spoil(InstId id, llvm::ArrayRef<size_t> carried, llvm::MutableArrayRef<ValueId> adjoint) {
   const CountedLoop loop(source, id);
   const BlockId outer = builder.block;
-  const ValueId hasOutrun = builder.intrinsic(builder.types.scalar(Scalar::Bool), Intrinsic::Greater,
-                                              {count, builder.integer(Scalar::Int32, loop.capacity)});
-  const InstId choice = builder.control(Op::If, {hasOutrun}, 2);
+  const InstId choice = builder.control(Op::If, {lost}, 2);
   builder.block = builder.function.insts[choice].blocks[1];
   builder.exit(choice, adjoint);
 
-  // From the count, because a driver may fold a constant NaN away, and WGSL forbids one.
   builder.block = builder.function.insts[choice].blocks[0];
-  const ValueId bits = builder.intrinsic(builder.function.typeOf(count), Intrinsic::BitOr,
-                                         {count, builder.integer(Scalar::Int32, quietNan)});
-  const ValueId nan = builder.intrinsic(builder.types.scalar(Scalar::Float), Intrinsic::BitCast, {bits});
   const auto nanFor = [&](TypeId primal) { return filledWith(builder, tangents.typeOf(primal), nan); };
 
   for (const ValueId input : activeInputsOf(builder.types, source, activity, nest, id)) {

@@ -32,7 +32,9 @@ def test_each_interface_has_its_own(patois, device, order):
 
 @EVERY_DEVICE
 def test_an_unknown_id_may_be_copied_but_not_used(patois, device):
-    declarations = f"//TEST_INPUT: ubuffer(data=[0 0 7 0 0 0 0 0 0 0 0 0]):name=b\n{LIGHTS} RWStructuredBuffer<IDimmable> b;"
+    declarations = (
+        f"//TEST_INPUT: ubuffer(data=[0 0 7 0 0 0 0 0 0 0 0 0]):name=b\n{LIGHTS} RWStructuredBuffer<IDimmable> b;"
+    )
     options = [*OPTIONS, "--bind=o=zeros:1", "--device", device]
     assert patois.outputs(one_thread(declarations, "b[1] = b[0]; o[0] = 1;"), *options) == {"o": [1]}
     for value in "b[0]", "createDynamicObject<IDimmable>(uint(o[0]) + 3, 5.0)":
@@ -67,5 +69,7 @@ def test_halves_and_bit_fields_in_a_payload(patois, device):
 struct A : I { half x; half2 y; int bits : 5; float sum() { return x + 10 * y.x + 100 * y.y + bits; } }
 struct B : I { float sum() { return 0; } }
 RWStructuredBuffer<float> o;"""
-    body = "A a = {}; a.x = half(o[0]); a.y = half2(-2, 3); a.bits = -3; I i = B(); if (o[0] > 0) i = a; o[0] = i.sum();"
+    body = (
+        "A a = {}; a.x = half(o[0]); a.y = half2(-2, 3); a.bits = -3; I i = B(); if (o[0] > 0) i = a; o[0] = i.sum();"
+    )
     assert patois.outputs(one_thread(declarations, body), "--bind=o=[0.5]", "--device", device) == {"o": [277.5]}

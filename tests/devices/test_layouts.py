@@ -9,7 +9,9 @@ RECORD = """struct Inner { uint64_t wide; uint narrow; }
 struct Record { uint first; uint3 triple; uint pair[2]; uint2x3 grid; Inner inner; uint last; }
 RWStructuredBuffer<uint> o;
 """
-READ = "o[0] = {0}.triple.x; o[1] = {0}.pair[o[1] + 1]; o[2] = {0}.grid[1][2]; o[3] = {0}.inner.narrow; o[4] = {0}.last;"
+READ = (
+    "o[0] = {0}.triple.x; o[1] = {0}.pair[o[1] + 1]; o[2] = {0}.grid[1][2]; o[3] = {0}.inner.narrow; o[4] = {0}.last;"
+)
 PLACES = {
     "C": [1, 5, 11, 14, 16],
     "Scalar": [1, 5, 11, 14, 15],
@@ -31,7 +33,9 @@ def read(patois, device, declaration, record, *options):
 def test_the_argument_of_a_buffer(patois, device, rules):
     found = read(patois, device, f"StructuredBuffer<Record, {rules}DataLayout>", "r[1]")
     assert found == [place + STRIDES[rules] for place in PLACES[rules]]
-    assert read(patois, device, f"ConstantBuffer<Record, {rules}DataLayout>", "r", "-fvk-use-dx-layout") == PLACES[rules]
+    assert (
+        read(patois, device, f"ConstantBuffer<Record, {rules}DataLayout>", "r", "-fvk-use-dx-layout") == PLACES[rules]
+    )
 
 
 @devices("cpu", "cuda")
@@ -42,7 +46,9 @@ def test_the_argument_of_a_pointer(patois, device, rules):
 
 
 @devices("cpu", "cuda", "vulkan")
-@pytest.mark.parametrize(("option", "block", "buffer"), [("scalar", "Scalar", "Scalar"), ("dx", "Dx", "Scalar"), ("c", "C", "C")])
+@pytest.mark.parametrize(
+    ("option", "block", "buffer"), [("scalar", "Scalar", "Scalar"), ("dx", "Dx", "Scalar"), ("c", "C", "C")]
+)
 def test_options(patois, device, option, block, buffer):
     assert read(patois, device, "ConstantBuffer<Record>", "r", f"-fvk-use-{option}-layout") == PLACES[block]
     assert read(patois, device, "StructuredBuffer<Record>", "r[0]", f"-fvk-use-{option}-layout") == PLACES[buffer]
@@ -60,7 +66,10 @@ RWStructuredBuffer<S, Std430DataLayout> back;""",
     )
     values = ["--bind=padded=[0,1,2,3,4,5, 1,6,7,8,9,10]", "--bind=plain=zeros:1", "--bind=back=zeros:2"]
     record = [1, 6, 7, 8, 9, 10]
-    assert patois.outputs(source, *values, "--device", device) == {"plain": record, "back": [0, 0, 0, 0, 2, 64, *record]}
+    assert patois.outputs(source, *values, "--device", device) == {
+        "plain": record,
+        "back": [0, 0, 0, 0, 2, 64, *record],
+    }
 
 
 @devices("cpu", "cuda")
@@ -88,13 +97,18 @@ float total(Node* node) { return (node.isSet ? node.turn[0][1] : 0) + (node.isLa
 
 
 def test_an_address_cannot_be_kept_in_a_pointer_of_another_layout(patois):
-    source = one_thread("RWStructuredBuffer<float3, Std430DataLayout> o; RWStructuredBuffer<float3*> kept;", "kept[0] = &o[0];")
+    source = one_thread(
+        "RWStructuredBuffer<float3, Std430DataLayout> o; RWStructuredBuffer<float3*> kept;", "kept[0] = &o[0];"
+    )
     said = patois("run", source, "--bind=o=zeros:1", "--bind=kept=zeros:1", status=1).stderr
     assert "a.slang:2:" in said and "another layout" in said
 
 
 def test_webgpu_does_not_count_its_padding(patois):
-    source = one_thread("StructuredBuffer<half> counted, other; RWStructuredBuffer<int> o;", "o[0] = counted.getCount() + int(other[0]);")
+    source = one_thread(
+        "StructuredBuffer<half> counted, other; RWStructuredBuffer<int> o;",
+        "o[0] = counted.getCount() + int(other[0]);",
+    )
     values = ["--bind=o=zeros:1", "--bind=other=[10]", "--device", "webgpu"]
     assert patois.outputs(source, *values, "--bind=counted=zeros:4") == {"o": [14]}
     for count in 0, 3:

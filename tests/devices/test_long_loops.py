@@ -45,7 +45,9 @@ def test_the_gradient_is_that_of_a_bound_that_is_enough(patois, device, name):
 
 
 def test_a_loop_with_checkpoints_every_few_steps(patois):
-    body = "float4x4 m = x; [MaxIters(BOUND)] for (int i = 0; i < 150 * n; i++) m += 0.001 * sin(m * y); return m[1][2];"
+    body = (
+        "float4x4 m = x; [MaxIters(BOUND)] for (int i = 0; i < 150 * n; i++) m += 0.001 * sin(m * y); return m[1][2];"
+    )
     found = gradients(patois, body, 701, "--replay-long-loops", "--checkpoints", "sparse")["o"]
     assert found == pytest.approx(gradients(patois, body, 150 * THREADS)["o"], rel=1e-4)
 
@@ -59,6 +61,22 @@ def test_what_cannot_be_replayed_is_nan(patois, device):
     assert found["state"] == pytest.approx(expected["state"])
 
 
+@devices("cpu", "cuda", "vulkan", "webgpu")
+def test_gradients_that_stay_in_memory_are_nan_too(patois, device):
+    source = """RWStructuredBuffer<float> values, seeds, gradients;
+void loadBack(int i, float d) { gradients[i] += d; }
+[BackwardDerivative(loadBack)] float load(int i) { return values[i]; }
+void storeBack(int i, inout DifferentialPair<float> x) { x = diffPair(x.p, seeds[i]); }
+[BackwardDerivative(storeBack)] void store(int i, float x) { values[i] = x; }
+[Differentiable] void square(int n) { [MaxIters(2)] for (int i = 0; i < n; i++) { let x = load(i); store(i, x * x); } }
+[numthreads(1, 1, 1)] void main(uniform int n) { bwd_diff(square)(n); }"""
+    values = ["--bind=values=[1,2,3,4]", "--bind=seeds=[1,1,1,1]", "--bind=gradients=zeros:4", "--device", device]
+    within, past = (patois.outputs(source, *values, f"--bind=n={n}", "--replay-long-loops") for n in (2, 3))
+    assert within["gradients"] == [2, 4, 0, 0]
+    assert [number in (None, "NaN") for number in past["gradients"]] == [True, True, True, False]
+    assert past["values"] == [1, 4, 9, 4]
+
+
 def test_it_is_what_compile_writes(patois):
     patois.use_as_slangc(f'exec "{SLANGC}" "$@"')
     found = gradients(patois, REPLAYED["nested"], 2, "--compiler", "slangc")["o"]
@@ -68,7 +86,9 @@ def test_it_is_what_compile_writes(patois):
 @pytest.mark.parametrize("body", [REPLAYED["array"], LOST])
 def test_hlsl_has_it_too(patois, body):
     patois("compile", KERNEL % body, "-DBOUND=3", "-o", "a.hlsl")
-    subprocess.run(["glslangValidator", "-D", "-V", "-S", "comp", "-e", "main", "a.hlsl"], cwd=patois.folder, check=True)
+    subprocess.run(
+        ["glslangValidator", "-D", "-V", "-S", "comp", "-e", "main", "a.hlsl"], cwd=patois.folder, check=True
+    )
 
 
 def test_a_loop_that_cannot_outrun_its_bound_has_no_code_for_that(patois):

@@ -40,7 +40,8 @@ def test_ldexp_is_exact_where_the_power_alone_is_out_of_range(patois, device, ex
 @devices("cpu", "cuda", "vulkan")
 def test_ldexp_of_halves_and_doubles(patois, device):
     source = one_thread(
-        "RWStructuredBuffer<double> o;", "o[0] = ldexp(half(o[0]), 22); o[1] = ldexp(o[1], 1500); o[2] = ldexp(o[2], -2000);"
+        "RWStructuredBuffer<double> o;",
+        "o[0] = ldexp(half(o[0]), 22); o[1] = ldexp(o[1], 1500); o[2] = ldexp(o[2], -2000);",
     )
     found = patois.outputs(source, f"--bind=o={[2**-12, 1e-300, 1e300]}", "--device", device)["o"]
     assert found == pytest.approx([1024, math.ldexp(1e-300, 1500), math.ldexp(1e300, -2000)], rel=1e-13, abs=0)
@@ -48,7 +49,14 @@ def test_ldexp_of_halves_and_doubles(patois, device):
 
 @devices("cpu", "cuda", "vulkan", "webgpu")
 def test_lerp_meets_both_ends_and_does_not_overflow(patois, device):
-    cases = {(1e8, 1, 1): 1, (1, 1e8, 0): 1, (-3e38, 3e38, 0.5): 0, (-3e38, 3e38, 1): 3e38, (2, 6, 0.75): 5, (2, 6, -1): -2}
+    cases = {
+        (1e8, 1, 1): 1,
+        (1, 1e8, 0): 1,
+        (-3e38, 3e38, 0.5): 0,
+        (-3e38, 3e38, 1): 3e38,
+        (2, 6, 0.75): 5,
+        (2, 6, -1): -2,
+    }
     if device in ("cpu", "cuda"):
         cases |= {(3, 3, step / 17): 3 for step in range(17)}
     # A driver may rewrite what is not precise.

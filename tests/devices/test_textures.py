@@ -57,7 +57,9 @@ def test_a_format_narrows_what_is_bound(patois, device):
 Texture2D<float4> t; RWStructuredBuffer<float4> o;""",
         "o[0] = t.Load(int3(1, 2, 0));",
     )
-    assert patois.outputs(source, "--bind=o=zeros:1", "--device", device)["o"] == pytest.approx([0.333251953125, 0, 0, 1])
+    assert patois.outputs(source, "--bind=o=zeros:1", "--device", device)["o"] == pytest.approx(
+        [0.333251953125, 0, 0, 1]
+    )
 
 
 def test_integers_are_clamped_to_a_format_in_a_field(patois):
@@ -70,7 +72,11 @@ def test_integers_are_clamped_to_a_format_in_a_field(patois):
 @pytest.mark.parametrize(
     ("declaration", "given", "cause"),
     [
-        ('[format("rgba8")] RWTexture2D<float4>', "RWTexture2D(format=RGBA16Float)", "declared with the format 'rgba8'"),
+        (
+            '[format("rgba8")] RWTexture2D<float4>',
+            "RWTexture2D(format=RGBA16Float)",
+            "declared with the format 'rgba8'",
+        ),
         ("Texture2D<float4>", "Texture2D(format=RGBA8Sint)", "cannot take the format"),
         ("Texture2D<float4>", "Texture2D(format=RGBA8UnormSrgb)", "cannot be bound yet"),
         ('[format("rgb10_a2")] RWTexture2D<float4>', "RWTexture2D(size=1)", "cannot be bound yet"),
@@ -118,9 +124,7 @@ def test_filtering_crosses_the_edges_of_a_cube_as_on_vulkan(patois, device):
     source = """//TEST_INPUT: TextureCube(size=4, content=gradient):name=t
 TextureCube t; SamplerState s; StructuredBuffer<float3> directions; RWStructuredBuffer<float2> o;
 [numthreads(24, 1, 1)] void main(uint i : SV_GroupIndex) { o[i] = t.SampleLevel(s, directions[i], 0).xy; }"""
-    near_edges = [
-        [x * a, y * b, c] for a, b, c in [(1, 0.9, 0.3), (0.85, 1, -0.2)] for x in (1, -1) for y in (1, -1)
-    ]
+    near_edges = [[x * a, y * b, c] for a, b, c in [(1, 0.9, 0.3), (0.85, 1, -0.2)] for x in (1, -1) for y in (1, -1)]
     directions = [each[turn:] + each[:turn] for each in near_edges for turn in range(3)]
     values = [f"--bind=directions={directions}", "--bind=o=zeros:24", "--bind=s=sampler:linear"]
     expected = patois.outputs(source, *values, "--device", "vulkan")["o"]

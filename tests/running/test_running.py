@@ -159,7 +159,9 @@ class TestLines(KernelTest):
         (self.root / "t.slang").write_text("\n".join(lines))
         printed = self.patois("test", "t.slang", status=1).stdout
         verdicts = re.findall(r"(?m)^t\.slang:\d+: (\w+)", printed)
-        self.assertEqual(verdicts, ["passed", "FAILED", "passed", "FAILED", "FAILED", "FAILED", "passed"] + ["FAILED"] * 4)
+        self.assertEqual(
+            verdicts, ["passed", "FAILED", "passed", "FAILED", "FAILED", "FAILED", "passed"] + ["FAILED"] * 4
+        )
         self.assertIn("nothing announces E30015 on line 17", printed)
 
     def test_a_line_that_expects_nothing_or_is_malformed_fails(self):

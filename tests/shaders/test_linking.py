@@ -122,7 +122,11 @@ public uniform int bias;"""
         source = storing(1, "import lib;")
         (self.root / "gone/lib.slang").unlink()
         self.assertIn("-zero-initialize", self.refusal(source, "-I", "out", "-zero-initialize"))
-        for start, cause in [("RIFF\0\0", "by slangc"), ("// patois module, format 0", "another version"), ("", "not a")]:
+        for start, cause in [
+            ("RIFF\0\0", "by slangc"),
+            ("// patois module, format 0", "another version"),
+            ("", "not a"),
+        ]:
             self.write({"out/lib.slang-module": start})
             self.assertIn(cause, self.refusal(storing(1), "out/lib.slang-module"))
             self.assertRegex(self.refusal(source, "-I", "out", status=1), f"(?s)s.slang:1:.*{cause}")
