@@ -150,10 +150,8 @@ T.__Ints sign<T : __NumberShape>(T x) { return T.__Ints(x > T(0)) - T.__Ints(x <
     case wgsl:
         return x * (T(1) - s) + y * s;
     default:
-        // From the nearer end, so that both are exact. `y - x` could overflow.
-        let isNearX = s <= T(0.5);
-        let rest = __choose<T>(isNearX, s, s - T(1));
-        return __choose<T>(isNearX, x, y) + (rest * y - rest * x);
+        // Exact at both ends, and all the way between equal ones. `y - x` could overflow.
+        return fma(s, y, fma(-s, x, x));
     }
 }
 

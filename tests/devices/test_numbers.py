@@ -105,6 +105,13 @@ def test_each_wave_has_one_index_of_its_own(patois, device, size):
     assert set(found[2::3]) == {len(waves)}
 
 
+@devices("cpu", "cuda", "vulkan", "webgpu")
+def test_a_remainder_has_the_sign_of_what_is_divided(patois, device):
+    points = [(-8, 60), (-1, 768), (-7, 3), (7, -3), (-7, -3), (7, 3), (-(2**31), 7)]
+    found = compute(patois, device, "r = int(p.x) % int(p.y) + 1000 * (int2(p.xy) % 60).x + 0.5", points)
+    assert found == [bits_of(math.fmod(x, y) + 1000 * math.fmod(x, 60) + 0.5) for x, y in points]
+
+
 def test_a_wave_of_one_has_no_quad(patois):
     source = "RWStructuredBuffer<uint> o;\n[numthreads(16, 1, 1)] void main(uint i : SV_GroupIndex) { o[i] = QuadReadAcrossY(i); }"
     assert patois.outputs(source, "--bind=o=zeros:16") == {"o": [i ^ 2 for i in range(16)]}

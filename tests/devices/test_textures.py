@@ -15,11 +15,11 @@ COMPARISONS = {
     "greaterEqual": operator.ge,
     "always": lambda a, b: True,
 }
-WRITTEN = "float4(0.2999, -2.5, 1.7003, 0.1)"
+WRITTEN = "float4(0.2999, -2.5, 1.7003, 0.1025)"
 HELD = {
     ("rgba8", "RGBA8Unorm"): [76 / 255, 0, 1, 26 / 255],
     ("rgba8_snorm", "RGBA8Snorm"): [38 / 127, -1, 1, 13 / 127],
-    ("rgba16f", "RGBA16Float"): [0.2998046875, -2.5, 1.7001953125, 0.0999755859375],
+    ("rgba16f", "RGBA16Float"): [0.2998046875, -2.5, 1.7001953125, 0.10247802734375],
     ("rg32f", "RG32Float"): [0.2999, -2.5, 0, 1],
 }
 

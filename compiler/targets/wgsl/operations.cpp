@@ -92,7 +92,8 @@ void Printer::store(const Expr& place, TypeId type, const Expr& value) {
 }
 
 bool Printer::needsNames(const ir::Inst& inst) const {
-  return inst.op == ir::Op::Intrinsic && ir::infoOf(inst.intrinsic).effect >= ir::Effect::Reads;
+  return inst.op == ir::Op::Intrinsic &&
+         (inst.intrinsic == Intrinsic::Remainder || ir::infoOf(inst.intrinsic).effect >= ir::Effect::Reads);
 }
 
 Expr Printer::bufferCount(const ir::Inst& inst) {
@@ -137,6 +138,11 @@ Expr Printer::arithmetic(const ir::Inst& inst) {
   case Intrinsic::And:
   case Intrinsic::Or:
     return {expr(inst.operands[0]).operand() + (which == Intrinsic::And ? " & " : " | ") + expr(last).operand(), false};
+  case Intrinsic::Remainder:
+    // wgpu hands `%` to Vulkan, which leaves the remainder of negative integers undefined.
+    if (shape.scalar == Scalar::Int32)
+      return {formatv("{0} - ({0} / {1}) * {1}", expr(inst.operands[0]).operand(), expr(last).operand()), false};
+    break;
   case Intrinsic::Negate:
     if (shape.scalar == Scalar::UInt32)
       return {zero(type).text + " - " + expr(last).operand(), false};
