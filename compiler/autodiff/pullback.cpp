@@ -139,7 +139,7 @@ void Pullback::reverseCall(const Inst& call) {
   const auto outputs = outputsOf(tangents.types, callee);
   llvm::SmallVector<ValueId> seeds;
   const auto seedOf = [&](int output) {
-    return seeds.emplace_back(adjoints.findOrZero(call.results[llvm::find(outputs, output) - outputs.begin()]));
+    return seeds.emplace_back(seedFor(call, call.results[llvm::find(outputs, output) - outputs.begin()]));
   };
 
   llvm::SmallVector<ValueId> arguments(rule.parameters.size());
