@@ -17,7 +17,11 @@ std::string quoted(sema::Program& program, TermId term) {
     return "a lambda";
   if (decl && program[decl].kind == DeclKind::Constructor)
     term = program.signatureOf(term).result;
-  return "'" + program.print(term) + "'";
+
+  // The library's own name for a texture's type means nothing to a user.
+  const std::string name = program.print(term);
+  const bool isOfTexture = name.starts_with("_Texture<") && name.find(">.") != std::string::npos;
+  return "'" + (isOfTexture ? name.substr(name.find(">.") + 2) : name) + "'";
 }
 
 std::string whereLost(sema::Program& program, const Loss& loss) {

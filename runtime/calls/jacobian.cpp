@@ -61,6 +61,9 @@ bool takeSameBranches(const Numbers& a, const Numbers& b) {
   return llvm::equal(llvm::map_range(a, std::logical_not()), llvm::map_range(b, std::logical_not()));
 }
 
+/// A negative seed gives no negative zero.
+double perUnit(double change, double seed) { return change == 0 ? 0 : change / seed; }
+
 } // namespace
 
 llvm::Expected<Derivatives> Derivatives::at(const Domain& domain, const Candidate& candidate, const Numbers& point,
@@ -92,13 +95,13 @@ llvm::Expected<Derivatives> Derivatives::at(const Domain& domain, const Candidat
 std::optional<double> Derivatives::forward(size_t row, size_t column, size_t seed) const {
   if (tangents.empty())
     return std::nullopt;
-  return directions->outputs[row].dot(tangents[2 * column + seed]) / directions->inputs[column].seeds.at(seed);
+  return perUnit(directions->outputs[row].dot(tangents[2 * column + seed]), directions->inputs[column].seeds.at(seed));
 }
 
 std::optional<double> Derivatives::backward(size_t row, size_t column, size_t seed) const {
   if (gradients.empty())
     return std::nullopt;
-  return directions->inputs[column].dot(gradients[2 * row + seed]) / directions->outputs[row].seeds.at(seed);
+  return perUnit(directions->inputs[column].dot(gradients[2 * row + seed]), directions->outputs[row].seeds.at(seed));
 }
 
 double Derivatives::backwardMagnitude(size_t row, size_t column) const {

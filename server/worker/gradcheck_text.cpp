@@ -123,7 +123,8 @@ std::string gradcheckText(const Json& report) {
           << entry.value("compared", 0) << " derivatives";
       if (entry["kinks"] != 0)
         out << ", and " << entry.value("kinks", 0) << " left out at kinks";
-      out << (entry.value("double", true) ? ")\n" : "; in its own precision, because it reads the bits of a real)\n");
+      out << (entry.value("double", true) ? ")\n"
+                                          : "; in its own precision, because it depends on the size of a real)\n");
     }
     printGaps(entry, out);
   }

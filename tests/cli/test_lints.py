@@ -52,6 +52,32 @@ interface IKept : IDifferentiable { [Differentiable] float at(float x); }
 [Differentiable] float constant<T : IPlain>(T t, float x) { return t.at(x); }
 """)
 
+    def test_a_gradient_lost_in_any_construct(self):
+        self.expect("""interface IShape { [Differentiable] float area(); }
+struct Disc : IShape, IDifferentiable { float r; [Differentiable] float area() { return r * r; } }
+struct Box<T> : IDifferentiable { T inside; float other; }
+struct Failure { float by; }
+Texture2D<float> ramp; SamplerState smooth;
+[Differentiable] int fail(float x) throws Failure { throw Failure(x); }
+[Differentiable] float tuple(float x) { let t = makeTuple(x, 1); return t._0; } // lost-gradient
+[Differentiable] float capture(float x) { let f = (int n) => x; return f(0); } // lost-gradient
+[Differentiable] float field(float x) { return Box<float>(x, 1).inside; } // lost-gradient
+[Differentiable] float converted(float x) { IShape s = Disc(x); return s.area(); } // lost-gradient
+[Differentiable] float thrown(float x) { do { return try fail(x); } catch (e : Failure) { return e.by; } } // lost-gradient
+[Differentiable] float sampled(float x) { return ramp.SampleLevel(smooth, float2(x), 0); } // lost-gradient
+[Differentiable] float bits(float x) { return x * asfloat(asuint(x)); } // lost-gradient
+[Differentiable] float meant(float x) { return x * ramp.SampleLevel(smooth, detach(float2(x)), 0); }
+[Differentiable] float unused(float x) { let t = makeTuple(x, 1); return x * t._1; }
+""")
+
+    def test_a_gradient_lost_in_memory(self):
+        self.expect("""RWByteAddressBuffer bytes; RWStructuredBuffer<Atomic<float>> sums; RWTexture2D<float> texels;
+[Differentiable] void method(float x) { bytes.Store<float>(0, x); } // lost-gradient
+[Differentiable] void atomic(float x) { sums[0].add(x); } // lost-gradient
+[Differentiable] void texel(float x) { texels[uint2(0)] = x; } // lost-gradient
+[Differentiable] void meant(float x) { sums[0].add(detach(x)); texels[uint2(0)] = detach(x); }
+""")
+
     def test_tensors_without_a_gradient(self):
         self.write(
             {

@@ -1,6 +1,7 @@
 """`--compiler slangc`: with scripts in its place, and with the real one where it is on PATH."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -77,6 +78,14 @@ printf "E\\tspan\\t$1\\t3\\t1\\t3\\t2\\t96 bytes (FixedArray<float, 24> )\\n"'''
     patois("check", CUBE)
     said = patois("check", CUBE, "--compiler", "slangc", status=1)
     assert "as slangc compiles it, the backward derivative of 'cube' holds 96 bytes" in said.stdout + said.stderr
+
+
+@pytest.mark.parametrize(("settings", "target"), [({}, "spirv"), ({"target": "wgsl"}, "wgsl")])
+def test_its_report_is_for_the_projects_target(patois, settings, target):
+    patois.use_as_slangc('echo "$@" >> "$(dirname "$0")/arguments"; echo code > "$5"')
+    patois.write(json.dumps({"slangc": "./my slangc"} | settings), "patois.json")
+    patois("checkpoints", CUBE, "--compiler", "slangc")
+    assert set(re.findall(r"-target (\S+)", (patois.folder / "arguments").read_text())) == {target}
 
 
 @needs_slangc

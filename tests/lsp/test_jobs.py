@@ -131,6 +131,20 @@ class Jobs(ServerTest):
         (lens,) = self.ask("codeLens")
         self.assertEqual(self.client.ask("workspace/executeCommand", lens["command"])["outputs"], {"b": [4]})
 
+    def test_what_a_job_logs_arrives_as_progress(self):
+        self.start("""
+            //- log.job.json
+            {"source": "k.slang", "data": {"a": {"type": "float", "value": "NaN"}},
+             "tasks": [{"repeat": 2000000000, "tasks": [{"log": "a", "every": 1000}]}]}
+            //- k.slang
+            void unused() {}
+            """)
+        running = self.job("run", workDoneToken="train")
+        report = self.client.wait_for(lambda m: m.get("method") == "$/progress" and "logged" in m["params"]["value"])
+        self.assertEqual(report["params"]["value"]["logged"][0], {"name": "a", "step": 0, "value": "NaN"})
+        self.client.send(method="$/cancelRequest", params={"id": running})
+        self.assertEqual(self.client.reply_to(running)["error"]["code"], -32800)
+
     def test_a_mistake_is_named(self):
         self.start(KERNEL)
         self.write_kernel("result[0] = missing;")

@@ -68,3 +68,9 @@ patois.call("a.slang", "scale", [1, 2], 0.5)""",
     )
     assert done.stdout == "[[3.0, 6.0], [9.0, 12.0]] [[0.0, 3.0], [0.0, 3.0]]\n"
     assert "patois.Error" in done.stderr and "'by' holds integers" in done.stderr
+
+
+def test_numbers_that_are_not_finite_come_back_as_they_are(scripts, project):
+    (project / "a.slang").write_text("float3 divide(float3 v, float by) { return v / by; }")
+    program = "import patois; print(patois.call('a.slang', 'divide', [1, -1, 0], 0).outputs['result'].tolist())"
+    assert python(scripts, project, "-c", program).stdout == "[inf, -inf, nan]\n"

@@ -34,6 +34,21 @@ TEST_F(Tasks, HostTasksReadAndWriteBetweenLaunches) {
   EXPECT_THAT(graph.read(x), ElementsAre(40, 80, 120, 160, 200, 270));
 }
 
+TEST_F(Tasks, ALoopCountsSkipsAndStops) {
+  const Data kept = graph.like("kept", x);
+  graph.repeat(100, [&] {
+    const Data step = graph.index("step");
+    graph.every(3, [&] { scaleBy(2); });
+    graph.stopIf("enough", {step}, [this, step] { return graph.read(step)[0] == 4; });
+  });
+  graph.copy(x, kept);
+  graph.clear(x);
+
+  graph.run();
+  EXPECT_THAT(graph.read(kept), ElementsAre(4, 8, 12, 16, 20, 24));
+  EXPECT_THAT(graph.read(x), testing::Each(0));
+}
+
 TEST_F(Tasks, RunsAgainOnNewData) {
   scaleBy(2);
   graph.run();
