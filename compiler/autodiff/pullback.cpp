@@ -244,10 +244,22 @@ ValueId Pullback::applyPartial(const Inst& inst, size_t operand, ValueId adjoint
   for (size_t i = 0; i + 1 < reads.size(); ++i)
     arguments.push_back(reads[i] ? sweeps.primal(i < inst.operands.size() ? inst.operands[i] : inst.results[0])
                                  : builder.emit(type, Op::Undefined));
-  arguments.push_back(adjoint);
 
+  const ValueId inherited = deciders.lookup(inst.results[0]);
+  const ValueId decider = inherited ? inherited : adjoint;
+  if (inst.intrinsic == Intrinsic::Multiply && unchosen.isOnlyUser(inst, operand))
+    deciders[inst.operands[operand]] = decider;
+
+  // Guarding the one factor of a product leaves it free to fuse with a sum.
+  const bool needsGuard = unchosen.needsGuard(inst, operand);
+  const bool isProduct = llvm::is_contained({Intrinsic::Multiply, Intrinsic::Fma, Intrinsic::Exp}, inst.intrinsic);
+  for (auto [argument, isRead] : llvm::zip(arguments, reads))
+    if (needsGuard && isProduct && isRead)
+      argument = zeroWhereUnseeded(builder, decider, argument);
+
+  arguments.push_back(adjoint);
   const ValueId term = builder.call(type, partial, arguments);
-  return unchosen.needsGuard(inst, operand) ? zeroWhereUnseeded(builder, adjoint, term) : term;
+  return needsGuard && !isProduct ? zeroWhereUnseeded(builder, decider, term) : term;
 }
 
 void Pullback::reverseIntrinsic(const Inst& inst, ValueId adjoint) {

@@ -12,7 +12,7 @@ public:
   Pullback(Session& session, const ir::Function& source, const Activity& activity, const Nest& nest, Sweeps& sweeps,
            Adjoints& adjoints, ir::Builder& builder)
       : session(session), tangents(session.tangents), source(source), activity(activity), nest(nest), sweeps(sweeps),
-        adjoints(adjoints), builder(builder), unchosen(source) {}
+        adjoints(adjoints), builder(builder), unchosen(session, source) {}
 
   void reverse(llvm::ArrayRef<ir::InstId> insts);
   /// The backward derivatives that it has called.
@@ -41,6 +41,8 @@ private:
   Adjoints& adjoints;
   ir::Builder& builder;
   Unchosen unchosen;
+  /// For a value that may be unchosen: the adjoint of a later one, which is zero if it is. They share one test.
+  llvm::DenseMap<ir::ValueId, ir::ValueId> deciders;
   llvm::SetVector<ir::FunctionId> called;
 };
 

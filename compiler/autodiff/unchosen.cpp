@@ -2,11 +2,13 @@
 
 #include "analysis/ir/walk.h"
 #include "compiler/autodiff/reversible.h"
+#include "compiler/autodiff/session.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <limits>
+#include <map>
 
 namespace patois::autodiff {
 using namespace ir;
@@ -23,13 +25,61 @@ bool isLiteral(const Function& function, ValueId value) {
 /// Whether finite operands can give a value or a slope that is not finite.
 bool isSingular(const Function& function, const Inst& inst) {
   if (inst.op != Op::Intrinsic)
-    return inst.op == Op::Call;
+    return false;
   if (inst.intrinsic == Intrinsic::Divide || inst.intrinsic == Intrinsic::Remainder)
     return !isLiteral(function, inst.operands[1]);
   return llvm::is_contained({Intrinsic::Sqrt, Intrinsic::Pow, Intrinsic::Exp, Intrinsic::Exp2, Intrinsic::Log,
                              Intrinsic::Log2, Intrinsic::Log10, Intrinsic::Asin, Intrinsic::Acos, Intrinsic::Sinh,
                              Intrinsic::Cosh, Intrinsic::Acosh, Intrinsic::Atanh},
                             inst.intrinsic);
+}
+
+/// Knows which instructions are singular, or call a function that has one that is.
+class Singularities {
+public:
+  explicit Singularities(Session& session) : session(session) {}
+
+  bool at(const Function& function, const Inst& inst) {
+    if (inst.op == Op::Call)
+      return within(inst.callee);
+    return isSingular(function, inst) && isReal(session.module.types[function.typeOf(inst.results[0])].scalar);
+  }
+
+private:
+  bool within(FunctionId id) {
+    if (const auto [entry, isNew] = known.try_emplace(id, true); !isNew)
+      return entry->second;
+    const Function& function = session.module.functions[id];
+    if (!session.define(id) || !function.body)
+      return true;
+
+    bool found = false;
+    forEachInst(function, function.body, [&](InstId each) { found = found || at(function, function.insts[each]); });
+    return known[id] = found;
+  }
+
+  Session& session;
+  std::map<FunctionId, bool> known;
+};
+
+llvm::BitVector usedOnceIn(const Function& function) {
+  std::vector<uint32_t> uses(function.values.size());
+  forEachInst(function, function.body, [&](InstId id) {
+    for (const ValueId operand : function.insts[id].operands)
+      ++uses[operand.index];
+  });
+
+  llvm::BitVector once(function.values.size());
+  forEachBlock(function, function.body, [&](BlockId block) {
+    llvm::DenseSet<ValueId> defined;
+    for (const InstId id : function.blocks[block].insts) {
+      for (const ValueId operand : function.insts[id].operands)
+        if (uses[operand.index] == 1 && defined.contains(operand))
+          once.set(operand.index);
+      defined.insert(function.insts[id].results.begin(), function.insts[id].results.end());
+    }
+  });
+  return once;
 }
 
 /// A `Select` that only keeps a value within a bound, as those of `clamp` do.
@@ -192,9 +242,10 @@ ValueId finiteUnless(Builder& builder, ValueId isKept, ValueId term) {
 
 } // namespace
 
-Unchosen::Unchosen(const Function& function)
+Unchosen::Unchosen(Session& session, const Function& function)
     : function(function), alwaysUsed(Uses(function, false).run()), neverMasked(Uses(function, true).run()),
-      mayNotBeFinite(function.values.size()) {
+      mayNotBeFinite(function.values.size()), usedOnce(usedOnceIn(function)) {
+  Singularities singularities(session);
   bool grew = true;
   const auto taint = [&](ValueId value) {
     if (contains(value) && !mayNotBeFinite[value.index]) {
@@ -203,6 +254,7 @@ Unchosen::Unchosen(const Function& function)
     }
   };
   const auto isTainted = [&](ValueId value) { return mayNotBeFinite.test(value.index); };
+  const auto mayBeUnchosen = [&](ValueId value) { return contains(value); };
   const auto handOn = [&](llvm::ArrayRef<ValueId> from, llvm::ArrayRef<ValueId> to) {
     for (const auto [source, receiver] : llvm::zip(from, to))
       if (isTainted(source))
@@ -219,8 +271,8 @@ Unchosen::Unchosen(const Function& function)
                function.blocks[function.insts[inst.op == Op::Loop ? id : inst.target].blocks[0]].parameters);
       else if (inst.op == Op::Store)
         handOn(inst.operands[1], rootOf(function, inst.operands[0]));
-      else if (!isControl(inst.op) && !limits(function, inst) &&
-               (isSingular(function, inst) || llvm::any_of(inst.operands, isTainted)))
+      else if (!isControl(inst.op) && !limits(function, inst) && llvm::any_of(inst.results, mayBeUnchosen) &&
+               (llvm::any_of(inst.operands, isTainted) || singularities.at(function, inst)))
         llvm::for_each(inst.results, taint);
     });
 }

@@ -8,14 +8,18 @@
 
 namespace patois::autodiff {
 
+struct Session;
+
 /// Of a reversible body.
 class Unchosen {
 public:
-  explicit Unchosen(const ir::Function& function);
+  Unchosen(Session& session, const ir::Function& function);
 
   /// Whether the term that an intrinsic's partial gives to that operand must be zero where the adjoint is.
   bool needsGuard(const ir::Inst& inst, size_t operand) const;
   bool contains(ir::ValueId value) const { return !alwaysUsed[value.index]; }
+  /// Nothing else uses that operand, so it is unchosen just when the instruction's result is.
+  bool isOnlyUser(const ir::Inst& inst, size_t operand) const { return usedOnce[inst.operands[operand].index]; }
 
 private:
   const ir::Function& function;
@@ -24,6 +28,8 @@ private:
   llvm::BitVector neverMasked;
   /// By value: it may be unchosen, and an operation that can leave the finite numbers leads to it.
   llvm::BitVector mayNotBeFinite;
+  /// By value: once, and in the block that defines it.
+  llvm::BitVector usedOnce;
 };
 
 /// Whether any number in the tangent is not zero. True where that cannot be told.
