@@ -63,7 +63,8 @@ std::string commandLine(llvm::ArrayRef<llvm::StringRef> words) {
 } // namespace
 
 llvm::Expected<SlangcOutput> runSlangc(Invocation& invocation, llvm::StringRef appended,
-                                       llvm::ArrayRef<std::string> arguments) {
+                                       llvm::ArrayRef<std::string> arguments,
+                                       llvm::function_ref<bool(llvm::StringRef)> suffice) {
   const Request& request = invocation.request;
   const auto source = invocation.files.read(request.file);
   llvm::SmallString<128> folder;
@@ -85,7 +86,8 @@ llvm::Expected<SlangcOutput> runSlangc(Invocation& invocation, llvm::StringRef a
   const Ending ending = runOutsideProgram(words, messagePath, request.slangcSeconds);
   SlangcOutput output{contentsOf(codePath),
                       llvm::join(llvm::to_vector(llvm::split(contentsOf(messagePath), copy)), original)};
-  if (ending.kind == Ending::Exited && ending.number == 0 && !output.code.empty())
+  const bool hasSucceeded = ending.number == 0 && !output.code.empty();
+  if (ending.kind == Ending::Exited && (hasSucceeded || (suffice && suffice(output.messages))))
     return output;
 
   const std::string number = std::to_string(ending.number);

@@ -14,9 +14,10 @@ struct SlangcOutput {
 };
 
 /// Compiles the request's file, with text appended, under the request's options. A program that is missing, fails,
-/// crashes or hangs is an error that says so and gives the command line.
+/// crashes or hangs is an error that says so and gives the command line; but a failure is none if its messages suffice.
 llvm::Expected<SlangcOutput> runSlangc(Invocation& invocation, llvm::StringRef appended,
-                                       llvm::ArrayRef<std::string> arguments);
+                                       llvm::ArrayRef<std::string> arguments,
+                                       llvm::function_ref<bool(llvm::StringRef)> suffice = nullptr);
 
 /// The Vulkan device, holding what `slangc` makes of that compute entry point.
 llvm::Expected<std::unique_ptr<devices::Device>> openForSlangc(Invocation& invocation, llvm::StringRef appended,

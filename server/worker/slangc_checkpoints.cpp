@@ -52,6 +52,12 @@ void add(Context context, const report::CheckpointReport& ours, report::Checkpoi
     theirs.contexts.push_back(std::move(context));
 }
 
+/// Slang 2026.16 crashes when it reports on SPIR-V, so it is asked for Vulkan's other language.
+std::string reportingTarget(const std::string& target) { return target == "spirv" ? "glsl" : target; }
+
+/// The report is whole before any code is written, and GLSL cannot be written for `spirv_asm`.
+bool failedOnlyToWrite(llvm::StringRef messages) { return messages.contains("unexpected IR opcode during code emit"); }
+
 } // namespace
 
 llvm::Expected<report::CheckpointReport> slangcCheckpoints(Invocation& invocation, pipeline::Compilation& compilation,
@@ -73,11 +79,11 @@ llvm::Expected<report::CheckpointReport> slangcCheckpoints(Invocation& invocatio
       theirs.skipped.push_back({name, own->place, llvm::toString(subject.takeError()), declaration});
       continue;
     }
-    // Without optimising, since not every installation has the optimiser that SPIR-V needs.
-    llvm::Expected<SlangcOutput> output =
-        runSlangc(invocation, probe::wrapperSource(name, subject->shape, probe::Action::Backward, Scalar::Float),
-                  {"-target", invocation.request.slangcTarget, "-O0", "-entry", probe::wrapperName, "-stage", "compute",
-                   "-ignore-capabilities", "-report-checkpoint-intermediates", "-enable-machine-readable-diagnostics"});
+    llvm::Expected<SlangcOutput> output = runSlangc(
+        invocation, probe::wrapperSource(name, subject->shape, probe::Action::Backward, Scalar::Float),
+        {"-target", reportingTarget(invocation.request.slangcTarget), "-entry", probe::wrapperName, "-stage", "compute",
+         "-ignore-capabilities", "-report-checkpoint-intermediates", "-enable-machine-readable-diagnostics"},
+        failedOnlyToWrite);
     if (!output)
       return output.takeError();
     for (Context& context : parseReport(output->messages))

@@ -83,7 +83,9 @@ class Spelling(SlangTest):
 
 class NotFinite(SlangTest):
     def test_a_run_shows_them(self):
-        source = kernel("let zero = results[0]; results[0] = 1 / zero; results[1] = -1 / zero; results[2] = 0 / zero;", 3)
+        source = kernel(
+            "let zero = results[0]; results[0] = 1 / zero; results[1] = -1 / zero; results[2] = 0 / zero;", 3
+        )
         self.assertEqual(self.results(source), ["Infinity", "-Infinity", "NaN"])
         self.assertRegex(self.patois("run", source).stdout, r"(?s)\binf\b.*-inf\b.*\bnan\b")
 

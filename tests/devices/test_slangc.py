@@ -80,7 +80,7 @@ printf "E\\tspan\\t$1\\t3\\t1\\t3\\t2\\t96 bytes (FixedArray<float, 24> )\\n"'''
     assert "as slangc compiles it, the backward derivative of 'cube' holds 96 bytes" in said.stdout + said.stderr
 
 
-@pytest.mark.parametrize(("settings", "target"), [({}, "spirv"), ({"target": "wgsl"}, "wgsl")])
+@pytest.mark.parametrize(("settings", "target"), [({}, "glsl"), ({"target": "hlsl"}, "hlsl"), ({"target": "wgsl"}, "wgsl")])
 def test_its_report_is_for_the_projects_target(patois, settings, target):
     patois.use_as_slangc('echo "$@" >> "$(dirname "$0")/arguments"; echo code > "$5"')
     patois.write(json.dumps({"slangc": "./my slangc"} | settings), "patois.json")
@@ -99,3 +99,21 @@ def test_the_real_one(patois):
         "checkpoints", CASES.parents[1] / "bench/kernels/pendulum.slang", "--compiler", "slangc", "--format", "json"
     )
     assert {each["function"]: each["bytes"] for each in json.loads(done.stdout)["contexts"]}["loss"] == 4144
+
+
+@needs_slangc
+@pytest.mark.parametrize(("target", "stores"), [("spirv", True), ("wgsl", True), ("hlsl", False)])
+def test_the_real_one_reports_the_code_of_the_target(patois, target, stores):
+    patois.write(json.dumps({"target": target}), "patois.json")
+    source = """[Differentiable] float f(float x) { __target_switch {
+        case hlsl: return x;
+        default: for (int i = 0; i < 8; i++) x = sin(x); return x; } }"""
+    (context,) = json.loads(patois("checkpoints", source, "--compiler", "slangc", "--format", "json").stdout)["contexts"]
+    assert (context["bytes"] >= 32) == stores
+
+
+@needs_slangc
+def test_the_real_one_reports_on_code_that_only_spirv_has(patois):
+    source = """float same(float x) { return spirv_asm { result:$$float = OpCopyObject $x }; }
+[Differentiable] float f(float x) { for (int i = 0; i < 8; i++) x = sin(x) * no_diff same(x); return x; }"""
+    assert "f stores 80 bytes" in patois("checkpoints", source, "--compiler", "slangc").stdout

@@ -94,7 +94,10 @@ ANY_STORAGE = [
     ("{d} void pass#(inout T v, inout T w) { T t = v; v = w; w = t; }", "T c# = a; T b = EMPTY; pass#(b, c#);"),
     ("{d} U pass#<U>(U v) { return v; }", "T b = pass#(a);"),
     ("{d} U pass#<U, each V>(U v, expand each V rest) { return v; }", "T b = pass#(a, 1.0, 2);"),
-    ("struct B# : IDifferentiable { T v; {d} [mutating] void put(T w) { v = w; } }", "B# c# = B#(EMPTY); c#.put(a); T b = c#.v;"),
+    (
+        "struct B# : IDifferentiable { T v; {d} [mutating] void put(T w) { v = w; } }",
+        "B# c# = B#(EMPTY); c#.put(a); T b = c#.v;",
+    ),
     ("struct B# { T v; {d} [mutating] void put(T w) { this = B#(w); } }", "B# c# = B#(EMPTY); c#.put(a); T b = c#.v;"),
     (
         "struct B# : IDifferentiable { T v; property p : T { {d} get { return v; } {d} set { v = newValue; } } }",
@@ -172,7 +175,9 @@ class Program:
     def leg(self, index: int) -> str:
         held = self.holder()
         choices = ANY_STORAGE[:10] if self.is_careful else ANY_STORAGE
-        choices = choices + (DIFFERENTIABLE_STORAGE if held.is_differentiable and not held.name.startswith("I_") else [])
+        choices = choices + (
+            DIFFERENTIABLE_STORAGE if held.is_differentiable and not held.name.startswith("I_") else []
+        )
         if held.name == "float" and not self.is_careful:
             choices = choices + 2 * FLOAT_STORAGE
         declarations, statements = self.random.choice(choices)

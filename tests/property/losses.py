@@ -71,7 +71,12 @@ def judge(patois: Patois, programs: list[Program], tally: Counter[str]) -> None:
 
     for (program, is_reported), slopes in zip(runnable, patois.slopes([each for each, _ in runnable]), strict=True):
         is_right = all(math.isclose(slope, slopes[2], rel_tol=0.02) for slope in slopes)
-        verdict = {(True, False): "right", (False, True): "warned", (False, False): "silent", (True, True): "false alarm"}
+        verdict = {
+            (True, False): "right",
+            (False, True): "warned",
+            (False, False): "silent",
+            (True, True): "false alarm",
+        }
         tally[verdict[is_right, is_reported]] += 1
         if is_right == is_reported:
             print(f"{program.text}{verdict[is_right, is_reported]}: reverse, forward and differences are {slopes}\n")

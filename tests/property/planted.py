@@ -37,7 +37,12 @@ CONDITIONS = [
 ]
 FAULTS = ["sign", "factor", "swapped", "missing", "seed", "branch"]
 # The function that is checked, around `ruled`.
-CALLERS = ["ruled(x, y, n)", "2 * ruled(y, x, n) + x", "ruled(x + y, x - y, n) * y", "ruled(0.5 * x, -y, n) - ruled(x, y, n)"]
+CALLERS = [
+    "ruled(x, y, n)",
+    "2 * ruled(y, x, n) + x",
+    "ruled(x + y, x - y, n) * y",
+    "ruled(0.5 * x, -y, n) - ruled(x, y, n)",
+]
 FUNCTIONS_IN_FILE = 50
 
 
@@ -107,7 +112,9 @@ def statuses(patois: str, programs: dict[int, str]) -> list[str]:
             some = seeds[start : start + FUNCTIONS_IN_FILE]
             path.write_text("typealias Pair = DifferentialPair<float>;\n" + "".join(programs[seed] for seed in some))
             names = [f"--function=p{seed}::outer" for seed in some]
-            done = subprocess.run([patois, "gradcheck", path, "--format", "json", *names], capture_output=True, text=True)
+            done = subprocess.run(
+                [patois, "gradcheck", path, "--format", "json", *names], capture_output=True, text=True
+            )
             if not done.stdout:
                 sys.exit(done.stderr)
             found += [each["status"] for each in json.loads(done.stdout)["functions"]]

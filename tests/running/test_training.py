@@ -152,7 +152,9 @@ class Training(JobTest):
         self.assertLess(len(steps), 17000)
 
     def test_a_terminal_plots_a_log_as_it_arrives(self):
-        self.write(floats(x=[1]), [{"repeat": 2_000_000_000, "tasks": [launch("scale", x="x", by=-1), {"log": "x"}]}], [])
+        self.write(
+            floats(x=[1]), [{"repeat": 2_000_000_000, "tasks": [launch("scale", x="x", by=-1), {"log": "x"}]}], []
+        )
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
         with subprocess.Popen([os.environ["PATOIS"], "run", "j.json"], cwd=self.root, stderr=theirs) as process:
@@ -174,7 +176,11 @@ class Training(JobTest):
             "rule": {"type": "Rule", "value": {"gain": [1, 2, 3], "bias": [4, 5]}},
             "total": {"type": "uint", "values": [1]},
         }
-        tasks = [launch("apply", x="x", rule="rule"), launch("scale", x="x", by="rate"), launch("tally", 5, total="total")]
+        tasks = [
+            launch("apply", x="x", rule="rule"),
+            launch("scale", x="x", by="rate"),
+            launch("tally", 5, total="total"),
+        ]
         self.everywhere(data | {"rate": {"type": "float", "value": 2}}, tasks, {"x": [22], "total": [11]})
 
     def test_one_task_writes_the_texture_that_others_read(self):

@@ -3,7 +3,16 @@ import * as vscode from "vscode";
 import { Latest } from "./following";
 import { messageOf, withoutIcons } from "./messages";
 import { Panel } from "./panel";
-import type { CallResult, Device, LoggedValue, Numeral, RunOptions, RunResult, Subject, ToResultView } from "./protocol";
+import type {
+  CallResult,
+  Device,
+  LoggedValue,
+  Numeral,
+  RunOptions,
+  RunResult,
+  Subject,
+  ToResultView,
+} from "./protocol";
 import type { Server } from "./server";
 import { nameOf } from "./subjects";
 

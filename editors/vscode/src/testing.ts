@@ -16,8 +16,7 @@ interface LineResult {
 }
 
 function describeMismatch({ point = {}, mismatches = [], fault, reason }: GradientCheck): string {
-  const number = (value: unknown) =>
-    typeof value === "number" ? String(Number(value.toPrecision(7))) : String(value);
+  const number = (value: unknown) => (typeof value === "number" ? String(Number(value.toPrecision(7))) : String(value));
   return [
     fault
       ? `The custom derivative ${fault.function} is wrong.`

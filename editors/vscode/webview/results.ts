@@ -115,7 +115,8 @@ function outputSection(name: string, { outputs, types }: RunResult): HTMLElement
 
 function showLogs(logs: Iterable<[string, Log]>): void {
   const sections = [...logs].map(([name, { steps, values }]) => {
-    const latest = values.length > 0 ? `${Number(Number(values.at(-1)).toPrecision(4))} at step ${steps.at(-1) ?? 0}` : "";
+    const latest =
+      values.length > 0 ? `${Number(Number(values.at(-1)).toPrecision(4))} at step ${steps.at(-1) ?? 0}` : "";
     const heading = element("h2", {}, element("code", {}, name), element("span", { className: "dim" }, latest));
     return element("section", { className: "log" }, heading, plot({ ...outputOf(values, undefined), steps }));
   });
