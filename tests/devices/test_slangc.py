@@ -80,7 +80,9 @@ printf "E\\tspan\\t$1\\t3\\t1\\t3\\t2\\t96 bytes (FixedArray<float, 24> )\\n"'''
     assert "as slangc compiles it, the backward derivative of 'cube' holds 96 bytes" in said.stdout + said.stderr
 
 
-@pytest.mark.parametrize(("settings", "target"), [({}, "glsl"), ({"target": "hlsl"}, "hlsl"), ({"target": "wgsl"}, "wgsl")])
+@pytest.mark.parametrize(
+    ("settings", "target"), [({}, "glsl"), ({"target": "hlsl"}, "hlsl"), ({"target": "wgsl"}, "wgsl")]
+)
 def test_its_report_is_for_the_projects_target(patois, settings, target):
     patois.use_as_slangc('echo "$@" >> "$(dirname "$0")/arguments"; echo code > "$5"')
     patois.write(json.dumps({"slangc": "./my slangc"} | settings), "patois.json")
@@ -108,7 +110,9 @@ def test_the_real_one_reports_the_code_of_the_target(patois, target, stores):
     source = """[Differentiable] float f(float x) { __target_switch {
         case hlsl: return x;
         default: for (int i = 0; i < 8; i++) x = sin(x); return x; } }"""
-    (context,) = json.loads(patois("checkpoints", source, "--compiler", "slangc", "--format", "json").stdout)["contexts"]
+    (context,) = json.loads(patois("checkpoints", source, "--compiler", "slangc", "--format", "json").stdout)[
+        "contexts"
+    ]
     assert (context["bytes"] >= 32) == stores
 
 
