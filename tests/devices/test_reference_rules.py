@@ -30,7 +30,7 @@ def test_atomics_reach_the_buffer_itself(patois, device):
     declarations = """struct Counter { Atomic<uint> n; property uint now { [constref] get { return n.load(); } } }
         RWStructuredBuffer<Counter> counters; RWStructuredBuffer<int> o;"""
     source = one_thread(declarations, "InterlockedAdd(o[0], counters[0].now);")
-    assert patois.outputs(source, '--bind=counters=[{"n": 7}]', "--bind=o=[1]", "--device", device)["o"] == [8]
+    assert patois.outputs(source, '--bind=counters=[{"n": [7]}]', "--bind=o=[1]", "--device", device)["o"] == [8]
 
 
 def test_coherent_memory_is_read_every_time_in_cuda(patois):

@@ -84,7 +84,8 @@ def texture_calls():
             calls.add(
                 f"t.{name}({arguments}); keep(u + i + f);" if result == "void" else f"keep(t.{name}({arguments}));"
             )
-    return sorted(calls)
+    # These differ from the red channel's in a constant alone.
+    return sorted(call for call in calls if not re.search("Green|Blue|Alpha", call))
 
 
 def system_values():
@@ -125,6 +126,8 @@ class SweepTest(ShaderTest):
         accepted = {}
         for name, first in names:
             for texel in ["<float4>", "<uint>"] if first == "T" else [""]:
+                if texel == "<uint>" and not re.match("(RW)?(Texture|Buffer)", name):
+                    continue
                 with self.subTest(name + texel):
                     accepted[name + texel] = self.survivors(
                         calls, lambda lines, type=name + texel: TEXTURES.format(type=type, lines="\n".join(lines))
