@@ -97,12 +97,22 @@ bool limits(const Function& function, const Inst& inst) {
                                       (inst.intrinsic == Intrinsic::Select && isBound(function, inst)));
 }
 
+/// The `Select` only leaves that operand out where it is the root of zero, whose slope is finite, as in `length`.
+bool skipsRootOfZero(const Function& function, const Inst& select, ValueId operand) {
+  const Inst* test = definedBy(function, select.operands[0], Intrinsic::Equal);
+  const Inst* root = definedBy(function, operand, Intrinsic::Sqrt);
+  if (!test || !root || operand != select.operands[2] || test->operands[0] != root->operands[0])
+    return false;
+  const Inst* constant = definedBy(function, test->operands[1], Op::Constant);
+  return constant && llvm::all_of(constant->immediates, [](int64_t bits) { return bits == 0; });
+}
+
 /// Finds the values that reach an output whenever they are computed.
 class Uses {
 public:
-  /// With `onlyMasks`, branches, bounds, `min` and `max` count as using all that they are given.
-  Uses(const Function& function, bool onlyMasks)
-      : function(function), onlyMasks(onlyMasks), used(function.values.size()), homes(function.values.size()) {}
+  /// Without `unmasked`, which it then finds, branches and bounds count as using all that they are given.
+  Uses(const Function& function, const llvm::BitVector* unmasked)
+      : function(function), unmasked(unmasked), used(function.values.size()), homes(function.values.size()) {}
 
   llvm::BitVector run() {
     survey();
@@ -128,19 +138,22 @@ private:
           stores[rootOf(function, inst.operands[0])].push_back(id);
         if (inst.op == Op::Return || (inst.op == Op::Call && inst.results.empty()))
           ends.push_back(id);
+        if (unmasked && limits(function, inst) && unmasked->test(inst.results[0].index))
+          ends.push_back(id);
       }
     });
 
     for (const InstId id : ends)
       for (const ValueId operand : function.insts[id].operands)
-        use(operand, blocks[id]);
+        if (!mayLeaveOut(function.insts[id], operand))
+          use(operand, blocks[id]);
   }
 
   /// Each run of the block uses the value.
   void use(ValueId value, BlockId block) {
     if (used[value.index])
       return;
-    if (onlyMasks || block == homes[value.index] || definedBy(function, value, Op::Variable)) {
+    if (!unmasked || block == homes[value.index] || definedBy(function, value, Op::Variable)) {
       used.set(value.index);
       pending.push_back(value);
       return;
@@ -176,9 +189,10 @@ private:
     } else if (inst.op == Op::Variable) {
       for (const InstId store : stores.lookup(value))
         use(function.insts[store].operands[1], blocks[store]);
-    } else if (!chooses(inst)) {
+    } else {
       for (const ValueId operand : inst.operands)
-        use(operand, home);
+        if (!mayLeaveOut(inst, operand))
+          use(operand, home);
     }
   }
 
@@ -188,12 +202,20 @@ private:
     use(CountedLoop(function, loop).next[index], inst.blocks[0]);
   }
 
-  bool chooses(const Inst& inst) const {
-    return limits(function, inst) ? !onlyMasks : inst.op == Op::Intrinsic && inst.intrinsic == Intrinsic::Select;
+  /// Bounds are on most hot paths, so one only counts where it is put straight around what is singular.
+  bool mayLeaveOut(const Inst& inst, ValueId operand) const {
+    if (!limits(function, inst))
+      return inst.op == Op::Intrinsic && inst.intrinsic == Intrinsic::Select &&
+             !skipsRootOfZero(function, inst, operand);
+    if (inst.intrinsic == Intrinsic::Select && operand == inst.operands[0])
+      return true;
+
+    const Inst* source = definitionOf(function, operand);
+    return unmasked && source && (source->op == Op::Call || isSingular(function, *source));
   }
 
   const Function& function;
-  bool onlyMasks;
+  const llvm::BitVector* unmasked;
   llvm::BitVector used;
   /// By value: the block that defines it.
   std::vector<BlockId> homes;
@@ -243,7 +265,7 @@ ValueId finiteUnless(Builder& builder, ValueId isKept, ValueId term) {
 } // namespace
 
 Unchosen::Unchosen(Session& session, const Function& function)
-    : function(function), alwaysUsed(Uses(function, false).run()), neverMasked(Uses(function, true).run()),
+    : function(function), neverMasked(Uses(function, nullptr).run()), alwaysUsed(Uses(function, &neverMasked).run()),
       mayNotBeFinite(function.values.size()), usedOnce(usedOnceIn(function)) {
   Singularities singularities(session);
   bool grew = true;

@@ -23,9 +23,10 @@ public:
 
 private:
   const ir::Function& function;
-  /// By value. It reaches an output whenever it is computed; it does unless a `select` masks it.
-  llvm::BitVector alwaysUsed;
+  /// By value: no `select` can keep it from an output.
   llvm::BitVector neverMasked;
+  /// By value: it reaches an output or a bound whenever it is computed.
+  llvm::BitVector alwaysUsed;
   /// By value: it may be unchosen, and an operation that can leave the finite numbers leads to it.
   llvm::BitVector mayNotBeFinite;
   /// By value: once, and in the block that defines it.

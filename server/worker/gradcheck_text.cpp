@@ -80,6 +80,8 @@ void printGaps(const Json& entry, llvm::raw_ostream& out) {
     out << "  and " << unreached.size() - mostRows << " more places are not reached\n";
 }
 
+bool isNotFinite(const Json& mismatch) { return mismatch.value("backward", Json()).is_string(); }
+
 void printFailure(const Json& entry, llvm::raw_ostream& out) {
   out << "FAILS\n  at";
   printPoint(entry["point"], mostNumbers, out);
@@ -104,7 +106,10 @@ void printFailure(const Json& entry, llvm::raw_ostream& out) {
     out << "  the custom derivative " << placeOf(suspect)
         << " may be at fault: it cannot be checked alone without inputs\n";
   if (entry["wrong"][0] == "patois" && !entry.contains("fault") && !entry.contains("suspects"))
-    out << "  no custom derivative is at fault; 'patois check' says where a derivative is dropped\n";
+    out << "  no custom derivative is at fault; "
+        << (llvm::any_of(entry["mismatches"], isNotFinite)
+                ? "use 'select' to leave out a value whose slope is not finite\n"
+                : "'patois check' says where a derivative is dropped\n");
 }
 
 } // namespace
