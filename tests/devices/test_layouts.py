@@ -113,3 +113,28 @@ def test_webgpu_does_not_count_its_padding(patois):
     assert patois.outputs(source, *values, "--bind=counted=zeros:4") == {"o": [14]}
     for count in 0, 3:
         assert "would pad" in patois("run", source, *values, f"--bind=counted=zeros:{count}", status=1).stderr
+
+
+SHARED_BOOLS = """struct Cell { int count; bool3 flags; bool more[2]; float weight; };
+groupshared bool odd[16]; groupshared Cell cells[16]; RWStructuredBuffer<int> o;
+[numthreads(16, 1, 1)] void main(int i : SV_GroupIndex)
+{
+    odd[i] = i % 2 == 1;
+    cells[i] = Cell(i, bool3(i & 2, i & 4, false), { true, false }, 0.5);
+    cells[i].flags[2 - i / 16] = i >= 8;
+    InterlockedAdd(cells[i].count, 100);
+    GroupMemoryBarrierWithGroupSync();
+    let cell = cells[15 - i];
+    o[i] = int(odd[15 - i]) + dot(int3(cell.flags), int3(2, 4, 8)) + 1000 * cell.count * int(cell.more[o[i]]);
+}"""
+
+
+@devices("cpu", "cuda", "vulkan", "webgpu")
+def test_threads_share_bools_that_lie_side_by_side(patois, device):
+    found = patois.outputs(SHARED_BOOLS, "--bind=o=zeros:16", "--device", device)["o"]
+    assert found == [other + 1000 * (other + 100) for other in reversed(range(16))]
+
+
+def test_shared_bools_are_words_in_wgsl(patois):
+    text = patois("compile", SHARED_BOOLS, "-target", "wgsl").stdout
+    assert "var<workgroup> odd: array<u32, 16>;" in text and "flags: vec3<u32>," in text

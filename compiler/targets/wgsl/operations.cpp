@@ -69,7 +69,10 @@ Expr Printer::partOf(const Expr& place, TypeId type, uint32_t index) {
 }
 
 Expr Printer::load(const Expr& place, TypeId type) {
-  if (!holdsAtomics(place.global, place.path))
+  const bool holdsBools = holdsSharedBools(place.global, type);
+  if (holdsBools && types[type].kind <= TypeKind::Vector)
+    return {typeName(type) + "(" + place.text + ")"};
+  if (!holdsBools && !holdsAtomics(place.global, place.path))
     return {place.text};
   if (types[type].kind == TypeKind::Scalar)
     return {formatv(isReal(types[type].scalar) ? "bitcast<f32>(atomicLoad(&{0}))" : "atomicLoad(&{0})", place.text)};
@@ -80,7 +83,10 @@ Expr Printer::load(const Expr& place, TypeId type) {
 }
 
 void Printer::store(const Expr& place, TypeId type, const Expr& value) {
-  if (!holdsAtomics(place.global, place.path))
+  const bool holdsBools = holdsSharedBools(place.global, type);
+  if (holdsBools && types[type].kind <= TypeKind::Vector)
+    return line(formatv("{0} = {1}({2});", place.text, shapeName(Scalar::UInt32, types[type]), value.text));
+  if (!holdsBools && !holdsAtomics(place.global, place.path))
     return line(place.text + " = " + value.text + ";");
   if (types[type].kind == TypeKind::Scalar)
     return line(

@@ -27,6 +27,8 @@ private:
   std::string scalarName(Scalar scalar);
   std::string resourceName(ir::GlobalId global);
   bool holdsAtomics(ir::GlobalId global, const Path& path) const;
+  /// These are held as words: with `bool` in workgroup memory, wgpu on NVIDIA's driver has given wrong values.
+  bool holdsSharedBools(ir::GlobalId global, TypeId type) const;
   layout::Extent extentOf(TypeId type) const;
   /// Its elements lie further apart than WGSL would put them, so each is wrapped in a struct.
   bool isPadded(TypeId array) const;

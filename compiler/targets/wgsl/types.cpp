@@ -50,6 +50,16 @@ bool Printer::holdsAtomics(ir::GlobalId global, const Path& path) const {
          });
 }
 
+bool Printer::holdsSharedBools(ir::GlobalId global, TypeId id) const {
+  if (!global || shader[global].storage != shader::Storage::GroupShared)
+    return false;
+
+  const ir::Type& type = types[id];
+  if (type.kind == TypeKind::Struct)
+    return llvm::any_of(type.fields, [&](const ir::Field& field) { return holdsSharedBools(global, field.type); });
+  return type.kind <= TypeKind::Vector ? type.scalar == Scalar::Bool : holdsSharedBools(global, type.element);
+}
+
 layout::Extent Printer::extentOf(TypeId id) const {
   const ir::Type& type = types[id];
   const uint32_t width = bitWidth(type.scalar) / 8;
@@ -77,7 +87,10 @@ std::string Printer::subscript(TypeId array, const std::string& index) {
 
 std::string Printer::typeAt(TypeId id, ir::GlobalId global, Path path) {
   const ir::Type& type = types[id];
-  if (!holdsAtomics(global, path)) {
+  const bool holdsBools = holdsSharedBools(global, id);
+  if (holdsBools && type.kind <= TypeKind::Vector)
+    return shapeName(Scalar::UInt32, type);
+  if (!holdsBools && !holdsAtomics(global, path)) {
     global = {};
     path.clear();
   }
