@@ -13,9 +13,8 @@ layout::Layout& Layouts::within(const ir::Type& holder) {
   const auto is = [&](ResourceKind kind) { return holder.kind == ir::TypeKind::Resource && holder.resource == kind; };
   if (is(ResourceKind::Texture) || is(ResourceKind::TexelBuffer))
     return following(Rules::C);
-  // Its offsets are the ones that `sizeof` gives.
   if (is(ResourceKind::ByteAddressBuffer))
-    return following(bufferLayout == BufferLayout::C ? Rules::C : Rules::Scalar);
+    return following(layout::ProgramLayout{.bufferLayout = bufferLayout}.rulesFor(holder));
 
   const DataLayout argument = ir::traitsOf(holder).layout;
   const bool namesRules = argument != DataLayout::Default && argument != DataLayout::DefaultPushConstant;
