@@ -34,7 +34,7 @@ class AttributeTest(ShaderTest):
             self.assertRegex(self.compile(source), f"OpSelectionMerge .*{spirv}")
             self.assertIn(f"[{hint}]", self.text(source, "hlsl"))
         self.assertIn(
-            "DontInline", self.compile(kernel("o[0] = g(o[1]);", "[noinline] float g(float x) { return x * x; }"))
+            "OpFunctionCall", self.compile(kernel("o[0] = g(o[1]);", "[noinline] float g(float x) { return x * x; }"))
         )
 
     def test_precise_marks_what_feeds_it_and_nothing_else(self):

@@ -37,7 +37,7 @@ class InterfaceTest(ShaderTest):
             source = f"struct S {{ float a; float3 b; float last; }} uniform Ptr<S{layout}> s;" + KERNEL.format(
                 "s->last"
             )
-            self.assertRegex(self.compile(source), rf"(?s)ArrayStride 4\n.*OpPtrAccessChain \S+ \S+ %int_{words}\n")
+            self.assertRegex(self.compile(source), rf"OpBitcast %uint %int_{words}\n.*OpSMulExtended .* %uint_4\n")
 
     def test_a_matrix_input_takes_a_location_for_each_column(self):
         source = '[shader("vertex")] float4 v(float3x4 m : M, float4 tint : T) : SV_Position { return m[2] * tint; }'

@@ -64,9 +64,9 @@ void FunctionPrinter::print(Word id) {
     parent.unsupported(function.place, "a function of more than 255 parameters");
   if (const Words where = parent.debug.lineOf(function.place); !where.empty())
     writer.add(Functions, spv::OpLine, where);
+  // Never `DontInline`: NVIDIA's driver loses the device on some functions that have it.
   writer.add(Functions, spv::OpFunction,
-             {signature[0], id, function.noInline ? spv::FunctionControlDontInlineMask : spv::FunctionControlMaskNone,
-              writer.type(spv::OpTypeFunction, signature)});
+             {signature[0], id, spv::FunctionControlMaskNone, writer.type(spv::OpTypeFunction, signature)});
   writer.name(id, function.name);
   for (const ValueId parameter : parameters) {
     writer.add(Functions, spv::OpFunctionParameter, {typeOf(parameter), ids[parameter.index] = writer.newId()});

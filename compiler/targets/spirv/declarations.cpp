@@ -182,17 +182,6 @@ Word ModulePrinter::constant(Scalar scalar, int64_t bits) {
   return id;
 }
 
-Word ModulePrinter::stridedPointer(Word stride) {
-  Word& id = stridedPointers[stride];
-  if (id != 0)
-    return id;
-
-  const Word pointee = scalarType(Scalar::UInt32);
-  writer.add(Globals, spv::OpTypePointer, {id = writer.newId(), spv::StorageClassPhysicalStorageBuffer, pointee});
-  writer.decorate(id, spv::DecorationArrayStride, stride);
-  return id;
-}
-
 void ModulePrinter::requireStorage(TypeId id, spv::StorageClass storage) {
   const ir::Type& stored = types[id];
   for (const ir::Field& field : stored.fields)

@@ -222,15 +222,29 @@ const Entry* FunctionPrinter::instructionFor(const ir::Inst& inst) {
 
 Word FunctionPrinter::pointerFrom(ValueId address, Word type) {
   writer.require(spv::CapabilityPhysicalStorageBufferAddresses);
-  const auto [pointer, pointerType] = pointers.lookup(address);
-  return pointerType == type ? pointer : emit(spv::OpBitcast, type, pointer != 0 ? pointer : id(address));
+  return emit(spv::OpBitcast, type, id(address));
 }
 
+/// By a sum with a carry. NVIDIA's compiler crashes on `OpPtrAccessChain` between casts of pointers.
 Word FunctionPrinter::offsetAddress(const ir::Inst& inst) {
-  const Word type = parent.stridedPointer(static_cast<Word>(inst.immediates[0]));
-  const Word moved = emit(spv::OpPtrAccessChain, type, {pointerFrom(inst.operands[0], type), id(inst.operands[1])});
-  pointers[inst.results[0]] = {moved, type};
-  return emit(spv::OpBitcast, resultType(inst), moved);
+  const Word wordType = parent.scalarType(Scalar::UInt32);
+  const Word pairType = writer.type(spv::OpTypeStruct, {wordType, wordType});
+  const auto part = [&](Word pair, Word index) { return emit(spv::OpCompositeExtract, wordType, {pair, index}); };
+
+  const ValueId count = inst.operands[1];
+  const Scalar scalar = shapeOf(count).scalar;
+  const Word bytes =
+      bitWidth(scalar) == 64
+          ? emit(spv::OpBitcast, resultType(inst),
+                 emit(spv::OpIMul, typeOf(count), {id(count), parent.constant(scalar, inst.immediates[0])}))
+          : emit(spv::OpSMulExtended, pairType,
+                 {emit(spv::OpBitcast, wordType, id(count)), parent.word(static_cast<Word>(inst.immediates[0]))});
+
+  const Word address = id(inst.operands[0]);
+  const Word low = emit(spv::OpIAddCarry, pairType, {part(address, 0), part(bytes, 0)});
+  const Word high = emit(spv::OpIAdd, wordType, {part(address, 1), part(bytes, 1)});
+  return emit(spv::OpCompositeConstruct, resultType(inst),
+              {part(low, 0), emit(spv::OpIAdd, wordType, {high, part(low, 1)})});
 }
 
 Word FunctionPrinter::convert(const ir::Inst& inst) {

@@ -45,8 +45,6 @@ public:
   Word constant(Scalar scalar, int64_t bits);
   Word word(Word value) { return constant(Scalar::UInt32, value); }
   Word global(ir::GlobalId id);
-  /// A pointer to device memory that `OpPtrAccessChain` moves by that many bytes.
-  Word stridedPointer(Word stride);
   /// For the 8- and 16-bit scalars within the type.
   void requireStorage(TypeId id, spv::StorageClass storage);
 
@@ -89,7 +87,6 @@ private:
   llvm::DenseMap<ir::GlobalId, Word> globalIds;
   llvm::DenseMap<ir::FunctionId, Word> functionIds;
   std::map<TermId, Word> lengths;
-  std::map<Word, Word> stridedPointers;
   std::array<Word, 2> heaps{};
   std::vector<ir::FunctionId> queue;
 };
@@ -182,8 +179,6 @@ private:
   /// Of each pointer.
   llvm::DenseMap<ValueId, spv::StorageClass> storages;
   llvm::DenseSet<Word> nonUniform;
-  /// Of each device address that `AddressOffset` gives: the pointer that it was cast from, and that one's type.
-  llvm::DenseMap<ValueId, std::pair<Word, Word>> pointers;
   std::map<ir::InstId, Target> targets;
   std::vector<Word> variables;
   std::vector<Word> code;

@@ -3,7 +3,7 @@
 // has: %other Binding 2
 // lacks: %idle
 // has: %heap DescriptorSet 1
-// has: OpPtrAccessChain
+// has: OpIAddCarry
 // has: %count SpecId 4
 // has: OpSpecConstantOp %int IMul
 // has: OpExecutionModeId .* LocalSizeId
