@@ -36,6 +36,8 @@ llvm::StringRef faultOf(const ir::TypeTable& types, const ir::Function& function
   const ir::ResourceTraits traits = ir::traitsOf(texture);
   if (traits.isArray && (traits.shape == TextureShape::Volume || traits.shape == TextureShape::Buffer))
     return "an array texture that is three-dimensional or a buffer";
+  if (traits.isCombined && traits.isWritable)
+    return "a writable texture that has a sampler";
   if (traits.isMultisampled && traits.shape != TextureShape::Plane && traits.shape != TextureShape::None)
     return "a multisampled texture that is not two-dimensional";
 
