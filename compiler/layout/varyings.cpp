@@ -18,12 +18,13 @@ namespace {
 class Numbering {
 public:
   Numbering(const ir::TypeTable& types, const ProgramLayout& layout, Stage stage, bool isOutput)
-      : types(types), matrices(types, layout.rowMajorMatrices), stage(stage), isOutput(isOutput) {}
+      : types(types), matrices(types, layout.rowMajorMatrices), target(layout.target), stage(stage),
+        isOutput(isOutput) {}
 
   /// Keeps the locations that declarations ask for from being given to others.
   void reserve(TypeId type, const ir::Attributes& attributes) {
     if (const auto location = attributes.number(Attr::Location))
-      for (uint32_t i = 0; i < roomFor(type); ++i)
+      for (uint32_t i = 0; i < roomForLeaf(type); ++i)
         reserved.insert(*location + i);
     for (const ir::Field& field : types[type].fields)
       reserve(field.type, field.attributes);
@@ -35,9 +36,23 @@ public:
   }
 
   uint32_t next = 0;
+  /// Some declaration gives its own location.
+  bool hasGiven = false;
 
 private:
-  /// The reference leaves room for each column of a column-major matrix, although a varying holds its rows.
+  bool isByColumns(TypeId id) const {
+    const ir::Type& type = types[id];
+    return target == Target::Spirv && type.kind == TypeKind::Matrix && isReal(type.scalar) &&
+           !matrices.isRowMajor(id) && type.count > 1 && types[type.element].count > 1;
+  }
+
+  uint32_t roomForLeaf(TypeId id) const {
+    const ir::Type& type = types[id];
+    const bool isWide = bitWidth(type.scalar) == 64 && type.count > 2;
+    return isByColumns(id) ? types[type.element].count * (isWide ? 2 : 1) : roomFor(id);
+  }
+
+  /// A column-major matrix that is held by rows still has room for its columns.
   uint32_t roomFor(TypeId id) const {
     const ir::Type& type = types[id];
     if (type.kind == TypeKind::Array)
@@ -46,7 +61,7 @@ private:
       return std::max(locationsIn(types, id), types[type.element].count);
     uint32_t count = 0;
     for (const ir::Field& field : type.fields)
-      count += roomFor(field.type);
+      count += roomForLeaf(field.type);
     return type.kind == TypeKind::Struct ? count : locationsIn(types, id);
   }
 
@@ -79,6 +94,7 @@ private:
     applyModifiers(varying, attributes);
     varying.system = findSystemValue(varying.semantic);
     std::optional<uint32_t> given = attributes.number(Attr::Location);
+    hasGiven |= given.has_value();
     const bool isTarget = varying.system == SystemValue::Target && isOutput && stage == Stage::Fragment;
     if (isTarget && !given && isFree)
       given = varying.semanticIndex;
@@ -115,7 +131,8 @@ private:
   }
 
   void place(Varying& varying, uint32_t& cursor, bool isFree) {
-    varying.locationCount = roomFor(varying.type);
+    varying.isByColumns = isByColumns(varying.type);
+    varying.locationCount = roomForLeaf(varying.type);
     for (auto taken = reserved.lower_bound(cursor);
          isFree && taken != reserved.end() && *taken < cursor + varying.locationCount; ++taken)
       cursor = *taken + 1;
@@ -126,6 +143,7 @@ private:
 
   const ir::TypeTable& types;
   Layout matrices;
+  Target target;
   Stage stage;
   bool isOutput;
   std::set<uint32_t> reserved;
@@ -163,6 +181,50 @@ std::vector<size_t> numberingOrder(const ir::TypeTable& types, const ir::Functio
       if (early == (stage != Stage::Domain || types[parameter.type].kind == TypeKind::Resource))
         order.push_back(index);
   return order;
+}
+
+void appendLeaves(Varying& varying, std::vector<Varying*>& leaves) {
+  for (Varying& part : varying.parts)
+    appendLeaves(part, leaves);
+  if (varying.parts.empty() && varying.location)
+    leaves.push_back(&varying);
+}
+
+void takeLeastLocation(Varying& varying) {
+  for (Varying& part : varying.parts) {
+    takeLeastLocation(part);
+    if (part.location)
+      varying.location = std::min(varying.location.value_or(UINT32_MAX), *part.location);
+  }
+}
+
+/// As the reference does in WGSL: the first varying with each number of a semantic gets that as its location, and the
+/// others get the free ones above the least.
+void numberBySemantics(llvm::MutableArrayRef<std::optional<Varying>> parameters, std::optional<Varying>* result) {
+  std::vector<Varying*> wholes;
+  for (std::optional<Varying>& each : parameters)
+    if (each)
+      wholes.push_back(&*each);
+  if (result && *result)
+    wholes.push_back(&**result);
+  std::vector<Varying*> leaves;
+  for (Varying* whole : wholes)
+    appendLeaves(*whole, leaves);
+  if (llvm::any_of(leaves, [](const Varying* leaf) { return leaf->locationCount != 1 || leaf->system; }))
+    return;
+
+  std::set<uint32_t> taken;
+  uint32_t unnamed = 0;
+  for (Varying* leaf : leaves) {
+    const uint32_t wanted = leaf->semantic.empty() ? unnamed++ : leaf->semanticIndex;
+    leaf->location = taken.insert(wanted).second ? std::optional(wanted) : std::nullopt;
+  }
+  for (Varying* leaf : leaves)
+    for (uint32_t location = *taken.begin(); !leaf->location; ++location)
+      if (taken.insert(location).second)
+        leaf->location = location;
+  for (Varying* whole : wholes)
+    takeLeastLocation(*whole);
 }
 
 } // namespace
@@ -208,6 +270,10 @@ std::vector<StageInterface> layOutVaryings(const ir::Module& module, const Progr
     }
     if (module.types[function.result].kind != TypeKind::Void)
       interface.result = outputs.describe(Name("result"), function.result, entry.attributes);
+    if (layout.target == Target::Wgsl && !inputs.hasGiven)
+      numberBySemantics(interface.inputs, nullptr);
+    if (layout.target == Target::Wgsl && !outputs.hasGiven)
+      numberBySemantics(interface.outputs, &interface.result);
     hullOutputs = outputs.next;
   }
   return interfaces;

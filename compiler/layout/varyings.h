@@ -30,6 +30,8 @@ struct Varying {
   uint32_t blendIndex = 0;
   Interpolation interpolation;
   bool isInvariant = false;
+  /// A matrix that has a location for each column, and not for each row.
+  bool isByColumns = false;
   /// The fields of a struct, or the elements of an array of structs.
   std::vector<Varying> parts;
 };

@@ -44,6 +44,19 @@ class InterfaceTest(ShaderTest):
         self.assertEqual(self.locations(source)["tint"], 4)
         self.assertEqual(self.locations(source, "-matrix-layout-row-major")["tint"], 3)
 
+    def test_a_column_major_matrix_passes_by_columns(self):
+        source = """[shader("vertex")] float4 v(float4x2 m : M, float z : Z, out float3x2 o : O) : SV_Position
+            { o = 0; o[uint(z)] = m[3]; return m[2][1]; }"""
+        self.assertEqual(self.locations(source), {"m": 0, "z": 2, "o": 0})
+        text = self.compile(source)
+        column = re.search(r"(%\w+) = OpAccessChain \S+ %m %u?int_1\n", text)[1]
+        self.assertRegex(text, rf"OpAccessChain \S+ {column} %u?int_2\n")
+
+    def test_wgsl_takes_locations_from_semantics(self):
+        source = """[shader("vertex")] float4 v(float a : N5, float b : C5, float c : T1, float d : Q1) : SV_Position
+            { return a + b + c + d; }"""
+        self.assertEqual(re.findall(r"@location\((\d)\)", self.patois(source, "-target", "wgsl").stdout), list("5213"))
+
     def test_hull_and_domain_agree(self):
         source = """
             struct Corner { float3 p : P; float2 uv : UV; }

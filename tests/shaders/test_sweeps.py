@@ -1,5 +1,6 @@
 """Every texture method on every shape, and every system value in every stage: each is refused, or else validates."""
 
+import functools
 import os
 import re
 import subprocess
@@ -152,7 +153,7 @@ class SweepTest(ShaderTest):
                 with self.subTest(f"{verb} in {title}"):
                     left = self.survivors(
                         list(names),
-                        lambda fields, stage=title.split(",")[0], entry=entry: source_of(stage, entry, fields),
+                        functools.partial(source_of, title.split(",")[0], entry),
                     )
                     accepted[verb, title] = {names[field] for field in left}
         self.assertIn("IsFrontFace", accepted["read", "fragment"])

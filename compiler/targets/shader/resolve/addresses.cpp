@@ -160,6 +160,7 @@ Address Rewriter::elementOf(Address address, ValueId index) {
     return {.type = type.element};
   if (address.root == Root::Varying && address.varying->type == type.element && !address.base)
     return {.root = Root::Varying, .type = type.element, .base = index, .varying = address.varying};
+  const bool isByColumns = address.root == Root::Varying && address.varying->isByColumns;
   if (address.root == Root::Varying && address.varying->parts.empty())
     address = enterLeaf(address);
   address.type = type.element;
@@ -172,8 +173,10 @@ Address Rewriter::elementOf(Address address, ValueId index) {
       std::exchange(address.isBareElement, false) || (type.kind == TypeKind::Vector && type.count == 1);
   layout::Layout& engine = layoutOf(address);
   const TypeId matrix = std::exchange(address.matrix, {});
-  const bool startsRow = type.kind == TypeKind::Matrix && !engine.isRowMajor(whole);
+  const bool startsRow =
+      address.root == Root::Global ? isByColumns : type.kind == TypeKind::Matrix && !engine.isRowMajor(whole);
   switch (address.root) {
+  case Root::Global:
   case Root::Block:
     if (startsRow) {
       address.matrix = whole;
@@ -189,7 +192,6 @@ Address Rewriter::elementOf(Address address, ValueId index) {
     }
     [[fallthrough]];
   case Root::Local:
-  case Root::Global:
   case Root::Texel:
     if (!isSingle)
       address.steps.push_back({.index = index});

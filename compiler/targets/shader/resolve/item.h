@@ -52,7 +52,7 @@ struct Address {
   ir::GlobalId global;
   Descriptor descriptor;
   llvm::SmallVector<Step, 2> steps;
-  /// In a block, a row of a matrix that is stored by columns: the steps end at the matrix.
+  /// In a block or a varying, a row of a matrix that is stored by columns: the steps end at the matrix.
   ValueId row;
   /// For such a row: the matrix.
   TypeId matrix;

@@ -69,7 +69,7 @@ Item Rewriter::load(const Address& address) {
 bool Rewriter::isWhole(const Address& address) const {
   const TypeKind kind = types[address.type].kind;
   if (address.root == Root::Varying)
-    return address.varying->parts.empty() && address.varying->type == address.type;
+    return address.varying->parts.empty() && address.varying->type == address.type && !address.varying->isByColumns;
   const bool isInWords = address.root == Root::Bytes || address.root == Root::Words;
   if (kind == TypeKind::Vector)
     return types[address.type].count <= 4 && !address.matrix && !isInWords;
@@ -90,7 +90,7 @@ ValueId Rewriter::read(const Address& address) {
   const TypeId type = legal.value(address.type).type;
   if (!type)
     return {};
-  if (address.root == Root::Local || address.root == Root::Global)
+  if (address.root == Root::Local || (address.root == Root::Global && !address.matrix))
     return flipped(address, out.load(pointerTo(address)));
   return resolved(address, type, [&](const Address& known) {
     if (known.root == Root::Texel)
@@ -141,7 +141,7 @@ void Rewriter::write(const Address& address, ValueId value) {
     return;
   if (address.isConstant || (address.root == Root::Global && parent.shader[address.global].storage == Storage::Input))
     return parent.unsupported(out.place, "writing to an input or to a read-only buffer");
-  if (address.root == Root::Local || address.root == Root::Global)
+  if (address.root == Root::Local || (address.root == Root::Global && !address.matrix))
     return out.store(pointerTo(address), flipped(address, value));
   resolved(address, {}, [&](const Address& known) {
     if (known.root == Root::Texel)

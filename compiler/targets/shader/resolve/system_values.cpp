@@ -145,6 +145,8 @@ void Resolver::declareVarying(const layout::Varying& varying, const Port& port, 
 
 void Resolver::declareLocation(const layout::Varying& varying, const Port& port, const std::string& name) {
   TypeId type = legal.value(varying.type).type;
+  if (const ir::Type& matrix = types[varying.type]; varying.isByColumns)
+    type = types.array(types.vector(matrix.scalar, matrix.count), types[matrix.element].count);
   if (scalarOf(types, type) == Scalar::Bool)
     type = types[type].kind == TypeKind::Array
                ? types.array(shapeWith(types, Scalar::UInt32, scalarsIn(types, types[type].element)), types[type].count)

@@ -30,7 +30,8 @@ ValueId Rewriter::leafPointer(const Address& address) {
 /// As the address of its variable, for a step into it.
 Address Rewriter::enterLeaf(Address address) {
   const Leaf leaf = parent.leaves.lookup(address.varying);
-  if (!leaf.global || shapeOf(leafPointer(address)).element != legal.value(address.type).type) {
+  if (!leaf.global ||
+      (!address.varying->isByColumns && shapeOf(leafPointer(address)).element != legal.value(address.type).type)) {
     parent.unsupported(out.place, "using only a part of this varying");
     return {.type = address.type};
   }
