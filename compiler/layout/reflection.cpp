@@ -79,10 +79,8 @@ llvm::json::Object hashedStrings(const ir::Module& module) {
       if (isIntrinsic && inst.intrinsic == ir::Intrinsic::Print)
         return;
       for (const ir::ValueId operand : inst.operands)
-        if (const ir::InstId made = function.values[operand].definition;
-            made && function.insts[made].op == ir::Op::Constant && function.insts[made].text)
-          hashes[function.insts[made].text.text()] =
-              static_cast<int32_t>(ir::stringHash(function.insts[made].text.text()));
+        if (const ir::Inst* literal = ir::definedBy(function, operand, ir::Op::Constant); literal && literal->text)
+          hashes[literal->text.text()] = static_cast<int32_t>(ir::stringHash(literal->text.text()));
     });
   }
   return hashesAny ? hashes : llvm::json::Object();
