@@ -1,0 +1,1 @@
+patois_test(files_test FOLDERS . LINKS patois_server)
