@@ -14,5 +14,11 @@ target_sources(patois_sema PRIVATE library_index.cpp)
 patois_library(patois_lower FOLDERS lower LINKS patois_sema patois_ir)
 patois_library(patois_flow FOLDERS flow LINKS patois_lower)
 patois_library(patois_ide FOLDERS ide lint format LINKS patois_flow)
+file(GLOB catalogue_pages CONFIGURE_DEPENDS catalogue/pages/*.md)
+set(embed_catalogue ${PROJECT_SOURCE_DIR}/cmake/EmbedCatalogue.cmake)
+add_custom_command(OUTPUT catalogue_pages.cpp DEPENDS ${embed_catalogue} ${catalogue_pages} VERBATIM
+                   COMMAND ${CMAKE_COMMAND} "-DPAGES=${catalogue_pages}" -DOUTPUT=catalogue_pages.cpp -P ${embed_catalogue})
+patois_library(patois_catalogue FOLDERS catalogue LINKS patois_base)
+target_sources(patois_catalogue PRIVATE catalogue_pages.cpp)
 # Its thread-local variable must be reachable from the shared library too.
 set_source_files_properties(syntax/parser.cpp PROPERTIES COMPILE_OPTIONS -fPIC)

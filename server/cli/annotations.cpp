@@ -1,5 +1,6 @@
 // Diagnostics for CI systems: SARIF 2.1.0, and GitHub's workflow commands.
 #include "analysis/base/disk_files.h"
+#include "analysis/catalogue/catalogue.h"
 #include "server/cli/report.h"
 #include "server/project/project.h"
 #include "server/project/uri.h"
@@ -65,6 +66,16 @@ json sarifMessage(Text message) {
   return {{"text", text}};
 }
 
+json sarifRule(Text code) {
+  json rule{{"id", code.str()}};
+  if (const catalogue::Entry* entry = catalogue::find(code)) {
+    const std::string page = catalogue::explain(*entry);
+    rule["shortDescription"] = {{"text", entry->title.str()}};
+    rule["help"] = {{"text", page}, {"markdown", page}};
+  }
+  return rule;
+}
+
 std::string escaped(Text text, Text special) {
   std::string result;
   for (const char c : text)
@@ -98,7 +109,7 @@ void printSarif(llvm::ArrayRef<Report> reports, llvm::raw_ostream& out) {
   }
   json rules = json::array();
   for (const Text code : codes)
-    rules.push_back({{"id", code.str()}});
+    rules.push_back(sarifRule(code));
   const std::string root = project::fileUri(rootFolder());
   const json run{{"tool", {{"driver", {{"name", "patois"}, {"version", PATOIS_VERSION}, {"rules", rules}}}}},
                  {"columnKind", "unicodeCodePoints"},

@@ -4,6 +4,7 @@
 #include "runtime/devices/names.h"
 #include "server/cli/commands.h"
 #include "server/cli/describe.h"
+#include "server/cli/explain.h"
 #include "server/cli/slangc.h"
 #include "server/lsp/serve.h"
 
@@ -32,6 +33,7 @@ struct Arguments {
   std::string output;
   std::string function;
   std::string shell;
+  std::string code;
 };
 
 CLI::App* addSourceCommand(CLI::App& app, Arguments& arguments, const char* name, const char* description) {
@@ -213,6 +215,9 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
       ->add_flag("--stdio")
       ->description("The only transport; accepted because editors pass it");
   declareCheck(app, arguments);
+  app.add_subcommand("explain", "Say what a diagnostic or lint means, with a wrong and a mended example")
+      ->footer("")
+      ->add_option("CODE", arguments.code, "Such as E30015 or lost-gradient; without one, all are listed");
   declareFormat(app, arguments);
   declareCheckpoints(app, arguments);
   declareCall(app, arguments);
@@ -313,6 +318,8 @@ int runCommand(std::vector<std::string> words, bool isSlangc) {
     return test(arguments.tests, arguments.source, arguments.request.format == "json");
   if (app.got_subcommand("check"))
     return check(arguments.check, arguments.source);
+  if (app.got_subcommand("explain"))
+    return explain(arguments.code);
   if (app.got_subcommand("fmt"))
     return formatFiles(arguments.format, arguments.source);
   if (llvm::Error error = completeRequest(app, arguments))

@@ -10,6 +10,8 @@ json Session::initialize(const json& params) {
   translator.usesUtf8 = lists(lookup(capabilities, "/general/positionEncodings"), "utf-8");
   translator.linksNotes = clientHas("/textDocument/publishDiagnostics/relatedInformation") ||
                           clientHas("/textDocument/diagnostic/relatedInformation");
+  translator.linksCodes = clientHas("/textDocument/publishDiagnostics/codeDescriptionSupport") ||
+                          clientHas("/textDocument/diagnostic/codeDescriptionSupport");
   roots.clear();
   for (const json& folder : lookup(params, "/workspaceFolders"))
     roots.push_back(translator.pathOf(folder.at("uri")));

@@ -2,6 +2,7 @@
 
 #include "analysis/base/disk_files.h"
 #include "analysis/base/replace_file.h"
+#include "analysis/catalogue/catalogue.h"
 #include "analysis/stdlib/library.h"
 #include "server/project/uri.h"
 
@@ -17,6 +18,19 @@ namespace {
 
 namespace paths = llvm::sys::path;
 using Text = llvm::StringRef;
+
+/// The path of a file in the user's cache folder that holds the text, for the editor to open.
+std::string cachedCopy(Text folder, const llvm::Twine& name, Text text) {
+  llvm::SmallString<256> copy;
+  if (!paths::cache_directory(copy))
+    paths::system_temp_directory(true, copy);
+  // The folder is named for the text, so that releases do not overwrite each other's copies.
+  paths::append(copy, folder, llvm::utohexstr(llvm::xxh3_64bits(text)), name);
+
+  if (!llvm::sys::fs::exists(copy) && !llvm::sys::fs::create_directories(paths::parent_path(copy)))
+    llvm::logAllUnhandledErrors(replaceFile(copy, text), llvm::errs(), "patois: ");
+  return std::string(copy);
+}
 
 std::string percentDecoded(Text text) {
   std::string result;
@@ -113,17 +127,9 @@ std::string Translator::uriOf(const SourceFile& file) {
   if (paths::parent_path(file.path()) != stdlib::folderName)
     return uriOf(file.path());
   std::string& uri = uris[file.path()];
-  if (!uri.empty())
-    return uri;
-  llvm::SmallString<256> copy;
-  if (!paths::cache_directory(copy))
-    paths::system_temp_directory(true, copy);
-  // The folder is named for the text, so that releases do not overwrite each other's copies.
-  paths::append(copy, stdlib::folderName, llvm::utohexstr(llvm::xxh3_64bits(file.text())),
-                paths::filename(file.path()));
-  if (!llvm::sys::fs::exists(copy) && !llvm::sys::fs::create_directories(paths::parent_path(copy)))
-    llvm::logAllUnhandledErrors(replaceFile(copy, file.text()), llvm::errs(), "patois: ");
-  return uri = uriOf(std::string(copy));
+  if (uri.empty())
+    uri = uriOf(cachedCopy(stdlib::folderName, paths::filename(file.path()), file.text()));
+  return uri;
 }
 
 uint32_t Translator::width(Text text) const { return widthOf(text, usesUtf8); }
@@ -177,11 +183,22 @@ json Translator::workspaceEdit(llvm::ArrayRef<ide::TextEdit> edits) {
   return {{"changes", std::move(changes)}};
 }
 
+const std::string& Translator::explanationOf(const std::string& code) {
+  const auto [known, isNew] = explanations.try_emplace(code);
+  const catalogue::Entry* entry = isNew && linksCodes ? catalogue::find(code) : nullptr;
+  if (entry)
+    known->second = uriOf(cachedCopy("patois-explanations", code + ".md", catalogue::explain(*entry)));
+  return known->second;
+}
+
 json Translator::diagnostic(const Diagnostic& diagnostic) {
   json result{{"range", range(diagnostic.range)},
               {"severity", diagnostic.severity == Severity::Error ? 1 : 2},
               {"code", diagnostic.codeText()},
               {"source", "patois"}};
+  if (const std::string& page = explanationOf(diagnostic.codeText()); !page.empty())
+    result["codeDescription"] = {{"href", page}};
+
   std::string message = diagnostic.message;
   for (const Note& note : diagnostic.notes) {
     if (!isInFile(note.range))

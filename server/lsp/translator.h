@@ -21,6 +21,8 @@ public:
   bool usesUtf8 = false;
   /// The client shows a diagnostic's related information; else notes go into its message.
   bool linksNotes = false;
+  /// The client shows a diagnostic's code as a link.
+  bool linksCodes = false;
   /// Where documents without a file are taken to be, so that their imports are found.
   std::string untitledFolder;
 
@@ -46,7 +48,11 @@ public:
   json diagnostic(const Diagnostic& diagnostic);
 
 private:
+  /// The URI of the page that `patois explain` prints, in the user's cache folder. Empty when there is none to link.
+  const std::string& explanationOf(const std::string& code);
+
   std::map<std::string, std::string> uris;
+  std::map<std::string, std::string> explanations;
 };
 
 uint32_t utf16Width(llvm::StringRef text);

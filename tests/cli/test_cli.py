@@ -55,6 +55,25 @@ class Usage(CommandTest):
             self.assertIn(cause, self.patois(*arguments.split(), status=2).stderr)
 
 
+class Explain(CommandTest):
+    def test_the_examples_that_it_prints_are_wrong_and_mended(self):
+        page = self.patois("explain", "30004").stdout
+        wrong, mended = (block.split("```")[0] for block in page.split("```slang\n")[1:])
+        self.write({"wrong.slang": wrong, "mended.slang": mended})
+        self.assertEqual([d["code"] for d in self.check("wrong.slang", status=1)], ["E30004"])
+        self.assertEqual(self.check("mended.slang"), [])
+
+        (run,) = json.loads(self.patois("check", "wrong.slang", "--format", "sarif", status=1).stdout)["runs"]
+        self.assertEqual([rule["help"]["markdown"] for rule in run["tool"]["driver"]["rules"]], [page])
+
+    def test_the_list_has_only_what_patois_gives(self):
+        codes = [line.split(":")[0] for line in self.patois("explain").stdout.splitlines()]
+        self.assertLessEqual({"E30004", "lost-gradient"}, set(codes))
+        self.assertNotIn("E00083", codes)
+        self.assertIn("Not reported", self.patois("explain", "E00083").stdout)
+        self.assertIn("'E7654321'", self.patois("explain", "E7654321", status=2).stderr)
+
+
 class Check(CommandTest):
     def test_text_has_the_line_and_a_caret(self):
         self.write({"a.slang": MISTAKE})

@@ -1,9 +1,12 @@
 """Clients other than the usual one: what they declare, how they spell URIs, and what they refuse."""
 
+import os
 import shlex
+import subprocess
+from pathlib import Path
 
 from fixture import ServerTest
-from lsp_client import CAPABILITIES, Client, Document, answers, point_of
+from lsp_client import CAPABILITIES, Client, Document, answers, name_of, point_of
 
 LIGHT = "struct Light { float w; };\n"
 KERNEL = "[numthreads(1, 1, 1)] void computeMain() {}\n"
@@ -52,6 +55,16 @@ class Capabilities(ClientTest):
         (plain,) = self.published()
         self.assertNotIn("relatedInformation", plain)
         self.assertEqual(plain["message"], f"{linked['message']}\nmain.slang:1: {note['message']}")
+
+    def test_a_code_links_to_its_explanation(self):
+        text = "void f() { continue; }\n"
+        self.start(text, capabilities=declaring(publishDiagnostics={"codeDescriptionSupport": True}))
+        (linked,) = self.published()
+        page = subprocess.check_output([os.environ["PATOIS"], "explain", linked["code"]])
+        self.assertEqual(Path(name_of(linked["codeDescription"]["href"])).read_bytes(), page)
+
+        self.start(text, capabilities=declaring(publishDiagnostics={}))
+        self.assertNotIn("codeDescription", self.published()[0])
 
     def test_a_parameter_whose_text_is_in_another(self):
         offsets = {"signatureInformation": {"parameterInformation": {"labelOffsetSupport": True}}}
