@@ -11,7 +11,7 @@
 
 namespace patois::sema {
 
-class Checker;
+struct Declarations;
 
 struct Module {
   Name name;
@@ -206,7 +206,7 @@ public:
   const Completions& completions() const;
 
 private:
-  std::unique_ptr<Checker> checker;
+  std::unique_ptr<Declarations> store;
 };
 
 } // namespace patois::sema

@@ -1,0 +1,317 @@
+// Checks a declaration against the language's rules for its kind, beyond what resolving it finds.
+#include "analysis/sema/rules/validate.h"
+
+#include "analysis/sema/services/conformance.h"
+#include "analysis/sema/services/derivatives.h"
+#include "analysis/sema/services/overloads.h"
+#include "analysis/sema/services/terms.h"
+#include "analysis/sema/store/declare.h"
+#include "analysis/sema/store/resolve.h"
+
+namespace patois::sema {
+namespace {
+
+constexpr Message<DeclId> redeclared{30200, "'{0}' is declared already"};
+constexpr Message<DeclId> redefined{30201, "'{0}' has a body already"};
+constexpr Message<DeclId> resultDiffers{30202, "'{0}' is declared already, with another result type"};
+constexpr Message<DeclId, DeclId> moreVisibleThanParent{30601,
+                                                        "'{0}' cannot be more visible than '{1}', which contains it"};
+constexpr Message<DeclId> misplacedPrivate{30603, "only a member of a struct can be private, and '{0}' is not one"};
+constexpr Message<DeclId, DeclId> exposesType{30604, "'{0}' uses '{1}', which is less visible than it is"};
+constexpr Message<DeclId> packNotLast{30522, "the pack '{0}' must come after every other generic parameter"};
+constexpr Message<TermId> badValueType{30624, "a generic value must be an integer, a bool or an enum, not '{0}'"};
+constexpr Message<DeclId> boundUsesLater{30117,
+                                         "this bound uses '{0}', which is declared after it; use a 'where' clause"};
+constexpr Message<DeclId> defaultUsesLater{30122, "this default uses '{0}', which is declared after it"};
+constexpr Message<TermId, TermId> defaultMissesBound{38029, "'{0}' does not conform to '{1}'"};
+constexpr Message<DeclId> unusedGeneric{
+    30855, "'{0}' does not occur in the type that is extended, so it can never be inferred"};
+constexpr Message<TermId> badInterfaceBase{30810, "an interface can only inherit from interfaces, not from '{0}'"};
+constexpr Message<TermId> badStructBase{30811, "a struct can only list interfaces here, not '{0}'"};
+constexpr Message<TermId> badEnumBase{30812, "an enum's base must be an integer type or an interface, not '{0}'"};
+constexpr Message<TermId> badExtensionBase{30813, "an extension can only add interfaces, not '{0}'"};
+constexpr Message<TermId> baseNotFirst{30820, "the base struct '{0}' must be listed first"};
+constexpr Message<TermId> sealedBase{30830, "'{0}' is sealed: only its own module may conform to it"};
+constexpr Message<DeclId> containsItself{41001, "'{0}' contains itself, so it would have no end"};
+constexpr Message<> comAssociatedType{31122, "a COM interface cannot have associated types"};
+constexpr Message<TermId> comStruct{31124, "only a class can implement the COM interface '{0}'"};
+constexpr Message<TermId> comBase{31126, "an interface that inherits from '{0}' must be '[COM]' too"};
+constexpr Message<DeclId> nestsWithoutEnd{39997, "'{0}' contains another instance of itself, so it would have no end"};
+constexpr Message<DeclId> genericDyn{33072, "'{0}' is generic, so it cannot be 'dyn'"};
+constexpr Message<DeclId, TermId> noDifferentialField{
+    30121, "'{0}' is differentiable, but '{1}' has no field of that name; add one, '[DerivativeMember]' or 'no_diff'"};
+constexpr Message<DeclId> defaultGap{30704, "'{0}' needs a default value, because a parameter before it has one"};
+constexpr Message<DeclId> outDefault{30700, "'{0}' is written to, so it cannot have a default value"};
+constexpr Message<> requirementBody{30317, "of an interface's requirements, only methods may have a body"};
+constexpr Message<> extensionDefaultConstructor{30851, "an extension cannot add a constructor without parameters"};
+constexpr Message<> getterParameters{31112, "only a 'set' accessor takes a parameter"};
+constexpr Message<DeclId> differentiableReference{38034, "'{0}' is differentiable, so it cannot be '__constref'"};
+
+void validateGenerics(Context& cx, DeclId decl) {
+  const ArrayRef<DeclId> own = cx[decl].ownGenerics();
+  const llvm::SmallVector<Clause, 4> clauses(clausesOf(cx, decl));
+  for (const auto& [index, generic] : llvm::enumerate(own)) {
+    const Decl& d = cx[generic];
+    if (d.has(Trait::This))
+      continue;
+    const TermId fallback = defaultArgument(cx, generic);
+    for (const Clause& clause : clauses)
+      if (fallback && !cx[fallback].hasParameters && !cx[clause.bound].hasParameters &&
+          clause.subject == selfTerm(cx, generic) && clause.kind == Clause::Kind::Conforms && !clause.isOptional &&
+          !conforms(cx, fallback, clause.bound))
+        report(cx, cx.child(d.place.node, 1), defaultMissesBound, fallback, clause.bound);
+    const NodeId boundNode = d.kind == DeclKind::TypeParameter ? cx.child(d.place.node, 0) : NodeId();
+    const auto* bound =
+        llvm::find_if(clauses, [&, self = selfTerm(cx, generic)](const Clause& c) { return c.subject == self; });
+    for (const DeclId later : own.drop_front(index + 1)) {
+      if (cx[later].name == d.name)
+        report(cx, later, redeclared, later);
+      else if (d.has(Trait::Pack) && !cx[later].has(Trait::Pack) && !cx[later].has(Trait::This))
+        report(cx, generic, packNotLast, generic);
+      else if (fallback && cx.terms.contains(fallback, selfTerm(cx, later)))
+        report(cx, cx.child(d.place.node, 1), defaultUsesLater, later);
+      else if (boundNode && bound != clauses.end() && !cx[later].has(Trait::This) &&
+               cx.terms.contains(bound->bound, selfTerm(cx, later)))
+        report(cx, boundNode, boundUsesLater, later);
+    }
+    if (d.kind == DeclKind::ValueParameter && shapeOf(cx, typeOf(cx, generic)).category == Shape::Category::Real)
+      report(cx, generic, badValueType, typeOf(cx, generic));
+    const auto mentions = [&, self = selfTerm(cx, generic)](const Clause& c) {
+      return cx.terms.contains(c.bound, self) || (c.kind == Clause::Kind::Equals && cx.terms.contains(c.subject, self));
+    };
+    if (cx[decl].kind == DeclKind::Extension && !cx[typeOf(cx, decl)].hasError &&
+        !cx.terms.contains(typeOf(cx, decl), selfTerm(cx, generic)) && !fallback && llvm::none_of(clauses, mentions))
+      report(cx, generic, unusedGeneric, generic);
+  }
+}
+
+void validateUniqueness(Context& cx, DeclId decl) {
+  const Decl& d = cx[decl];
+  if (!d.name || d.kind == DeclKind::Attribute || d.has(Trait::Extern) || d.has(Trait::Transparent))
+    return;
+  const auto siblings = d.kind == DeclKind::Parameter ? llvm::to_vector<1>(cx[d.parent].parameters)
+                                                      : cx.state(d.parent).names.lookup(d.name);
+  for (const DeclId other : siblings) {
+    const Decl& o = cx[other];
+    if (!(other < decl) || o.name != d.name || o.module != d.module || o.parent != d.parent || o.has(Trait::Extern) ||
+        o.kind == DeclKind::Namespace)
+      continue;
+    const Message<DeclId>* problem = &redeclared;
+    if (d.kind == o.kind && (d.isFunction() || d.kind == DeclKind::Subscript)) {
+      const TermId aligned = alignGenerics(cx, {other, cx[selfTerm(cx, d.parent)].args}, decl);
+      const auto isSpecialized = [&](DeclId f) {
+        return attributeOf(cx, f, Attr::SpecializedForTarget) || attributeOf(cx, f, Attr::Require);
+      };
+      if (!aligned || d.has(Trait::Prefix) != o.has(Trait::Prefix) || d.has(Trait::Postfix) != o.has(Trait::Postfix) ||
+          isSpecialized(decl) || isSpecialized(other) || d.name == "$derivative")
+        continue;
+      Signature earlier = signatureOf(cx, aligned);
+      const TermId result = std::exchange(earlier.result, declaredSignature(cx, decl).result);
+      const auto sameClause = [&](const Clause& a, const Clause& b) {
+        return substitute(cx, a.subject, aligned) == b.subject && substitute(cx, a.bound, aligned) == b.bound;
+      };
+      const auto isBroken = [&](const SignatureParameter& p) { return cx[p.type].hasError; };
+      if (!sameSignature(earlier, declaredSignature(cx, decl)) || llvm::any_of(earlier.parameters, isBroken) ||
+          !std::ranges::equal(clausesOf(cx, other), clausesOf(cx, decl), sameClause))
+        continue;
+      const auto isDefined = [&](DeclId f) {
+        return cx[f].has(Trait::Defined) || attributeOf(cx, f, Attr::ForeignIntrinsic);
+      };
+      const auto targetOf = [&](DeclId f) {
+        const Place p = attributeOf(cx, f, Attr::TargetIntrinsic);
+        return p && cx.treeOf(p).child(p.node, 0) ? cx.treeOf(p)[cx.treeOf(p).child(p.node, 0)].name : Name();
+      };
+      const bool sharesTarget = targetOf(decl) && targetOf(decl) == targetOf(other);
+      problem = result != earlier.result                                ? &resultDiffers
+                : sharesTarget || (isDefined(decl) && isDefined(other)) ? &redefined
+                                                                        : nullptr;
+    } else if (d.kind == DeclKind::TypeAlias && o.kind == DeclKind::Struct && typeOf(cx, decl) == selfTerm(cx, other)) {
+      continue;
+    } else if (d.kind == o.kind && d.kind == DeclKind::Struct && (!d.has(Trait::Defined) || !o.has(Trait::Defined))) {
+      continue;
+    }
+    if (problem) {
+      report(cx, decl, *problem, decl);
+      note(cx, o.place, "the first is here");
+      return;
+    }
+  }
+}
+
+void validateCallable(Context& cx, DeclId decl) {
+  const Decl& d = cx[decl];
+  const Signature& signature = declaredSignature(cx, decl);
+  validateVisibility(cx, decl, signature.result);
+  bool hasDefault = false;
+  for (const SignatureParameter& parameter : signature.explicitParameters()) {
+    validateVisibility(cx, decl, parameter.type);
+    if (hasDefault && !parameter.hasDefault && !isPack(cx, parameter.type) &&
+        !attributeOf(cx, parameter.decl, Attr::Uniform))
+      report(cx, parameter.decl, defaultGap, parameter.decl);
+    if (parameter.hasDefault && (parameter.passing == Passing::Out || parameter.passing == Passing::InOut))
+      report(cx, parameter.decl, outDefault, parameter.decl);
+    if (parameter.passing == Passing::ConstRef && !cx[parameter.decl].has(Trait::NoDiff) &&
+        declaredDifferentiability(cx, decl) != Differentiability::None && differentialOf(cx, parameter.type))
+      report(cx, parameter.decl, differentiableReference, parameter.decl);
+    hasDefault = parameter.hasDefault;
+  }
+  if (d.kind == DeclKind::Constructor && d.has(Trait::Defined) && isRequirement(cx, decl))
+    report(cx, decl, requirementBody);
+  if (d.kind == DeclKind::Constructor && d.parameters.empty() && cx[d.parent].kind == DeclKind::Extension)
+    report(cx, decl, extensionDefaultConstructor);
+  if (d.kind == DeclKind::Accessor && d.name != "set" && !d.parameters.empty())
+    report(cx, d.parameters[0], getterParameters);
+  if (d.isFunction())
+    checkDerivativeAttributes(cx, decl);
+}
+
+void validateComRules(Context& cx, DeclId decl) {
+  const Decl& d = cx[decl];
+  const bool isCom = static_cast<bool>(attributeOf(cx, decl, Attr::Com));
+  for (const DeclId member : isCom ? ArrayRef(d.members) : ArrayRef<DeclId>())
+    if (cx[member].kind == DeclKind::AssociatedType)
+      report(cx, member, comAssociatedType);
+  for (const TermId base : basesOf(cx, decl))
+    if (isKind(cx, base, DeclKind::Interface) && attributeOf(cx, cx[base].decl, Attr::Com) && !isCom &&
+        !d.has(Trait::Class) && d.kind != DeclKind::Extension)
+      report(cx, decl, d.kind == DeclKind::Interface ? comBase : comStruct, base);
+}
+
+void validateAggregate(Context& cx, DeclId decl) {
+  const Decl& d = cx[decl];
+  const ArrayRef<NodeId> nodes = cx.children(slotOf(cx, decl, syntax::Bases));
+  for (const auto& [index, node] : llvm::enumerate(nodes)) {
+    const TermId base = basesOf(cx, decl)[index];
+    const DeclId baseDecl = cx[base].decl;
+    if (isInterface(cx, base)) {
+      if (baseDecl && cx[baseDecl].module != d.module && attributeOf(cx, baseDecl, Attr::Sealed) &&
+          d.kind != DeclKind::Interface)
+        report(cx, node, sealedBase, base);
+    } else if (d.kind == DeclKind::Interface || d.kind == DeclKind::Extension) {
+      report(cx, node, d.kind == DeclKind::Interface ? badInterfaceBase : badExtensionBase, base);
+    } else if (d.kind == DeclKind::Enum) {
+      if (builtinOf(cx, base) != Builtin::Scalar || isReal(cx[baseDecl].scalar))
+        report(cx, node, badEnumBase, base);
+    } else if (!isKind(cx, base, DeclKind::Struct) ||
+               (cx.version() >= LanguageVersion::V2026 && !d.has(Trait::Class))) {
+      report(cx, node, badStructBase, base);
+    } else if (index > 0) {
+      report(cx, node, baseNotFirst, base);
+    }
+  }
+  (void)witnessesOf(cx, decl);
+  validateComRules(cx, decl);
+  if (d.kind == DeclKind::Interface) {
+    if (d.ownGenericCount > 1 && attributeOf(cx, decl, Attr::Dyn) && !cx.options.experimentalFeatures)
+      report(cx, decl, genericDyn, decl);
+    return;
+  }
+  const TermId self = selfType(cx, decl);
+  const auto isSelf = [&](TermId type) { return type == self; };
+  if (d.kind == DeclKind::Struct && !d.has(Trait::Class) &&
+      llvm::any_of(fieldsOf(cx, self), [&](TermId f) { return holdsType(cx, typeOf(cx, f), isSelf); })) {
+    report(cx, decl, containsItself, decl);
+    return;
+  }
+  if (d.kind == DeclKind::Struct && !d.generics.empty()) {
+    for (const TermId field : fieldsOf(cx, self)) {
+      const TermId type = typeOf(cx, field);
+      const bool isBranch = cx[type].kind == TermKind::Operation && llvm::is_contained(cx[type].args, self);
+      if (isBranch || (cx[type].decl == decl && builtinOf(cx, type) == Builtin::None))
+        report(cx, cx[field].decl, nestsWithoutEnd, decl);
+    }
+  }
+  checkConformances(cx, decl);
+  const Facet* conformance = nodes.empty() ? nullptr : findConformance(cx, self, libraryType(cx, "IDifferentiable"));
+  if (!conformance || !conformance->origin || cx[conformance->origin].decl != decl ||
+      builtinOf(cx, self) != Builtin::None || cx.module == libraryModule)
+    return;
+  const TermId differential = differentialOf(cx, self);
+  for (const TermId field :
+       isKind(cx, differential, DeclKind::Struct) ? fieldsOf(cx, self) : decltype(fieldsOf(cx, self))()) {
+    const Decl& f = cx[cx[field].decl];
+    if (!f.has(Trait::NoDiff) && !f.has(Trait::BaseField) && conforms(cx, typeOf(cx, field), "IDifferentiable") &&
+        differentialField(cx, field, differential) < 0)
+      report(cx, cx[field].decl, noDifferentialField, cx[field].decl, differential);
+  }
+}
+
+} // namespace
+
+void validate(Context& caller, DeclId decl) {
+  if (std::exchange(caller.state(decl).isValidated, true))
+    return;
+  Context cx(caller, decl);
+  const Decl& d = cx[decl];
+  validateModifiers(cx, decl);
+  validateGenerics(cx, decl);
+  validateUniqueness(cx, decl);
+  validateCapabilities(cx, decl);
+  const Decl& parent = cx[d.parent];
+  if (attributeOf(cx, decl, Attr::Public) && parent.isType() && parent.visibility < Visibility::Public &&
+      parent.kind != DeclKind::Interface)
+    report(cx, decl, moreVisibleThanParent, decl, d.parent);
+  else if (attributeOf(cx, decl, Attr::Private) &&
+           (parent.kind == DeclKind::Namespace || parent.kind == DeclKind::Interface))
+    report(cx, decl, misplacedPrivate, decl);
+  if (d.isVariable()) {
+    validateVariable(cx, decl);
+  } else if (d.isFunction() || d.kind == DeclKind::Subscript) {
+    validateCallable(cx, decl);
+  } else if (d.isAggregate()) {
+    validateAggregate(cx, decl);
+  } else if (d.kind == DeclKind::EnumCase) {
+    constantOf(cx, decl);
+  } else if (d.kind == DeclKind::AssociatedType || d.kind == DeclKind::TypeParameter) {
+    (void)basesOf(cx, decl);
+  } else if (d.kind != DeclKind::Attribute) {
+    validateVisibility(cx, decl, typeOf(cx, decl));
+  }
+  for (const DeclId inner :
+       llvm::to_vector_of<DeclId>(llvm::concat<const DeclId>(ArrayRef(d.parameters), ArrayRef(d.members))))
+    validate(cx, inner);
+}
+
+bool holdsType(Context& cx, TermId type, llvm::function_ref<bool(TermId)> test) {
+  llvm::DenseSet<TermId> seen{type};
+  Terms pending{type};
+  constexpr size_t maxTypes = 512;
+  while (!pending.empty() && seen.size() < maxTypes) {
+    const TermId next = pending.pop_back_val();
+    if (test(next))
+      return true;
+    Terms parts;
+    if (builtinOf(cx, next) == Builtin::Array)
+      parts.push_back(cx[next].args[0]);
+    for (const TermId field : fieldsOf(cx, next))
+      parts.push_back(typeOf(cx, field));
+    for (const TermId part : parts)
+      if (seen.insert(part).second)
+        pending.push_back(part);
+  }
+  return false;
+}
+
+void validateVisibility(Context& cx, DeclId decl, TermId type) {
+  Visibility visibility = cx[decl].visibility;
+  for (DeclId around = cx[decl].parent; around; around = cx[around].parent)
+    if (cx[around].isFunction())
+      return;
+    else if (cx[around].kind != DeclKind::Namespace)
+      visibility = std::min(visibility, cx[around].visibility);
+  if (visibility != Visibility::Public)
+    return;
+  llvm::DenseSet<TermId> seen;
+  for (Terms pending{type}; !pending.empty();) {
+    const Term& term = cx[pending.pop_back_val()];
+    if (term.kind == TermKind::Named && cx[term.decl].isType() && cx[term.decl].visibility < visibility &&
+        !cx[term.decl].name.text().starts_with("$")) {
+      report(cx, decl, exposesType, decl, term.decl);
+      return;
+    }
+    llvm::copy_if(term.args, std::back_inserter(pending),
+                  [&](TermId argument) { return seen.insert(argument).second; });
+  }
+}
+
+} // namespace patois::sema

@@ -1,0 +1,37 @@
+// Small questions that several parts of the checker ask.
+#pragma once
+
+#include "analysis/sema/rules/validate.h"
+#include "analysis/sema/services/conformance.h"
+#include "analysis/sema/services/terms.h"
+#include "analysis/sema/store/declare.h"
+
+namespace patois::sema {
+
+/// The variable, `this` or other storage that a field, element or swizzle is part of.
+inline const Expr& rootOf(const Context& cx, ExprId storage) {
+  while (llvm::is_contained({ExprKind::Field, ExprKind::Element, ExprKind::Swizzle}, cx[storage].kind))
+    storage = cx[storage].operands[0];
+  return cx[storage];
+}
+
+inline bool isUnsizedArray(const Context& cx, TermId type) {
+  return builtinOf(cx, type) == Builtin::Array && integerOf(cx, cx[type].args[1]) == unsizedLength;
+}
+
+/// A buffer, texture or sampler.
+inline bool isResource(Context& cx, TermId type) {
+  return builtinOf(cx, type) == Builtin::Opaque && conforms(cx, type, "IOpaqueDescriptor");
+}
+
+inline bool holdsResource(Context& cx, TermId type) {
+  return holdsType(cx, type, [&](TermId part) { return isResource(cx, part); });
+}
+
+/// The attribute that lets the pipeline set a constant, or none.
+inline Place specializationOf(Context& cx, DeclId decl) {
+  const Place numbered = attributeOf(cx, decl, Attr::ConstantId);
+  return numbered ? numbered : attributeOf(cx, decl, Attr::SpecializationConstant);
+}
+
+} // namespace patois::sema
