@@ -24,3 +24,5 @@ add_custom_command(OUTPUT spirv_grammar.cpp DEPENDS ${spirv_grammar}
 patois_library(patois_spirv FOLDERS targets/spirv LINKS patois_shader)
 target_sources(patois_spirv PRIVATE spirv_grammar.cpp)
 target_include_directories(patois_spirv SYSTEM PRIVATE ${SPIRV_HEADERS})
+
+patois_library(patois_driver FOLDERS driver LINKS patois_pipeline patois_cpu patois_cuda patois_spirv patois_wgsl patois_hlsl)

@@ -73,7 +73,7 @@ llvm::ErrorOr<std::shared_ptr<const SourceFile>> DiskFiles::read(llvm::StringRef
   const std::string key = normalPath(path);
   const std::scoped_lock lock(mutex);
   Entry& entry = entries[key];
-  if (!entry.isBuffer && std::exchange(entry.checkedIn, round) != round)
+  if (!entry.isBuffer && !std::exchange(entry.isChecked, true))
     load(entry, key);
   if (entry.error)
     return entry.error;
@@ -110,9 +110,21 @@ std::vector<std::string> DiskFiles::pathsRead() {
   return paths;
 }
 
-void DiskFiles::refresh() {
+DiskFiles::Changes DiskFiles::refresh() {
   const std::scoped_lock lock(mutex);
-  ++round;
+  Changes changes;
+  for (auto& [path, entry] : entries) {
+    if (entry.isBuffer)
+      continue;
+    const auto [file, error] = std::pair(entry.file, entry.error);
+    load(entry, path.str());
+    entry.isChecked = true;
+    if (entry.error != error)
+      changes.areStructural = true;
+    else if (entry.file != file)
+      changes.edited.push_back(path.str());
+  }
+  return changes;
 }
 
 } // namespace patois

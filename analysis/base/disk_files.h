@@ -22,8 +22,13 @@ public:
   void setBuffer(llvm::StringRef path, std::string text);
   void setBuffer(std::shared_ptr<const SourceFile> file);
   void dropBuffer(llvm::StringRef path);
-  /// A path is looked up on disk once, and again only after this call.
-  void refresh();
+  struct Changes {
+    std::vector<std::string> edited;
+    /// A file that was asked for has come or gone.
+    bool areStructural = false;
+  };
+  /// A path is looked up on disk once, and again only by this call.
+  Changes refresh();
   /// Of the files that were found, sorted.
   std::vector<std::string> pathsRead();
 
@@ -33,7 +38,7 @@ private:
     std::error_code error;
     llvm::sys::TimePoint<> modified;
     uint64_t size = 0;
-    uint64_t checkedIn = 0;
+    bool isChecked = false;
     bool isBuffer = false;
   };
 
@@ -41,7 +46,6 @@ private:
 
   std::mutex mutex;
   llvm::StringMap<Entry> entries;
-  uint64_t round = 1;
 };
 
 } // namespace patois

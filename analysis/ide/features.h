@@ -41,11 +41,6 @@ std::vector<Link> links(const View& view);
 
 // references.cpp
 
-struct Use {
-  FileRange range;
-  bool declares = false;
-};
-
 /// Without a workspace, those in the view's file.
 std::vector<Use> references(const View& view, uint32_t offset, Workspace* workspace);
 

@@ -31,9 +31,10 @@ bool addOnce(std::vector<Symbol>& symbols, const std::optional<Symbol>& symbol) 
 void addSite(std::vector<Related>& related, const std::optional<Symbol>& symbol, FileRange site, FileRange caller) {
   if (!symbol)
     return;
-  auto found =
-      llvm::find_if(related, [&](const Related& known) { return known.symbol.nameRange == symbol->nameRange; });
-  Related& entry = found == related.end() ? related.emplace_back(Related{*symbol}) : *found;
+  // Sites mostly come a function at a time.
+  const auto found = llvm::find_if(llvm::reverse(related),
+                                   [&](const Related& known) { return known.symbol.nameRange == symbol->nameRange; });
+  Related& entry = found == related.rend() ? related.emplace_back(Related{*symbol}) : *found;
   if (site.file == caller.file && !llvm::is_contained(entry.sites, site))
     entry.sites.push_back(site);
 }

@@ -12,18 +12,20 @@ std::vector<uint32_t> treesMentioning(const View& view, llvm::StringRef word) {
   return {numbers.begin(), numbers.end()};
 }
 
-bool visitViews(const View& view, llvm::StringRef word, Workspace* workspace, Visitor visit) {
+void visitViews(const View& view, llvm::StringRef word, Workspace* workspace, Visitor visit) {
   visit(view);
   const SourceFile& visited = view.parsed().file();
-  return !workspace || workspace->visitMentions(word, [&](const View& other) {
+  if (!workspace)
+    return;
+  workspace->visitMentions(word, [&](const View& other) {
     if (&other.parsed().file() != &visited)
       visit(other);
   });
 }
 
-bool visitOccurrences(const View& view, llvm::StringRef word, Workspace* workspace,
+void visitOccurrences(const View& view, llvm::StringRef word, Workspace* workspace,
                       llvm::function_ref<void(const View&, const Occurrence&)> visit) {
-  return visitViews(view, word, workspace, [&](const View& each) {
+  visitViews(view, word, workspace, [&](const View& each) {
     for (const uint32_t number : treesMentioning(each, word))
       for (const Occurrence& occurrence : each.occurrences(number, word))
         visit(each, occurrence);
@@ -36,7 +38,7 @@ bool isFileLocal(const Decl& decl) {
 }
 
 bool comesBefore(FileRange a, FileRange b) {
-  return std::tie(a.file->path(), a.begin) < std::tie(b.file->path(), b.begin);
+  return a.file == b.file ? a.begin < b.begin : std::tie(a.file->path(), a.begin) < std::tie(b.file->path(), b.begin);
 }
 
 } // namespace patois::ide

@@ -8,11 +8,11 @@ namespace patois::ide {
 /// The trees of the view's unit that have the word among their tokens.
 std::vector<uint32_t> treesMentioning(const View& view, llvm::StringRef word);
 
-/// Visits the view, then the other files of the workspace, if one is given, that have the word. False when cancelled.
-bool visitViews(const View& view, llvm::StringRef word, Workspace* workspace, Visitor visit);
+/// Visits the view, then the other files of the workspace, if one is given, that have the word.
+void visitViews(const View& view, llvm::StringRef word, Workspace* workspace, Visitor visit);
 
 /// The same for each occurrence that is spelled as the word. A header's come once for each file that includes it.
-bool visitOccurrences(const View& view, llvm::StringRef word, Workspace* workspace,
+void visitOccurrences(const View& view, llvm::StringRef word, Workspace* workspace,
                       llvm::function_ref<void(const View&, const Occurrence&)> visit);
 
 /// Whether only its own file can name the declaration.

@@ -21,11 +21,12 @@ std::vector<Use> references(const View& view, uint32_t offset, Workspace* worksp
         view.program[named].kind == DeclKind::Constructor || !isWordCharacter(textOf(start->range).front())
             ? textOf(start->range)
             : view.program[named].name.text();
-    visitOccurrences(view, word, isFileLocal(view.program[named]) ? nullptr : workspace,
-                     [&](const View& each, const Occurrence& occurrence) {
-                       if (identityOf(each.program, namedBy(each.program, occurrence)) == wanted)
-                         uses.push_back({occurrence.range, occurrence.declares});
-                     });
+    visitOccurrences(view, word, nullptr, [&](const View& each, const Occurrence& occurrence) {
+      if (identityOf(each.program, namedBy(each.program, occurrence)) == wanted)
+        uses.push_back({occurrence.range, occurrence.declares});
+    });
+    if (workspace && !isFileLocal(view.program[named]))
+      llvm::append_range(uses, workspace->usesOf(wanted, word));
   }
   llvm::erase_if(uses, [&](const Use& use) { return !workspace && use.range.file != &view.file; });
   std::ranges::sort(uses, comesBefore, &Use::range);

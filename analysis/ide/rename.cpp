@@ -42,14 +42,13 @@ public:
   llvm::Expected<std::vector<TextEdit>> run(const View& view, Workspace& workspace) {
     if (!isLocal && !isMember && !stdlib::find(newName).empty())
       return refuse("'" + newName + "' is a name of the standard library");
-    if (!visitViews(view, oldName, isLocal ? nullptr : &workspace, [&](const View& each) { collect(each); }))
-      return refuse("the rename was cancelled");
+    visitViews(view, oldName, isLocal ? nullptr : &workspace, [&](const View& each) { collect(each); });
+    llvm::sort(ranges, comesBefore);
     for (const FileRange other : others)
-      if (llvm::is_contained(ranges, other))
+      if (std::ranges::binary_search(ranges, other, comesBefore))
         object("a macro at " + placeOf(other) + " uses '" + oldName + "' for something else as well");
     if (!objection.empty())
       return refuse(objection);
-    llvm::sort(ranges, comesBefore);
     ranges.erase(llvm::unique(ranges), ranges.end());
     std::vector<TextEdit> edits;
     for (const FileRange range : ranges)

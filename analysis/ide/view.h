@@ -39,7 +39,7 @@ struct View {
   const syntax::ParsedUnit& parsed() const;
   const preprocess::Expanded& expanded() const { return parsed().text(); }
   const syntax::Tree& tree(uint32_t number) const { return parsed().tree(number); }
-  uint32_t treeCount() const { return static_cast<uint32_t>(parsed().bodies().size() + 1); }
+  uint32_t treeCount() const { return parsed().treeCount(); }
 
   /// Whether the token is written in this file and not in a macro's definition.
   bool shows(const Token& token) const { return !token.expansion && expanded().files[token.file].get() == &file; }

@@ -1,6 +1,7 @@
 // What features need beyond the file at hand. The server provides it.
 #pragma once
 
+#include "analysis/ide/reference_index.h"
 #include "analysis/ide/symbols.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -13,12 +14,17 @@ class Workspace {
 public:
   virtual ~Workspace() = default;
 
-  /// Visits every file of the workspace whose text has the word. False when it stopped early, being cancelled.
-  virtual bool visitMentions(llvm::StringRef word, Visitor visit) = 0;
-  /// Visits the file as if it had this text. Every earlier view is void afterwards, though not its file.
-  virtual void visitEdited(const SourceFile& file, std::string text, Visitor visit) = 0;
+  // These three may take long, and throw when their request is cancelled.
+
+  /// Visits every file of the workspace whose text has the word.
+  virtual void visitMentions(llvm::StringRef word, Visitor visit) = 0;
+  /// The uses of a declaration, which spell the word.
+  virtual std::vector<Use> usesOf(const Identity& declaration, llvm::StringRef word) = 0;
   /// With `complete`, after indexing whatever is not yet.
   virtual const SymbolIndex& index(bool complete) = 0;
+
+  /// Visits the file as if it had this text. Every earlier view is void afterwards, though not its file.
+  virtual void visitEdited(const SourceFile& file, std::string text, Visitor visit) = 0;
   /// The sources and headers of the file's project.
   virtual std::vector<std::string> filesNear(const SourceFile& file) = 0;
 };

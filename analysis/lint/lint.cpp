@@ -17,8 +17,9 @@ bool isOn(const Lint& lint, const LanguageOptions& options) {
   return level == options.warningLevels.end() ? lint.isOnByDefault : level->second.has_value();
 }
 
-bool ignores(llvm::StringRef line, llvm::StringRef name) {
-  const llvm::StringRef list = line.split("// patois-ignore ").second.split(':').first;
+llvm::StringRef ignoredOn(llvm::StringRef line) { return line.split("// patois-ignore ").second.split(':').first; }
+
+bool lists(llvm::StringRef list, llvm::StringRef name) {
   return llvm::any_of(llvm::split(list, ','), [&](llvm::StringRef item) { return item.trim() == name; });
 }
 
@@ -51,14 +52,21 @@ Diagnostics lintModule(sema::Program& program, ModuleId module, const std::funct
 }
 
 void dropIgnored(Diagnostics& diagnostics) {
-  llvm::erase_if(diagnostics, [](const Diagnostic& diagnostic) {
+  // A line is searched once, however many diagnostics it has.
+  std::pair<const SourceFile*, uint32_t> searched;
+  llvm::StringRef here;
+  llvm::StringRef above;
+  llvm::erase_if(diagnostics, [&](const Diagnostic& diagnostic) {
     const SourceFile* file = diagnostic.range.file;
     if (diagnostic.lint.empty() || !file)
       return false;
     const uint32_t line = file->lineColumn(diagnostic.range.begin).line;
-    const llvm::StringRef before = line > 1 ? file->lineText(line - 1).ltrim() : "";
-    return ignores(file->lineText(line), diagnostic.lint) ||
-           (before.starts_with("//") && ignores(before, diagnostic.lint));
+    if (std::exchange(searched, {file, line}) != std::pair(file, line)) {
+      const llvm::StringRef before = line > 1 ? file->lineText(line - 1).ltrim() : "";
+      here = ignoredOn(file->lineText(line));
+      above = before.starts_with("//") ? ignoredOn(before) : "";
+    }
+    return lists(here, diagnostic.lint) || lists(above, diagnostic.lint);
   });
 }
 

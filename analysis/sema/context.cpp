@@ -2,28 +2,49 @@
 #include "analysis/sema/context.h"
 
 #include "analysis/sema/services/terms.h"
+#include "analysis/sema/store/items.h"
 
 namespace patois::sema {
+namespace {
+
+/// Repeats are dropped whenever the list is full.
+template <typename T>
+void addRead(llvm::SmallVectorImpl<T>& reads, T read, auto order) {
+  if (reads.size() == reads.capacity()) {
+    std::ranges::sort(reads, {}, order);
+    reads.erase(llvm::unique(reads), reads.end());
+    reads.reserve(2 * reads.size() + 4);
+  }
+  reads.push_back(read);
+}
+
+} // namespace
 
 Context::Context(Declarations& store)
     : store(store), inquiry(ownInquiry), owner(globalScope), module(store.focus), body(&scratch),
       findings(&scratch.findings) {}
 
-Context::Context(Context& caller, DeclId decl, Body* given)
+Context::Context(Context& caller, DeclId decl, CheckedBody* given)
     : store(caller.store), inquiry(caller.inquiry), owner(decl), module(store[decl].module),
       unit(store[decl].place.unit), treeNumber(store[decl].place.tree), body(given ? given : &scratch),
-      findings(&body->findings) {
+      findings(&body->findings), item(state(decl).item) {
   const Place where = store[decl].place;
-  if (!where)
+  if (where)
+    tree = &treeOf(where);
+  if (!item)
     return;
-  tree = &treeOf(where);
 
-  // What is wrong with a declaration belongs to the text that holds it, whoever happened to need it.
-  const DeclId treeOwner = units[unit].treeOwners.lookup(treeNumber);
-  if (!given && !treeOwner)
-    findings = &units[unit].findings;
-  else if (!given && state(treeOwner).body)
-    findings = &state(treeOwner).body->findings;
+  Item& around = store.items[item];
+  if (module != libraryModule && !std::exchange(around.isConsulted, true))
+    store.consulted.push_back(item);
+
+  // What a declaration reads, and what is wrong with it, belong to the text that holds it, whoever needed it.
+  CheckedBody* holder = checkedTree(store, where);
+  if (!given)
+    findings = holder ? &holder->findings : &around.findings;
+  if (!holder && !store[decl].has(Trait::Synthesized))
+    holder = given;
+  trail = holder ? &holder->trail : &around.trail;
 }
 
 std::string reporting::text(Context& /*cx*/, Name name) {
@@ -66,6 +87,17 @@ bool succeeds(Context& cx, llvm::function_ref<void()> check) {
 void record(Context& cx, NodeId node, TermId target, TermId type) {
   if (node && cx.module != libraryModule && !cx[cx.owner].has(Trait::Synthesized))
     cx.findings->references.push_back({cx.place(node), target, type});
+}
+
+void noteRead(Context& cx, Name name) {
+  if (cx.module != libraryModule)
+    addRead(cx.trail->names, name, [](Name each) { return each.text().data(); });
+}
+
+void noteRead(Context& cx, DeclId decl) {
+  const ItemId item = cx.state(decl).item;
+  if (cx[decl].module != libraryModule && item && item != cx.item)
+    addRead(cx.trail->items, item, &ItemId::index);
 }
 
 Diagnostics finish(const Declarations& store, Diagnostics diagnostics) {

@@ -66,7 +66,7 @@ public:
   /// For a question from outside: at the top of the module opened last.
   explicit Context(Declarations& store);
   /// In a declaration. Expressions go to a scratch body unless one is given.
-  Context(Context& caller, DeclId decl, Body* body = nullptr);
+  Context(Context& caller, DeclId decl, CheckedBody* body = nullptr);
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
 
@@ -87,11 +87,13 @@ public:
   /// Made-up code has no nodes, and stands where its declaration does.
   Place place(NodeId id) const { return id ? Place{unit, treeNumber, id} : store[owner].place; }
   const syntax::Tree& treeOf(Place where) const { return store.treeOf(where); }
+  const Reach& reach() const { return reachOf(store.graph, module); }
   LanguageVersion version() const { return modules[module].version; }
 
 private:
   Inquiry ownInquiry;
   Body scratch;
+  Trail scratchTrail;
 
 public:
   Declarations& store;
@@ -112,6 +114,9 @@ public:
   const syntax::Tree* tree = nullptr;
   Body* body = nullptr;
   Findings* findings = nullptr;
+  /// The item that we stand in, and where what we read is noted.
+  ItemId item;
+  Trail* trail = &scratchTrail;
   /// Enclosing loops, switches, labels, defers and catches, outermost first.
   llvm::SmallVector<JumpTarget, 4> targets;
   /// What `return` converts to; none in a lambda until its first `return`.
@@ -150,6 +155,9 @@ void note(Context& cx, Place where, std::string message);
 /// Runs a check and drops what it reports. True when that was no error.
 bool succeeds(Context& cx, llvm::function_ref<void()> check);
 void record(Context& cx, NodeId node, TermId target, TermId type = {});
+/// Notes that the answer being computed depends on what a name means in a namespace, or on a declaration.
+void noteRead(Context& cx, Name name);
+void noteRead(Context& cx, DeclId decl);
 Diagnostics finish(const Declarations& store, Diagnostics diagnostics);
 
 namespace reporting {

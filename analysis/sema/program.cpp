@@ -1,95 +1,145 @@
 #include "analysis/sema/program.h"
 
 #include "analysis/sema/bodies/expressions.h"
+#include "analysis/sema/rules/module.h"
 #include "analysis/sema/rules/validate.h"
 #include "analysis/sema/services/conformance.h"
 #include "analysis/sema/services/derivatives.h"
 #include "analysis/sema/services/terms.h"
 #include "analysis/sema/store/declare.h"
-#include "analysis/sema/store/modules.h"
+#include "analysis/sema/store/edits.h"
+#include "analysis/sema/store/items.h"
 #include "analysis/sema/store/resolve.h"
-#include "analysis/stdlib/library.h"
+#include "analysis/sema/store/unit_shape.h"
 
 namespace patois::sema {
 
 Program::Program(syntax::UnitSource& units, LanguageOptions options, ImportSearch search)
-    : store(std::make_unique<Declarations>(units, std::move(options), std::move(search))) {}
+    : graph(std::make_unique<ModuleGraph>(units, std::move(options), std::move(search))),
+      store(std::make_unique<Declarations>(*graph)) {}
 
 Program::~Program() = default;
 
-llvm::ErrorOr<ModuleId> Program::open(StringRef path) {
-  Context cx(*store);
-  return sema::open(cx, path);
+void Program::forgetGraph() {
+  guest.clear();
+  graph = std::make_unique<ModuleGraph>(graph->source, graph->options, graph->importSearch);
+  store = std::make_unique<Declarations>(*graph);
 }
 
-const Findings& Program::checkDeclarations(UnitId unit) {
+llvm::ErrorOr<ModuleId> Program::open(StringRef path) {
+  const auto file = graph->source.load(path, graph->options);
+  if (!file)
+    return file.getError();
+  if (!guest.empty() && guest != (*file)->file().path())
+    forgetGraph();
+
+  const LoadedFile loaded = loadFile(*graph, *file);
+  if (loaded.hasJoined) {
+    guest = (*file)->file().path();
+    store = std::make_unique<Declarations>(*graph);
+  }
   Context cx(*store);
-  for (const DeclId decl : store->units[unit].declarations)
-    validate(cx, decl);
-  runDeferredChecks(cx);
-  validateEntryPoints(cx, moduleOf(unit));
-  return store->units[unit].findings;
+  focusOn(cx, loaded.module);
+  return loaded.module;
+}
+
+void Program::join(StringRef path) {
+  if (const auto file = graph->source.load(path, graph->options); file && loadFile(*graph, *file).hasJoined)
+    store = std::make_unique<Declarations>(*graph);
+}
+
+Findings Program::checkDeclarations(UnitId unit) {
+  Context cx(*store);
+  declareModule(cx, moduleOf(unit));
+  return checkItems(cx, unit);
 }
 
 Diagnostics Program::check(ModuleId module, const std::function<bool()>& cancelled) {
-  Diagnostics all;
-  for (const UnitId id : store->modules[module].units)
-    checkDeclarations(id);
-  for (const DeclId definition : definitionsOf(module)) {
-    if (cancelled && cancelled())
-      break;
-    if (const Body* body = bodyOf(definition))
-      llvm::append_range(all, body->findings.diagnostics);
-  }
-  for (uint32_t i = 0; i < unitCount(); ++i) {
-    const UnitState& unit = store->units[UnitId(i)];
-    if (unit.module == libraryModule || !store->modules[module].reachable.test(unit.module.index))
-      continue;
-    const size_t before = all.size();
-    llvm::append_range(all, unit.syntax->diagnostics(0));
-    llvm::append_range(all, unit.findings.diagnostics);
-    if (unit.module == module)
-      for (const auto& entry : unit.treeOwners)
-        llvm::append_range(all, unit.syntax->diagnostics(entry.first));
-    else
-      all.erase(std::remove_if(all.begin() + static_cast<ptrdiff_t>(before), all.end(),
-                               [](auto& d) { return d.severity != Severity::Error; }),
-                all.end());
-  }
-  return all;
+  Context cx(*store);
+  declareModule(cx, module);
+  return checkModule(cx, module, cancelled);
 }
 
 Diagnostics Program::checkLibrary() {
   Context cx(*store);
-  for (const StringRef key : stdlib::names())
-    loadLibrary(cx, Name(key));
-  registerExtensions(cx);
-  Diagnostics all;
-  for (uint32_t i = 0, count = store->decls.size(); i < count; ++i) {
-    const Decl& decl = store->decls[DeclId(i)];
-    if (decl.kind != DeclKind::Namespace && decl.place && (*this)[decl.parent].kind == DeclKind::Namespace)
-      validate(cx, DeclId(i));
-    if (const Body* body = decl.isFunction() || decl.isVariable() ? bodyOf(DeclId(i)) : nullptr)
-      llvm::append_range(all, body->findings.diagnostics);
-  }
+  return sema::checkLibrary(cx);
+}
+
+void Program::refresh(ArrayRef<std::string> paths) {
+  std::vector<UnitId> readers;
   for (uint32_t i = 0; i < unitCount(); ++i) {
-    const UnitState& unit = store->units[UnitId(i)];
-    llvm::append_range(all, unit.findings.diagnostics);
-    llvm::append_range(all, unit.syntax->diagnostics(0));
-    for (const auto& entry : unit.treeOwners)
-      llvm::append_range(all, unit.syntax->diagnostics(entry.first));
+    const UnitState& unit = graph->units[UnitId(i)];
+    if (unit.module != libraryModule && llvm::any_of(paths, [&](StringRef path) { return unit.loaded->reads(path); }))
+      readers.emplace_back(i);
   }
-  return all;
+
+  store->completions = {};
+  const Outdated outdated = applyEdits(*store, readers);
+  if (outdated == Outdated::Graph)
+    forgetGraph();
+  if (outdated != Outdated::Store)
+    return;
+  for (const UnitId id : store->flippedUnits)
+    graph->units[id].syntax = graph->units[id].loaded;
+  store = std::make_unique<Declarations>(*graph);
+}
+
+void Program::trim() {
+  // About 40 MB.
+  constexpr uint32_t manyDeclarations = 100'000;
+  if (store->decls.size() < manyDeclarations)
+    return;
+  for (uint32_t i = 0; i < unitCount(); ++i)
+    graph->units[UnitId(i)].syntax = graph->units[UnitId(i)].loaded;
+  store = std::make_unique<Declarations>(*graph);
+}
+
+std::vector<Name> Program::namesReadBy(ModuleId module) {
+  Context cx(*store);
+  return sema::namesReadBy(cx, module);
+}
+
+llvm::DenseMap<Name, uint64_t> Program::digestOf(UnitId id) const {
+  const UnitState& unit = graph->units[id];
+  llvm::DenseMap<Name, uint64_t> digest{{Name(), frameHash(*unit.loaded)}};
+  for (const auto& [node, itemId] : llvm::zip(itemNodes(unit.loaded->tree(0)), unit.declared.items)) {
+    const Item& item = store->items[itemId];
+    if (item.actsUnnamed)
+      digest[Name()] = llvm::hash_combine(digest[Name()], node.hash);
+    for (const Name name : llvm::make_first_range(item.names))
+      digest[name] = llvm::hash_combine(digest[name], node.hash);
+  }
+  return digest;
+}
+
+const Module& Program::module(ModuleId id) const {
+  Context cx(*store);
+  declareModule(cx, id);
+  return graph->modules[id];
+}
+
+bool Program::reaches(ModuleId from, Name name) const {
+  return llvm::any_of(reachOf(*graph, from).modules, [&](ModuleId id) { return graph->modules[id].name == name; });
+}
+
+UnitId Program::findUnit(StringRef path) const {
+  const auto units = graph->unitsByPath.lookup(path);
+  const auto* own = llvm::find_if(units, [&](UnitId id) { return moduleOf(id) == store->focus; });
+  if (own != units.end())
+    return *own;
+  const auto* reached =
+      llvm::find_if(units, [&](UnitId id) { return reachOf(*graph, store->focus).reaches(moduleOf(id)); });
+  return reached == units.end() ? UnitId() : *reached;
 }
 
 Diagnostics Program::finish(Diagnostics diagnostics) const { return sema::finish(*store, std::move(diagnostics)); }
-bool Program::refresh() { return sema::refresh(*store); }
+
 const LanguageOptions& Program::options() const { return store->options; }
-const Module& Program::module(ModuleId id) const { return store->modules[id]; }
+
 uint32_t Program::unitCount() const { return store->units.size(); }
 const syntax::Unit& Program::unit(UnitId id) const { return *store->units[id].syntax; }
 ModuleId Program::moduleOf(UnitId id) const { return store->units[id].module; }
-UnitId Program::findUnit(StringRef path) const { return store->unitsByPath.lookup(path); }
+
 ArrayRef<FileLink> Program::linksOf(UnitId id) const { return store->units[id].links; }
 FileRange Program::rangeOf(Place place) const { return store->rangeOf(place); }
 bool Program::isInLibrary(Place place) const { return place && moduleOf(place.unit) == libraryModule; }
@@ -101,24 +151,34 @@ ArrayRef<DeclId> Program::membersOf(DeclId container) { return store->decls[cont
 
 std::vector<DeclId> Program::definitionsOf(ModuleId module) {
   std::vector<DeclId> definitions;
-  for (const DeclId decl : store->modules[module].declarations)
+  for (const DeclId decl : this->module(module).declarations)
     collectDefinitions(*store, decl, definitions);
   return definitions;
 }
 
 DeclId Program::declAt(Place place) {
-  const DeclId decl = store->declsByNode.lookup({place.unit, place.tree, place.node});
-  // An entry may be left from an earlier version of the body.
-  return decl && (place.tree == 0 || store->treeOf(place)[place.node].name == store->decls[decl].name) ? decl
-                                                                                                       : DeclId();
+  if (const CheckedBody* body = place ? checkedTree(*store, place) : nullptr)
+    return body->declsByNode.lookup(place.node);
+  if (!place || place.tree != 0)
+    return {};
+  const std::vector<DeclId>& decls = graph->units[place.unit].declared.declsByNode;
+  return place.node.index < decls.size() ? decls[place.node.index] : DeclId();
 }
 
-DeclId Program::ownerOfTree(UnitId unit, uint32_t tree) { return store->units[unit].treeOwners.lookup(tree); }
+DeclId Program::ownerOfTree(UnitId unit, uint32_t tree) {
+  const std::vector<DeclId>& owners = graph->units[unit].declared.treeOwners;
+  return tree < owners.size() ? owners[tree] : DeclId();
+}
+
 const Body* Program::bodyOf(DeclId decl) {
   Context cx(*store);
   return sema::bodyOf(cx, decl);
 }
-std::vector<EntryPoint> Program::entryPointsOf(ModuleId module) { return sema::entryPointsOf(*store, module); }
+std::vector<EntryPoint> Program::entryPointsOf(ModuleId module) {
+  Context cx(*store);
+  declareModule(cx, module);
+  return sema::entryPointsOf(*store, module);
+}
 Place Program::attributeOf(DeclId decl, Attr kind) { return sema::attributeOf(*store, decl, kind); }
 
 llvm::SmallVector<TermId, 3> Program::integerArguments(DeclId decl, Place attribute) {

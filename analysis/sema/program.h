@@ -1,5 +1,6 @@
 // The semantic core's front door: the modules loaded under one set of options, and every question about them.
-// Answers are computed on demand and kept. Not thread-safe: use one Program for each thread, over one UnitSource.
+// Answers are computed on demand, and kept until an edit changes what they read. None depends on what else is loaded.
+// Not thread-safe: use one Program for each thread, over one UnitSource.
 #pragma once
 
 #include "analysis/language/attributes.h"
@@ -12,6 +13,7 @@
 namespace patois::sema {
 
 struct Declarations;
+struct ModuleGraph;
 
 struct Module {
   Name name;
@@ -89,26 +91,47 @@ public:
 
   // Loading and checking.
 
-  /// Loads the module that a file declares or implements, with its imports. Later questions see what it sees.
+  /// Loads the module that a file declares or implements, with its imports. Later questions see what it sees, and are
+  /// about what it reaches. A file that its module does not include is part of it only until another is opened, and
+  /// both steps void every id.
   llvm::ErrorOr<ModuleId> open(llvm::StringRef path);
+  /// Makes such a file part of its module for good.
+  void join(llvm::StringRef path);
   /// Checks the module's declarations and bodies. Stops early, with what it has, once `cancelled` says so.
   /// The result is not `finish`ed, and includes what is wrong with the declarations it needed from imports.
   Diagnostics check(ModuleId module, const std::function<bool()>& cancelled = {});
   /// Loads and checks the whole standard library, which nothing else ever needs to.
   Diagnostics checkLibrary();
   /// Checks the declarations of one file but no bodies.
-  const Findings& checkDeclarations(UnitId unit);
+  Findings checkDeclarations(UnitId unit);
   /// Fills in ranges and macro notes, applies `#pragma warning` and the options, drops repeats, sorts by place.
   Diagnostics finish(Diagnostics diagnostics) const;
-  /// Takes up edits that stay inside bodies, and forgets only those bodies. False when anything else changed: the
-  /// Program is then out of date, and a new one is cheap, because units are cached and declarations lazy.
-  bool refresh();
+
+  // Changes. Each voids every id, so `open` comes next.
+
+  /// Takes up an edit of these files. When one has come or gone, a link may lead elsewhere: make a new Program.
+  void refresh(llvm::ArrayRef<std::string> paths);
+  /// Forgets every answer and every body's syntax, if there are many. The modules stay loaded.
+  void trim();
+
+  // What an index needs to know when its answers are out of date.
+
+  /// The names that checking the module has looked up, itself or through the declarations that it used.
+  std::vector<Name> namesReadBy(ModuleId module);
+  /// For each name that a file declares, a hash that changes when its meaning may. Under no name: the hash of what
+  /// may change the meaning of any code that imports the file.
+  llvm::DenseMap<Name, uint64_t> digestOf(UnitId unit) const;
+
+  // Modules and files.
 
   const LanguageOptions& options() const;
   const Module& module(ModuleId id) const;
+  /// Whether it is, or imports directly or not, a module of that name.
+  bool reaches(ModuleId from, Name name) const;
   uint32_t unitCount() const;
   const syntax::Unit& unit(UnitId id) const;
   ModuleId moduleOf(UnitId id) const;
+  /// Among those that the module opened last reaches.
   UnitId findUnit(llvm::StringRef path) const;
   llvm::ArrayRef<FileLink> linksOf(UnitId id) const;
   FileRange rangeOf(Place place) const override;
@@ -206,7 +229,12 @@ public:
   const Completions& completions() const;
 
 private:
+  void forgetGraph();
+
+  std::unique_ptr<ModuleGraph> graph;
   std::unique_ptr<Declarations> store;
+  /// The file that is part of its module only while it is open.
+  std::string guest;
 };
 
 } // namespace patois::sema

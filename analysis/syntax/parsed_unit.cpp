@@ -33,21 +33,9 @@ Pieces bodyPrefix() {
 
 ParsedUnit::ParsedUnit(preprocess::Expanded expanded, const ParsedUnit* previous, Parser& parser) {
   balanceBraces(expanded);
+  expanded.tokens.shrink_to_fit();
   std::vector<BodyBounds> bounds = findBodies(expanded.tokens);
   source = std::make_shared<Source>(Source{std::move(expanded), std::move(bounds)});
-
-  std::unordered_map<uint64_t, std::shared_ptr<Slot>> known;
-  if (previous)
-    for (const auto& slot : previous->slots)
-      known.emplace(slot->hash, slot);
-  const auto slotFor = [&](const std::string& bytes) {
-    const uint64_t hash = llvm::xxh3_64bits(bytes);
-    if (const auto found = known.find(hash); found != known.end())
-      return found->second;
-    auto slot = std::make_shared<Slot>();
-    slot->hash = hash;
-    return slot;
-  };
 
   const llvm::ArrayRef<Token> tokens = text().tokens;
   const std::string version = std::to_string(static_cast<int>(languageVersion().value_or(LanguageVersion::Legacy)));
@@ -60,11 +48,18 @@ ParsedUnit::ParsedUnit(preprocess::Expanded expanded, const ParsedUnit* previous
     from = bound.close + 1;
     body = version;
     appendForHash(body, tokens.slice(bound.open, from - bound.open));
-    slots.push_back(slotFor(body));
+    slots.push_back(emptySlot(llvm::xxh3_64bits(body)));
   }
   appendForHash(outline, tokens.drop_front(from));
-  slots.front() = slotFor(outline);
+  const uint64_t outlineHash = llvm::xxh3_64bits(outline);
+  slots.front() = previous && previous->hash(0) == outlineHash ? previous->slots.front() : emptySlot(outlineHash);
   std::call_once(slots.front()->once, [&] { parse(0, *slots.front(), parser); });
+}
+
+std::shared_ptr<ParsedUnit::Slot> ParsedUnit::emptySlot(uint64_t hash) {
+  auto slot = std::make_shared<Slot>();
+  slot->hash = hash;
+  return slot;
 }
 
 Pieces ParsedUnit::piecesOf(uint32_t number) const {
@@ -95,6 +90,7 @@ void ParsedUnit::parse(uint32_t number, Slot& slot, Parser& parser) const {
                     languageVersion().value_or(LanguageVersion::Legacy));
   slot.tree.root = number == 0 ? lowering.file(root) : lowering.block(root.firstNamed()[Field::body]);
   slot.tree.nodes.shrink_to_fit();
+  slot.tree.childSlots.shrink_to_fit();
 }
 
 const ParsedUnit::Slot& ParsedUnit::parsed(uint32_t number) const {
@@ -164,13 +160,30 @@ Diagnostics ParsedUnit::diagnostics(uint32_t number) const {
   return result;
 }
 
+bool ParsedUnit::reads(llvm::StringRef path) const {
+  return llvm::any_of(text().files, [&](const auto& file) { return file->path() == path; });
+}
+
+std::shared_ptr<const Unit> ParsedUnit::withOwnBodies(const Unit* previous) const {
+  std::unordered_map<uint64_t, std::shared_ptr<Slot>> known;
+  if (previous)
+    for (const auto& slot : static_cast<const ParsedUnit*>(previous)->slots)
+      known.emplace(slot->hash, slot);
+
+  auto copy = std::make_shared<ParsedUnit>(*this);
+  for (auto& slot : llvm::drop_begin(copy->slots)) {
+    const auto found = known.find(slot->hash);
+    slot = found == known.end() ? emptySlot(slot->hash) : found->second;
+  }
+  return copy;
+}
+
 std::shared_ptr<const Unit> ParsedUnit::flip(uint32_t number, NodeId node) const {
   const Slot& old = parsed(number);
   const uint32_t position = old.tree[node].focus.begin;
   if (llvm::is_contained(old.flips, position))
     return nullptr;
-  auto slot = std::make_shared<Slot>();
-  slot->hash = llvm::hash_combine(old.hash, position);
+  auto slot = emptySlot(llvm::hash_combine(old.hash, position));
   slot->flips = old.flips;
   slot->flips.push_back(position);
   auto flipped = std::make_shared<ParsedUnit>(*this);

@@ -12,12 +12,13 @@ namespace patois::syntax {
 
 class ParsedUnit final : public Unit {
 public:
-  /// Takes over every tree of `previous` whose tokens are unchanged. `parser` parses the declarations, and is quicker
+  /// Takes over the declarations of `previous` if their tokens are unchanged. Else `parser` parses them, and is quicker
   /// the closer they are to what it parsed last.
   ParsedUnit(preprocess::Expanded expanded, const ParsedUnit* previous, Parser& parser);
 
   const SourceFile& file() const override { return *text().files.front(); }
   const Tree& tree(uint32_t number) const override { return parsed(number).tree; }
+  uint32_t treeCount() const override { return static_cast<uint32_t>(slots.size()); }
   Diagnostics diagnostics(uint32_t number) const override;
   uint64_t hash(uint32_t number) const override { return slots[number]->hash; }
   FileRange rangeOf(uint32_t number, Span span) const override;
@@ -25,6 +26,8 @@ public:
   std::optional<Severity> warningLevel(uint32_t code, uint32_t number, Span span) const override;
   std::optional<LanguageVersion> languageVersion() const override { return text().languageVersion; }
   bool isGlsl() const override { return text().isGlsl; }
+  bool reads(llvm::StringRef path) const override;
+  std::shared_ptr<const Unit> withOwnBodies(const Unit* previous) const override;
   std::shared_ptr<const Unit> flip(uint32_t number, NodeId node) const override;
 
   const preprocess::Expanded& text() const { return source->text; }
@@ -50,6 +53,7 @@ private:
     Problems problems;
   };
 
+  static std::shared_ptr<Slot> emptySlot(uint64_t hash);
   Pieces piecesOf(uint32_t number) const;
   const Slot& parsed(uint32_t number) const;
   void parse(uint32_t number, Slot& slot, Parser& parser) const;

@@ -19,6 +19,7 @@ public:
   virtual const SourceFile& file() const = 0;
   /// Tree 0 (root: File) or a LazyBody's tree (root: Block).
   virtual const Tree& tree(uint32_t number) const = 0;
+  virtual uint32_t treeCount() const = 0;
   /// Syntax errors of that tree. Those of the preprocessor belong to tree 0.
   virtual Diagnostics diagnostics(uint32_t number) const = 0;
   /// Equal hashes mean equal trees but for their spans. Tree 0's does not depend on what is inside bodies.
@@ -35,6 +36,12 @@ public:
   /// Whether `#version` or `#language glsl` occurs.
   virtual bool isGlsl() const = 0;
 
+  /// Whether the file is its own or one that it includes.
+  virtual bool reads(llvm::StringRef path) const = 0;
+
+  /// A copy that parses bodies for itself, so that their trees go when it does. It takes over those of `previous`, if
+  /// given, whose tokens are unchanged.
+  virtual std::shared_ptr<const Unit> withOwnBodies(const Unit* previous) const = 0;
   /// The same unit with the other reading of a node that is flagged Guessed. Null if it was flipped before.
   virtual std::shared_ptr<const Unit> flip(uint32_t number, NodeId node) const = 0;
 };

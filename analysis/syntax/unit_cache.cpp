@@ -60,6 +60,11 @@ llvm::ErrorOr<std::shared_ptr<const Unit>> UnitCache::load(llvm::StringRef path,
   return variant->unit;
 }
 
+void UnitCache::dropUnused() {
+  for (auto& entry : entries)
+    llvm::erase_if(entry.second.variants, [](const auto& variant) { return variant->unit.use_count() == 1; });
+}
+
 void UnitCache::setEdited(llvm::StringRef path, bool edited) {
   const std::scoped_lock lock(mutex);
   entries[path].edited = edited;

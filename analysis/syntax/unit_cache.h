@@ -18,6 +18,8 @@ public:
   llvm::ErrorOr<std::shared_ptr<const Unit>> load(llvm::StringRef path, const LanguageOptions& options) override;
   /// A file that is being edited keeps its parser's tree, and is reparsed incrementally. The path is the file's own.
   void setEdited(llvm::StringRef path, bool edited);
+  /// Frees the units that nobody else holds. No other thread may be using the cache.
+  void dropUnused();
 
 private:
   struct Variant;

@@ -12,13 +12,16 @@ TermId TermTable::get(TermKind kind, DeclId decl, int64_t value, llvm::ArrayRef<
   uint64_t hash = (static_cast<uint64_t>(kind) << 32 | decl.index) * multiplier + static_cast<uint64_t>(value);
   for (const TermId arg : args)
     hash = (hash ^ hash >> 29) * multiplier + arg.index;
+
   // The two largest keys are the map's own.
-  auto& bucket = byHash[hash & INT64_MAX];
-  for (const TermId id : bucket) {
-    const Term& known = terms[id];
+  auto key = static_cast<uint32_t>(hash * multiplier >> 33);
+  auto entry = byHash.try_emplace(key);
+  for (; !entry.second; entry = byHash.try_emplace(++key & INT32_MAX)) {
+    const Term& known = terms[entry.first->second];
     if (known.kind == kind && known.decl == decl && known.value == value && known.args == args)
-      return id;
+      return entry.first->second;
   }
+
   Term term{.kind = kind,
             .hasParameters = kind == TermKind::Parameter,
             .hasOpened = kind == TermKind::Opened,
@@ -34,7 +37,7 @@ TermId TermTable::get(TermKind kind, DeclId decl, int64_t value, llvm::ArrayRef<
     term.depth = std::max(term.depth, static_cast<uint16_t>(arg.depth + 1));
     term.parts = llvm::SaturatingAdd(term.parts, arg.parts);
   }
-  return bucket.emplace_back(terms.add(term));
+  return entry.first->second = terms.add(term);
 }
 
 bool TermTable::contains(TermId whole, TermId part) const {

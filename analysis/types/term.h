@@ -106,7 +106,8 @@ public:
 
 private:
   Store<TermId, Term> terms;
-  llvm::DenseMap<uint64_t, llvm::SmallVector<TermId, 1>> byHash;
+  /// A term whose hash is taken has the next one that is free.
+  llvm::DenseMap<uint32_t, TermId> byHash;
   llvm::BumpPtrAllocator arena;
 };
 

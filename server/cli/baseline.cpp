@@ -17,14 +17,13 @@ using nlohmann::json;
 
 constexpr int formatVersion = 1;
 
-/// With the file relative to the baseline, and the line without white space, which a formatter may change.
+/// With the file relative to the baseline.
 json entryOf(const Report& report, const std::string& baseline) {
   const std::filesystem::path folder = std::filesystem::path(normalPath(baseline)).parent_path();
-  std::string source = report.sourceLine;
-  llvm::erase_if(source, llvm::isSpace);
+
   return {{"file", std::filesystem::path(normalPath(report.file)).lexically_relative(folder).generic_string()},
           {"code", report.code},
-          {"source", source}};
+          {"source", report.lineKey}};
 }
 
 std::string lineOf(const json& entry) { return entry.dump(-1, ' ', false, json::error_handler_t::replace); }
@@ -51,7 +50,9 @@ llvm::Error applyBaseline(const std::string& path, std::vector<Report>& reports)
       return llvm::createStringError("'" + path + "': this release reads version 1 of baselines, not " +
                                      root["version"].dump());
     for (const json& entry : root.at("diagnostics"))
-      ++accepted[lineOf({{"file", entry.at("file")}, {"code", entry.at("code")}, {"source", entry.at("source")}})];
+      ++accepted[lineOf({{"file", entry.at("file")},
+                         {"code", entry.at("code")},
+                         {"source", lineKeyOf(entry.at("source").get<std::string>())}})];
   } catch (const json::exception& error) {
     return llvm::createStringError("'" + path + "' is not a baseline: " + error.what());
   }

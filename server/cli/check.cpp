@@ -4,6 +4,7 @@
 #include "analysis/ide/view.h"
 #include "server/cli/baseline.h"
 #include "server/cli/commands.h"
+#include "server/cli/file_progress.h"
 #include "server/cli/report.h"
 #include "server/process/threads.h"
 #include "server/process/worker_process.h"
@@ -64,6 +65,7 @@ public:
       threads.emplace_back(process::analysisStackSize, [this] { work(); });
     for (llvm::thread& thread : threads)
       thread.join();
+    progress.erase();
     for (const Subject& subject : subjects)
       included.insert(subject.includes.begin(), subject.includes.end());
   }
@@ -152,19 +154,23 @@ private:
     return {names.begin(), names.end()};
   }
 
-  /// Neighbouring subjects mostly have the same options, and then share one program and its imports.
+  /// Each thread has programs of its own, over the units that all share.
   void work() {
-    std::shared_ptr<sema::Program> program;
+    project::Programs programs;
     const project::Project* owner = nullptr;
     for (size_t index = next++; index < subjects.size(); index = next++) {
       Subject& subject = subjects[index];
-      const auto opened =
-          subject.project->open(subject.path, subject.configuration,
-                                std::exchange(owner, subject.project) == subject.project ? program : nullptr);
+      progress.show(index, subjects.size());
+      if (std::exchange(owner, subject.project) != subject.project)
+        programs.clear();
+      for (const auto& program : programs)
+        program->trim();
+
+      const auto opened = subject.project->open(subject.path, subject.configuration, &programs);
       subject.error = opened.getError();
-      program = opened ? opened->program : nullptr;
       if (!opened)
         continue;
+      sema::Program* program = opened->program.get();
       const Diagnostics diagnostics = ide::diagnose(*program, opened->module);
       std::vector<preprocess::LineMark> marks;
       for (uint32_t unit = 0; unit < program->unitCount() && !diagnostics.empty(); ++unit)
@@ -183,6 +189,7 @@ private:
   std::vector<Subject> subjects;
   llvm::StringSet<> included;
   std::atomic<size_t> next = 0;
+  FileProgress progress;
 };
 
 /// Null, after saying why, when the paths or the settings are wrong.

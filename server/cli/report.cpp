@@ -1,6 +1,7 @@
 #include "server/cli/report.h"
 
 #include "analysis/base/disk_files.h"
+#include "server/project/columns.h"
 #include "server/project/project.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -16,15 +17,24 @@ using Text = llvm::StringRef;
 
 bool startsCharacter(char byte) { return (byte & 0xC0) != 0x80; }
 
-/// The offset of the character in this column.
-size_t offsetOfColumn(Text line, uint32_t column) {
-  size_t at = 0;
-  for (; at < line.size() && (!startsCharacter(line[at]) || --column > 0); ++at) {
-  }
-  return at;
+uint32_t charactersIn(Text text) { return static_cast<uint32_t>(llvm::count_if(text, startsCharacter)); }
+
+constexpr uint32_t mostContext = 100;
+
+Text firstCharacters(Text text) {
+  uint32_t count = 0;
+  return text.take_until([&](char byte) { return startsCharacter(byte) && ++count > mostContext; });
 }
 
-Remark remarkAt(FileRange range, const std::string& message, llvm::ArrayRef<preprocess::LineMark> marks) {
+Text lastCharacters(Text text) {
+  size_t at = text.size();
+  for (uint32_t count = 0; at > 0 && count < mostContext;)
+    count += startsCharacter(text[--at]);
+  return text.drop_front(at);
+}
+
+Remark remarkAt(FileRange range, const std::string& message, llvm::ArrayRef<preprocess::LineMark> marks,
+                project::Columns& columns) {
   if (!range.file)
     return {.message = message};
   Text path = range.file->path();
@@ -33,14 +43,22 @@ Remark remarkAt(FileRange range, const std::string& message, llvm::ArrayRef<prep
     if (mark.file == range.file && mark.offset <= range.begin)
       std::tie(path, shift) = std::tie(mark.path, mark.shift);
   const auto placeOf = [&](uint32_t offset) {
-    const auto [line, column] = range.file->lineColumn(offset);
-    const auto characters = llvm::count_if(range.file->text().substr(offset - column + 1, column - 1), startsCharacter);
-    return LineColumn{static_cast<uint32_t>(line + shift), static_cast<uint32_t>(characters + 1)};
+    return LineColumn{static_cast<uint32_t>(range.file->lineColumn(offset).line + shift),
+                      columns.before(*range.file, offset) + 1};
   };
+
+  const auto [number, column] = range.file->lineColumn(range.begin);
+  const Text line = range.file->lineText(number);
+  const Text marked = firstCharacters(line.substr(column - 1, range.end - range.begin));
   static const std::string current = normalPath(".");
-  return {(project::isInside(path, current) ? path.drop_front(current.size()).ltrim("/\\") : path).str(),
-          placeOf(range.begin), placeOf(range.end),
-          range.file->lineText(range.file->lineColumn(range.begin).line).str(), message};
+  return {.file = (project::isInside(path, current) ? path.drop_front(current.size()).ltrim("/\\") : path).str(),
+          .begin = placeOf(range.begin),
+          .end = placeOf(range.end),
+          .message = message,
+          .before = lastCharacters(line.take_front(column - 1)).str(),
+          .marked = marked.str(),
+          .after = firstCharacters(line.substr(column - 1 + marked.size())).str(),
+          .lineKey = lineKeyOf(line)};
 }
 
 /// Tabs become spaces, so that the caret lines up, and nothing in a file can drive the terminal.
@@ -57,18 +75,9 @@ unsigned widthOf(const std::string& text) {
 }
 
 void printExcerpt(const Remark& remark, llvm::HighlightColor colour, llvm::raw_ostream& out) {
-  constexpr uint32_t mostContext = 100;
-  const Text line = remark.sourceLine;
-  const uint32_t first = remark.begin.column;
-  const uint32_t last =
-      std::min(remark.end.line == remark.begin.line ? remark.end.column : UINT32_MAX, first + mostContext);
-  const auto columns = [&](uint32_t from, uint32_t to) {
-    return printable(line.slice(offsetOfColumn(line, from), offsetOfColumn(line, to)));
-  };
-  const std::string before = columns(first > mostContext ? first - mostContext : 1, first);
-  const std::string marked = columns(first, last);
-  out << llvm::format_decimal(remark.begin.line, 6) << " | " << before << marked << columns(last, last + mostContext)
-      << "\n";
+  const std::string before = printable(remark.before);
+  const std::string marked = printable(remark.marked);
+  out << llvm::format_decimal(remark.begin.line, 6) << " | " << before << marked << printable(remark.after) << "\n";
   out.indent(6) << " | ";
   llvm::WithColor(out.indent(widthOf(before)), colour) << '^' << std::string(std::max(widthOf(marked), 1U) - 1, '~');
   out << "\n";
@@ -92,13 +101,23 @@ nlohmann::ordered_json toJson(const Remark& remark) {
 
 } // namespace
 
+std::string lineKeyOf(Text line) {
+  constexpr size_t longestKey = 1000;
+  std::string key;
+  for (size_t at = 0; at < line.size() && key.size() < longestKey; ++at)
+    if (!llvm::isSpace(line[at]))
+      key += line[at];
+  return key;
+}
+
 std::vector<Report> locate(llvm::ArrayRef<Diagnostic> diagnostics, llvm::ArrayRef<preprocess::LineMark> marks) {
+  project::Columns columns(charactersIn);
   std::vector<Report> reports;
   for (const Diagnostic& diagnostic : diagnostics) {
     reports.push_back(
-        {remarkAt(diagnostic.range, diagnostic.message, marks), diagnostic.severity, diagnostic.codeText()});
+        {remarkAt(diagnostic.range, diagnostic.message, marks, columns), diagnostic.severity, diagnostic.codeText()});
     for (const Note& note : diagnostic.notes)
-      reports.back().notes.push_back(remarkAt(note.range, note.message, marks));
+      reports.back().notes.push_back(remarkAt(note.range, note.message, marks, columns));
   }
   return reports;
 }

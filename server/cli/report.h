@@ -14,8 +14,13 @@ struct Remark {
   /// Here columns count characters.
   LineColumn begin;
   LineColumn end;
-  std::string sourceLine;
   std::string message;
+  /// The part of its line that is shown.
+  std::string before;
+  std::string marked;
+  std::string after;
+  /// `lineKeyOf` its line.
+  std::string lineKey;
 };
 
 struct Report : Remark {
@@ -25,6 +30,9 @@ struct Report : Remark {
   /// Those under which it occurs, when that is not all of them.
   std::vector<std::string> configurations;
 };
+
+/// What a baseline knows a line by: its first 1,000 bytes that are not white space, which a formatter may change.
+std::string lineKeyOf(llvm::StringRef line);
 
 /// Places after a `#line` get the file and line that it gives.
 std::vector<Report> locate(llvm::ArrayRef<Diagnostic> diagnostics, llvm::ArrayRef<preprocess::LineMark> marks = {});

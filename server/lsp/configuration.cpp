@@ -89,7 +89,7 @@ void Session::reconfigure() {
       flag.value = "." + rest.str();
   llvm::append_range(given.flags, flags);
   const json& configuration = lookup(settings, "/patois/configuration");
-  workspace.configure(roots, std::move(given), configuration.is_string() ? configuration.get<std::string>() : "");
+  workspace->configure(roots, std::move(given), configuration.is_string() ? configuration.get<std::string>() : "");
   invalidate();
   needsIndex = true;
   refreshClient();
@@ -107,7 +107,7 @@ void Session::refreshClient() {
 }
 
 json Session::projectOf(const json& params) {
-  const project::Project& project = workspace.projectOf(translator.pathOf(params.at("textDocument").at("uri")));
+  const project::Project& project = workspace->projectOf(translator.pathOf(params.at("textDocument").at("uri")));
   const project::Settings& stored = project.settings();
   json names = json::array();
   for (const std::string& name : llvm::make_first_range(stored.configurations))
@@ -115,7 +115,7 @@ json Session::projectOf(const json& params) {
   return {{"root", translator.uriOf(project.root())},
           {"settings", stored.file ? json(translator.uriOf(*stored.file)) : json()},
           {"configurations", names},
-          {"configuration", names.empty() ? json() : json(workspace.configurationOf(project))}};
+          {"configuration", names.empty() ? json() : json(workspace->configurationOf(project))}};
 }
 
 void Session::changeFolders(const json& event) {
@@ -134,10 +134,10 @@ void Session::changeWatchedFiles(const json& changes) {
     const std::string path = translator.pathOf(change.at("uri"));
     if (llvm::is_contained({project::settingsName, project::slangdSettingsName}, llvm::sys::path::filename(path)))
       return reconfigure();
-    listing |= change.at("type") != changed || !workspace.isListed(path);
+    listing |= change.at("type") != changed || !workspace->isListed(path);
     areAllOpen &= documents.contains(path);
   }
-  workspace.refreshDisk(listing);
+  workspace->refreshDisk(listing);
   invalidate();
   needsIndex = true;
   if (!areAllOpen)

@@ -9,7 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Not every client reports changes on disk, so typing looks again now and then.
+/// Not every client reports changes on disk, so a pause in typing looks again now and then.
 constexpr auto diskCheckInterval = 2s;
 
 /// An error in another file shows once, at the `import` or `#include` that leads there.
@@ -33,8 +33,8 @@ std::optional<Diagnostic> atItsLink(const ide::View& view, const Diagnostic& err
 
 void Session::openDocument(const json& document) {
   const std::string path = translator.adopt(document.at("uri"));
-  workspace.setText(path, document.at("text"));
-  workspace.refreshDisk(false);
+  workspace->setText(path, document.at("text"));
+  workspace->refreshDisk(false);
   documents[path] = {.version = lookup(document, "/version"), .edited = ++edits};
   invalidate();
 }
@@ -47,17 +47,17 @@ void Session::changeDocument(const json& params) {
   for (const json& change : params.at("contentChanges")) {
     std::string text = change.at("text");
     if (const json& range = lookup(change, "/range"); !range.is_null()) {
-      const auto file = workspace.read(path);
+      const auto file = workspace->read(path);
       const FileRange replaced = translator.rangeOf(*file, range);
       text = (file->text().take_front(replaced.begin) + text + file->text().drop_front(replaced.end)).str();
     }
-    workspace.setText(path, std::move(text));
+    workspace->setText(path, std::move(text));
   }
   document->second.version = lookup(params, "/textDocument/version");
   document->second.edited = ++edits;
   if (Clock::now() - lastDiskCheck > diskCheckInterval) {
     lastDiskCheck = Clock::now();
-    workspace.refreshDisk(false);
+    needsDiskCheck = true;
   }
   invalidate();
 }
@@ -66,14 +66,14 @@ void Session::closeDocument(const json& document) {
   const std::string path = translator.pathOf(document.at("uri"));
   if (documents.erase(path) == 0)
     return;
-  workspace.close(path);
+  workspace->close(path);
   cancelWorker(path);
   if (!isPulled)
     connection.notify("textDocument/publishDiagnostics", {{"uri", document.at("uri")}, {"diagnostics", json::array()}});
   invalidate();
 }
 
-/// Any document may import what changed. One that does not finds its program still current, which costs little.
+/// Any document may import what changed. One that does not finds its answers kept, which costs little.
 void Session::invalidate() {
   for (auto& [path, document] : documents) {
     document.needsDiagnostics = !isPulled && !worker::isJobFile(path);
@@ -111,7 +111,7 @@ json Session::pullDiagnostics(const Question& question) {
 void Session::publishDiagnostics(const std::string& path, Document& document) {
   bool interrupted = false;
   json items = json::array();
-  workspace.visit(path, [&](const ide::View& view) {
+  workspace->visit(path, [&](const ide::View& view) {
     items = diagnosticsOf(view, [&] { return interrupted = interrupted || mailbox.hasWaiting(); });
   });
   if (interrupted)
@@ -131,7 +131,7 @@ void Session::publish(const std::string& path, Document& document, json items) {
 
 void Session::publishSettingsProblems() {
   std::map<std::string, json> problems;
-  for (const Diagnostic& problem : workspace.settingsProblems())
+  for (const Diagnostic& problem : workspace->settingsProblems())
     if (problem.range.file)
       problems[translator.uriOf(*problem.range.file)].push_back(translator.diagnostic(problem));
   if (problems == flaggedSettings)
@@ -147,7 +147,7 @@ void Session::indexInBackground() {
   size_t left = 0;
   do {
     const auto deadline = Clock::now() + reportInterval;
-    left = workspace.indexSome([&] { return mailbox.hasWaiting() || Clock::now() > deadline; });
+    left = workspace->indexSome([&] { return mailbox.hasWaiting() || Clock::now() > deadline; });
     if (left > 0 && !indexProgress)
       indexProgress = beginProgress(nullptr, {{"title", "Indexing"}});
     if (left > 0)

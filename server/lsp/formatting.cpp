@@ -10,7 +10,7 @@ json Session::formatting(const Question& question) {
   constexpr unsigned widestIndent = 16;
   const format::Style asked{.indentWidth = std::clamp(options.value("tabSize", 4U), 1U, widestIndent),
                             .useTabs = !options.value("insertSpaces", true)};
-  project::Project& project = workspace.projectOf(file.path());
+  project::Project& project = workspace->projectOf(file.path());
   // A header is viewed through the file that includes it, but formatted by itself.
   const auto unit = project.units().load(file.path(), question.view.program.options());
   if (!unit)

@@ -11,13 +11,13 @@ void Session::checkJobFile(const std::string& path, Document& document) {
   document.needsReport = false;
   cancelWorker(path);
   worker::Request request{.command = worker::Command::Run, .file = path, .onlyChecks = true};
-  if (llvm::errorToBool(workspace.prepare(request)))
+  if (llvm::errorToBool(workspace->prepare(request)))
     return;
   runWorker(path, request, nullptr, [this, path, edited = document.edited](const worker::Reply& reply) {
     const auto open = documents.find(path);
     if (open == documents.end() || open->second.edited != edited || reply.failure == process::cancelledFailure)
       return;
-    const auto file = workspace.read(path);
+    const auto file = workspace->read(path);
     json items = json::array();
     for (Diagnostic found : reply.diagnostics) {
       if (found.range.file && found.range.file->path() != path) {
@@ -45,7 +45,7 @@ json Session::answerAboutJobFile(const std::string& method, const std::string& u
     const bool isChecked = open != documents.end() && open->second.report.is_array();
     return {{"kind", "full"}, {"items", isChecked ? open->second.report : json::array()}};
   }
-  const auto file = workspace.read(path);
+  const auto file = workspace->read(path);
   if (method != "textDocument/codeLens" || !file)
     return nullptr;
   const size_t key = file->text().find(R"("tasks")");

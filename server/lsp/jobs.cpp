@@ -104,7 +104,7 @@ void Session::startJob(const json& id, const WorkerCommand& command, const json&
                        bool showsResult) {
   worker::Request request = requestFrom(command.command, params);
   request.file = translator.pathOf(params.at("textDocument").at("uri"));
-  if (llvm::Error error = workspace.prepare(request))
+  if (llvm::Error error = workspace->prepare(request))
     throw Refusal{rpc::RequestFailed, llvm::toString(std::move(error))};
   if (params.contains("entry"))
     request.language.entryPoints = {
@@ -146,7 +146,7 @@ void Session::finishJob(const json& id, const worker::Request& request, const js
     if (request.command == worker::Command::Checkpoints && lookup(params, "/format") == "html")
       result["html"] =
           views::checkpointsPage(request.file, result, lookup(params, "/since"), lookup(params, "/beside"),
-                                 [&](const std::string& path) { return workspace.read(normalPath(path)); });
+                                 [&](const std::string& path) { return workspace->read(normalPath(path)); });
   } catch (const json::exception&) {
     return connection.fail(id, rpc::InvalidParams, "'since' or 'beside' is not a checkpoint report");
   }

@@ -15,13 +15,13 @@ void Session::refreshReport(const std::string& path, Document& document) {
   document.needsReport = false;
   cancelWorker(path);
   bool hasDerivatives = false;
-  workspace.visit(path, [&](const ide::View& view) {
+  workspace->visit(path, [&](const ide::View& view) {
     hasDerivatives = !llvm::all_of(ide::lenses(view), [](const ide::Lens& lens) { return lens.isKernel; });
   });
   worker::Request request{.command = worker::Command::Checkpoints, .file = path, .format = "json"};
-  if (!hasDerivatives || llvm::errorToBool(workspace.prepare(request)))
+  if (!hasDerivatives || llvm::errorToBool(workspace->prepare(request)))
     return;
-  runWorker(path, request, nullptr, [this, path, text = workspace.read(path)](const worker::Reply& reply) {
+  runWorker(path, request, nullptr, [this, path, text = workspace->read(path)](const worker::Reply& reply) {
     const auto open = documents.find(path);
     if (open == documents.end() || reply.failure == process::cancelledFailure)
       return;

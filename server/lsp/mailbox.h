@@ -1,6 +1,7 @@
 // The queue from the I/O thread to the analysis thread.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
@@ -16,10 +17,19 @@ class Mailbox {
 public:
   using Task = std::function<void()>;
 
-  /// `request` is the id, as JSON, of the request that the task answers.
-  void push(Task task, std::string request = "") {
+  /// What a task is about.
+  struct Label {
+    /// The id, as JSON, of the request that it answers.
+    std::string request;
+    /// The id of our own request, when it brings the result.
+    std::optional<int64_t> resultOf;
+    bool isEdit = false;
+  };
+
+  void push(Task task) { push(std::move(task), {}); }
+  void push(Task task, Label label) {
     const std::scoped_lock lock(mutex);
-    queue.push_back({std::move(task), std::move(request)});
+    queue.push_back({std::move(task), std::move(label)});
     waiting = true;
     arrived.notify_one();
   }
@@ -37,7 +47,7 @@ public:
     Entry entry = std::move(queue.front());
     queue.pop_front();
     waiting = !queue.empty();
-    currentRequest = std::move(entry.request);
+    currentRequest = std::move(entry.label.request);
     currentCancelled = entry.cancelled;
     return std::move(entry.task);
   }
@@ -47,7 +57,17 @@ public:
     if (currentRequest == request)
       currentCancelled = true;
     for (Entry& entry : queue)
-      entry.cancelled |= entry.request == request;
+      entry.cancelled |= entry.label.request == request;
+  }
+
+  bool holdsEdit() {
+    const std::scoped_lock lock(mutex);
+    return std::ranges::any_of(queue, [](const Entry& entry) { return entry.label.isEdit; });
+  }
+
+  bool holdsResultOf(int64_t id) {
+    const std::scoped_lock lock(mutex);
+    return std::ranges::any_of(queue, [&](const Entry& entry) { return entry.label.resultOf == id; });
   }
 
   /// Background work polls this, and gives way.
@@ -59,7 +79,7 @@ public:
 private:
   struct Entry {
     Task task;
-    std::string request;
+    Label label;
     bool cancelled = false;
   };
 

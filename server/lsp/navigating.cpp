@@ -50,7 +50,7 @@ json Session::typeDefinition(const Question& question) {
 
 json Session::implementation(const Question& question) {
   std::vector<FileRange> ranges;
-  for (const ide::Symbol& symbol : ide::implementations(question.view, question.offset, workspace))
+  for (const ide::Symbol& symbol : ide::implementations(question.view, question.offset, *workspace))
     ranges.push_back(symbol.nameRange);
   return translator.locations(ranges);
 }
@@ -58,7 +58,7 @@ json Session::implementation(const Question& question) {
 json Session::references(const Question& question) {
   const bool withDeclaration = lookup(question.params, "/context/includeDeclaration") == true;
   std::vector<FileRange> ranges;
-  for (const ide::Use& use : ide::references(question.view, question.offset, &workspace))
+  for (const ide::Use& use : ide::references(question.view, question.offset, workspace.get()))
     if (withDeclaration || !use.declares)
       ranges.push_back(use.range);
   return translator.locations(ranges);
@@ -85,7 +85,7 @@ json Session::workspaceSymbols(const json& params) {
   const json& kinds = lookup(capabilities, "/workspace/symbol/symbolKind/valueSet");
   json items = json::array();
   for (const auto& [symbol, container] :
-       workspace.index(true).search(params.at("query").get<std::string>(), mostWorkspaceSymbols))
+       workspace->index(true).search(params.at("query").get<std::string>(), mostWorkspaceSymbols))
     items.push_back(flatSymbol(*symbol, container, translator, kinds));
   return items;
 }
@@ -126,7 +126,7 @@ json Session::prepareCallHierarchy(const Question& question) {
 }
 
 json Session::incomingCalls(const Question& question) {
-  return calls(ide::callers(question.view, question.offset, workspace), "from");
+  return calls(ide::callers(question.view, question.offset, *workspace), "from");
 }
 
 json Session::outgoingCalls(const Question& question) {
@@ -143,7 +143,7 @@ json Session::supertypes(const Question& question) {
 }
 
 json Session::subtypes(const Question& question) {
-  return hierarchyItems(ide::implementations(question.view, question.offset, workspace));
+  return hierarchyItems(ide::implementations(question.view, question.offset, *workspace));
 }
 
 } // namespace patois::lsp

@@ -58,7 +58,7 @@ json Session::hover(const Question& question) {
   if (!found)
     return nullptr;
   if (const auto occurrence = view.occurrenceAt(question.offset); occurrence && occurrence->decl) {
-    const std::string& name = workspace.projectOf(view.file.path()).settings().target;
+    const std::string& name = workspace->projectOf(view.file.path()).settings().target;
     const Target target = name == "wgsl" ? Target::Wgsl : name == "hlsl" ? Target::Hlsl : Target::Spirv;
     if (std::string placement = report::describePlacement(view.program, view.module, occurrence->decl, target);
         !placement.empty())
@@ -153,7 +153,7 @@ json Session::selectionRanges(const Question& question) {
 }
 
 json Session::signatureHelp(const Question& question) {
-  const ide::SignatureHelp help = ide::signatureHelp(question.view, question.offset, workspace);
+  const ide::SignatureHelp help = ide::signatureHelp(question.view, question.offset, *workspace);
   json signatures = json::array();
   const bool takesOffsets =
       clientHas("/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport");

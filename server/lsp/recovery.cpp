@@ -7,6 +7,7 @@ namespace patois::lsp {
 
 void Session::survive(llvm::function_ref<void()> work, const std::string& request) {
   llvm::CrashRecoveryContext::Enable();
+  translator.forgetColumns();
   std::string cause;
   const bool returned = llvm::CrashRecoveryContext().RunSafely([&] {
     try {
@@ -24,7 +25,8 @@ void Session::survive(llvm::function_ref<void()> work, const std::string& reques
   // It is likely to come again with each keystroke, and one notice is enough.
   connection.notify(std::exchange(hasFailed, true) ? "window/logMessage" : "window/showMessage",
                     {{"type", 1}, {"message", "patois: " + message}});
-  workspace.abandonAnalysis();
+  // The old one is leaked, since freeing what may be damaged could crash again.
+  workspace = workspace.release()->successor();
   if (!request.empty())
     return;
   // Background work that failed would fail again at once, so it waits for the next change.

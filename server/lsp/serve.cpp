@@ -14,8 +14,12 @@ int serve(project::CompilerFlags flags) {
     // Out of turn, or the request would be answered before its cancellation is seen.
     if (lookup(message, "/method") == "$/cancelRequest")
       mailbox.cancel(lookup(message, "/params/id").dump());
-    std::string request = message.contains("method") && message.contains("id") ? message["id"].dump() : "";
-    mailbox.push([&session, message = std::move(message)] { session->handle(message); }, std::move(request));
+    Mailbox::Label label{.isEdit = lookup(message, "/method") == "textDocument/didChange"};
+    if (message.contains("method") && message.contains("id"))
+      label.request = message["id"].dump();
+    else if (message.contains("result") && lookup(message, "/id").is_number_integer())
+      label.resultOf = message["id"].get<int64_t>();
+    mailbox.push([&session, message = std::move(message)] { session->handle(message); }, std::move(label));
   };
   // With the client gone nobody is left to end this process, so it does not wait for a long analysis.
   constexpr uint64_t graceMilliseconds = 10'000;

@@ -1,5 +1,6 @@
 #include "server/lsp/session.h"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringMap.h>
 
 namespace patois::lsp {
@@ -8,7 +9,9 @@ using namespace std::chrono_literals;
 
 Session::Session(rpc::Connection& connection, Mailbox& mailbox, project::CompilerFlags flags)
     : connection(connection), mailbox(mailbox), flags(std::move(flags)),
-      workspace([&mailbox] { return mailbox.isCurrentCancelled(); }) {}
+      workspace(
+          std::make_unique<project::EditorWorkspace>([this](size_t done, size_t total) { pollRequest(done, total); })) {
+}
 
 void Session::handle(const json& message) {
   const json& id = lookup(message, "/id");
@@ -62,6 +65,9 @@ void Session::request(const json& id, const std::string& method, const json& par
   if (isCommand)
     throw Refusal{rpc::InvalidParams, "there is no command " + params.at("command").dump()};
 
+  pending = {.token = lookup(params, "/workDoneToken")};
+  const auto endProgress =
+      llvm::make_scope_exit([&] { progress(std::exchange(pending.progress, nullptr), {{"kind", "end"}}); });
   std::optional<json> result;
   if (method == "shutdown") {
     isShutDown = true;
@@ -121,7 +127,7 @@ std::optional<json> Session::answerAboutDocument(const std::string& method, cons
     return answerAboutJobFile(method, uri);
   const json& position = lookup(params, isItem ? "/item/selectionRange/start" : "/position");
   json result;
-  const bool found = workspace.visit(translator.pathOf(uri), [&](const ide::View& view) {
+  const bool found = workspace->visit(translator.pathOf(uri), [&](const ide::View& view) {
     result = (this->*handler)({view, params, position.is_null() ? 0 : translator.offsetOf(view.file, position)});
   });
   if (!found)
@@ -171,11 +177,8 @@ std::shared_ptr<Session::Progress> Session::beginProgress(const json& token, jso
   auto run = std::make_shared<Progress>(Progress{.token = token, .isAccepted = !token.is_null()});
   if (!run->isAccepted) {
     run->token = "patois-" + std::to_string(lastRequest);
-    ask("window/workDoneProgress/create", {{"token", run->token}}, [this, run](const json&) {
-      run->isAccepted = true;
-      for (json& held : std::exchange(run->held, {}))
-        progress(run, std::move(held));
-    });
+    ask("window/workDoneProgress/create", {{"token", run->token}}, [this, run](const json&) { accept(run); });
+    run->creation = lastRequest;
   }
   value["kind"] = "begin";
   progress(run, std::move(value));
@@ -187,6 +190,33 @@ void Session::progress(const std::shared_ptr<Progress>& run, json value) {
     connection.notify("$/progress", {{"token", run->token}, {"value", std::move(value)}});
   else if (run)
     run->held.push_back(std::move(value));
+}
+
+void Session::accept(const std::shared_ptr<Progress>& run) {
+  run->isAccepted = true;
+  for (json& held : std::exchange(run->held, {}))
+    progress(run, std::move(held));
+}
+
+void Session::pollRequest(size_t done, size_t total) {
+  constexpr auto patience = 250ms;
+  // The index is brought up to date again, and what the search loaded is freed, once there is time.
+  needsIndex = true;
+  if (mailbox.isCurrentCancelled())
+    throw Refusal{rpc::RequestCancelled, "cancelled"};
+  const Clock::time_point now = Clock::now();
+  if (now - pending.start > patience && mailbox.holdsEdit())
+    throw Refusal{rpc::ContentModified, "a document has changed"};
+  if (now - pending.lastReport < patience)
+    return;
+
+  pending.lastReport = now;
+  if (!pending.progress)
+    pending.progress = beginProgress(pending.token, {{"title", "Searching the workspace"}, {"percentage", 0}});
+  // The client's answer waits behind this very request.
+  if (pending.progress && mailbox.holdsResultOf(pending.progress->creation))
+    accept(pending.progress);
+  progress(pending.progress, {{"kind", "report"}, {"percentage", 100 * done / total}});
 }
 
 void Session::end() {
@@ -201,7 +231,7 @@ std::optional<std::chrono::milliseconds> Session::idleDelay() const {
   // Just long enough for the request that follows a keystroke to come first.
   if (llvm::any_of(open, [](const Document& document) { return document.needsDiagnostics; }))
     return 5ms;
-  if (needsIndex ||
+  if (needsIndex || needsDiskCheck ||
       llvm::any_of(open, [](const Document& document) { return document.wantsReport && document.needsReport; }))
     return 300ms;
   return std::nullopt;
@@ -212,6 +242,10 @@ void Session::idle() {
   const auto next = std::ranges::max_element(documents, {}, urgency);
   if (next != documents.end() && next->second.needsDiagnostics)
     return publishDiagnostics(next->first, next->second);
+  if (std::exchange(needsDiskCheck, false) && workspace->refreshDisk(false)) {
+    invalidate();
+    return refreshClient();
+  }
   for (auto& [path, document] : documents)
     if (document.wantsReport && document.needsReport && !mailbox.hasWaiting())
       worker::isJobFile(path) ? checkJobFile(path, document) : refreshReport(path, document);

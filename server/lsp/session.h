@@ -57,7 +57,17 @@ private:
   struct Progress {
     json token;
     bool isAccepted = false;
+    /// The id of our request that creates the token.
+    int64_t creation = 0;
     std::vector<json> held;
+  };
+
+  /// The request that is being answered, in case it takes long.
+  struct Pending {
+    Clock::time_point start = Clock::now();
+    Clock::time_point lastReport = start;
+    json token;
+    std::shared_ptr<Progress> progress;
   };
 
   /// What a request about a document gets.
@@ -77,6 +87,9 @@ private:
   /// On the client's token or else a new one; null when the client shows none.
   std::shared_ptr<Progress> beginProgress(const json& token, json value);
   void progress(const std::shared_ptr<Progress>& run, json value);
+  void accept(const std::shared_ptr<Progress>& run);
+  /// Reports a long request's progress. Throws when it is cancelled, or an edit is waiting for it.
+  void pollRequest(size_t done, size_t total);
 
   // configuration.cpp
   json initialize(const json& params);
@@ -160,7 +173,7 @@ private:
   rpc::Connection& connection;
   Mailbox& mailbox;
   project::CompilerFlags flags;
-  project::EditorWorkspace workspace;
+  std::unique_ptr<project::EditorWorkspace> workspace;
   Translator translator;
   json capabilities;
   /// The client's `slang` and `patois` sections.
@@ -171,7 +184,9 @@ private:
   std::map<std::string, json> flaggedSettings;
   uint64_t edits = 0;
   Clock::time_point lastDiskCheck = Clock::now();
+  bool needsDiskCheck = false;
   bool needsIndex = false;
+  Pending pending;
   std::shared_ptr<Progress> indexProgress;
 
   int64_t lastRequest = 0;

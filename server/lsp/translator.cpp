@@ -154,12 +154,17 @@ FileRange Translator::rangeOf(const SourceFile& file, const json& range) const {
 }
 
 json Translator::position(const SourceFile& file, uint32_t offset) const {
-  const auto [line, column] = file.lineColumn(offset);
-  return {{"line", line - 1}, {"character", width(file.lineText(line).take_front(column - 1))}};
+  json result;
+  result.emplace("line", file.lineColumn(offset).line - 1);
+  result.emplace("character", columns.before(file, offset));
+  return result;
 }
 
 json Translator::range(FileRange range) const {
-  return {{"start", position(*range.file, range.begin)}, {"end", position(*range.file, range.end)}};
+  json result;
+  result.emplace("start", position(*range.file, range.begin));
+  result.emplace("end", position(*range.file, range.end));
+  return result;
 }
 
 json Translator::location(FileRange place) { return {{"uri", uriOf(*place.file)}, {"range", range(place)}}; }

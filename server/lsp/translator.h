@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/ide/features.h"
+#include "server/project/columns.h"
 
 #include <nlohmann/json.hpp>
 
@@ -40,6 +41,8 @@ public:
   FileRange rangeOf(const SourceFile& file, const json& range) const;
   uint32_t width(llvm::StringRef text) const;
   json position(const SourceFile& file, uint32_t offset) const;
+  /// Call it whenever a file that has been given to `position` may have been freed.
+  void forgetColumns() { columns.clear(); }
   json range(FileRange range) const;
   json location(FileRange range);
   json locations(llvm::ArrayRef<FileRange> ranges);
@@ -51,6 +54,7 @@ private:
   /// The URI of the page that `patois explain` prints, in the user's cache folder. Empty when there is none to link.
   const std::string& explanationOf(const std::string& code);
 
+  mutable project::Columns columns{[this](llvm::StringRef text) { return width(text); }};
   std::map<std::string, std::string> uris;
   std::map<std::string, std::string> explanations;
 };

@@ -14,7 +14,7 @@ T orRefuse(llvm::Expected<T> result) {
 } // namespace
 
 json Session::completion(const Question& question) {
-  const ide::CompletionList list = ide::complete(question.view, question.offset, workspace);
+  const ide::CompletionList list = ide::complete(question.view, question.offset, *workspace);
   // After an index's `[`, a division or a label, nobody has asked for the thousand names in scope.
   const json& trigger = lookup(question.params, "/context/triggerCharacter");
   if (trigger.is_string() &&
@@ -47,7 +47,7 @@ json Session::prepareRename(const Question& question) {
 
 json Session::rename(const Question& question) {
   const std::string name = question.params.at("newName");
-  const auto changes = orRefuse(ide::rename(question.view, question.offset, name, workspace));
+  const auto changes = orRefuse(ide::rename(question.view, question.offset, name, *workspace));
   for (const ide::TextEdit& change : changes) {
     const std::string& path = change.range.file->path();
     if (!documents.contains(path) &&
@@ -60,7 +60,7 @@ json Session::rename(const Question& question) {
 json Session::codeActions(const Question& question) {
   const json& only = lookup(question.params, "/context/only");
   json actions = json::array();
-  for (const ide::Fix& fix : ide::fixes(question.view, requestedRange(question), workspace)) {
+  for (const ide::Fix& fix : ide::fixes(question.view, requestedRange(question), *workspace)) {
     const char* kind = fix.diagnostic ? "quickfix" : "refactor";
     if (only.is_array() && !lists(only, kind))
       continue;

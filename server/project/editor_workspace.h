@@ -7,10 +7,14 @@
 
 namespace patois::project {
 
+bool isHeader(llvm::StringRef path);
+
 class EditorWorkspace final : public ide::Workspace {
 public:
-  /// Long searches poll `cancelled`.
-  explicit EditorWorkspace(std::function<bool()> cancelled = [] { return false; }) : cancelled(std::move(cancelled)) {}
+  /// A long search calls this often, with how many of its files are done. It throws to stop the search.
+  using Poll = std::function<void(size_t done, size_t total)>;
+
+  explicit EditorWorkspace(Poll poll = [](size_t, size_t) {}) : poll(std::move(poll)) {}
 
   // Changes. Each voids every view.
 
@@ -18,10 +22,10 @@ public:
   void configure(std::vector<std::string> roots, Settings given, std::string configuration);
   void setText(const std::string& path, std::string text);
   void close(const std::string& path);
-  /// Files on disk may have changed; with `listing`, some may have come or gone too.
-  void refreshDisk(bool listing);
-  /// Keeps only the documents' text and the settings. The rest is leaked, since a crash may have left it damaged.
-  void abandonAnalysis();
+  /// Looks at the disk again; with `listing`, at its folders too. False when nothing has changed.
+  bool refreshDisk(bool listing);
+  /// Another with only the settings and the documents' text, for when a crash may have damaged this one.
+  std::unique_ptr<EditorWorkspace> successor() const;
 
   // Questions.
 
@@ -38,33 +42,41 @@ public:
   /// Indexes files until `shouldStop`. Returns how many are left.
   size_t indexSome(llvm::function_ref<bool()> shouldStop);
 
-  bool visitMentions(llvm::StringRef word, ide::Visitor visit) override;
+  void visitMentions(llvm::StringRef word, ide::Visitor visit) override;
+  std::vector<ide::Use> usesOf(const ide::Identity& declaration, llvm::StringRef word) override;
   void visitEdited(const SourceFile& file, std::string text, ide::Visitor visit) override;
   const ide::SymbolIndex& index(bool complete) override;
   std::vector<std::string> filesNear(const SourceFile& file) override;
 
 private:
-  struct Analysis {
-    /// The file whose module is loaded: for a header, one that includes it.
-    std::string context;
-    Opened opened;
-    uint64_t generation = 0;
-    unsigned refreshes = 0;
-  };
-
   struct Document {
     std::shared_ptr<const SourceFile> file;
-    Analysis analysis;
+    /// The file whose module is loaded: for a header, one that includes it.
+    std::string context;
+    /// Held so that it stays among the project's programs.
+    std::shared_ptr<sema::Program> program;
   };
 
+  using ProgramsByProject = std::map<const Project*, Programs>;
+
+  // editor_workspace.cpp
   Project& projectAt(const std::string& root);
-
-  std::string contextOf(const SourceFile& file);
-  bool update(Analysis& analysis, const SourceFile& file, std::shared_ptr<sema::Program> reusable = nullptr);
-  std::vector<std::string> allFiles();
+  void noteEdit(const std::string& path);
+  void applyEdits();
   void forgetPrograms();
+  llvm::ErrorOr<Opened> open(const std::string& path, ProgramsByProject& programs);
+  std::string contextOf(const SourceFile& file, ProgramsByProject& programs);
+  bool visitIn(Document& document, ProgramsByProject& programs, ide::Visitor visit);
 
-  std::function<bool()> cancelled;
+  // workspace_sweeps.cpp: what goes through every file.
+  std::vector<std::string> allFiles();
+  void sweep(const std::string& path, ide::Visitor visit);
+  void sweepMentions(llvm::StringRef word, const llvm::StringSet<>& skipped, ide::Visitor visit);
+  void catchUpReferences();
+  void indexSymbols(llvm::function_ref<bool()> shouldStop);
+  void indexReferences(llvm::function_ref<bool()> shouldStop);
+
+  Poll poll;
   std::vector<std::string> roots;
   Settings given;
   std::string configuration;
@@ -72,11 +84,20 @@ private:
   std::map<std::string, std::unique_ptr<Project>> projects;
   std::map<std::string, Document> documents;
 
-  /// Counts changes to any file.
-  uint64_t generation = 1;
+  /// All documents with the same options share one.
+  ProgramsByProject shared;
+  /// Sweeps have their own, which go when the index is complete.
+  ProgramsByProject sweeping;
+  /// The files that have been edited since the programs were last asked.
+  std::vector<std::string> edited;
+
   ide::SymbolIndex symbols;
-  /// Unset until the folders have been listed.
-  std::optional<std::vector<std::string>> unindexed;
+  ide::ReferenceIndex references;
+  /// The files that `references` last heard of.
+  std::vector<std::string> listed;
+  /// What each index still has to look at. Unset until the folders have been listed.
+  std::optional<std::vector<std::string>> withoutSymbols;
+  std::optional<std::vector<std::string>> withoutReferences;
 };
 
 } // namespace patois::project

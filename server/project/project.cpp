@@ -2,7 +2,6 @@
 
 #include "analysis/base/disk_files.h"
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
@@ -53,19 +52,6 @@ CompilerFlags slangPyDefaults() {
   return {{"-matrix-layout-row-major", ""},  {"-D", "__SHADER_TARGET_MAJOR=6"},
           {"-D", "__SHADER_TARGET_MINOR=6"}, {"-D", "SGL_ENABLE_NVAPI=0"},
           {"-D", "SGL_ENABLE_PRINT=0"},      {"-warnings-disable", "30856,41012,31010,30051,31106,31107"}};
-}
-
-bool importsSlangPy(const Opened& opened) {
-  llvm::SetVector<ModuleId> reached;
-  reached.insert(opened.module);
-  for (size_t i = 0; i < reached.size(); ++i) {
-    const sema::Module& module = opened.program->module(reached[i]);
-    if (!module.units.empty() &&
-        paths::filename(opened.program->unit(module.units.front()).file().path()) == "slangpy.slang")
-      return true;
-    reached.insert(module.imports.begin(), module.imports.end());
-  }
-  return false;
 }
 
 } // namespace
@@ -197,14 +183,26 @@ std::optional<std::string> Project::search(Text relativePath, Text importer) con
   return remember(*best, Text(*best).drop_back(tail.size()));
 }
 
-llvm::ErrorOr<Opened> Project::open(Text path, Text configuration, std::shared_ptr<sema::Program> reusable) {
+std::shared_ptr<sema::Program> Project::programFor(LanguageOptions options, Programs& programs) {
+  const auto found = llvm::find_if(programs, [&](const auto& program) { return program->options() == options; });
+  if (found != programs.end()) {
+    std::rotate(found, found + 1, programs.end());
+    return programs.back();
+  }
+
+  // Those that somebody else holds are in use.
+  constexpr int mostUnused = 3;
+  const auto isUnused = [](const auto& program) { return program.use_count() == 1; };
+  if (llvm::count_if(programs, isUnused) >= mostUnused)
+    programs.erase(llvm::find_if(programs, isUnused));
+  const auto searchHere = [this](Text name, Text importer) { return search(name, importer); };
+  return programs.emplace_back(std::make_shared<sema::Program>(cache, std::move(options), searchHere));
+}
+
+llvm::ErrorOr<Opened> Project::open(Text path, Text configuration, Programs* shared) {
+  Programs own;
   const auto openWith = [&](bool usesSlangPy) -> llvm::ErrorOr<Opened> {
-    LanguageOptions options = optionsFor(path, configuration, usesSlangPy);
-    auto program = reusable && reusable->options() == options
-                       ? reusable
-                       : std::make_shared<sema::Program>(cache, std::move(options), [this](Text name, Text importer) {
-                           return search(name, importer);
-                         });
+    auto program = programFor(optionsFor(path, configuration, usesSlangPy), shared ? *shared : own);
     const auto module = program->open(path);
     if (!module)
       return module.getError();
@@ -214,12 +212,12 @@ llvm::ErrorOr<Opened> Project::open(Text path, Text configuration, std::shared_p
   const auto file = files.read(path);
   const bool guess = file && (*file)->text().contains("slangpy");
   auto opened = openWith(guess);
-  if (!opened || importsSlangPy(*opened) == guess)
+  if (!opened || opened->program->reaches(opened->module, Name("slangpy")) == guess)
     return opened;
   return openWith(!guess);
 }
 
-llvm::Error Project::prepare(worker::Request& request, Text configuration) {
+llvm::Error Project::prepare(worker::Request& request, Text configuration, Programs* shared) {
   std::string path = normalPath(request.file);
   // A job is compiled as its source is. The worker says what is wrong with one that has none.
   if (const auto job = files.read(path); job && worker::isJobFile(path)) {
@@ -227,7 +225,7 @@ llvm::Error Project::prepare(worker::Request& request, Text configuration) {
     if (path.empty() || !files.read(path))
       return llvm::Error::success();
   }
-  const auto opened = open(path, configuration);
+  const auto opened = open(path, configuration, shared);
   if (!opened)
     return llvm::createStringError("cannot read '" + request.file + "': " + opened.getError().message());
   request.language = opened->program->options();

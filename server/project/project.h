@@ -15,6 +15,9 @@ struct Opened {
   ModuleId module;
 };
 
+/// One program for each set of options, the latest used last. For one thread and one project.
+using Programs = std::vector<std::shared_ptr<sema::Program>>;
+
 /// Thread-safe. It must outlive the programs that it opens.
 class Project {
 public:
@@ -25,11 +28,10 @@ public:
   /// The nearest folder at or above `folder` that has a settings file.
   static std::optional<std::string> findRoot(llvm::StringRef folder);
 
-  /// Loads the file's module under its options, into `reusable` if that has the same ones.
-  llvm::ErrorOr<Opened> open(llvm::StringRef path, llvm::StringRef configuration,
-                             std::shared_ptr<sema::Program> reusable = nullptr);
+  /// Loads the file's module into the program that has its options, or into a new one.
+  llvm::ErrorOr<Opened> open(llvm::StringRef path, llvm::StringRef configuration, Programs* shared = nullptr);
   /// Gives the request options under which the worker, which knows no project, loads the same files as `open`.
-  llvm::Error prepare(worker::Request& request, llvm::StringRef configuration);
+  llvm::Error prepare(worker::Request& request, llvm::StringRef configuration, Programs* shared = nullptr);
 
   syntax::UnitCache& units() { return cache; }
   const std::string& root() const { return rootFolder; }
@@ -50,6 +52,7 @@ private:
   CompilerFlags storedFlagsFor(llvm::StringRef path, llvm::StringRef configuration) const;
   /// `usesSlangPy` adds the defaults that SlangPy compiles with.
   LanguageOptions optionsFor(llvm::StringRef path, llvm::StringRef configuration, bool usesSlangPy) const;
+  std::shared_ptr<sema::Program> programFor(LanguageOptions options, Programs& programs);
   const std::vector<std::string>& libraryFolders() const;
 
   std::string rootFolder;

@@ -17,6 +17,7 @@ enum ErrorCode : int32_t {
   InternalError = -32603,
   ServerNotInitialized = -32002,
   RequestCancelled = -32800,
+  ContentModified = -32801,
   RequestFailed = -32803,
 };
 

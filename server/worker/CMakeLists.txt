@@ -5,6 +5,6 @@ target_compile_options(patois_protocol PRIVATE -Werror)
 file(GLOB worker_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER worker_sources EXCLUDE REGEX "(protocol|sparkline)[.]cpp$")
 add_executable(patois-worker ${worker_sources})
-target_link_libraries(patois-worker PRIVATE patois_protocol patois_report patois_hlsl patois_calls patois_tasks
+target_link_libraries(patois-worker PRIVATE patois_protocol patois_report patois_driver patois_calls patois_tasks
                                             nlohmann_json::nlohmann_json LLVMFileCheck ${UV_LIBRARY} ${CMAKE_DL_LIBS})
 target_compile_options(patois-worker PRIVATE -Werror)

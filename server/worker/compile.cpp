@@ -1,59 +1,17 @@
 // `patois compile`: a target's code, and the files that go with it.
+#include "compiler/driver/compile.h"
+
 #include "analysis/base/replace_file.h"
-#include "compiler/layout/reflection.h"
 #include "compiler/report/checkpoints.h"
+#include "runtime/devices/nvrtc.h"
 #include "server/worker/commands.h"
 #include "server/worker/derivative_kernel.h"
 #include "server/worker/modules.h"
-#include "server/worker/targets.h"
 
 namespace patois::worker {
 namespace {
 
-struct Compiled {
-  std::string code;
-  std::string reflection;
-};
-
-// Both give an error for a request that cannot be served. Errors in the code are the compilation's diagnostics.
-
-llvm::Expected<Compiled> compileKernel(const Request& request, pipeline::Compilation& compilation, const Format& format,
-                                       const specialize::Options& options) {
-  if (!request.reflectionFile.empty())
-    return llvm::createStringError("-reflection-json is for the targets spirv, wgsl and hlsl");
-  llvm::Expected<TermId> entry = compilation.findKernel();
-  if (!entry)
-    return entry.takeError();
-  Compiled compiled;
-  if (const ir::Module* module = compilation.compileKernel(*entry, options))
-    if (llvm::Error error = format.printKernel(request, compilation, *module).moveInto(compiled.code))
-      return error;
-  return compiled;
-}
-
-llvm::Expected<Compiled> compileShaders(const Request& request, pipeline::Compilation& compilation,
-                                        const Format& format, const specialize::Options& options) {
-  llvm::Expected<std::vector<pipeline::ShaderRequest>> shaders = compilation.findShaders();
-  if (!shaders)
-    return shaders.takeError();
-  Compiled compiled;
-  ir::Module* module = compilation.specializeShaders(*shaders, options);
-  if (!module)
-    return compiled;
-  const layout::ProgramLayout parameters = layout::layOutParameters(*module, format.target, request.language);
-  const shader::Shader legal = shader::legalize(*module, parameters, request.language.target, compilation.diagnostics);
-  if (compilation.hasErrors())
-    return compiled;
-  if (!request.reflectionFile.empty()) {
-    std::vector<std::set<const layout::Parameter*>> used(legal.used.size());
-    for (size_t entry = 0; entry < used.size(); ++entry)
-      for (const ir::GlobalId global : legal.used[entry])
-        used[entry].insert(legal[global].parameter);
-    compiled.reflection = layout::reflect(*module, parameters, used);
-  }
-  compiled.code = format.printShader(request, compilation, legal);
-  return compiled;
-}
+using driver::Compiled;
 
 /// In the syntax that Make and Ninja share. Backslashes count only before what must be escaped, and are doubled there.
 std::string escaped(llvm::StringRef path) {
@@ -111,7 +69,10 @@ void compile(Invocation& invocation) {
   const Request& request = invocation.request;
   if (request.format == moduleTarget || request.format == noTarget)
     return compileWithoutCode(invocation);
-  llvm::Expected<Format> format = findFormat(request.format);
+  llvm::Expected<driver::Format> format = driver::findFormat(request.format);
+  // Only a file gets the binary form.
+  if (format && request.outputFile.empty() && !format->asText.empty())
+    format = driver::findFormat(format->asText);
   if (!format)
     return invocation.refuse(format.takeError());
   pipeline::Compilation* compilation =
@@ -119,12 +80,15 @@ void compile(Invocation& invocation) {
   if (!compilation)
     return;
   const specialize::Options options{.target = format->target, .plan = invocation.plan(format->target != Target::Cpu)};
-  llvm::Expected<Compiled> compiled = format->printShader ? compileShaders(request, *compilation, *format, options)
-                                                          : compileKernel(request, *compilation, *format, options);
+  llvm::Expected<Compiled> compiled =
+      driver::compile(*compilation, {*format, options.plan, !request.reflectionFile.empty()});
   if (!compiled)
     return invocation.refuse(compiled.takeError());
   if (compilation->hasErrors())
     return;
+  if (format->needsNvrtc)
+    if (llvm::Error error = devices::compileCuda(compiled->code, std::nullopt).moveInto(compiled->code))
+      return invocation.refuse(std::move(error));
   if (request.reportsCheckpoints) {
     llvm::Expected<report::CheckpointReport> found =
         report::reportCheckpoints(compilation->program, compilation->module, {}, request.instances, options);

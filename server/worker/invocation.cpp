@@ -26,7 +26,7 @@ llvm::Error Invocation::open(const LanguageOptions& options, llvm::StringRef pat
   compilation.emplace(units, options);
   for (const std::string& other : request.linked)
     if (!isModuleFile(other))
-      std::ignore = compilation->program.open(other);
+      compilation->program.join(other);
   if (llvm::Error error = compilation->load(path))
     return error;
   return checkModules(compilation->program);

@@ -293,7 +293,7 @@ ExprId constructGeneric(Context& cx, NodeId node, const Overloads& generic, Arra
     if (!best.empty() && best[0].failure == Failure::None) {
       const TermId type = best[0].signature.result;
       record(cx, generic.node, type, type);
-      cx.store.deferredChecks.push_back({cx.owner, cx.place(node), type});
+      cx.trail->deferred.push_back({cx.owner, cx.place(node), type});
       return construct(cx, node, type, arguments);
     }
   }

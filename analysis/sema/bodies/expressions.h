@@ -39,7 +39,7 @@ TermId toType(Context& cx, ExprId id);
 TermId checkGenericArgument(Context& cx, NodeId node);
 ExprId checkGeneric(Context& cx, NodeId node);
 ExprId instantiate(Context& cx, const Overloads& generic, const Found& found);
-void runDeferredChecks(Context& cx);
+void runDeferredChecks(Context& cx, Trail& trail, Findings& findings, CheckedBody* body = nullptr);
 ExprId checkArrayType(Context& cx, NodeId node, TermId element);
 ExprId checkFunctionType(Context& cx, NodeId node);
 TermId checkType(Context& cx, NodeId node);

@@ -1,6 +1,7 @@
 // Lambdas and functions as values: each becomes a struct with `operator()` that conforms to `IFunc`.
 #include "analysis/sema/bodies/expressions.h"
 #include "analysis/sema/bodies/statements.h"
+#include "analysis/sema/services/conformance.h"
 #include "analysis/sema/services/conversions.h"
 #include "analysis/sema/services/terms.h"
 #include "analysis/sema/store/declare.h"
@@ -42,7 +43,7 @@ ExprId checkLambda(Context& cx, NodeId node) {
   }
   const TermId declared = cx.child(node, 1) ? checkType(cx, cx.child(node, 1)) : TermId();
 
-  Body& body = *(cx.state(function).body = std::make_unique<Body>(Body{.decl = function}));
+  CheckedBody& body = startBody(cx, function);
   cx.state(function).bodyStep = Progress::Done;
 
   llvm::SmallVector<std::pair<DeclId, DeclId>, 0> captures;
@@ -50,6 +51,7 @@ ExprId checkLambda(Context& cx, NodeId node) {
     Context inner(cx, function, &body);
     inner.isInLambda = true;
     inner.findings = cx.findings;
+    inner.trail = cx.trail;
     inner.result = declared;
     const NodeId content = inner.child(node, 2);
     if (content && inner[content].kind == Kind::Block) {
@@ -68,9 +70,7 @@ ExprId checkLambda(Context& cx, NodeId node) {
   cx.state(closure).bases = {callableInterface(cx, declaredSignature(cx, function))};
   // Its facets were asked for while its body was checked, before it had its conformance.
   cx.state(closure).witnessesStep = Progress::NotStarted;
-  cx.store.facetCache.erase({selfTerm(cx, closure),
-                             cx[selfTerm(cx, closure)].hasParameters ? cx.state(closure).environment : DeclId(),
-                             cx.module});
+  forgetFacetsOf(cx, selfTerm(cx, closure));
 
   Exprs values;
   for (const auto& [variable, field] : captures)
@@ -114,7 +114,7 @@ TermId functionOfLambda(Context& cx, TermId closure, TermId type) {
 }
 
 TermId functionObjectOf(Context& cx, TermId function) {
-  if (const TermId known = cx.store.functionObjects.lookup(function))
+  if (const TermId known = cx.store.functionObjects.lookup({function, cx.item}))
     return known;
   const DeclId parent = cx[function].hasParameters ? cx.owner : globalScope;
   const DeclId object = synthesize(cx, DeclKind::Struct, Name("$function"), parent, cx.owner);
@@ -133,7 +133,7 @@ TermId functionObjectOf(Context& cx, TermId function) {
     return add(cx, std::move(call), {});
   });
   if (!cx[function].hasParameters)
-    cx.store.functionObjects[function] = selfTerm(cx, object);
+    cx.store.functionObjects[{function, cx.item}] = selfTerm(cx, object);
   return selfTerm(cx, object);
 }
 

@@ -8,7 +8,6 @@
 #include "analysis/sema/services/overloads.h"
 #include "analysis/sema/services/terms.h"
 #include "analysis/sema/store/declare.h"
-#include "analysis/sema/store/modules.h"
 #include "analysis/sema/store/resolve.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -427,19 +426,20 @@ llvm::SmallVector<TermId, 1> resolveName(Context& caller, ModuleId module, Strin
   const std::string declaration = "typealias __name = " + text.str() + ";";
   const auto file = std::make_shared<SourceFile>("<name>", declaration);
   const UnitId unit =
-      addUnit(caller, syntax::parseFragment(file, 0, static_cast<uint32_t>(declaration.size())), libraryModule);
+      addLibraryUnit(caller.store.graph, syntax::parseFragment(file, 0, static_cast<uint32_t>(declaration.size())));
   Context cx(caller, globalScope);
   cx.module = module;
   cx.unit = unit;
   cx.tree = &cx.units[unit].syntax->tree(0);
+  cx.units[unit].declared.declsByNode.resize(cx.tree->nodes.size());
   const ArrayRef<NodeId> top = cx.list(cx.tree->root, syntax::Body);
   if (top.size() != 1 || hasErrors(cx.units[unit].syntax->diagnostics(0)))
     return {};
   // The command line may name what the module keeps to itself.
   cx.owner = synthesize(cx, DeclKind::Function, {}, globalScope, globalScope);
-  const size_t deferred = cx.store.deferredChecks.size();
+
   const Expr& result = cx[checkExpr(cx, cx.child(top[0], syntax::Type))];
-  cx.store.deferredChecks.resize(deferred);
+
   llvm::SmallVector<TermId, 1> found;
   if (result.kind == ExprKind::Type || result.kind == ExprKind::Global)
     found.push_back(result.term);

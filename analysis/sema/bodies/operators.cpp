@@ -165,6 +165,7 @@ ExprId overloadedOperator(Context& cx, NodeId node, StringRef name, ArrayRef<Exp
   methods.node = node;
   const auto bestMethod = bestCandidates(cx, methods, operands.drop_front());
   if (bestMethod.size() == 1 && bestMethod[0].failure == Failure::None &&
+      (isRequired || cx[bestMethod[0].found.decl].module != libraryModule) &&
       isInstanceMember(cx, bestMethod[0].found.decl))
     return buildCall(cx, node, methods, bestMethod[0], operands.drop_front());
   if (!isRequired)

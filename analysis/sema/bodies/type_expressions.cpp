@@ -98,18 +98,18 @@ ExprId instantiate(Context& cx, const Overloads& generic, const Found& found) {
                             return cx.treeOf(d.place)[g].kind == Kind::TypeParameter && cx.treeOf(d.place).child(g, 0);
                           });
   if (hasClauses && !cx.nonEmptyPack && cx.module != libraryModule && generic.node && !cx[instance].hasError)
-    cx.store.deferredChecks.push_back({cx.owner, cx.place(generic.node), instance});
+    cx.trail->deferred.push_back({cx.owner, cx.place(generic.node), instance});
   if (const auto length = d.builtin == Builtin::Vector ? integerOf(cx, solver.arguments[1]) : std::nullopt;
       length && *length < 0)
     return report(cx, generic.node, badVectorLength, instance);
   return useDeclaration(cx, generic, found, cx[instance].args);
 }
 
-void runDeferredChecks(Context& cx) {
-  while (!cx.store.deferredChecks.empty()) {
-    for (const DeferredCheck& check : std::exchange(cx.store.deferredChecks, {})) {
-      const DeclId treeOwner = cx.units[check.place.unit].treeOwners.lookup(check.place.tree);
-      Context inner(cx, check.owner, treeOwner ? cx.state(treeOwner).body.get() : nullptr);
+void runDeferredChecks(Context& cx, Trail& trail, Findings& findings, CheckedBody* body) {
+  while (!trail.deferred.empty()) {
+    for (const DeferredCheck& check : std::exchange(trail.deferred, {})) {
+      Context inner(cx, check.owner, body);
+      inner.findings = &findings;
       inner.treeNumber = check.place.tree;
       const Term& instance = inner[check.instance];
       const auto isBlock = [&](TermId type) {
@@ -133,7 +133,7 @@ ExprId checkArrayType(Context& cx, NodeId node, TermId element) {
   if (element == voidType(cx))
     return report(cx, node, arrayOfVoid);
   if (isKind(cx, element, DeclKind::Struct) && builtinOf(cx, element) != Builtin::Scalar && cx.module != libraryModule)
-    cx.store.deferredChecks.push_back({cx.owner, cx.place(node), arrayType(cx, element, length)});
+    cx.trail->deferred.push_back({cx.owner, cx.place(node), arrayType(cx, element, length)});
   return typeExpr(cx, arrayType(cx, element, length), node);
 }
 

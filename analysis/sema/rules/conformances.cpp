@@ -104,7 +104,7 @@ void checkRequirement(Context& cx, DeclId decl, Place where, TermId requirement)
   if (cx[required].has(Trait::Defined) && !cx[member].has(Trait::Override) && cx[member].parent == decl &&
       cx[required].module != libraryModule)
     report(cx, member, needsOverride, member);
-  computeDifferentiability(cx, member);
+
   const TermId interface =
       cx.terms.named(cx[required].parent, cx[requirement].args.take_front(cx[cx[required].parent].generics.size() - 1));
   const bool isOptional = attributeOf(cx, required, Attr::MaybeDifferentiable) ||
@@ -113,7 +113,7 @@ void checkRequirement(Context& cx, DeclId decl, Place where, TermId requirement)
       attributeOf(cx, member, Attr::BackwardDerivative) && !attributeOf(cx, member, Attr::Differentiable) &&
       !attributeOf(cx, member, Attr::BackwardDifferentiable) && !attributeOf(cx, member, Attr::ForwardDifferentiable) &&
       !customDerivativesOf(cx, member).forward && attributeOf(cx, required, Attr::BackwardDifferentiable);
-  if (!isOptional && (declaredSignature(cx, member).differentiability == Differentiability::None || onlyBackward) &&
+  if (!isOptional && (differentiabilityOf(cx, member) == Differentiability::None || onlyBackward) &&
       declaredDifferentiability(cx, required) != Differentiability::None)
     report(cx, member, notDifferentiable, member, interface);
 }

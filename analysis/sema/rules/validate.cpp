@@ -3,6 +3,7 @@
 
 #include "analysis/sema/services/conformance.h"
 #include "analysis/sema/services/derivatives.h"
+#include "analysis/sema/services/lookup.h"
 #include "analysis/sema/services/overloads.h"
 #include "analysis/sema/services/terms.h"
 #include "analysis/sema/store/declare.h"
@@ -89,11 +90,13 @@ void validateUniqueness(Context& cx, DeclId decl) {
   const Decl& d = cx[decl];
   if (!d.name || d.kind == DeclKind::Attribute || d.has(Trait::Extern) || d.has(Trait::Transparent))
     return;
-  const auto siblings = d.kind == DeclKind::Parameter ? llvm::to_vector<1>(cx[d.parent].parameters)
-                                                      : cx.state(d.parent).names.lookup(d.name);
+  const auto siblings =
+      d.kind == DeclKind::Parameter ? llvm::to_vector<8>(cx[d.parent].parameters) : visibleIn(cx, d.parent, d.name);
   for (const DeclId other : siblings) {
     const Decl& o = cx[other];
-    if (!(other < decl) || o.name != d.name || o.module != d.module || o.parent != d.parent || o.has(Trait::Extern) ||
+    if (other == decl)
+      break;
+    if (o.name != d.name || o.module != d.module || o.parent != d.parent || o.has(Trait::Extern) ||
         o.kind == DeclKind::Namespace)
       continue;
     const Message<DeclId>* problem = &redeclared;

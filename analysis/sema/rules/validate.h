@@ -23,6 +23,7 @@ void validateAttribute(Context& cx, NodeId node, DeclId decl, uint32_t site);
 void validateVariable(Context& cx, DeclId decl);
 
 // validate_entry_points.cpp
+/// Nothing is kept: what it finds goes to the findings of the context.
 void validateEntryPoints(Context& cx, ModuleId module);
 
 // conformances.cpp

@@ -128,8 +128,6 @@ void validateStageNeeds(Context& cx, const EntryPoint& entryPoint) {
 } // namespace
 
 void validateEntryPoints(Context& cx, ModuleId module) {
-  if (std::exchange(cx.modules[module].entryPointsAreValidated, true))
-    return;
   for (const EntryPoint& entryPoint : entryPointsOf(cx, module)) {
     // Without `[shader]`, the stage is only a guess.
     const bool isStated = attributeOf(cx, entryPoint.function, Attr::Shader) || !cx.options.entryPoints.empty() ||
@@ -138,6 +136,7 @@ void validateEntryPoints(Context& cx, ModuleId module) {
     if (!isStated || !(stages::Drawing | Stage::Compute | Stage::Node).has(entryPoint.stage))
       continue;
     Context inner(cx, entryPoint.function);
+    inner.findings = cx.findings;
     validateStageNeeds(inner, entryPoint);
     const Signature& signature = declaredSignature(inner, entryPoint.function);
     int depthOutputs = 0;

@@ -7,6 +7,7 @@
 #include "analysis/sema/services/lookup.h"
 #include "analysis/sema/services/terms.h"
 #include "analysis/sema/store/declare.h"
+#include "analysis/sema/store/items.h"
 #include "analysis/sema/store/resolve.h"
 #include "analysis/stdlib/library.h"
 

@@ -10,6 +10,7 @@ void registerExtensions(Context& cx);
 TermId witnessOf(Declarations& store, TermId interface, TermId type);
 ArrayRef<TermId> witnessesOf(Context& cx, DeclId decl);
 ArrayRef<Facet> facetsOf(Context& cx, TermId type);
+void forgetFacetsOf(Context& cx, TermId type);
 void forEachClause(Context& cx, TermId subject, llvm::function_ref<void(const Clause&)> visit);
 const Facet* findConformance(Context& cx, TermId type, TermId interface);
 /// Whether only `where optional` promises the conformance, and no `if (T is I)` around us has tested it.

@@ -131,6 +131,92 @@ TermId bindDerivative(Context& cx, DeclId primal, int role, Overloads callee, Fa
   return sameSignature(given, wanted) ? target : selfTerm(cx, adapter);
 }
 
+/// Those that the function's own attributes name.
+const CustomDerivatives& namedDerivativesOf(Context& cx, DeclId decl) {
+  computeDifferentiability(cx, decl);
+  DeclState& s = cx.state(decl);
+  if (s.derivativesStep != Progress::NotStarted)
+    return s.derivatives;
+  s.derivativesStep = Progress::Running;
+  const llvm::SaveAndRestore linking(cx.inquiry.isLinking, false);
+  for (int role = 0; role <= substituteRole; ++role) {
+    TermId& slot = s.derivatives.*roles[role].slot;
+    Context inner(cx, decl);
+    if (const Place attribute = attributeOf(inner, decl, roles[role].attribute)) {
+      const NodeId target = inner.child(attribute.node, 1);
+      const ExprId named = checkExpr(inner, target);
+      Failure why = Failure::NotCallable;
+      if (inner[named].kind == ExprKind::Overloads)
+        slot = bindDerivative(inner, decl, role, inner.overloadsOf(inner[named]), &why);
+      if (inner[named].kind == ExprKind::Overloads)
+        record(inner, inner.overloadsOf(inner[named]).node,
+               slot && !inner[inner[slot].decl].has(Trait::Synthesized)
+                   ? slot
+                   : selfTerm(inner, inner.overloadsOf(inner[named]).items[0].decl));
+      if (!slot && inner[named].kind != ExprKind::Error) {
+        report(inner, target,
+               why == Failure::Type        ? derivativeTypes
+               : why == Failure::Inference ? derivativeGenerics
+                                           : wrongDerivative,
+               roles[role].description, decl);
+        const TermId expected = role == substituteRole
+                                    ? selfTerm(inner, decl)
+                                    : inner.terms.compound(role == forwardRole ? TermKind::Forward : TermKind::Backward,
+                                                           {selfTerm(inner, decl)});
+        note(inner, {}, "it needs the signature '" + printDeclaration(inner, expected) + "'");
+      }
+    }
+  }
+  s.derivativesStep = Progress::Done;
+  return s.derivatives;
+}
+
+/// The functions whose `[...Of(f)]` may mean this one, in the modules that we reach or that it does.
+llvm::SmallVector<DeclId, 1> suppliersOf(Context& cx, DeclId primal) {
+  const Decl& d = cx[primal];
+  auto suppliers = cx.store.derivativesByPrimalName.lookup(d.kind == DeclKind::Accessor ? cx[d.parent].name : d.name);
+  llvm::erase_if(suppliers, [&](DeclId supplier) {
+    const ModuleId module = cx[supplier].module;
+    return d.has(Trait::Synthesized) || !cx[supplier].place ||
+           (!cx.reach().reaches(module) && !reachOf(cx.store.graph, d.module).reaches(module));
+  });
+  sortByModule(cx, suppliers);
+  return suppliers;
+}
+
+CustomDerivatives derivativesSuppliedBy(Context& caller, DeclId supplier, DeclId primal) {
+  const auto [entry, isNew] = caller.store.suppliedDerivatives.try_emplace({supplier, primal});
+  if (!isNew)
+    return entry->second;
+  Context cx(caller, primal);
+  const llvm::SaveAndRestore linking(cx.inquiry.isLinking, false);
+
+  const DeclId container = cx[supplier].parent;
+  const DeclId owner = cx[primal].parent;
+  CustomDerivatives supplied;
+  for (int role = 0; role <= substituteRole; ++role) {
+    if (!llvm::is_contained(primalsNamedBy(cx, supplier, role), primal))
+      continue;
+    TermId outer = container == owner ? selfTerm(cx, container) : TermId();
+    if (!outer && cx[container].kind == DeclKind::Extension && cx[owner].isAggregate())
+      outer = applyExtension(cx, container, selfType(cx, owner));
+    Overloads callee{.name = cx[supplier].name};
+    callee.items.push_back({supplier, outer ? cx[outer].args : ArrayRef<TermId>()});
+    supplied.*roles[role].slot = bindDerivative(cx, primal, role, callee);
+  }
+  return cx.store.suppliedDerivatives[{supplier, primal}] = supplied;
+}
+
+/// Whether it is the function that the primal has in that role.
+bool supplies(Context& cx, DeclId supplier, DeclId primal, const Role& role) {
+  if (!cx[primal].isFunction() || isRequirement(cx, primal) || namedDerivativesOf(cx, primal).*role.slot)
+    return false;
+  for (const DeclId each : suppliersOf(cx, primal))
+    if (derivativesSuppliedBy(cx, each, primal).*role.slot)
+      return each == supplier;
+  return false;
+}
+
 } // namespace
 
 Differentiability declaredDifferentiability(const Declarations& store, DeclId decl) {
@@ -167,21 +253,6 @@ void computeDifferentiability(Context& caller, DeclId decl) {
   const bool followsContext = d.isVariable() || d.has(Trait::Memberwise);
   signature.differentiability = std::max(
       signature.differentiability, followsContext ? Differentiability::Backward : declaredDifferentiability(cx, decl));
-  if (d.isFunction() && !d.has(Trait::Synthesized)) {
-    for (const DeclId other : cx.state(d.parent).names.lookup(d.name))
-      if (other != decl && cx[other].isFunction() && cx[other].has(Trait::Defined) != d.has(Trait::Defined) &&
-          definitionOf(cx, other) == definitionOf(cx, decl))
-        signature.differentiability = std::max(signature.differentiability, declaredDifferentiability(cx, other));
-    if (cx.store.derivativesByPrimalName.contains(cx[storage].name) || attributeOf(cx, decl, Attr::PrimalSubstitute)) {
-      const CustomDerivatives& custom = customDerivativesOf(cx, decl);
-      if (custom.backward || custom.forward)
-        signature.differentiability = std::max(
-            signature.differentiability, custom.backward ? Differentiability::Backward : Differentiability::Forward);
-      if (custom.primalSubstitute)
-        signature.differentiability =
-            std::max(signature.differentiability, signatureOf(cx, custom.primalSubstitute, true).differentiability);
-    }
-  }
   s.flagsStep = Progress::Done;
 }
 
@@ -242,10 +313,8 @@ ExprId checkDerivative(Context& cx, NodeId node) {
 
 bool checkDifferentiable(Context& cx, const Overloads& callee, const Candidate& chosen) {
   const DeclId decl = chosen.found.decl;
-  computeDifferentiability(cx, decl);
   const bool needsBackward = callee.derivatives.back() == TermKind::Backward;
-  if (declaredSignature(cx, decl).differentiability >=
-      (needsBackward ? Differentiability::Backward : Differentiability::Forward))
+  if (differentiabilityOf(cx, decl) >= (needsBackward ? Differentiability::Backward : Differentiability::Forward))
     return true;
   report(cx, callee.node ? callee.node : callee.derivativeNode, notDifferentiable, decl,
          needsBackward ? "backward" : "forward");
@@ -253,58 +322,40 @@ bool checkDifferentiable(Context& cx, const Overloads& callee, const Candidate& 
   return false;
 }
 
-const CustomDerivatives& customDerivativesOf(Context& cx, DeclId decl) {
-  computeDifferentiability(cx, decl);
-  DeclState& s = cx.state(decl);
-  if (s.derivativesStep != Progress::NotStarted)
-    return s.derivatives;
-  s.derivativesStep = Progress::Running;
-  const llvm::SaveAndRestore linking(cx.inquiry.isLinking, false);
-  const Decl& d = cx[decl];
-  for (int role = 0; role <= substituteRole; ++role) {
-    TermId& slot = s.derivatives.*roles[role].slot;
-    Context inner(cx, decl);
-    if (const Place attribute = attributeOf(inner, decl, roles[role].attribute)) {
-      const NodeId target = inner.child(attribute.node, 1);
-      const ExprId named = checkExpr(inner, target);
-      Failure why = Failure::NotCallable;
-      if (inner[named].kind == ExprKind::Overloads)
-        slot = bindDerivative(inner, decl, role, inner.overloadsOf(inner[named]), &why);
-      if (inner[named].kind == ExprKind::Overloads)
-        record(inner, inner.overloadsOf(inner[named]).node,
-               slot && !inner[inner[slot].decl].has(Trait::Synthesized)
-                   ? slot
-                   : selfTerm(inner, inner.overloadsOf(inner[named]).items[0].decl));
-      if (!slot && inner[named].kind != ExprKind::Error) {
-        report(inner, target,
-               why == Failure::Type        ? derivativeTypes
-               : why == Failure::Inference ? derivativeGenerics
-                                           : wrongDerivative,
-               roles[role].description, decl);
-        const TermId expected = role == substituteRole
-                                    ? selfTerm(inner, decl)
-                                    : inner.terms.compound(role == forwardRole ? TermKind::Forward : TermKind::Backward,
-                                                           {selfTerm(inner, decl)});
-        note(inner, {}, "it needs the signature '" + printDeclaration(inner, expected) + "'");
-      }
-    }
-    const Name name = inner[d.kind == DeclKind::Accessor ? d.parent : decl].name;
-    for (const DeclId derivative : inner.store.derivativesByPrimalName.lookup(name)) {
-      if (slot || !llvm::is_contained(primalsNamedBy(inner, derivative, role), decl))
-        continue;
-      Overloads callee{.name = inner[derivative].name};
-      const DeclId container = inner[derivative].parent;
-      TermId outer = container == d.parent ? selfTerm(inner, container) : TermId();
-      if (!outer && inner[container].kind == DeclKind::Extension && inner[d.parent].isAggregate())
-        outer = applyExtension(inner, container, selfType(inner, d.parent));
-      callee.items.push_back({derivative, outer ? inner[outer].args : ArrayRef<TermId>()});
-      slot = bindDerivative(inner, decl, role, callee);
-      if (slot)
-        inner.store.usedDerivatives.insert(derivative);
-    }
+CustomDerivatives customDerivativesOf(Context& cx, DeclId decl) {
+  CustomDerivatives custom = namedDerivativesOf(cx, decl);
+  for (const DeclId supplier : suppliersOf(cx, decl)) {
+    const CustomDerivatives supplied = derivativesSuppliedBy(cx, supplier, decl);
+    for (const Role& role : roles)
+      if (!(custom.*role.slot))
+        custom.*role.slot = supplied.*role.slot;
   }
-  s.derivativesStep = Progress::Done;
-  return s.derivatives;
+  return custom;
+}
+
+Differentiability differentiabilityOf(Context& cx, DeclId decl) {
+  computeDifferentiability(cx, decl);
+  Differentiability level = declaredSignature(cx, decl).differentiability;
+  const Decl& d = cx[decl];
+  if (!d.isFunction() || d.has(Trait::Synthesized) || level == Differentiability::Backward ||
+      cx.state(decl).flagsStep != Progress::Done || cx.inquiry.recursionDepth > maxTermDepth)
+    return level;
+  const llvm::SaveAndRestore depth(cx.inquiry.recursionDepth, cx.inquiry.recursionDepth + 1);
+
+  // A prototype and its definition are one function.
+  for (const DeclId other : cx.state(d.parent).names.lookup(d.name))
+    if (cx[other].isFunction() && cx[other].has(Trait::Defined) != d.has(Trait::Defined) &&
+        definitionOf(cx, other) == definitionOf(cx, decl))
+      level = std::max(level, declaredDifferentiability(cx, other));
+
+  if (suppliersOf(cx, decl).empty() && !attributeOf(cx, decl, Attr::PrimalSubstitute))
+    return level;
+  const CustomDerivatives custom = customDerivativesOf(cx, decl);
+  if (custom.backward || custom.forward)
+    level = std::max(level, custom.backward ? Differentiability::Backward : Differentiability::Forward);
+  if (custom.primalSubstitute)
+    level = std::max(level, signatureOf(cx, custom.primalSubstitute, true).differentiability);
+  return level;
 }
 
 void checkDerivativeAttributes(Context& cx, DeclId decl) {
@@ -330,13 +381,11 @@ void checkDerivativeAttributes(Context& cx, DeclId decl) {
     const auto primals = primalsNamedBy(cx, decl, role);
     const Place attribute = attributeOf(cx, decl, roles[role].inverseAttribute);
     const Place where = attribute ? attribute : cx[decl].place;
-    for (const DeclId primal : primals)
-      if (cx[primal].isFunction() && !isRequirement(cx, primal))
-        customDerivativesOf(cx, primal);
-    if (role == substituteRole && cx.store.usedDerivatives.contains(decl) && primals.size() == 1 &&
+    const bool isUsed = llvm::any_of(primals, [&](DeclId primal) { return supplies(cx, decl, primal, roles[role]); });
+    if (role == substituteRole && isUsed && primals.size() == 1 &&
         signatureOf(cx, selfTerm(cx, decl), true).differentiability < declaredDifferentiability(cx, primals[0]))
       report(cx, where, weakSubstitute, decl, primals[0]);
-    if (primals.empty() || cx.store.usedDerivatives.contains(decl) || cx[primals[0]].module == libraryModule)
+    if (primals.empty() || isUsed || cx[primals[0]].module == libraryModule)
       continue;
     if (isRequirement(cx, primals[0])) {
       report(cx, where, ofRequirement, primals[0]);

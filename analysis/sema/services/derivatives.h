@@ -22,7 +22,9 @@ void computeDifferentiability(Context& cx, DeclId decl);
 Signature derivativeSignature(Context& cx, TermKind mode, const Signature& primal);
 ExprId checkDerivative(Context& cx, NodeId node);
 bool checkDifferentiable(Context& cx, const Overloads& callee, const Candidate& chosen);
-const CustomDerivatives& customDerivativesOf(Context& cx, DeclId decl);
+/// These two depend on where we stand, since any module may supply a derivative.
+CustomDerivatives customDerivativesOf(Context& cx, DeclId decl);
+Differentiability differentiabilityOf(Context& cx, DeclId decl);
 void checkDerivativeAttributes(Context& cx, DeclId decl);
 
 } // namespace patois::sema

@@ -1,8 +1,10 @@
 // The facets of a type: every declaration that gives it members or conformances, as seen from where we stand.
 #include "analysis/sema/services/conformance.h"
+#include "analysis/sema/services/lookup.h"
 #include "analysis/sema/services/overloads.h"
 #include "analysis/sema/services/terms.h"
 #include "analysis/sema/store/declare.h"
+#include "analysis/sema/store/items.h"
 #include "analysis/sema/store/resolve.h"
 #include "analysis/stdlib/library.h"
 
@@ -18,6 +20,11 @@ constexpr Message<TermId> extendsOther{30850, "'{0}' cannot be extended"};
 constexpr Message<DeclId> tooManyInterfaces{90009, "'{0}' inherits more than 200 interfaces"};
 
 constexpr size_t mostInterfaces = 200;
+
+auto facetKey(Context& cx, TermId type) {
+  const DeclId environment = cx[type].hasParameters ? cx.state(cx.owner).environment : DeclId();
+  return std::tuple(type, environment, cx.reach().view, static_cast<unsigned>(cx.inquiry.isLinking));
+}
 
 void addFacet(llvm::SmallVectorImpl<Facet>& facets, Facet facet) {
   auto* known = llvm::find_if(facets, [&](const Facet& other) { return other.reference == facet.reference; });
@@ -36,9 +43,12 @@ void addExtensionFacets(Context& cx, TermId head, TermId type, llvm::SmallVector
     if (cx.inquiry.extensionsInProgress == 0)
       registerExtensions(cx);
   }
-  for (const DeclId extension : cx.store.extensions.lookup(key)) {
+  auto extensions = cx.store.extensions.lookup(key);
+  llvm::erase_if(extensions, [&](DeclId extension) { return !cx.reach().reaches(cx[extension].module); });
+  sortByModule(cx, extensions);
+  for (const DeclId extension : extensions) {
     const auto isThis = [&](const Facet& facet) { return cx[facet.reference].decl == extension; };
-    if (!cx.modules[cx.module].reachable.test(cx[extension].module.index) || llvm::any_of(facets, isThis))
+    if (llvm::any_of(facets, isThis))
       continue;
     if (const TermId applied = applyExtension(cx, extension, type))
       addDeclaredFacets(cx, applied, type, facets);
@@ -217,11 +227,13 @@ ArrayRef<TermId> witnessesOf(Context& caller, DeclId decl) {
   return s.witnesses;
 }
 
+void forgetFacetsOf(Context& cx, TermId type) { cx.store.facetCache.erase(facetKey(cx, type)); }
+
 ArrayRef<Facet> facetsOf(Context& cx, TermId type) {
   const Term& term = cx[type];
   if (term.hasError)
     return {};
-  const std::tuple key(type, term.hasParameters ? cx.state(cx.owner).environment : DeclId(), cx.module);
+  const auto key = facetKey(cx, type);
   if (const auto known = cx.store.facetCache.find(key); known != cx.store.facetCache.end())
     return known->second;
   for (const auto& [height, entry] : llvm::enumerate(cx.inquiry.facetStack)) {

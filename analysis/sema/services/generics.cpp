@@ -141,7 +141,7 @@ bool isConformanceVisible(Context& cx, const Solver& solver, const Clause& claus
     return true;
   const Facet* facet = cx[clause.bound].decl ? findConformance(cx, clause.subject, clause.bound) : nullptr;
   const ModuleId origin = facet && facet->origin ? cx[cx[facet->origin].decl].module : cx.module;
-  return cx.modules[cx.module].visible.test(origin.index) || origin == cx[cx[clause.subject].decl].module ||
+  return cx.reach().sees(origin) || origin == cx[cx[clause.subject].decl].module ||
          origin == cx[cx[clause.bound].decl].module;
 }
 

@@ -4,6 +4,7 @@
 #include "analysis/sema/services/conformance.h"
 #include "analysis/sema/services/terms.h"
 #include "analysis/sema/store/declare.h"
+#include "analysis/sema/store/items.h"
 #include "analysis/sema/store/resolve.h"
 #include "analysis/stdlib/library.h"
 
@@ -16,6 +17,15 @@ constexpr Message<Name, StringRef> notVisible{30600, "'{0}' is {1}, so it cannot
 
 /// A scope's distance leaves room for the ranks within it.
 constexpr uint32_t scopeStep = 1024;
+
+/// Of a member of a namespace. A namespace itself is in sight when a module that opens it is.
+bool isInSight(Context& cx, DeclId decl) {
+  const Reach& reach = cx.reach();
+  if (reach.sees(cx[decl].module))
+    return true;
+  return cx[decl].kind == DeclKind::Namespace &&
+         llvm::any_of(cx.store.openings[decl], [&](Place place) { return reach.sees(cx.units[place.unit].module); });
+}
 
 bool isOverloadable(const Decl& decl) { return decl.isFunction() || decl.kind == DeclKind::Subscript; }
 
@@ -91,11 +101,41 @@ void findInScope(Context& cx, DeclId scope, Overloads& result, uint32_t distance
 
 } // namespace
 
+void sortByModule(Context& cx, llvm::SmallVectorImpl<DeclId>& decls) {
+  const auto isElsewhere = [&](DeclId decl) { return cx[decl].module != cx[decls[0]].module; };
+  if (llvm::none_of(decls, isElsewhere))
+    return;
+  const Reach& reach = cx.reach();
+  std::ranges::sort(decls, {}, [&](DeclId decl) {
+    const Decl& d = cx[decl];
+    const bool isLast = d.module == libraryModule || d.kind == DeclKind::Namespace;
+    return isLast ? std::tuple(SIZE_MAX, 0U, decl.index)
+                  : std::tuple(reach.rankOf(d.module), d.place.unit.index, d.place.node.index);
+  });
+}
+
+llvm::SmallVector<DeclId, 8> visibleIn(Context& cx, DeclId container, Name name) {
+  const bool isNamespace = cx[container].kind == DeclKind::Namespace;
+  if (isNamespace) {
+    declareVisible(cx);
+    noteRead(cx, name);
+  }
+
+  llvm::SmallVector<DeclId, 8> members;
+  const auto& names = cx.state(container).names;
+  if (const auto entry = names.find(name); entry != names.end())
+    llvm::copy_if(entry->second, std::back_inserter(members),
+                  [&](DeclId decl) { return !isNamespace || isInSight(cx, decl); });
+  sortByModule(cx, members);
+  return members;
+}
+
 void addFound(Context& cx, Overloads& result, Found found) {
   const auto isSame = [&](const Found& other) { return other.decl == found.decl && other.outer == found.outer; };
   // A declaration is not in scope in its own type: `typedef Foo Foo`, `space::Thing space`.
   if (found.decl == cx.owner && cx.state(found.decl).typeStep == Progress::Running)
     return;
+  noteRead(cx, found.decl);
   if (!isAccessible(cx, found.decl))
     result.hidden = found.decl;
   else if (llvm::none_of(result.items, isSame))
@@ -105,25 +145,24 @@ void addFound(Context& cx, Overloads& result, Found found) {
 void findInNamespace(Context& cx, DeclId space, Overloads& result, uint32_t distance, int depth) {
   if (space == globalScope)
     loadLibrary(cx, result.name);
-  const auto isVisible = [&](const Decl& decl) { return cx.modules[cx.module].visible.test(decl.module.index); };
-  const auto& names = cx.state(space).names;
-  if (const auto entry = names.find(result.name); entry != names.end()) {
-    for (const DeclId decl : llvm::to_vector<4>(entry->second)) {
-      const Decl& d = cx[decl];
-      const bool isSpace = d.kind == DeclKind::Namespace;
-      const uint32_t rank = isSpace ? 3 : d.module == cx.module ? 0 : d.module == libraryModule ? 2 : 1;
-      if (isSpace || isVisible(d))
-        addFound(cx, result, {decl, {}, distance + rank});
-    }
+  for (const DeclId decl : visibleIn(cx, space, result.name)) {
+    const Decl& d = cx[decl];
+    const uint32_t rank = d.kind == DeclKind::Namespace ? 3
+                          : d.module == cx.module       ? 0
+                          : d.module == libraryModule   ? 2
+                                                        : 1;
+    addFound(cx, result, {decl, {}, distance + rank});
   }
   if (space == globalScope && cx.modules[cx.module].seesGlsl)
     findInNamespace(cx, libraryDecl(cx, "__glsl"), result, distance + 4, depth + 1);
   // Namespaces may use one another in a circle.
   constexpr int maxUsingDepth = 4;
-  for (size_t i = 0; i < cx.state(space).usings.size() && depth < maxUsingDepth; ++i) {
-    const DeclId directive = cx.state(space).usings[i];
+  auto directives = depth < maxUsingDepth ? cx.state(space).usings : llvm::SmallVector<DeclId, 0>();
+  llvm::erase_if(directives, [&](DeclId directive) { return !isInSight(cx, directive); });
+  sortByModule(cx, directives);
+  for (const DeclId directive : directives) {
     // A `using` at the top of a file is its module's own; one in a namespace is part of that namespace.
-    if ((space == globalScope ? cx[directive].module == cx.module : isVisible(cx[directive])) &&
+    if ((space != globalScope || cx[directive].module == cx.module) &&
         cx.state(directive).typeStep != Progress::Running)
       if (const DeclId used = cx[typeOf(cx, directive)].decl; used && used != space)
         findInNamespace(cx, used, result, distance + 4, depth + 1);
@@ -185,12 +224,12 @@ Overloads lookupMember(Context& cx, TermId type, Name name) {
 }
 
 std::vector<TermId> visibleNames(Context& cx, TermId baseType, DeclId space) {
+  declareVisible(cx);
   std::vector<TermId> names;
   const auto addDecl = [&](DeclId decl, ArrayRef<TermId> outer) {
     const Decl& d = cx[decl];
-    const bool isSeen = d.kind == DeclKind::Namespace || cx[d.parent].kind != DeclKind::Namespace ||
-                        cx.modules[cx.module].visible.test(d.module.index);
-    if (!d.name || d.name.text().contains('$') || d.name.text().contains(' ') || !isSeen || !isAccessible(cx, decl))
+
+    if (!d.name || d.name.text().contains('$') || d.name.text().contains(' ') || !isAccessible(cx, decl))
       return;
     Terms arguments(cx[selfTerm(cx, decl)].args);
     std::copy_n(outer.begin(), std::min(outer.size(), arguments.size()), arguments.begin());
@@ -199,12 +238,19 @@ std::vector<TermId> visibleNames(Context& cx, TermId baseType, DeclId space) {
   };
   const auto addMembers = [&](DeclId container, ArrayRef<TermId> outer) {
     llvm::SmallVector<DeclId, 32> members;
+    const auto isListed = [&](DeclId member) {
+      return cx[container].kind != DeclKind::Namespace ||
+             (isInSight(cx, member) && (container != globalScope || cx[member].module != libraryModule));
+    };
     for (const auto& entry : cx.state(container).names)
-      llvm::append_range(members, entry.second);
-    llvm::sort(members);
+      llvm::copy_if(entry.second, std::back_inserter(members), isListed);
+    // By their places, since ids depend on the edits so far.
+    std::ranges::sort(members, {}, [&](DeclId member) {
+      return std::pair(cx[member].module == libraryModule ? 0 : cx[member].place.node.index, member.index);
+    });
+    sortByModule(cx, members);
     for (const DeclId member : members)
-      if (container != globalScope || cx[member].module != libraryModule)
-        addDecl(member, outer);
+      addDecl(member, outer);
   };
   const auto addType = [&](TermId type) {
     for (const Facet& facet : facetsOf(cx, type))

@@ -8,6 +8,7 @@
 #include "analysis/sema/services/overloads.h"
 #include "analysis/sema/services/terms.h"
 #include "analysis/sema/store/declare.h"
+#include "analysis/sema/store/items.h"
 #include "analysis/sema/store/resolve.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -252,7 +253,7 @@ DeclId cloneCallable(Context& cx, DeclId parent, TermId model, const Signature& 
   const bool isConstructor = cx[original].kind == DeclKind::Constructor && signature.result == selfType(cx, parent) &&
                              cx[parent].isAggregate();
   const DeclId clone = synthesize(cx, isConstructor ? DeclKind::Constructor : DeclKind::Function, cx[generic].name,
-                                  parent, cx[parent].place ? parent : original);
+                                  parent, cx[parent].kind == DeclKind::Namespace ? original : parent);
   Decl& d = cx[clone];
   llvm::append_range(d.generics, cx[generic].ownGenerics());
   d.ownGenericCount = cx[generic].ownGenericCount;
@@ -316,9 +317,11 @@ std::vector<Implementation> implementationsOf(Context& cx, TermId interface) {
     for (const DeclId member : d.members)
       self(self, member);
   };
-  for (const unsigned module : cx.modules[cx.module].reachable.set_bits())
+  for (const unsigned module : cx.reach().reached.set_bits()) {
+    declareModule(cx, ModuleId(module));
     for (const DeclId decl : cx.modules[ModuleId(module)].declarations)
       visit(visit, decl);
+  }
   return found;
 }
 

@@ -13,7 +13,7 @@ namespace patois::sema {
 namespace {
 
 /// Returns a guess of the parser that turned out wrong, if any.
-NodeId checkFunctionBody(Context& caller, DeclId decl, Body& body) {
+NodeId checkFunctionBody(Context& caller, DeclId decl, CheckedBody& body) {
   const Signature& signature = declaredSignature(caller, decl);
   Context cx(caller, decl, &body);
   NodeId root = slotOf(cx, decl, syntax::Body);
@@ -39,7 +39,7 @@ NodeId checkFunctionBody(Context& caller, DeclId decl, Body& body) {
   return cx.wrongGuess;
 }
 
-void checkInitializer(Context& caller, DeclId decl, Body& body) {
+void checkInitializer(Context& caller, DeclId decl, CheckedBody& body) {
   const TermId type = typeOf(caller, decl);
   Context cx(caller, decl, &body);
   const NodeId node = slotOf(cx, decl, syntax::Body);
@@ -48,6 +48,12 @@ void checkInitializer(Context& caller, DeclId decl, Body& body) {
 }
 
 } // namespace
+
+CheckedBody& startBody(Declarations& store, DeclId decl) {
+  CheckedBody& body = *(store.state(decl).body = std::make_unique<CheckedBody>());
+  body.decl = decl;
+  return body;
+}
 
 const Body* bodyOf(Context& cx, DeclId decl) {
   decl = definitionOf(cx, decl);
@@ -62,12 +68,11 @@ const Body* bodyOf(Context& cx, DeclId decl) {
   const llvm::SaveAndRestore linking(cx.inquiry.isLinking, false);
   const llvm::SaveAndRestore depth(cx.inquiry.recursionDepth, 0);
   if (!d.isFunction()) {
-    checkInitializer(cx, decl, *(s.body = std::make_unique<Body>(Body{.decl = decl})));
+    checkInitializer(cx, decl, startBody(cx, decl));
   } else {
     // When lookup shows that the parser guessed wrong, the body is parsed the other way and checked again.
     while (true) {
-      const size_t deferred = cx.store.deferredChecks.size();
-      const NodeId wrongGuess = checkFunctionBody(cx, decl, *(s.body = std::make_unique<Body>(Body{.decl = decl})));
+      const NodeId wrongGuess = checkFunctionBody(cx, decl, startBody(cx, decl));
       UnitState& unit = cx.units[d.place.unit];
       const syntax::Node& lazy = cx.treeOf(d.place)[content];
       auto flipped = wrongGuess && s.body->hasErrors && lazy.kind == Kind::LazyBody
@@ -76,12 +81,13 @@ const Body* bodyOf(Context& cx, DeclId decl) {
       if (!flipped)
         break;
       cx.store.retiredUnits.push_back(std::exchange(unit.syntax, std::move(flipped)));
-      cx.store.deferredChecks.resize(std::min(deferred, cx.store.deferredChecks.size()));
+      if (unit.module != libraryModule)
+        cx.store.flippedUnits.insert(d.place.unit);
     }
   }
   s.bodyStep = Progress::Done;
   if (d.place.tree == 0)
-    runDeferredChecks(cx);
+    runDeferredChecks(cx, s.body->trail, s.body->findings, s.body.get());
   return s.body.get();
 }
 
@@ -89,9 +95,8 @@ bool synthesizeBody(Context& caller, DeclId decl, llvm::function_ref<ExprId(Cont
   const TermId result = declaredSignature(caller, decl).result;
   DeclState& s = caller.state(decl);
   caller[decl].set(Trait::Defined);
-  s.body = std::make_unique<Body>(Body{.decl = decl});
   s.bodyStep = Progress::Done;
-  Context cx(caller, decl, s.body.get());
+  Context cx(caller, decl, &startBody(caller, decl));
   ExprId content = value(cx);
   const bool isConstructor = cx[decl].kind == DeclKind::Constructor;
   if (isConstructor)
@@ -109,9 +114,11 @@ DeclId definitionOf(Context& cx, DeclId decl) {
   const bool isExtern = d.has(Trait::Extern);
   if (!isExtern && (!d.isFunction() || d.has(Trait::Defined) || isRequirement(cx, decl)))
     return decl;
+  noteRead(cx, d.name);
+  const Reach& linked = reachOf(cx.store.graph, cx.store.focus);
   for (const DeclId other : cx.state(d.parent).names.lookup(d.name)) {
     const Decl& o = cx[other];
-    if (other == decl || o.has(Trait::Extern) ||
+    if (other == decl || o.has(Trait::Extern) || (o.module != d.module && !linked.reaches(o.module)) ||
         (isExtern ? !o.has(Trait::Export) && (o.module != d.module || d.has(Trait::Defined))
                   : !o.has(Trait::Defined) || o.module != d.module))
       continue;

@@ -1,15 +1,19 @@
 #include "analysis/sema/store/declarations.h"
 
-#include "analysis/sema/store/modules.h"
-
 namespace patois::sema {
 
-Declarations::Declarations(syntax::UnitSource& source, LanguageOptions options, Program::ImportSearch search)
-    : source(source), options(std::move(options)), importSearch(std::move(search)) {
-  modules[modules.add({})].name = Name("core");
+Declarations::Declarations(ModuleGraph& graph) : graph(graph) {
   decls.add({.kind = DeclKind::Namespace, .module = libraryModule});
   states.add({});
-  computeVisibility(*this);
+
+  // The graph may have served an earlier store.
+  for (uint32_t i = 0; i < units.size(); ++i)
+    units[UnitId(i)].declared = {};
+  for (uint32_t i = 0; i < modules.size(); ++i) {
+    ModuleState& module = modules[ModuleId(i)];
+    module.declarations = std::vector<DeclId>();
+    module.isDeclared = module.areImportsDeclared = false;
+  }
 }
 
 FileRange Declarations::rangeOf(Place where) const {

@@ -1,24 +1,18 @@
-// What the checker keeps between questions. Nothing outside `sema/` includes this.
+// Declarations, and the answers that the checker keeps about them. Nothing outside `sema/` includes this.
 #pragma once
 
-#include "analysis/sema/program.h"
+#include "analysis/sema/store/module_graph.h"
 
-#include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
 
 namespace patois::sema {
 
-using llvm::ArrayRef;
-using llvm::StringRef;
-using syntax::Kind;
-using syntax::Operator;
-
 constexpr TermId errorTerm = TermTable::error;
 /// Deeper types are refused, which is what ends runaway generic recursion.
 constexpr uint16_t maxTermDepth = 128;
-constexpr ModuleId libraryModule{0};
+
 constexpr DeclId globalScope{0};
 
 using Terms = llvm::SmallVector<TermId, 4>;
@@ -48,6 +42,47 @@ struct Clause {
   TermId bound;
 };
 
+/// A use of a generic type, whose bounds are checked once nothing is in the middle of being declared.
+struct DeferredCheck {
+  DeclId owner;
+  Place place;
+  TermId instance;
+};
+
+/// What the answers of one item or one body have read. An edit drops them when one of the names changes its meaning.
+struct Trail {
+  /// Looked up in a namespace, whether or not anything was found.
+  llvm::SmallVector<Name, 0> names;
+  /// Those in which a look-up found something.
+  llvm::SmallVector<ItemId, 0> items;
+  llvm::SmallVector<DeferredCheck, 0> deferred;
+};
+
+struct CheckedBody : Body {
+  Trail trail;
+  /// Of the nodes of its own tree.
+  llvm::DenseMap<NodeId, DeclId> declsByNode{0};
+};
+
+/// A declaration at the top of a file or of a namespace, with all that is in it. An edit keeps it or replaces it whole.
+struct Item {
+  UnitId unit;
+  /// None once it has been dropped.
+  NodeId node;
+  DeclId scope;
+  bool actsUnnamed = false;
+  /// Whether it may have answers.
+  bool isConsulted = false;
+  /// What it adds to `Module::declarations`, and to the names of its scope.
+  llvm::SmallVector<DeclId, 2> roots;
+  llvm::SmallVector<std::pair<Name, DeclId>, 1> names;
+  /// Every declaration that stands in it, locals and made-up ones too.
+  llvm::SmallVector<DeclId, 6> decls;
+  /// Of everything but its bodies.
+  Findings findings;
+  Trail trail;
+};
+
 struct DeclState {
   Progress typeStep = Progress::NotStarted;
   Progress basesStep = Progress::NotStarted;
@@ -59,6 +94,8 @@ struct DeclState {
   Progress derivativesStep = Progress::NotStarted;
   Progress bodyStep = Progress::NotStarted;
   bool isValidated = false;
+  /// None for a namespace.
+  ItemId item;
   /// The nearest declaration, this one included, that has generic parameters or `where` clauses.
   DeclId environment;
   /// For a member of a `cbuffer`: the variable that it is reached through.
@@ -78,39 +115,7 @@ struct DeclState {
   llvm::SmallVector<DeclId, 0> usings;
   llvm::DenseMap<Name, llvm::SmallVector<DeclId, 1>> names{0};
   std::unique_ptr<Signature> signature;
-  std::unique_ptr<Body> body;
-};
-
-/// A use of a generic type, whose bounds are checked once nothing is in the middle of being declared.
-struct DeferredCheck {
-  DeclId owner;
-  Place place;
-  TermId instance;
-};
-
-struct UnitState {
-  std::shared_ptr<const syntax::Unit> syntax;
-  /// As loaded, before any guess was flipped.
-  std::shared_ptr<const syntax::Unit> loaded;
-  ModuleId module;
-  Findings findings;
-  std::vector<FileLink> links;
-  std::vector<DeclId> declarations;
-  llvm::DenseMap<uint32_t, DeclId> treeOwners{0};
-};
-
-struct ModuleState : Module {
-  std::vector<ModuleId> exports;
-  /// Whose names it sees, and whose extensions apply in it.
-  llvm::BitVector visible;
-  llvm::BitVector reachable;
-  Visibility defaultVisibility = Visibility::Public;
-  bool isLoading = false;
-  bool isInCycle = false;
-  bool seesGlsl = false;
-  bool entryPointsAreValidated = false;
-  /// An import is missing, so an unknown name may be one of its names.
-  bool hasMissingImport = false;
+  std::unique_ptr<CheckedBody> body;
 };
 
 /// One source of a type's members: the type's own declaration, a base, an extension, or an interface.
@@ -123,9 +128,10 @@ struct Facet {
   bool isOptional = false;
 };
 
-/// The one store that all questions share: modules, declarations, terms, and every answer that is kept.
+/// The one store that all questions share: declarations, terms, and every answer that is kept.
 struct Declarations {
-  Declarations(syntax::UnitSource& source, LanguageOptions options, Program::ImportSearch search);
+  /// Nothing is declared until it is needed.
+  explicit Declarations(ModuleGraph& graph);
 
   Decl& operator[](DeclId id) { return decls[id]; }
   const Decl& operator[](DeclId id) const { return decls[id]; }
@@ -134,21 +140,25 @@ struct Declarations {
   const syntax::Tree& treeOf(Place where) const { return units[where.unit].syntax->tree(where.tree); }
   FileRange rangeOf(Place where) const;
 
-  syntax::UnitSource& source;
-  LanguageOptions options;
-  Program::ImportSearch importSearch;
+  ModuleGraph& graph;
+  Store<UnitId, UnitState>& units = graph.units;
+  Store<ModuleId, ModuleState>& modules = graph.modules;
+  const LanguageOptions& options = graph.options;
 
   TermTable terms;
   Store<DeclId, Decl> decls;
   Store<DeclId, DeclState> states;
-  Store<UnitId, UnitState> units;
-  Store<ModuleId, ModuleState> modules;
+  Store<ItemId, Item> items;
+  /// The items that may have answers, which are all that an edit has to look at.
+  std::vector<ItemId> consulted;
+  /// How many declarations edits have left behind.
+  size_t garbage = 0;
   /// Where questions from outside stand: in the module opened last.
   ModuleId focus = libraryModule;
   Completions completions;
 
-  llvm::StringMap<UnitId> unitsByPath;
-  llvm::DenseMap<std::tuple<UnitId, uint32_t, NodeId>, DeclId> declsByNode;
+  /// Where users' modules open each namespace.
+  llvm::DenseMap<DeclId, llvm::SmallVector<Place, 1>> openings;
   /// Functions with a `[...DerivativeOf]` or `[PrimalSubstituteOf]`, by the last name in its argument.
   llvm::DenseMap<Name, llvm::SmallVector<DeclId, 1>> derivativesByPrimalName;
 
@@ -161,16 +171,17 @@ struct Declarations {
   std::vector<DeclId> unregisteredExtensions;
   /// By the declaration of the type that they extend; under none, those of a bare generic parameter.
   llvm::DenseMap<DeclId, llvm::SmallVector<DeclId, 2>> extensions;
-  llvm::DenseMap<std::tuple<TermId, DeclId, ModuleId>, ArrayRef<Facet>> facetCache;
+  /// By the type, the declaration whose clauses apply, `Reach::view`, and whether we are linking.
+  llvm::DenseMap<std::tuple<TermId, DeclId, uint32_t, unsigned>, ArrayRef<Facet>> facetCache;
   /// By the conforming declaration and the requirement; none while it is being found, an error when there is none.
   llvm::DenseMap<std::pair<DeclId, TermId>, TermId> witnessTable;
-  llvm::DenseMap<TermId, TermId> functionObjects;
+  llvm::DenseMap<std::pair<TermId, ItemId>, TermId> functionObjects;
   llvm::DenseMap<TermId, TermId> defaultValues;
-  /// Functions whose `[...Of(f)]` has found its `f`.
-  llvm::DenseSet<DeclId> usedDerivatives;
+  /// By a function with `[...Of(f)]`, and `f`.
+  llvm::DenseMap<std::pair<DeclId, DeclId>, CustomDerivatives> suppliedDerivatives;
   /// Units that a flipped guess replaced; contexts further up may still read their trees.
   std::vector<std::shared_ptr<const syntax::Unit>> retiredUnits;
-  std::vector<DeferredCheck> deferredChecks;
+  llvm::DenseSet<UnitId> flippedUnits;
   int64_t openingCount = 0;
 };
 

@@ -2,7 +2,7 @@
 #include "analysis/sema/store/declare.h"
 
 #include "analysis/sema/services/terms.h"
-#include "analysis/sema/store/modules.h"
+#include "analysis/sema/store/items.h"
 #include "analysis/stdlib/library.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -94,15 +94,34 @@ Name lastName(const syntax::Tree& tree, NodeId node) {
   return name == "__init" ? Name("$init") : name;
 }
 
-DeclId newDecl(Context& cx, DeclKind kind, Name name, DeclId parent, Place where) {
+DeclId newDecl(Context& cx, DeclKind kind, Name name, DeclId parent, Place where, ItemId item) {
   const DeclId id =
       cx.store.decls.add({.kind = kind, .name = name, .parent = parent, .module = cx.module, .place = where});
-  cx.store.states.add({});
+  cx.store.states.add({.item = item});
+  if (item)
+    cx.store.items[item].decls.push_back(id);
   if (parent) {
     cx[id].generics = cx[parent].generics;
     cx.state(id).environment = cx.state(parent).environment;
   }
   return id;
+}
+
+DeclId newDeclAt(Context& cx, DeclKind kind, DeclId parent, NodeId node) {
+  const DeclId id = newDecl(cx, kind, cx[node].name, parent, cx.place(node), cx.item);
+  if (cx.treeNumber == 0)
+    cx.units[cx.unit].declared.declsByNode[node.index] = id;
+  else
+    checkedTree(cx, cx.place(node))->declsByNode[node] = id;
+  return id;
+}
+
+/// A namespace gets an item's names when the item is published.
+void addName(Context& cx, DeclId container, Name name, DeclId decl) {
+  if (cx[container].kind == DeclKind::Namespace)
+    cx.store.items[cx.item].names.emplace_back(name, decl);
+  else
+    cx.state(container).names[name].push_back(decl);
 }
 
 void readModifiers(Context& cx, DeclId decl, NodeId node) {
@@ -150,9 +169,8 @@ void declareGenerics(Context& cx, DeclId decl, NodeId node) {
     const syntax::Node& n = cx[generic];
     if (n.kind == Kind::Error)
       continue;
-    own.push_back(newDecl(cx, n.kind == Kind::TypeParameter ? DeclKind::TypeParameter : DeclKind::ValueParameter,
-                          n.name, decl, cx.place(generic)));
-    cx.store.declsByNode[{cx.unit, cx.treeNumber, generic}] = own.back();
+    own.push_back(newDeclAt(cx, n.kind == Kind::TypeParameter ? DeclKind::TypeParameter : DeclKind::ValueParameter,
+                            decl, generic));
     if (n.has(syntax::Pack))
       cx[own.back()].set(Trait::Pack);
   }
@@ -177,7 +195,7 @@ void declareChildren(Context& cx, DeclId decl, NodeId node) {
   if (body)
     d.set(Trait::Defined);
   if (body && cx[body].kind == Kind::LazyBody)
-    cx.units[cx.unit].treeOwners[static_cast<uint32_t>(cx[body].value)] = decl;
+    cx.units[cx.unit].declared.treeOwners[cx[body].value] = decl;
   if (body && cx[body].kind == Kind::List)
     for (const NodeId member : cx.children(body))
       declare(cx, member, decl);
@@ -192,23 +210,6 @@ void declareChildren(Context& cx, DeclId decl, NodeId node) {
   }
 }
 
-void declareNamespace(Context& cx, NodeId node, DeclId parent) {
-  const Name name = cx[node].name;
-  if (parent == globalScope)
-    loadLibrary(cx, name);
-  DeclId space;
-  for (const DeclId known : cx.state(parent).names.lookup(name))
-    if (cx[known].kind == DeclKind::Namespace)
-      space = known;
-  if (!space) {
-    space = newDecl(cx, DeclKind::Namespace, name, parent, cx.place(node));
-    addMember(cx, parent, space);
-  }
-  cx.store.declsByNode[{cx.unit, cx.treeNumber, node}] = space;
-  for (const NodeId member : cx.list(node, syntax::Body))
-    declare(cx, member, space);
-}
-
 // `cbuffer N { T x; }` is a struct of the members and a ConstantBuffer of it, through which `x` is found.
 void declareBlock(Context& cx, NodeId node, DeclId parent) {
   const DeclId contents = declareNode(cx, node, DeclKind::Struct, parent);
@@ -221,23 +222,23 @@ void declareBlock(Context& cx, NodeId node, DeclId parent) {
     declare(cx, instance, parent);
     return;
   }
-  const DeclId variable = newDecl(cx, DeclKind::Global, cx[node].name, parent, cx.place(node));
+  const DeclId variable = newDecl(cx, DeclKind::Global, cx[node].name, parent, cx.place(node), cx.item);
   cx[variable].set(Trait::Transparent);
   cx[variable].visibility = visibility;
   cx.state(variable).transparentOwner = contents;
-  if (cx.module != libraryModule)
-    cx.modules[cx.module].declarations.push_back(variable);
+  if (cx[parent].kind == DeclKind::Namespace)
+    cx.store.items[cx.item].roots.push_back(variable);
   for (const DeclId field : cx[contents].members) {
     cx[field].visibility = std::max(cx[field].visibility, visibility);
     cx.state(field).transparentOwner = variable;
-    cx.state(parent).names[cx[field].name].push_back(field);
+    addName(cx, parent, cx[field].name, field);
   }
 }
 
 } // namespace
 
 DeclId synthesize(Context& cx, DeclKind kind, Name name, DeclId parent, DeclId origin) {
-  const DeclId id = newDecl(cx, kind, name, parent, cx[origin].place);
+  const DeclId id = newDecl(cx, kind, name, parent, cx[origin].place, cx.state(origin).item);
   cx[id].module = cx[origin].module;
   cx[id].set(Trait::Synthesized);
   DeclState& s = cx.state(id);
@@ -256,12 +257,10 @@ DeclId synthesizeParameter(Context& cx, DeclId function, Name name, TermId type,
 
 void addMember(Context& cx, DeclId container, DeclId member) {
   const Decl& d = cx[member];
-  if (cx[container].kind != DeclKind::Namespace) {
+  if (cx[container].kind == DeclKind::Namespace)
+    cx.store.items[cx.item].roots.push_back(member);
+  else
     cx[container].members.push_back(member);
-  } else if (cx.module != libraryModule && d.kind != DeclKind::Namespace) {
-    cx.modules[cx.module].declarations.push_back(member);
-    cx.units[cx.unit].declarations.push_back(member);
-  }
   if (d.kind == DeclKind::Function && d.name && cx.module != libraryModule && !llvm::isAlnum(d.name.text().back()))
     cx.store.userOperators.insert(d.name);
   if (d.kind == DeclKind::Using)
@@ -269,16 +268,12 @@ void addMember(Context& cx, DeclId container, DeclId member) {
   else if (d.kind == DeclKind::Attribute)
     cx.state(globalScope).names[Name(stdlib::attributeKey.str() + d.name.str())].push_back(member);
   else if (d.name)
-    cx.state(container).names[d.name].push_back(member);
+    addName(cx, container, d.name, member);
 }
 
 DeclId declare(Context& cx, NodeId node, DeclId parent) {
   const Kind kind = cx[node].kind;
-  if (kind == Kind::Import || kind == Kind::Include || kind == Kind::Implementing)
-    followLink(cx, node);
-  else if (kind == Kind::Namespace)
-    declareNamespace(cx, node, parent);
-  else if (kind == Kind::BufferBlock)
+  if (kind == Kind::BufferBlock)
     declareBlock(cx, node, parent);
   const auto declKind = declKindOf(kind);
   if (!declKind)
@@ -302,13 +297,12 @@ DeclId declare(Context& cx, NodeId node, DeclId parent) {
                            (cx.options.unscopedEnums && cx.module != libraryModule));
   if (leaksCases)
     for (const DeclId enumCase : d.members)
-      cx.state(parent).names[cx[enumCase].name].push_back(enumCase);
+      addName(cx, parent, cx[enumCase].name, enumCase);
   return id;
 }
 
 DeclId declareNode(Context& cx, NodeId node, DeclKind kind, DeclId parent) {
-  const DeclId id = newDecl(cx, kind, cx[node].name, parent, cx.place(node));
-  cx.store.declsByNode[{cx.unit, cx.treeNumber, node}] = id;
+  const DeclId id = newDeclAt(cx, kind, parent, node);
   Decl& d = cx[id];
   const DeclKind around = cx[parent].kind;
   const bool inherits = around == DeclKind::Interface || around == DeclKind::Enum || around == DeclKind::Property ||
@@ -332,17 +326,6 @@ DeclId declareNode(Context& cx, NodeId node, DeclKind kind, DeclId parent) {
   return id;
 }
 
-void loadLibrary(Context& caller, Name key) {
-  if (!key || !caller.store.loadedLibraryKeys.insert(key).second)
-    return;
-  const auto fragments = stdlib::find(key.text());
-  Context cx(caller, globalScope);
-  for (const auto& fragment : fragments)
-    loadUnit(cx, addUnit(cx, fragment, libraryModule));
-  if (const DeclId alias = fragments.empty() ? numericAlias(cx, key) : DeclId())
-    cx.state(globalScope).names[key].push_back(alias);
-}
-
 DeclId libraryDecl(Context& cx, StringRef name) {
   if (const auto known = cx.store.libraryDecls.find(name); known != cx.store.libraryDecls.end())
     return known->second;
@@ -352,6 +335,12 @@ DeclId libraryDecl(Context& cx, StringRef name) {
     if (cx[decl].module == libraryModule)
       return cx.store.libraryDecls[name] = decl;
   return {};
+}
+
+DeclId newNamespace(Context& cx, NodeId node, DeclId parent) {
+  const DeclId space = newDecl(cx, DeclKind::Namespace, cx[node].name, parent, cx.place(node), {});
+  cx.state(parent).names[cx[node].name].push_back(space);
+  return space;
 }
 
 Place attributeOf(const Declarations& store, DeclId decl, Attr wanted) {

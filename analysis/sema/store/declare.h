@@ -10,7 +10,7 @@ DeclId synthesizeParameter(Context& cx, DeclId function, Name name, TermId type,
 void addMember(Context& cx, DeclId container, DeclId member);
 DeclId declare(Context& cx, NodeId node, DeclId parent);
 DeclId declareNode(Context& cx, NodeId node, DeclKind kind, DeclId parent);
-void loadLibrary(Context& cx, Name key);
+DeclId newNamespace(Context& cx, NodeId node, DeclId parent);
 DeclId libraryDecl(Context& cx, StringRef name);
 Place attributeOf(const Declarations& store, DeclId decl, Attr wanted);
 Name attributeWord(const Declarations& store, DeclId decl, Attr kind);

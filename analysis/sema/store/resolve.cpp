@@ -298,9 +298,9 @@ Signature signatureOf(Context& cx, TermId callee, bool withDifferentiability) {
     return derivativeSignature(cx, term.kind, signatureOf(cx, term.args[0], true));
   if (term.kind != TermKind::Named)
     return {.result = errorTerm};
-  if (withDifferentiability)
-    computeDifferentiability(cx, term.decl);
+  const Differentiability level = withDifferentiability ? differentiabilityOf(cx, term.decl) : Differentiability::None;
   Signature signature = declaredSignature(cx, term.decl);
+  signature.differentiability = std::max(signature.differentiability, level);
   for (SignatureParameter& parameter : signature.parameters)
     parameter.type = substitute(cx, parameter.type, callee);
   signature.result = substitute(cx, signature.result, callee);

@@ -26,6 +26,8 @@ TermId constantOf(Context& cx, TermId reference);
 TermId constantOf(Context& cx, DeclId decl);
 
 // bodies.cpp
+/// Gives the declaration an empty body, in place of any that it has.
+CheckedBody& startBody(Declarations& store, DeclId decl);
 const Body* bodyOf(Context& cx, DeclId decl);
 /// Gives a made-up function the body `return value`. False, and no diagnostics, when that does not check.
 bool synthesizeBody(Context& cx, DeclId decl, llvm::function_ref<ExprId(Context&)> value);

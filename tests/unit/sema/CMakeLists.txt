@@ -1,1 +1,1 @@
-patois_test(sema_test FOLDERS . LINKS patois_sema)
+patois_test(sema_test FOLDERS . LINKS patois_ide)

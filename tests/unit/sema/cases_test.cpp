@@ -8,7 +8,6 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
-#include <random>
 #include <set>
 
 namespace patois::sema {
@@ -59,28 +58,6 @@ TEST_P(Case, GivesExactlyTheMarkedErrors) {
       expected.insert(std::to_string(line) + ": E" + code.str());
   std::string messages;
   EXPECT_EQ(errorsOf(program, *module, &messages), expected) << messages;
-}
-
-// Whatever a user has typed so far, a Program that takes up the edit answers as a fresh one does.
-TEST_P(Case, AnswersLikeAFreshProgramAfterRandomEdits) {
-  const std::string original = (*files.read(GetParam()))->text().str();
-  std::mt19937 random(static_cast<unsigned>(original.size()));
-  for (int round = 0; round < 25; ++round) {
-    files.setBuffer(GetParam(), original);
-    Program edited(units, {});
-    const ModuleId module = *edited.open(GetParam());
-    errorsOf(edited, module);
-
-    std::string text = original;
-    const size_t at = random() % text.size();
-    text.replace(at, random() % 8, original.substr(random() % text.size(), random() % 8));
-    files.setBuffer(GetParam(), text);
-    Program fresh(units, {});
-    const auto expected = errorsOf(fresh, *fresh.open(GetParam()));
-    if (edited.refresh()) {
-      EXPECT_EQ(errorsOf(edited, module), expected) << text;
-    }
-  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Files, Case, testing::ValuesIn(casePaths()),

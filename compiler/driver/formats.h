@@ -1,10 +1,10 @@
 // What `patois compile -target` can name: each is a target, in one form of text or bytes.
 #pragma once
 
+#include "compiler/pipeline/compilation.h"
 #include "compiler/targets/shader/shader.h"
-#include "server/worker/invocation.h"
 
-namespace patois::worker {
+namespace patois::driver {
 
 /// A printer adds what its target cannot do to the compilation's diagnostics, and its text then counts for nothing.
 struct Format {
@@ -13,11 +13,16 @@ struct Format {
   Target target = Target::Spirv;
 
   /// It takes either one optimised compute kernel,
-  llvm::Expected<std::string> (*printKernel)(const Request&, pipeline::Compilation&, const ir::Module&) = nullptr;
+  llvm::Expected<std::string> (*printKernel)(pipeline::Compilation&, const ir::Module&) = nullptr;
   /// or shaders of any stage, in the legal form of that language.
-  std::string (*printShader)(const Request&, pipeline::Compilation&, const shader::Shader&) = nullptr;
+  std::string (*printShader)(pipeline::Compilation&, const shader::Shader&) = nullptr;
+
+  /// For a binary format, the one that people can read.
+  llvm::StringRef asText;
+  /// What it prints is CUDA, which the caller has yet to compile.
+  bool needsNvrtc = false;
 };
 
 llvm::Expected<Format> findFormat(llvm::StringRef name);
 
-} // namespace patois::worker
+} // namespace patois::driver

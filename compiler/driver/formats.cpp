@@ -1,4 +1,4 @@
-#include "server/worker/targets.h"
+#include "compiler/driver/formats.h"
 
 #include "analysis/ir/print.h"
 #include "compiler/targets/cpu/compile.h"
@@ -7,41 +7,38 @@
 #include "compiler/targets/spirv/print.h"
 #include "compiler/targets/wgsl/print.h"
 #include "compiler/transforms/passes.h"
-#include "runtime/devices/nvrtc.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Endian.h>
 
-namespace patois::worker {
+namespace patois::driver {
 namespace {
 
 using pipeline::Compilation;
 using Text = llvm::Expected<std::string>;
 
-std::string printSpirvText(const Request& request, Compilation& compilation, const shader::Shader& shader) {
+std::string printSpirvText(Compilation& compilation, const shader::Shader& shader) {
   const std::vector<uint32_t> words =
-      spirv::print(shader, request.language, compilation.program, compilation.diagnostics);
+      spirv::print(shader, compilation.program.options(), compilation.program, compilation.diagnostics);
   return compilation.hasErrors() ? "" : spirv::disassemble(words);
 }
 
-/// Only a file gets the binary form.
-std::string printSpirv(const Request& request, Compilation& compilation, const shader::Shader& shader) {
-  if (request.outputFile.empty())
-    return printSpirvText(request, compilation, shader);
+std::string printSpirv(Compilation& compilation, const shader::Shader& shader) {
+
   const std::vector<uint32_t> words =
-      spirv::print(shader, request.language, compilation.program, compilation.diagnostics);
+      spirv::print(shader, compilation.program.options(), compilation.program, compilation.diagnostics);
   std::string bytes(4 * words.size(), 0);
   for (size_t i = 0; i < words.size(); ++i)
     llvm::support::endian::write32le(&bytes[4 * i], words[i]);
   return bytes;
 }
 
-std::string printWgsl(const Request&, Compilation& compilation, const shader::Shader& shader) {
+std::string printWgsl(Compilation& compilation, const shader::Shader& shader) {
   return wgsl::print(shader, {}, compilation.diagnostics);
 }
 
-std::string printHlsl(const Request& request, Compilation& compilation, const shader::Shader& shader) {
-  return hlsl::print(shader, request.language.target, compilation.program, compilation.diagnostics);
+std::string printHlsl(Compilation& compilation, const shader::Shader& shader) {
+  return hlsl::print(shader, compilation.program.options().target, compilation.program, compilation.diagnostics);
 }
 
 Text printFlat(Compilation& compilation, const ir::Module& module, const flat::Options& options,
@@ -54,23 +51,19 @@ Text printFlat(Compilation& compilation, const ir::Module& module, const flat::O
   return print(kernel);
 }
 
-Text printCuda(const Request&, Compilation& compilation, const ir::Module& module) {
+Text printCuda(Compilation& compilation, const ir::Module& module) {
   return printFlat(compilation, module, cuda::flatOptions,
                    [](const flat::Kernel& kernel) { return cuda::print(kernel); });
 }
 
-Text printPtx(const Request&, Compilation& compilation, const ir::Module& module) {
-  return printFlat(compilation, module, cuda::flatOptions,
-                   [](const flat::Kernel& kernel) { return devices::compileCuda(cuda::print(kernel), std::nullopt); });
-}
-
-Text printLlvm(const Request& request, Compilation& compilation, const ir::Module& module) {
+Text printLlvm(Compilation& compilation, const ir::Module& module) {
   return printFlat(compilation, module, cpu::flatOptions, [&](const flat::Kernel& kernel) {
-    return cpu::compile(kernel, cpu::chooseLanes(kernel), cpu::Output::LlvmText, request.language.optimizes);
+    return cpu::compile(kernel, cpu::chooseLanes(kernel), cpu::Output::LlvmText,
+                        compilation.program.options().optimizes);
   });
 }
 
-Text printIr(const Request&, Compilation&, const ir::Module& module) {
+Text printIr(Compilation&, const ir::Module& module) {
   std::string text;
   for (const ir::FunctionId function : transforms::reachableFunctions(module))
     text += ir::print(module, module.functions[function]);
@@ -79,12 +72,12 @@ Text printIr(const Request&, Compilation&, const ir::Module& module) {
 
 std::vector<Format> allFormats() {
   return {
-      {.names = {"spirv", "spv"}, .target = Target::Spirv, .printShader = printSpirv},
+      {.names = {"spirv", "spv"}, .target = Target::Spirv, .printShader = printSpirv, .asText = "spirv-asm"},
       {.names = {"spirv-asm", "spirv-assembly", "spv-asm"}, .target = Target::Spirv, .printShader = printSpirvText},
       {.names = {"wgsl"}, .target = Target::Wgsl, .printShader = printWgsl},
       {.names = {"hlsl"}, .target = Target::Hlsl, .printShader = printHlsl},
       {.names = {"cuda", "cu"}, .target = Target::Cuda, .printKernel = printCuda},
-      {.names = {"ptx"}, .target = Target::Cuda, .printKernel = printPtx},
+      {.names = {"ptx"}, .target = Target::Cuda, .printKernel = printCuda, .needsNvrtc = true},
       {.names = {"llvm"}, .target = Target::Cpu, .printKernel = printLlvm},
       {.names = {"ir"}, .target = Target::Cpu, .printKernel = printIr},
   };
@@ -103,4 +96,4 @@ llvm::Expected<Format> findFormat(llvm::StringRef name) {
   return llvm::createStringError("the target '" + name + "' is not supported: use " + known);
 }
 
-} // namespace patois::worker
+} // namespace patois::driver

@@ -1,0 +1,140 @@
+#include "analysis/sema/rules/module.h"
+
+#include "analysis/sema/bodies/expressions.h"
+#include "analysis/sema/rules/validate.h"
+#include "analysis/sema/services/conformance.h"
+#include "analysis/sema/store/items.h"
+#include "analysis/sema/store/resolve.h"
+#include "analysis/stdlib/library.h"
+
+#include <llvm/ADT/SetVector.h>
+
+namespace patois::sema {
+namespace {
+
+const Findings& checkItem(Context& cx, ItemId id) {
+  Item& item = cx.store.items[id];
+  for (const DeclId root : item.roots)
+    if (!cx[root].has(Trait::Transparent))
+      validate(cx, root);
+  runDeferredChecks(cx, item.trail, item.findings);
+  return item.findings;
+}
+
+void forEachTrail(Context& cx, ModuleId module, llvm::function_ref<void(const Trail&)> visit) {
+  for (const UnitId unit : cx.modules[module].units)
+    for (const ItemId id : cx.units[unit].declared.items) {
+      visit(cx.store.items[id].trail);
+      for (const DeclId decl : cx.store.items[id].decls)
+        if (const auto& body = cx.state(decl).body)
+          visit(body->trail);
+    }
+}
+
+/// Visits the items of other modules that a module uses, and those that these use once they have been visited.
+void forEachUsedItem(Context& cx, ModuleId module, llvm::function_ref<void(ItemId)> visit) {
+  llvm::SetVector<ItemId> used;
+  const auto addUsedBy = [&](const Trail& trail) {
+    for (const ItemId id : trail.items)
+      if (cx.units[cx.store.items[id].unit].module != module)
+        used.insert(id);
+  };
+  forEachTrail(cx, module, addUsedBy);
+  for (size_t i = 0; i < used.size(); ++i) {
+    visit(used[i]);
+    addUsedBy(cx.store.items[used[i]].trail);
+  }
+}
+
+void addErrors(Diagnostics& all, const Diagnostics& found) {
+  llvm::copy_if(found, std::back_inserter(all),
+                [](const Diagnostic& each) { return each.severity == Severity::Error; });
+}
+
+/// Each used item is checked whole, so that the result does not depend on what other modules needed of it.
+void addErrorsOfImports(Context& cx, ModuleId module, Diagnostics& all) {
+  for (const ModuleId imported : reachOf(cx.store.graph, module).modules) {
+    if (imported == module || !cx.modules[imported].hasErrors)
+      continue;
+    for (const UnitId unit : cx.modules[imported].units) {
+      addErrors(all, cx.units[unit].syntax->diagnostics(0));
+      addErrors(all, cx.units[unit].linkProblems);
+    }
+  }
+  forEachUsedItem(cx, module, [&](ItemId item) { addErrors(all, checkItem(cx, item).diagnostics); });
+}
+
+void addFindingsOutsideBodies(Context& cx, UnitId id, Diagnostics& all) {
+  const UnitState& unit = cx.units[id];
+  llvm::append_range(all, unit.linkProblems);
+  for (const ItemId item : unit.declared.items)
+    llvm::append_range(all, checkItem(cx, item).diagnostics);
+  for (const auto& [tree, owner] : llvm::enumerate(unit.declared.treeOwners))
+    if (owner || tree == 0)
+      llvm::append_range(all, unit.syntax->diagnostics(tree));
+}
+
+} // namespace
+
+Findings checkItems(Context& cx, UnitId unit) {
+  const std::vector<ItemId>& items = cx.units[unit].declared.items;
+  for (const ItemId item : items)
+    checkItem(cx, item);
+
+  Findings all;
+  for (const ItemId item : items) {
+    llvm::append_range(all.diagnostics, cx.store.items[item].findings.diagnostics);
+    llvm::append_range(all.references, cx.store.items[item].findings.references);
+  }
+  return all;
+}
+
+Diagnostics checkModule(Context& cx, ModuleId module, const std::function<bool()>& cancelled) {
+  const ModuleState& state = cx.modules[module];
+  for (const UnitId unit : state.units)
+    for (const ItemId item : cx.units[unit].declared.items)
+      checkItem(cx, item);
+  validateEntryPoints(cx, module);
+  Diagnostics all = std::exchange(cx.findings->diagnostics, {});
+
+  std::vector<DeclId> definitions;
+  for (const DeclId decl : state.declarations)
+    collectDefinitions(cx, decl, definitions);
+  for (const DeclId definition : definitions) {
+    if (cancelled && cancelled())
+      return all;
+    if (const Body* body = bodyOf(cx, definition))
+      llvm::append_range(all, body->findings.diagnostics);
+  }
+
+  for (const UnitId unit : state.units)
+    addFindingsOutsideBodies(cx, unit, all);
+  addErrorsOfImports(cx, module, all);
+  return all;
+}
+
+Diagnostics checkLibrary(Context& cx) {
+  for (const StringRef key : stdlib::names())
+    loadLibrary(cx, Name(key));
+  registerExtensions(cx);
+
+  Diagnostics all;
+  for (uint32_t i = 0, count = cx.store.decls.size(); i < count; ++i) {
+    const Decl& decl = cx[DeclId(i)];
+    if (const Body* body = decl.isFunction() || decl.isVariable() ? bodyOf(cx, DeclId(i)) : nullptr)
+      llvm::append_range(all, body->findings.diagnostics);
+  }
+  for (uint32_t i = 0; i < cx.units.size(); ++i)
+    addFindingsOutsideBodies(cx, UnitId(i), all);
+  return all;
+}
+
+std::vector<Name> namesReadBy(Context& cx, ModuleId module) {
+  llvm::SetVector<Name, std::vector<Name>> names;
+  const auto addNames = [&](const Trail& trail) { names.insert(trail.names.begin(), trail.names.end()); };
+  forEachTrail(cx, module, addNames);
+  forEachUsedItem(cx, module, [&](ItemId item) { addNames(cx.store.items[item].trail); });
+  return names.takeVector();
+}
+
+} // namespace patois::sema
