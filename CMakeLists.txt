@@ -11,6 +11,8 @@ endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+option(PATOIS_JIT "Run kernels on the CPU through LLVM's code generator; without it, the interpreter runs them" ON)
+
 include(CTest)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)

@@ -1,16 +1,24 @@
 patois_library(patois_data FOLDERS data LINKS patois_flat nlohmann_json::nlohmann_json)
 
-llvm_map_components_to_libnames(jit orcjit)
+patois_library(patois_interpreter FOLDERS interpreter LINKS patois_data)
+
 find_path(VULKAN_HEADERS vulkan/vulkan_core.h REQUIRED)
-find_library(SLEEF_LIBRARY sleef REQUIRED)
-# Only kernels call SLEEF, by name, so the linker must keep it although nothing in the executable does.
-patois_library(patois_devices FOLDERS devices LINKS patois_data patois_cpu patois_cuda patois_spirv patois_wgsl patois_transforms ${jit}
-               "-Wl,--push-state,--no-as-needed,${SLEEF_LIBRARY},--pop-state")
+patois_library(patois_devices FOLDERS devices LINKS patois_interpreter patois_cpu patois_cuda patois_spirv patois_wgsl patois_transforms)
+if(PATOIS_JIT)
+  llvm_map_components_to_libnames(jit orcjit)
+  find_library(SLEEF_LIBRARY sleef REQUIRED)
+  # Only kernels call SLEEF, by name, so the linker must keep it although nothing in the executable does.
+  target_link_libraries(patois_devices PUBLIC ${jit} "-Wl,--push-state,--no-as-needed,${SLEEF_LIBRARY},--pop-state")
+else()
+  set_source_files_properties(devices/cpu.cpp PROPERTIES HEADER_FILE_ONLY ON)
+  target_sources(patois_devices PRIVATE without_jit/cpu.cpp)
+endif()
 target_include_directories(patois_devices SYSTEM PRIVATE ${VULKAN_HEADERS} ${SPIRV_HEADERS})
 set_source_files_properties(devices/kernel_cache.cpp PROPERTIES COMPILE_DEFINITIONS PATOIS_VERSION="${PROJECT_VERSION}")
 
 patois_library(patois_tasks FOLDERS tasks LINKS patois_devices patois_pipeline)
 patois_library(patois_calls FOLDERS calls LINKS patois_devices patois_pipeline patois_probe)
+patois_library(patois_debug FOLDERS debug LINKS patois_devices patois_pipeline)
 
 # The installed library. It exports its header's names alone, so its LLVM cannot meet that of a program.
 add_library(patois-tasks SHARED $<TARGET_OBJECTS:patois_tasks>)

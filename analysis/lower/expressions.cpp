@@ -298,8 +298,10 @@ ValueId Lowerer::invoke(TermId callee, const Signature& signature, llvm::Mutable
     inst.operands.append({failed = variable(boolType()), error = variable(signature.error)});
 
   const bool givesAddress = decl && isRefAccessor(program[decl]);
+  mark(ir::Mark::Enter);
   const ValueId result =
       out.emit(givesAddress ? pointerTo(signature.result) : typeOf(signature.result), std::move(inst));
+  mark(ir::Mark::Leave);
   for (const Argument& copy : copies)
     write(copy.access, out.load(copy.value));
   if (failed)

@@ -98,9 +98,10 @@ ir::Function Lowerer::run() {
     }
     const SignatureParameter& declared = signature.parameters[index];
     function.values[value].name = declared.decl ? program[declared.decl].name : Name("this");
+    visible.push_back(declared.decl);
     if (!isValue) {
       locals[declared.decl] = accesses.add({.kind = Access::Pointer, .type = declared.type, .values = {value}});
-    } else if (variables.contains(declared.decl)) {
+    } else if (variables.contains(declared.decl) || isSettable(declared.decl, declared.type)) {
       const ValueId copy = variable(declared.type, function.values[value].name);
       store(copy, value);
       locals[declared.decl] = accesses.add({.kind = Access::Pointer, .type = declared.type, .values = {copy}});
@@ -108,14 +109,17 @@ ir::Function Lowerer::run() {
       locals[declared.decl] = accesses.add({.kind = Access::Value, .type = declared.type, .values = {value}});
     }
   }
-  if (decl.kind == DeclKind::Constructor)
+  if (decl.kind == DeclKind::Constructor) {
+    visible.emplace_back();
     locals[{}] = accesses.add(
         {.kind = Access::Pointer, .type = signature.result, .values = {variable(signature.result, Name("this"))}});
+  }
   if (threw) {
     store(threw, constant(boolType(), 0));
     store(thrown, out.zero(typeOf(signature.error)));
   }
 
+  mark(ir::Mark::Entry);
   statement(body.root);
   out.place = decl.place;
   if (!out.isTerminated())
@@ -191,12 +195,12 @@ void Lowerer::bind(DeclId local, ValueId value) {
   const Decl& decl = program[local];
   Access storage{.kind = Access::Value, .type = program.typeOf(local), .values = {value}};
   const bool isPrecise = static_cast<bool>(program.attributeOf(local, Attr::Precise));
-  if (!value || isPrecise || variables.contains(local)) {
+  if (!value || isPrecise || variables.contains(local) || (decl.name && isSettable(local, storage.type))) {
     storage.kind = Access::Pointer;
     storage.values = {variable(storage.type, decl.name)};
     if (isPrecise && storage.values[0])
       function.insts[function.values[storage.values[0]].definition].flags |= ir::Precise;
-    store(storage.values[0], value);
+    store(storage.values[0], value ? value : unsetValue(storage.type));
   } else if (!function.values[value].name) {
     function.values[value].name = decl.name;
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/ir/builder.h"
+#include "analysis/ir/marks.h"
 #include "analysis/lower/drops.h"
 #include "analysis/lower/lower.h"
 
@@ -44,8 +45,8 @@ enum class Use : uint8_t { Read, Write, WritePart };
 
 class Lowerer {
 public:
-  Lowerer(sema::Program& program, const sema::Body& body, ir::TypeTable& types)
-      : program(program), body(body), types(types), out(types, function) {}
+  Lowerer(sema::Program& program, const sema::Body& body, ir::TypeTable& types, DebugLevel marks = DebugLevel::None)
+      : program(program), body(body), types(types), marks(marks), out(types, function) {}
 
   ir::Function run();
 
@@ -84,10 +85,19 @@ private:
                  llvm::function_ref<ValueId()> otherwise);
   void close(ir::InstId control);
 
+  // marks.cpp
+  /// Whether the local is kept in memory, so that a debugger can change it.
+  bool isSettable(DeclId local, TermId type);
+  void mark(ir::Mark::Kind kind);
+  /// What a local without an initial value starts with: none, unless there are marks.
+  ValueId unsetValue(TermId type);
+
   // statements.cpp
   void statement(StmtId id);
   void scope(llvm::ArrayRef<StmtId> statements);
   void initializeOnce(const Stmt& stmt);
+  /// The value of the expression, which is a step of its own for a debugger.
+  ValueId markedValue(ExprId id);
   void loop(StmtId id);
   void switchOn(StmtId id);
   void targetSwitch(llvm::ArrayRef<StmtId> cases);
@@ -127,6 +137,7 @@ private:
   sema::Program& program;
   const sema::Body& body;
   ir::TypeTable& types;
+  DebugLevel marks;
   ir::Function function;
   ir::Builder out;
 
@@ -134,6 +145,8 @@ private:
   /// under the function.
   llvm::DenseSet<DeclId> variables;
   llvm::DenseMap<DeclId, AccessId> locals;
+  /// Those that the user can name here, outermost first.
+  std::vector<DeclId> visible;
   Store<AccessId, Access> accesses;
   llvm::DenseSet<StmtId> broken;
   llvm::DenseSet<StmtId> continued;

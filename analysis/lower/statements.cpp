@@ -48,10 +48,16 @@ void Lowerer::statement(StmtId id) {
   case StmtKind::Declare:
     if (program[stmt.decl].kind == DeclKind::Global)
       return initializeOnce(stmt);
-    return bind(stmt.decl, stmt.value ? value(stmt.value) : ValueId());
-  case StmtKind::Expression: value(stmt.value); return;
+    if (stmt.value)
+      mark(ir::Mark::Statement);
+    bind(stmt.decl, stmt.value ? value(stmt.value) : ValueId());
+    visible.push_back(stmt.decl);
+    if (stmt.value)
+      mark(ir::Mark::End);
+    return;
+  case StmtKind::Expression: markedValue(stmt.value); return;
   case StmtKind::If: {
-    const ValueId condition = value(stmt.value);
+    const ValueId condition = markedValue(stmt.value);
     const ir::InstId choice(function.insts.size());
     choose(condition, types.voidType(), [&] { return child(0); }, [&] { return child(1); });
     function.insts[choice].flags |= flagsFor(stmt.hint);
@@ -60,11 +66,16 @@ void Lowerer::statement(StmtId id) {
   case StmtKind::Loop: return loop(id);
   case StmtKind::Switch: return switchOn(id);
   case StmtKind::Case: return;
-  case StmtKind::Break: return jump(breaks[stmt.target]);
-  case StmtKind::Continue: return jump(continues[stmt.target]);
+  case StmtKind::Break:
+  case StmtKind::Continue:
+    mark(ir::Mark::Statement);
+    return jump(stmt.kind == StmtKind::Break ? breaks[stmt.target] : continues[stmt.target]);
   case StmtKind::Return:
-    if (!stmt.value || types[function.result].kind != ir::TypeKind::Pointer)
-      return returnValue(stmt.value ? value(stmt.value) : ValueId());
+    if (stmt.value && types[function.result].kind != ir::TypeKind::Pointer)
+      return returnValue(markedValue(stmt.value));
+    mark(ir::Mark::Statement);
+    if (!stmt.value)
+      return returnValue({});
     if (const ValueId address = addressOf(access(stmt.value), Use::WritePart))
       return returnValue(address);
     return unsupported("a 'ref' accessor that returns something without an address");
@@ -75,9 +86,16 @@ void Lowerer::statement(StmtId id) {
     return returnValue(
         generic(function.result, ir::Intrinsic::Assembly, function.blocks[function.body].parameters, {}, stmt.name));
   case StmtKind::Defer: deferred.push_back(stmt.children[0]); return;
-  case StmtKind::Throw: return throwValue(value(stmt.value), body[stmt.value].type);
+  case StmtKind::Throw: return throwValue(markedValue(stmt.value), body[stmt.value].type);
   case StmtKind::Catch: return tryCatch(stmt);
   }
+}
+
+ValueId Lowerer::markedValue(ExprId id) {
+  mark(ir::Mark::Statement);
+  const ValueId result = value(id);
+  mark(ir::Mark::End);
+  return result;
 }
 
 void Lowerer::initializeOnce(const Stmt& stmt) {
@@ -94,10 +112,12 @@ void Lowerer::initializeOnce(const Stmt& stmt) {
 
 void Lowerer::scope(llvm::ArrayRef<StmtId> statements) {
   const size_t kept = deferred.size();
+  const size_t outerLocals = visible.size();
   for (const StmtId id : statements)
     statement(id);
   runDeferred(kept);
   deferred.resize(kept);
+  visible.resize(outerLocals);
 }
 
 void Lowerer::runDeferred(size_t kept) {
@@ -149,6 +169,13 @@ void Lowerer::loop(StmtId id) {
   const Target end = breaks[id] = {inst, deferred.size()};
 
   const auto test = [&] {
+    // A `for` stops at its step.
+    if (stmt.testsLast && stmt.value)
+      out.place = body[stmt.value].place;
+    if (!stmt.step)
+      mark(ir::Mark::Statement);
+    out.place = stmt.place;
+
     const bool isEndless = !stmt.value || (body[stmt.value].kind == ExprKind::Integer && body[stmt.value].value != 0);
     if (isEndless || out.isTerminated())
       return;
@@ -176,7 +203,7 @@ void Lowerer::loop(StmtId id) {
     }
     out.place = stmt.place;
     if (stmt.step && !out.isTerminated())
-      value(stmt.step);
+      markedValue(stmt.step);
     if (stmt.testsLast)
       test();
     if (!out.isTerminated())
@@ -189,7 +216,7 @@ void Lowerer::loop(StmtId id) {
 /// Each label gets its own copy of the statements that it falls through to.
 void Lowerer::switchOn(StmtId id) {
   const Stmt& stmt = body[id];
-  llvm::SmallVector<ValueId, 8> operands = {value(stmt.value)};
+  llvm::SmallVector<ValueId, 8> operands = {markedValue(stmt.value)};
   llvm::SmallVector<size_t, 8> starts;
   size_t otherwise = stmt.children.size();
   for (const auto [index, child] : llvm::enumerate(stmt.children)) {
@@ -259,6 +286,10 @@ void Lowerer::tryCatch(const Stmt& stmt) {
     });
     handlers.pop_back();
     close(guarded);
+
+    const llvm::SaveAndRestore inHandler(visible);
+    if (stmt.decl)
+      visible.push_back(stmt.decl);
     scope({stmt.children[1]});
     return ValueId();
   });

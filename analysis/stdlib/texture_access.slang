@@ -48,6 +48,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         case hlsl:
             return __textureLoad<T, This, __Texel>(this, __coordinatesOf(texel), int(level));
         default:
+            __expect(texel, level);
             return __read(texel, level);
         }
     }
@@ -61,6 +62,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         case hlsl:
             return __textureStore(this, __coordinatesOf(texel), int(sample), value);
         default:
+            __expect(texel, sample);
             if (__has(texel, sample))
                 *__texelAt(texel, sample) = __narrowed(value);
         }

@@ -48,6 +48,8 @@ float __compared(float reference, float texel, uint comparison)
     return (comparison & outcome) != 0 ? 1.0 : 0.0;
 }
 
+[__intrinsic(Watch)] void __missTexel(int4 texel, uint4 size, uint level, uint levels);
+
 [__intrinsic(BitCast)] RWByteAddressBuffer __bytesOf<R>(R resource);
 
 /// A direction as a place on a cube's face, from 0 to 1, and that face's number.
@@ -105,6 +107,13 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
 
     bool __has(int4 texel, uint level) { return level < __header().levels && all(uint4(texel) < __size(level)); }
 
+    /// Tells the sanitizer of a texel that does not exist. It is no code otherwise.
+    void __expect(int4 texel, uint level)
+    {
+        if (!__has(texel, level))
+            __missTexel(texel, __size(level), level, __header().levels);
+    }
+
     /// One that does not exist is far out of bounds.
     uint __offsetOf(int4 texel, uint level)
     {
@@ -141,6 +150,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
     /// For a write of some channels, which is narrowed when the texel is next used.
     Ptr<T> __writableTexelAt(int4 texel, uint level)
     {
+        __expect(texel, level);
         let address = __texelAt(texel, level);
         if (__narrows())
             *address = __narrowed(*address);

@@ -1,5 +1,6 @@
 #include "compiler/autodiff/activity.h"
 
+#include "analysis/ir/marks.h"
 #include "analysis/ir/walk.h"
 #include "compiler/autodiff/by_value.h"
 #include "compiler/autodiff/signatures.h"
@@ -90,7 +91,7 @@ void Activity::connectInst(InstId id) {
     connectPart(inst.operands[1], inst.results[0], inst.immediates[0]);
     break;
   case Op::Intrinsic:
-    if (infoOf(inst.intrinsic).derivative == Derivative::None)
+    if (infoOf(inst.intrinsic).derivative == Derivative::None && !isMark(inst, Mark::Copy))
       break;
     [[fallthrough]];
   case Op::Splat:

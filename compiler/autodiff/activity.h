@@ -22,6 +22,8 @@ public:
   Activity(Session& session, const ir::Function& function, const ActivityQuestion& question);
 
   bool isActive(ir::ValueId value) const { return value.index < valueCount && state[value.index] == active; }
+  /// Whether it depends on an input, even if no output depends on it.
+  bool isVaried(ir::ValueId value) const { return value.index < valueCount && (state[value.index] & varied) != 0; }
   /// Whether the instruction itself, apart from its blocks, has a derivative.
   bool isActive(ir::InstId id) const;
   /// Whether the pointer leads to a part of an active variable that has a derivative.

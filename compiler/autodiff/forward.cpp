@@ -4,6 +4,7 @@
 #include "analysis/ir/walk.h"
 #include "compiler/autodiff/activity.h"
 #include "compiler/autodiff/by_value.h"
+#include "compiler/autodiff/marks.h"
 #include "compiler/autodiff/prepare.h"
 #include "compiler/autodiff/signatures.h"
 
@@ -58,6 +59,8 @@ private:
         emitReturn(inst);
       else if (inst.op == Op::Call && activity.isActive(id))
         emitCall(inst);
+      else if (isPlaceMark(inst))
+        emitMark(inst);
       else
         emitSimple(id);
     }
@@ -145,6 +148,11 @@ private:
         receive(value, results[found - given.begin()],
                 output < 0 ? rule.result != callee.result : counterparts[output].hasDerivative);
     }
+  }
+
+  void emitMark(const Inst& mark) {
+    builder.append(tangentMark(
+        mark, [&](ValueId value) { return primal[value]; }, [&](ValueId value) { return known.lookup(value); }));
   }
 
   void emitSimple(InstId id) {

@@ -1,6 +1,7 @@
 #include "compiler/autodiff/plan.h"
 
 #include "analysis/ir/walk.h"
+#include "compiler/autodiff/marks.h"
 #include "compiler/autodiff/prepare.h"
 #include "compiler/autodiff/reversible.h"
 #include "compiler/autodiff/tradeoffs.h"
@@ -31,6 +32,8 @@ public:
         execute(id, {});
       if (nest.isReversed(id))
         addReads(id);
+      else if (isReversedMark(function.insts[id]) && (!nest.parentOf(id) || nest.isReversed(nest.parentOf(id))))
+        llvm::for_each(function.insts[id].operands, [&](ValueId shown) { keep(shown); });
     });
     while (!pending.empty()) {
       const auto [value, sweep] = pending.pop_back_val();

@@ -3,6 +3,7 @@
 #include "analysis/ir/clone.h"
 #include "analysis/ir/walk.h"
 #include "compiler/autodiff/by_value.h"
+#include "compiler/autodiff/marks.h"
 #include "compiler/autodiff/seal.h"
 #include "compiler/layout/layout.h"
 #include "compiler/transforms/variables.h"
@@ -161,6 +162,7 @@ std::optional<Function> prepare(Session& session, FunctionId id, Mode mode) {
   if (mode == Mode::Backward)
     inlineArrayUpdates(session, function);
   passByValue(session.module, function);
+  markValues(session.tangents, function, mode);
   seal(session.tangents, function);
   function.parameters.clear();
   if (!Inliner(session, id, mode).run(function))

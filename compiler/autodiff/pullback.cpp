@@ -2,6 +2,7 @@
 
 #include "analysis/ir/walk.h"
 #include "compiler/autodiff/by_value.h"
+#include "compiler/autodiff/marks.h"
 #include "compiler/autodiff/signatures.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -18,6 +19,8 @@ constexpr uint32_t longestAlignedLoop = 64;
 void Pullback::reverse(llvm::ArrayRef<InstId> insts) {
   for (const InstId id : llvm::reverse(insts)) {
     const Inst& inst = source.insts[id];
+    if (isReversedMark(inst))
+      reversePlace(inst);
     if (!nest.isReversed(id) || inst.op == Op::Variable)
       continue;
     builder.place = inst.place;
@@ -32,6 +35,13 @@ void Pullback::reverse(llvm::ArrayRef<InstId> insts) {
     else if (const ValueId adjoint = adjoints.find(inst.results[0]))
       reverseValue(inst, adjoint);
   }
+}
+
+void Pullback::reversePlace(const Inst& mark) {
+  builder.place = mark.place;
+  builder.append(reverseMark(
+      mark, [&](ValueId value) { return sweeps.primal(value); },
+      [&](ValueId value) { return activity.isVaried(value) ? adjoints.findOrZero(value) : ValueId(); }));
 }
 
 void Pullback::reverseBranch(const Inst& inst) {

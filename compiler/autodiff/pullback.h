@@ -28,6 +28,7 @@ private:
   void reverseIteration(ir::InstId id, llvm::ArrayRef<size_t> carried, llvm::MutableArrayRef<ir::ValueId> state,
                         ir::ValueId lap);
   void reverseCall(const ir::Inst& call);
+  void reversePlace(const ir::Inst& mark);
   void reverseStore(const ir::Inst& store);
   void reverseValue(const ir::Inst& inst, ir::ValueId adjoint);
   void reverseInsert(const ir::Inst& inst, ir::ValueId adjoint);

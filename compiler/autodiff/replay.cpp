@@ -1,6 +1,7 @@
 #include "compiler/autodiff/replay.h"
 
 #include "analysis/ir/walk.h"
+#include "compiler/autodiff/marks.h"
 #include "compiler/transforms/variables.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -35,7 +36,7 @@ bool Replay::hasEffect(InstId id) const {
   const Inst& inst = function.insts[id];
   if (inst.op == Op::Store)
     return !variableOf(inst);
-  return inst.op == Op::Trap || session.effects.of(function, inst).writes;
+  return inst.op == Op::Trap || isPlaceMark(inst) || session.effects.of(function, inst).writes;
 }
 
 bool Replay::canRepeat(InstId id) const {

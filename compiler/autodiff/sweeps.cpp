@@ -1,6 +1,7 @@
 #include "compiler/autodiff/sweeps.h"
 
 #include "analysis/ir/walk.h"
+#include "compiler/autodiff/marks.h"
 #include "compiler/transforms/variables.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -81,6 +82,9 @@ void Sweeps::define(ValueId value, ValueId computed) {
 }
 
 InstId Sweeps::copy(const Inst& inst) {
+  if (isPlaceMark(inst))
+    return builder.append(forwardMark(inst, [&](ValueId value) { return primal(value); }));
+
   Inst duplicate = inst;
   duplicate.results.clear();
   duplicate.flags &= ~Checkpointed;

@@ -2,6 +2,7 @@
 
 #include "analysis/ir/clone.h"
 #include "compiler/autodiff/by_value.h"
+#include "compiler/autodiff/marks.h"
 #include "compiler/autodiff/prepare.h"
 #include "compiler/autodiff/signatures.h"
 
@@ -90,9 +91,13 @@ bool inlineRule(Session& session, FunctionId primal, Form form, Function& linear
       return body;
     });
   }
-  if (!failed)
-    transforms::cleanUp(session.context(Mode::Backward), linear);
-  return !failed;
+  if (failed)
+    return false;
+
+  // What is left of the rule is not the code that its source shows.
+  removeMarks(linear);
+  transforms::cleanUp(session.context(Mode::Backward), linear);
+  return true;
 }
 
 } // namespace

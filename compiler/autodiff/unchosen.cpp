@@ -1,5 +1,6 @@
 #include "compiler/autodiff/unchosen.h"
 
+#include "analysis/ir/marks.h"
 #include "analysis/ir/walk.h"
 #include "compiler/autodiff/reversible.h"
 #include "compiler/autodiff/session.h"
@@ -210,7 +211,7 @@ private:
     if (inst.intrinsic == Intrinsic::Select && operand == inst.operands[0])
       return true;
 
-    const Inst* source = definitionOf(function, operand);
+    const Inst* source = definitionOf(function, withoutCopies(function, operand));
     return unmasked && source && (source->op == Op::Call || isSingular(function, *source));
   }
 

@@ -121,24 +121,9 @@ struct Site {
 /// the other outcome.
 constexpr const char* nearnessName = "__nearness";
 
-/// A place that reads shared memory and writes it back without an atomic.
-struct Update {
-  Place place;
-  /// Of the buffer, texture or variable. Empty when it cannot be told.
-  std::string name;
-  bool isGroupShared = false;
-};
-
-/// For each thread, `Instruments::updateCapacity` entries of these doubles. The first is 0 in one that is unused.
-enum UpdateField : uint8_t { UpdateNumber, UpdatedCell, BarriersPassed, UpdateFieldCount };
-constexpr const char* updatesName = "__updates";
-
 /// What a kernel notes besides its answers.
 struct Instruments {
   std::vector<Site> sites;
-  /// `UpdateNumber` is an index into these, plus 1.
-  std::vector<Update> updates;
-  size_t updateCapacity = 0;
 };
 
 } // namespace patois::probe

@@ -1,5 +1,6 @@
 #include "compiler/specialize/instantiator.h"
 
+#include "analysis/ir/marks.h"
 #include "analysis/ir/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -121,6 +122,8 @@ void Instantiator::instruction(ir::InstId id) {
     out.place = inst.place;
   if (ir::isControl(inst.op))
     return control(id);
+  if (ir::isMark(inst))
+    return mark(inst);
 
   Values operands = gather(inst.operands);
   switch (inst.op) {

@@ -103,6 +103,9 @@ private:
   void staticAssert(ValueId condition, ValueId message);
   ValueId fold(ir::Intrinsic which, const Values& operands, ir::TypeId result);
 
+  // marks.cpp
+  void mark(const ir::Inst& inst);
+
   // conversions.cpp
   ValueId convert(ValueId value, ir::TypeId to);
   ValueId convertOddVector(ValueId value, ir::TypeId to);

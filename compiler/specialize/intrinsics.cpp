@@ -1,4 +1,5 @@
 // Intrinsics, whose meaning depends on the shapes that their generic operands turn out to have.
+#include "analysis/ir/marks.h"
 #include "analysis/ir/walk.h"
 #include "compiler/specialize/instantiator.h"
 #include "compiler/transforms/constants.h"
@@ -42,6 +43,11 @@ ValueId Instantiator::intrinsic(Intrinsic which, Values operands, TypeId result)
     return convert(operands[0], result);
   if (which == Intrinsic::Unsupported)
     return limitation(out, operands, result);
+  if (which == Intrinsic::Watch) {
+    if (parent.options.marks != DebugLevel::None)
+      out.append(ir::instOf({.kind = ir::Mark::MissingTexel}, operands));
+    return {};
+  }
   if (which == Intrinsic::StaticAssert) {
     staticAssert(operands[0], operands[1]);
     return {};

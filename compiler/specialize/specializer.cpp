@@ -5,7 +5,7 @@
 #include "analysis/ir/validate.h"
 #include "analysis/ir/walk.h"
 #include "analysis/language/capabilities.h"
-#include "analysis/lower/lower.h"
+#include "analysis/lower/marks.h"
 #include "compiler/specialize/instantiator.h"
 #include "compiler/transforms/passes.h"
 
@@ -167,7 +167,7 @@ const ir::Function* Specializer::genericCodeOf(TermId callee) {
         program[decl].module != main && program[decl].place && !program.isInLibrary(program[decl].place);
     const Diagnostics found = isImported ? flow::checkDefinition(program, decl) : Diagnostics();
     if (!hasErrors(found))
-      return &(generic.functions[decl] = lower::lowerBody(program, *body, generic.types));
+      return &(generic.functions[decl] = lower::lowerMarkedBody(program, *body, generic.types, options.marks));
     llvm::append_range(diagnostics, found);
     return nullptr;
   }

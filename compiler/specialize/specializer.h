@@ -20,6 +20,8 @@ struct Options {
   bool isForDevice = false;
   /// patois itself launches the code, on a device that may lack what is optional.
   bool isLaunched = false;
+  /// What the user's functions tell the interpreter, in the marks of `analysis/ir/marks.h`.
+  DebugLevel marks = DebugLevel::None;
 };
 
 /// Generic IR, made once for each body.

@@ -1,4 +1,5 @@
 // Keeps what a function's results and effects depend on, down to single results and carried values.
+#include "analysis/ir/marks.h"
 #include "analysis/ir/walk.h"
 #include "compiler/transforms/function_passes.h"
 
@@ -46,7 +47,7 @@ private:
 
   void surveyWrites(InstId id) {
     const Inst& inst = function.insts[id];
-    if (context.effects.of(function, inst).writes || context.isPinned(inst)) {
+    if (isMark(inst) ? inst.results.empty() : context.effects.of(function, inst).writes || context.isPinned(inst)) {
       keep(id);
       return;
     }

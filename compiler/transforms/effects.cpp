@@ -1,5 +1,6 @@
 #include "compiler/transforms/effects.h"
 
+#include "analysis/ir/marks.h"
 #include "analysis/ir/walk.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -54,6 +55,9 @@ Access Effects::of(const Function& function, const Inst& inst) {
   case Op::Load: return {.reads = !isOwn(function, inst.operands[0]) && !isReadOnly(function, inst.operands[0])};
   case Op::Store: return {.writes = !isOwn(function, inst.operands[0])};
   case Op::Intrinsic:
+    // While functions are being defined, as in differentiation, a mark must not change what is done with the code.
+    if (isMark(inst) && define)
+      return {};
     // The library's `__unavailable`.
     if (inst.intrinsic == Intrinsic::Unsupported && !inst.operands.empty())
       return {};
@@ -75,7 +79,7 @@ Access Effects::of(const Function& function, const Inst& inst) {
 
 bool Effects::isPure(const Function& function, const Inst& inst) {
   using enum OpFamily;
-  if (llvm::is_contained({Allocation, Write, Control, Terminator}, familyOf(inst.op)))
+  if (llvm::is_contained({Allocation, Write, Control, Terminator}, familyOf(inst.op)) || isMark(inst))
     return false;
   if (inst.op == Op::Load)
     return isReadOnly(function, inst.operands[0]);

@@ -1,10 +1,13 @@
 #include "compiler/transforms/fold.h"
 
+#include "analysis/ir/marks.h"
 #include "analysis/ir/walk.h"
 #include "compiler/transforms/constants.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/bit.h>
+
+#include <cmath>
 
 namespace patois::transforms {
 using namespace ir;
@@ -139,15 +142,18 @@ bool Folder::isAll(ValueId value, int number) const {
 }
 
 ValueId Folder::foldIntrinsic(Inst& inst, TypeId type) {
-  if (inst.operands.empty())
+  if (inst.operands.empty() || isMark(inst))
     return {};
   llvm::SmallVector<Constant, 2> constants;
   for (const ValueId operand : inst.operands)
     if (const auto bits = constantOf(function, operand))
       constants.push_back({types[function.typeOf(operand)].scalar, *bits});
   if (constants.size() == inst.operands.size() && types[type].kind == TypeKind::Scalar)
-    if (const auto bits = evaluate(inst.intrinsic, constants, types[type].scalar))
-      return literal(type, Op::Constant, *bits);
+    if (const auto bits = evaluate(inst.intrinsic, constants, types[type].scalar)) {
+      // The sanitizer names the operation that makes an infinity or a NaN.
+      const bool isFinite = !isReal(types[type].scalar) || std::isfinite(llvm::bit_cast<double>(*bits));
+      return isFinite || !hasMarks(function) ? literal(type, Op::Constant, *bits) : ValueId();
+    }
   const ValueId same = foldIdentity(inst, type);
   return same && function.typeOf(same) == type ? same : ValueId();
 }

@@ -6,6 +6,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <cstring>
+#include <utility>
 
 namespace patois::calls {
 
@@ -38,6 +39,11 @@ public:
     if (auto times = callable.device->run(image, groups, 1); !times)
       return times.takeError();
     callable.log += data::logOf(callable.kernel, image);
+    for (const Diagnostic& finding : std::exchange(callable.device->findings, {})) {
+      seen.finding = finding;
+      seen.stoppedAt = finding.place;
+      return llvm::createStringError(finding.message);
+    }
     for (const Diagnostic& fault : data::faultsOf(callable.kernel, image, true)) {
       seen.stoppedAt = fault.place;
       seen.hasTrapped = fault.code == trapCode;
@@ -62,16 +68,9 @@ private:
   }
 
   llvm::Error bindInstruments() {
-    const probe::Instruments& instruments = callable.instruments;
-    const size_t cells = 2 * instruments.sites.size() * questions.size();
-    if (llvm::Error error =
-            cells == 0 ? llvm::Error::success()
-                       : allocate({.kind = Input::Buffer, .name = probe::nearnessName, .count = cells}, nearness))
-      return error;
-    if (instruments.updates.empty())
-      return llvm::Error::success();
-    const size_t count = shape.threadCount() * instruments.updateCapacity * probe::UpdateFieldCount;
-    return allocate({.kind = Input::Buffer, .name = probe::updatesName, .count = count}, updates);
+    const size_t cells = 2 * callable.instruments.sites.size() * questions.size();
+    return cells == 0 ? llvm::Error::success()
+                      : allocate({.kind = Input::Buffer, .name = probe::nearnessName, .count = cells}, nearness);
   }
 
   void observe(Observations& seen) const {
@@ -83,8 +82,6 @@ private:
     const uint64_t bytes = nearness.bytes / questions.size();
     for (size_t i = 0; i < questions.size(); ++i)
       seen.nearness.push_back(doubles(nearness.offset + i * bytes, bytes));
-    if (questions[0].action >= Action::Forward)
-      seen.updates = doubles(updates.offset, updates.bytes);
   }
 
   llvm::Error bind() {
@@ -205,7 +202,6 @@ private:
   data::Output rows;
   data::Output record;
   data::Output nearness;
-  data::Output updates;
   std::vector<Placement> placements;
 };
 

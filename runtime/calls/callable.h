@@ -18,8 +18,8 @@ struct Question {
 struct Observations {
   /// For each question, as `probe::nearnessName` has it.
   std::vector<Numbers> nearness;
-  /// Of the last derivative that was asked for, as `probe::updatesName` has them.
-  Numbers updates;
+  /// The sanitizer's, if that stopped the function.
+  std::optional<Diagnostic> finding;
   /// Where the function stopped, and whether it did so itself, as a loop past its bound does.
   Place stoppedAt;
   bool hasTrapped = false;

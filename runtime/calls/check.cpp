@@ -1,9 +1,9 @@
 #include "runtime/calls/check.h"
 
 #include "runtime/calls/jacobian.h"
-#include "runtime/calls/races.h"
 #include "runtime/calls/search.h"
 #include "runtime/data/outputs.h"
+#include "runtime/interpreter/sanitizer.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -164,17 +164,11 @@ private:
     const Candidate& shipped = examinee.asShipped;
     Observations seen;
     auto own = Derivatives::at(domain, shipped, verdict.point, directions, seen);
+    if (!own && seen.finding && seen.finding->code == codeOf(interpreter::Check::Race))
+      return add({Finding::Race, llvm::toString(own.takeError()), seen.stoppedAt, true});
     if (!own)
       return llvm::cantFail(stop(own.takeError(), seen));
 
-    if (const std::optional<Race> race = findRace(domain.shape, shipped.callable->instruments, seen.updates)) {
-      const std::string memory =
-          race->update.name.empty() || race->update.name.starts_with("__") ? "memory" : "'" + race->update.name + "'";
-      add({Finding::Race,
-           "threads " + std::to_string(race->threads[0]) + " and " + std::to_string(race->threads[1]) +
-               " update the same part of " + memory + " without an atomic, so a GPU loses some of what they add",
-           race->update.place, true});
-    }
     if (verdict.mismatches.empty() && keepsValues(shipped, outputs, own->values, directions))
       if (const auto name = firstNotFinite(*own, directions))
         addPrecision(shipped, *name);

@@ -10,7 +10,8 @@ struct Examinee {
   Callable* values = nullptr;
   /// The first is ours, and is watched.
   std::vector<Candidate> candidates;
-  /// Ours in the precision of its source, with its updates of shared memory noted. It may be the first candidate.
+  /// Ours in the precision of its source, and sanitized for races if it has several threads. It may be the first
+  /// candidate.
   Candidate asShipped;
 };
 

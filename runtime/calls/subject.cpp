@@ -3,11 +3,11 @@
 #include "analysis/ir/walk.h"
 #include "compiler/probe/describe.h"
 #include "compiler/probe/probe.h"
-#include "compiler/probe/updates.h"
 #include "compiler/probe/watch.h"
 #include "compiler/transforms/passes.h"
 #include "runtime/calls/tensors.h"
 #include "runtime/data/arrays.h"
+#include "runtime/interpreter/sanitizer.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
@@ -43,9 +43,21 @@ void findRules(specialize::Specializer& specializer, ir::FunctionId id, llvm::De
     rules.push_back(specializer.termOf(id));
 }
 
+/// Each thread is a wave of its own.
+std::unique_ptr<devices::Device> deviceFor(const Recipe& recipe, const Setup& setup) {
+  std::optional<devices::InterpreterOptions> options = recipe.interpreter;
+  if (recipe.purpose == Recipe::CheckingAsShipped && productOf(setup.threads) > 1)
+    options = {.checks = {codeOf(interpreter::Check::Race)}};
+  if (!options)
+    return devices::openCpu(1);
+
+  options->lanes = 1;
+  return devices::openInterpreter(*options);
+}
+
 /// A parameter whose type is an interface is given a type that conforms.
 specialize::Options optionsFor(sema::Program& program, const Recipe& recipe, const devices::Device& device) {
-  specialize::Options options{.target = device.target(), .plan = recipe.plan};
+  specialize::Options options{.target = device.target(), .plan = recipe.plan, .marks = device.marks()};
   for (const SignatureParameter& parameter : program.signatureOf(recipe.function).parameters) {
     const DeclId decl = program[parameter.type].decl;
     options.areInterfacesOpen |= decl && program[decl].kind == DeclKind::Interface;
@@ -80,7 +92,7 @@ llvm::Expected<Subject> Subject::compile(pipeline::Compilation& compilation, con
                                             llvm::make_first_range(setup.bindings).end());
 
   Subject subject;
-  std::unique_ptr<devices::Device> device = devices::openCpu(1);
+  std::unique_ptr<devices::Device> device = deviceFor(recipe, setup);
   subject.specialization = std::make_unique<specialize::Specialization>(
       compilation.program, compilation.module, optionsFor(compilation.program, recipe, *device));
   std::string problem;
@@ -118,8 +130,6 @@ llvm::Expected<Subject> Subject::compile(pipeline::Compilation& compilation, con
   probe::Instruments instruments;
   if (watcher)
     instruments.sites = watcher->finish(subject.shape, threadIndex);
-  if (recipe.purpose == Recipe::CheckingAsShipped && subject.shape.threadCount() > 1)
-    probe::noteUpdates(module, subject.shape, threadIndex, instruments);
   subject.narrowest = probe::narrowestReal(module);
   const bool isWide = watcher && probe::widenReals(module);
 

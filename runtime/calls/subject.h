@@ -3,6 +3,7 @@
 
 #include "compiler/pipeline/compilation.h"
 #include "runtime/calls/callable.h"
+#include "runtime/devices/interpreter.h"
 
 namespace patois::calls {
 
@@ -11,11 +12,13 @@ struct Recipe {
   /// The shape covers what all of these reach.
   std::vector<probe::Action> actions;
   autodiff::PlanOptions plan;
+  /// Without these it runs on the CPU.
+  std::optional<devices::InterpreterOptions> interpreter;
   enum Purpose : uint8_t {
     Calling,
     /// It computes in `double` if it can, and notes the branches that it reaches.
     Comparing,
-    /// It keeps its own precision, and notes what its threads update without an atomic.
+    /// It keeps its own precision, and the sanitizer looks for races between its threads.
     CheckingAsShipped,
   };
   Purpose purpose = Calling;

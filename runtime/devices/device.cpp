@@ -1,6 +1,7 @@
 #include "runtime/devices/device.h"
 
 #include "compiler/transforms/conformance_ids.h"
+#include "runtime/devices/interpreter.h"
 
 namespace patois::devices {
 
@@ -51,7 +52,9 @@ llvm::Expected<std::unique_ptr<Device>> open(llvm::StringRef name, unsigned lane
     return openVulkan();
   if (name == "webgpu")
     return openWebGpu();
-  return llvm::createStringError("there is no device '" + name + "': use cpu, cuda, vulkan or webgpu");
+  if (name == "interpreter")
+    return openInterpreter({.lanes = lanes});
+  return llvm::createStringError("there is no device '" + name + "': use cpu, cuda, vulkan, webgpu or interpreter");
 }
 
 } // namespace patois::devices

@@ -42,6 +42,8 @@ public:
   virtual Target target() const = 0;
   /// It loads a module that was specialised as a shader, and is not yet optimised.
   virtual bool runsShaders() const { return false; }
+  /// What the code that it loads must have been specialised with.
+  virtual DebugLevel marks() const { return DebugLevel::None; }
   /// For people.
   virtual std::string description() const = 0;
 
@@ -71,6 +73,8 @@ public:
 
   /// While it is set, `execute` takes one repeat, and adds to it if the device can time single launches.
   std::vector<Span>* timeline = nullptr;
+  /// What a sanitizer has found. While there is any, nothing runs.
+  Diagnostics findings;
 
 protected:
   data::Kernel& addKernel(const ir::Module& module);

@@ -69,11 +69,17 @@ void addLayouts(data::Kernel& kernel, const LanguageOptions& options) {
 
 } // namespace
 
+flat::Kernel flattenInto(data::Kernel& kernel, const ir::Module& module, const flat::Options& limits,
+                         const LanguageOptions& options, Diagnostics& diagnostics) {
+  addLayouts(kernel, options);
+  flat::Kernel flattened = flat::flatten(module, *kernel.layouts, limits, options.target, diagnostics);
+  static_cast<flat::Interface&>(kernel) = flattened;
+  return flattened;
+}
+
 llvm::Error FlatDevice::compile(ir::Module& module, const LanguageOptions& options, data::Kernel& kernel,
                                 Diagnostics& diagnostics) {
-  addLayouts(kernel, options);
-  const flat::Kernel flattened = flat::flatten(module, *kernel.layouts, flatOptions(), options.target, diagnostics);
-  static_cast<flat::Interface&>(kernel) = flattened;
+  const flat::Kernel flattened = flattenInto(kernel, module, flatOptions(), options, diagnostics);
   if (hasErrors(diagnostics))
     return llvm::Error::success();
   kernel.codeKey = digestOf({identity(), options.optimizes ? "-O1" : "-O0", Contents(flattened).bytes()});

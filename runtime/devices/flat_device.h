@@ -6,6 +6,10 @@
 
 namespace patois::devices {
 
+/// Gives the kernel its layouts and its interface. The result is of no use if errors were added.
+flat::Kernel flattenInto(data::Kernel& kernel, const ir::Module& module, const flat::Options& limits,
+                         const LanguageOptions& options, Diagnostics& diagnostics);
+
 class FlatDevice : public Device {
 public:
   const data::Kernel* reload(const ir::Module& parameters, const LanguageOptions& options,

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <array>
+#include <string_view>
 
 namespace patois::devices {
 
-constexpr std::array names{"cpu", "cuda", "vulkan", "webgpu"};
+constexpr std::array names{"cpu", "cuda", "vulkan", "webgpu", "interpreter"};
+
+constexpr bool isGpu(std::string_view name) { return name != "cpu" && name != "interpreter"; }
 
 } // namespace patois::devices

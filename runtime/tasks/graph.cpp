@@ -1,6 +1,7 @@
 // A graph's life, and what it says about its source.
 #include "analysis/base/disk_files.h"
 #include "analysis/syntax/unit_cache.h"
+#include "runtime/devices/names.h"
 #include "runtime/tasks/state.h"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -36,7 +37,7 @@ Graph::Graph(const Options& options) {
   require(own->compilation.load(normalPath(options.source)));
   state = std::make_unique<State>(
       own->compilation, *own->device,
-      autodiff::PlanOptions{.costs = options.device == "cpu" ? autodiff::CostModel() : autodiff::gpuCosts});
+      autodiff::PlanOptions{.costs = devices::isGpu(options.device) ? autodiff::gpuCosts : autodiff::CostModel()});
   state->owned = own;
   state->requireCompiled();
 }

@@ -27,11 +27,15 @@ const Kernel& kernelNamed(State& state, const std::string& name) {
   if (found.size() != 1 || program[found[0]].hasParameters)
     refuse("'" + name + "' does not name one kernel; a generic one is named with its arguments");
   const bool isShader = state.device.runsShaders();
-  specialize::Specializer& made = compilation.specialize(
-      {.target = state.device.target(), .plan = state.plan, .isShader = isShader, .isLaunched = true},
-      [&](specialize::Specializer& attempt) {
-        isShader ? attempt.addShader(found[0], Stage::Compute) : attempt.addEntryPoint(found[0]);
-      });
+  specialize::Specializer& made =
+      compilation.specialize({.target = state.device.target(),
+                              .plan = state.plan,
+                              .isShader = isShader,
+                              .isLaunched = true,
+                              .marks = state.device.marks()},
+                             [&](specialize::Specializer& attempt) {
+                               isShader ? attempt.addShader(found[0], Stage::Compute) : attempt.addEntryPoint(found[0]);
+                             });
   state.requireCompiled();
   if (made.module.entryPoints.empty())
     refuse("'" + name + "' is not a compute kernel");

@@ -7,6 +7,7 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include <chrono>
+#include <utility>
 
 namespace patois::tasks {
 namespace {
@@ -131,6 +132,7 @@ private:
                 known, [&](const Diagnostic& other) { return other.code == fault.code && other.place == fault.place; }))
           known.push_back(std::move(fault));
     }
+    llvm::append_range(known, std::exchange(state.device.findings, {}));
     if (known.size() != before)
       state.requireCompiled();
   }

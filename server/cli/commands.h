@@ -31,8 +31,8 @@ bool fixFiles(llvm::ArrayRef<std::string> paths, const SourceArguments& source);
 
 int check(const CheckArguments& arguments, const SourceArguments& source);
 
-/// Runs the `//TEST` lines of the files, and of those in the folders.
-int test(llvm::ArrayRef<std::string> paths, const SourceArguments& source, bool printsJson);
+/// Runs the `//TEST` lines of the files, and of those in the folders. `cpu` is the device for `-cpu`.
+int test(llvm::ArrayRef<std::string> paths, const SourceArguments& source, bool printsJson, const std::string& cpu);
 struct FormatArguments {
   std::vector<std::string> paths;
   bool onlyChecks = false;

@@ -3,6 +3,7 @@
 #include "analysis/base/module_file.h"
 #include "runtime/devices/names.h"
 #include "server/cli/commands.h"
+#include "server/cli/dap.h"
 #include "server/cli/describe.h"
 #include "server/cli/explain.h"
 #include "server/cli/slangc.h"
@@ -62,6 +63,15 @@ void addCompilerOptions(CLI::App& command, worker::Request& request) {
       ->check(CLI::IsMember({"patois", "slangc"}));
   command.add_option("--compiler-timeout", request.slangcSeconds, "The seconds that slangc may take; default: 120")
       ->check(CLI::PositiveNumber);
+}
+
+void addHostDeviceOption(CLI::App& command, worker::Request& request, const char* description) {
+  command.add_option("--device", request.device, description)->check(CLI::IsMember({"cpu", "interpreter"}));
+}
+
+void addSanitizeFlag(CLI::App& command, worker::Request& request) {
+  command.add_flag("--sanitize", request.sanitizes,
+                   "Interpret, and fail on a bad index, a race, a NaN in an output, a missing value or barrier");
 }
 
 /// The options of `call` and `gradcheck` that make a function's inputs.
@@ -130,6 +140,8 @@ void declareCall(CLI::App& app, Arguments& arguments) {
       "After FUNCTION comes one argument for each parameter: a number, a list such as [1,2.5], or a .npy file.");
   addInputOptions(*call, arguments);
   addCompilerOptions(*call, request);
+  addHostDeviceOption(*call, request, "Default: cpu");
+  addSanitizeFlag(*call, request);
   call->add_flag("--grad", request.gradient, "Also print the gradient of each output");
   addFormatOption(*call, request.format);
 }
@@ -146,6 +158,7 @@ void declareGradcheck(CLI::App& app, Arguments& arguments) {
   for (CLI::Option* input : addInputOptions(*gradcheck, arguments))
     input->needs(only);
   addCompilerOptions(*gradcheck, request);
+  addHostDeviceOption(*gradcheck, request, "Default: cpu");
   addFormatOption(*gradcheck, request.format);
 }
 
@@ -153,7 +166,7 @@ void declareRun(CLI::App& app, Arguments& arguments) {
   worker::Request& request = arguments.request;
   CLI::App* run = addWorkerCommand(app, arguments, worker::Command::Run, "run",
                                    "Compile and run a compute kernel, or a job file of several");
-  run->add_option("--device", request.device, "cpu (the default), cuda, vulkan or webgpu");
+  run->add_option("--device", request.device, "cpu (the default), cuda, vulkan, webgpu or interpreter");
   addCompilerOptions(*run, request);
   run->add_option("--groups", request.groups, "Thread groups to launch; default: 1,1,1")
       ->delimiter(',')
@@ -174,6 +187,7 @@ void declareRun(CLI::App& app, Arguments& arguments) {
                   "For a job file: issue tasks as they come (the default), or replay a graph")
       ->check(CLI::IsMember({"stream", "graph"}));
   run->add_flag("--strict", request.strict, "Fail on an index out of bounds");
+  addSanitizeFlag(*run, request);
   run->add_flag("--replay-long-loops", request.replaysLongLoops,
                 "Let a loop outrun its [MaxIters], as it can in compiled code");
 }
@@ -181,6 +195,7 @@ void declareRun(CLI::App& app, Arguments& arguments) {
 void declareTest(CLI::App& app, Arguments& arguments) {
   CLI::App* test = addSourceCommand(app, arguments, "test", "Run the //TEST lines of Slang test files");
   test->add_option("PATH", arguments.tests, "Files or folders")->required();
+  addHostDeviceOption(*test, arguments.request, "What runs the lines for -cpu; default: cpu");
   addFormatOption(*test, arguments.request.format);
 }
 
@@ -214,6 +229,7 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
       ->footer("")
       ->add_flag("--stdio")
       ->description("The only transport; accepted because editors pass it");
+  addSourceCommand(app, arguments, "dap", "The debug adapter, on standard input and output");
   declareCheck(app, arguments);
   app.add_subcommand("explain", "Say what a diagnostic or lint means, with a wrong and a mended example")
       ->footer("")
@@ -262,6 +278,12 @@ llvm::Error completeRequest(CLI::App& app, Arguments& arguments) {
     request.functions = {arguments.function};
     request.arguments = app.get_subcommand("call")->remaining();
   }
+  if (request.sanitizes && app.get_subcommands()[0]->count("--device") != 0 && request.device != "interpreter")
+    return llvm::createStringError("--sanitize runs on the interpreter, not on '" + request.device + "'");
+  if (request.sanitizes)
+    request.device = "interpreter";
+  if (request.device == "interpreter" && request.compiler == "slangc")
+    return llvm::createStringError("the interpreter cannot run the code of slangc");
   if (request.outputFile == "-")
     request.outputFile.clear();
   orderInputs(request);
@@ -314,8 +336,10 @@ int runCommand(std::vector<std::string> words, bool isSlangc) {
   }
   if (app.got_subcommand("lsp"))
     return lsp::serve(std::move(arguments.source.flags));
+  if (app.got_subcommand("dap"))
+    return serveDebugAdapter(arguments.source);
   if (app.got_subcommand("test"))
-    return test(arguments.tests, arguments.source, arguments.request.format == "json");
+    return test(arguments.tests, arguments.source, arguments.request.format == "json", arguments.request.device);
   if (app.got_subcommand("check"))
     return check(arguments.check, arguments.source);
   if (app.got_subcommand("explain"))

@@ -105,7 +105,8 @@ std::optional<worker::Reply> findExpectedDiagnostics(worker::Request& request, l
 
 class Tester {
 public:
-  Tester(const SourceArguments& source, bool printsJson) : source(source), printsJson(printsJson) {}
+  Tester(const SourceArguments& source, bool printsJson, std::string cpu)
+      : source(source), printsJson(printsJson), cpu(std::move(cpu)) {}
 
   llvm::Error add(const std::string& path) {
     const auto file = files.read(path);
@@ -128,6 +129,8 @@ public:
       line.number = number;
       line.request.file = path;
       line.reply = prepare(line.request, !parts[2].empty(), parts[4], parts[5], parts[6], own);
+      if (line.request.device == "cpu")
+        line.request.device = cpu;
     }
     return llvm::Error::success();
   }
@@ -230,6 +233,7 @@ private:
 
   const SourceArguments& source;
   bool printsJson;
+  std::string cpu;
   llvm::json::Array results;
   DiskFiles files;
   std::deque<TestLine> lines;
@@ -242,8 +246,8 @@ private:
 
 } // namespace
 
-int test(llvm::ArrayRef<std::string> paths, const SourceArguments& source, bool printsJson) {
-  Tester tester(source, printsJson);
+int test(llvm::ArrayRef<std::string> paths, const SourceArguments& source, bool printsJson, const std::string& cpu) {
+  Tester tester(source, printsJson, cpu);
   for (const std::string& given : paths) {
     const std::string path = normalPath(given);
     for (const std::string& file :

@@ -37,7 +37,8 @@ worker::Request requestFrom(worker::Command command, const json& params) {
   request.seed = params.value("seed", 0U);
   request.strict = params.value("strict", false);
   request.backend = params.value("backend", request.backend);
-  request.device = params.value("device", request.device);
+  request.sanitizes = params.value("sanitize", false);
+  request.device = request.sanitizes ? "interpreter" : params.value("device", request.device);
   if (const json& groups = lookup(params, "/groups"); groups.is_string()) {
     const auto counts = llvm::to_vector(llvm::split(groups.get_ref<const std::string&>(), ','));
     for (size_t i = 0; i < counts.size(); ++i)

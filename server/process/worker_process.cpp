@@ -27,8 +27,9 @@ std::string workerPath() {
 } // namespace
 
 WorkerProcess& WorkerProcess::start(uv_loop_t& loop, const worker::Request& request, Callbacks callbacks) {
-  auto* process = new WorkerProcess(worker::encode(request) + "\n", std::move(callbacks));
+  auto* process = new WorkerProcess(std::move(callbacks));
   process->spawn(loop);
+  process->send(worker::encode(request) + "\n");
   return *process;
 }
 
@@ -66,8 +67,6 @@ void WorkerProcess::spawn(uv_loop_t& loop) {
     return;
   }
   running = true;
-  const uv_buf_t bytes = uv_buf_init(request.data(), static_cast<unsigned>(request.size()));
-  uv_write(&write, streamOf(input), &bytes, 1, nullptr);
   uv_read_start(
       streamOf(output),
       [](uv_handle_t* handle, size_t, uv_buf_t* room) {
@@ -91,6 +90,10 @@ void WorkerProcess::receive(llvm::StringRef bytes) {
       llvm::errs() << text << '\n';
       continue;
     }
+    if (text.starts_with(worker::debugPrefix.data()) && callbacks.debugMessage) {
+      callbacks.debugMessage(text);
+      continue;
+    }
     auto line = worker::decodeLine(text);
     if (!line) {
       failure = llvm::toString(line.takeError());
@@ -103,6 +106,21 @@ void WorkerProcess::receive(llvm::StringRef bytes) {
     }
   }
   partialLine += bytes;
+}
+
+void WorkerProcess::send(std::string line) {
+  struct Write {
+    uv_write_t request{};
+    std::string line;
+  };
+  if (uv_is_closing(reinterpret_cast<uv_handle_t*>(&input)))
+    return;
+
+  auto pending = std::make_unique<Write>(Write{.line = std::move(line)});
+  const uv_buf_t bytes = uv_buf_init(pending->line.data(), static_cast<unsigned>(pending->line.size()));
+  const auto written = [](uv_write_t* request, int) { delete static_cast<Write*>(request->data); };
+  if (uv_write_t& request = pending->request; uv_write(&request, streamOf(input), &bytes, 1, written) == 0)
+    request.data = pending.release();
 }
 
 void WorkerProcess::cancel() {

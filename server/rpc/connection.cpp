@@ -81,6 +81,10 @@ void Connection::request(int64_t id, const char* method, json params) {
 
 void Connection::send(json message) {
   message["jsonrpc"] = "2.0";
+  sendAsItIs(message);
+}
+
+void Connection::sendAsItIs(const json& message) {
   const std::string body = message.dump(-1, ' ', false, json::error_handler_t::replace);
   post([this, frame = "Content-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body](uv_loop_t&) mutable {
     write(std::move(frame));

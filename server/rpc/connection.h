@@ -27,6 +27,8 @@ public:
   void fail(const nlohmann::json& id, ErrorCode code, const std::string& message);
   void notify(const char* method, nlohmann::json params);
   void request(int64_t id, const char* method, nlohmann::json params);
+  /// For the Debug Adapter Protocol, which has only the framing of JSON-RPC.
+  void sendAsItIs(const nlohmann::json& message);
   /// Runs the task on the loop's thread, after what was sent or posted before.
   void post(std::function<void(uv_loop_t&)> task);
   /// Writes what is pending, then lets the loop end.

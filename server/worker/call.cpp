@@ -11,6 +11,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -88,8 +89,8 @@ Json gradientsOf(const Domain& domain, const Numbers& values) {
 }
 
 /// What gradients are taken of: each output apart, or with threads or memory, the sum of them all.
-std::vector<std::pair<std::string, Numbers>> seedsOf(const Domain& domain) {
-  if (domain.outputCount != domain.shape.outputs.size())
+std::vector<std::pair<std::string, Numbers>> seedsOf(const Domain& domain, bool onlyOne) {
+  if (domain.outputCount != domain.shape.outputs.size() || (onlyOne && domain.outputCount > 1))
     return {{"sum", Numbers(domain.outputCount, 1)}};
   std::vector<std::pair<std::string, Numbers>> seeds;
   for (const auto [index, leaf] : llvm::enumerate(domain.shape.outputs))
@@ -164,13 +165,19 @@ void call(Invocation& invocation) {
                                          {.function = *function,
                                           .actions = actions,
                                           .plan = invocation.plan(false),
+                                          .interpreter = invocation.interpreter(),
                                           .onlyDescribes = request.compiler == "slangc"},
                                          setup);
   if (!subject)
     return invocation.fail("cannot call '" + name + "': " + llvm::toString(subject.takeError()));
-  llvm::Expected<Domain> domain = Domain::create(subject->shape, setup, request.seed, Domain::Unbound::Refuse);
+  // A lens starts the debugger without arguments.
+  const bool invents = invocation.debugger && request.arguments.empty();
+  llvm::Expected<Domain> domain =
+      Domain::create(subject->shape, setup, request.seed, invents ? Domain::Unbound::Random : Domain::Unbound::Refuse);
   if (!domain)
     return invocation.refuse(domain.takeError());
+  if (invents && !domain->isGiven())
+    domain->pointCount = 1;
   std::unique_ptr<SlangcProbe> theirs;
   if (!subject->callable)
     if (llvm::Error error =
@@ -179,7 +186,8 @@ void call(Invocation& invocation) {
       return invocation.refuse(std::move(error));
   calls::Callable& callable = theirs ? *theirs->callable : *subject->callable;
 
-  const auto seeds = request.gradient ? seedsOf(*domain) : std::vector<std::pair<std::string, Numbers>>();
+  const auto seeds = request.gradient ? seedsOf(*domain, invocation.debugger != nullptr)
+                                      : std::vector<std::pair<std::string, Numbers>>();
   std::vector<calls::Question> questions;
   for (size_t i = 0; i < domain->pointCount; ++i)
     questions.push_back({Action::Evaluate, domain->point(i)});
@@ -187,10 +195,20 @@ void call(Invocation& invocation) {
     for (const auto& [output, seed] : seeds)
       questions.push_back({Action::Backward, questions[i].point, seed});
   invocation.progress({"running"});
-  auto answers = callable.ask(*domain, questions);
+
+  // The debugger is given the first launch, which must be that of the gradients.
+  const auto postponed = static_cast<ptrdiff_t>(invocation.debugger ? domain->pointCount : 0);
+  std::rotate(questions.begin(), questions.begin() + postponed, questions.end());
+  calls::Observations seen;
+  auto answers = callable.ask(*domain, questions, &seen);
   invocation.reply.log = callable.log;
+  if (seen.finding) {
+    llvm::consumeError(answers.takeError());
+    return compilation->diagnostics.push_back(*seen.finding);
+  }
   if (!answers)
     return invocation.fail(answers.takeError());
+  std::rotate(answers->begin(), answers->end() - postponed, answers->end());
 
   Json calls = Json::array();
   const Numbers* gradient = answers->data() + domain->pointCount;

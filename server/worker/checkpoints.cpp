@@ -3,6 +3,7 @@
 
 #include "compiler/targets/cpu/compile.h"
 #include "compiler/targets/cuda/print.h"
+#include "runtime/devices/names.h"
 #include "server/worker/budgets.h"
 #include "server/worker/commands.h"
 #include "server/worker/slangc.h"
@@ -112,7 +113,8 @@ void checkpoints(Invocation& invocation) {
   const bool isCuda = invocation.request.device == "cuda";
   llvm::Expected<report::CheckpointReport> found = report::reportCheckpoints(
       compilation->program, compilation->module, invocation.request.functions, invocation.request.instances,
-      {.target = isCuda ? Target::Cuda : Target::Cpu, .plan = invocation.plan(invocation.request.device != "cpu")});
+      {.target = isCuda ? Target::Cuda : Target::Cpu,
+       .plan = invocation.plan(devices::isGpu(invocation.request.device))});
   if (found && invocation.request.compiler == "slangc")
     found = slangcCheckpoints(invocation, *compilation, *found);
   if (!found)

@@ -15,7 +15,7 @@ void listDevices(Invocation& invocation) {
     const bool isAvailable = static_cast<bool>(device);
     const std::string description = isAvailable ? (*device)->description() : llvm::toString(device.takeError());
     list.push_back({{"name", name}, {"available", isAvailable}, {"description", description}});
-    table << llvm::left_justify(name, 8) << llvm::left_justify(isAvailable ? "usable" : "absent", 8) << description
+    table << llvm::left_justify(name, 13) << llvm::left_justify(isAvailable ? "usable" : "absent", 8) << description
           << '\n';
   }
   if (invocation.request.format == "json")

@@ -3,6 +3,7 @@
 
 #include "runtime/calls/check.h"
 #include "runtime/calls/subject.h"
+#include "runtime/interpreter/sanitizer.h"
 #include "server/worker/commands.h"
 #include "server/worker/functions.h"
 #include "server/worker/gradcheck_report.h"
@@ -219,7 +220,10 @@ private:
     if (auto size = calls::groupSizeOf(setup); !size)
       return size.takeError();
     invocation.progress({"compiling"});
-    calls::Recipe recipe{.function = function, .plan = invocation.plan(false), .purpose = calls::Recipe::Comparing};
+    calls::Recipe recipe{.function = function,
+                         .plan = invocation.plan(false),
+                         .interpreter = invocation.interpreter(),
+                         .purpose = calls::Recipe::Comparing};
     llvm::Expected<Subject> subject = compile(recipe, setup);
     if (!subject)
       return skip(llvm::toString(subject.takeError()));
@@ -262,7 +266,36 @@ private:
     outcome.isWide = examinee.values->precision == Scalar::Double;
     outcome.sites = subject->callable->instruments.sites;
     outcome.rules = subject->rules;
-    return examine(subject->shape, std::move(setup), examinee, outcome);
+    if (llvm::Error error = examine(subject->shape, setup, examinee, outcome))
+      return error;
+    if (isRequested)
+      findOrigins(recipe, setup, outcome);
+    return llvm::Error::success();
+  }
+
+  /// Has the sanitizer say where each infinity or NaN was made.
+  void findOrigins(calls::Recipe recipe, const calls::Setup& setup, Outcome& outcome) {
+    recipe.purpose = calls::Recipe::Calling;
+    recipe.plan.policy = autodiff::Policy::StoreEverything;
+    recipe.interpreter = {.checks = {codeOf(interpreter::Check::NotFinite)}};
+
+    std::optional<Subject> sanitized;
+    for (calls::Finding& finding : outcome.verdict.findings) {
+      if (finding.kind != calls::Finding::NotFinite && finding.kind != calls::Finding::Precision)
+        continue;
+      if (!sanitized && llvm::errorToBool(Subject::compile(compilation, recipe, setup).moveInto(sanitized)))
+        return;
+
+      std::vector<calls::Question> questions{{Action::Evaluate, finding.point}};
+      if (llvm::is_contained(recipe.actions, Action::Backward))
+        questions.push_back({Action::Backward, finding.point, calls::Numbers(outcome.domain->outputCount, 1)});
+      calls::Observations seen;
+      llvm::consumeError(sanitized->callable->ask(*outcome.domain, questions, &seen).takeError());
+      if (seen.finding) {
+        finding.place = seen.finding->place;
+        finding.message += ": " + seen.finding->message;
+      }
+    }
   }
 
   /// Code with its sizes built in may run past memory of the usual length.

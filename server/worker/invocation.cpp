@@ -65,7 +65,9 @@ pipeline::Compilation* Invocation::load(LanguageOptions options, llvm::StringRef
 }
 
 autodiff::PlanOptions Invocation::plan(bool isGpu) const {
-  const std::string& name = request.checkpoints;
+  // What is replayed has no marks, so a finding there would name the wrong call and the wrong sweep.
+  const bool isMarked = request.sanitizes || debugger;
+  const std::string name = request.checkpoints.empty() && isMarked ? "store" : request.checkpoints;
   autodiff::PlanOptions options;
   if (name == "store" || name == "recompute")
     options.policy = name == "store" ? autodiff::Policy::StoreEverything : autodiff::Policy::RecomputeEverything;
@@ -76,6 +78,18 @@ autodiff::PlanOptions Invocation::plan(bool isGpu) const {
   if (request.command == Command::Compile || request.replaysLongLoops)
     options.outrun = autodiff::Outrun::Replay;
   return options;
+}
+
+std::optional<devices::InterpreterOptions> Invocation::interpreter() const {
+  if (request.device != "interpreter")
+    return std::nullopt;
+  return {{request.lanes, request.sanitizes ? devices::allChecks() : std::vector<uint32_t>(), debugger}};
+}
+
+llvm::Expected<std::unique_ptr<devices::Device>> Invocation::openDevice() const {
+  if (const auto options = interpreter())
+    return devices::openInterpreter(*options);
+  return devices::open(request.device, request.lanes);
 }
 
 void Invocation::end(int status, const llvm::Twine& failure) {

@@ -4,7 +4,7 @@
 #include "analysis/base/disk_files.h"
 #include "analysis/syntax/unit_cache.h"
 #include "compiler/pipeline/compilation.h"
-#include "runtime/devices/device.h"
+#include "runtime/devices/interpreter.h"
 #include "server/worker/protocol.h"
 
 #include <set>
@@ -33,9 +33,9 @@ public:
   pipeline::Compilation* load(LanguageOptions options, llvm::StringRef path = {});
   /// The checkpoint plan that the request asks for, or else the one that suits the device.
   autodiff::PlanOptions plan(bool isGpu) const;
-  llvm::Expected<std::unique_ptr<devices::Device>> openDevice() const {
-    return devices::open(request.device, request.lanes);
-  }
+  llvm::Expected<std::unique_ptr<devices::Device>> openDevice() const;
+  /// None unless the request's code is to be interpreted.
+  std::optional<devices::InterpreterOptions> interpreter() const;
   /// Null before `load`.
   pipeline::Compilation* loaded() { return compilation ? &*compilation : nullptr; }
 
@@ -52,6 +52,8 @@ public:
 
   const Request& request;
   std::function<void(const Progress&)> progress;
+  /// When set, it runs the launches.
+  std::function<llvm::Error(const devices::InterpretedLaunch&)> debugger;
   DiskFiles files;
   /// What compiling has read.
   NotedFiles sources{files, request.command != Command::Compile};

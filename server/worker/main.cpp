@@ -1,6 +1,7 @@
 // `patois-worker`: serves one request, in a process of its own. See protocol.h.
 #include "analysis/ir/validate.h"
 #include "server/worker/commands.h"
+#include "server/worker/debug/serve.h"
 #include "server/worker/outside_program.h"
 
 #include <llvm/Support/FileSystem.h>
@@ -23,12 +24,26 @@ bool readInput(std::string& text) {
   return count > 0;
 }
 
+/// Takes the first line off the text, after reading as much as that needs. None at the end of standard input.
+std::optional<std::string> readLine(std::string& unread) {
+  size_t end = unread.find('\n');
+  for (size_t searched = unread.size(); end == std::string::npos; searched = unread.size()) {
+    if (!readInput(unread))
+      return std::nullopt;
+    end = unread.find('\n', searched);
+  }
+
+  std::string line = unread.substr(0, end);
+  unread.erase(0, end + 1);
+  return line;
+}
+
 void send(const std::string& line) {
   llvm::outs() << line << "\n";
   llvm::outs().flush();
 }
 
-[[noreturn]] void serve(const Request& request) {
+[[noreturn]] void serve(const Request& request, DebugChannel& channel) {
   Invocation invocation(request, [](const Progress& progress) { send(encode(progress)); });
   switch (request.command) {
   case Command::Run: isJobFile(request.file) ? runJobFile(invocation) : run(invocation); break;
@@ -38,6 +53,7 @@ void send(const std::string& line) {
   case Command::Compile: compile(invocation); break;
   case Command::Test: test(invocation); break;
   case Command::Devices: listDevices(invocation); break;
+  case Command::Debug: serveDebugger(channel);
   }
   send(encode(invocation.finish()));
   // Taking the compilation apart would only keep the user waiting.
@@ -57,18 +73,19 @@ int main(int argc, char**) {
   if (std::getenv("PATOIS_VALIDATE_IR"))
     patois::ir::turnOnValidation();
 
-  std::string line;
-  while (!line.ends_with('\n') && readInput(line)) {
-  }
-  llvm::Expected<Request> request = decodeRequest(line);
+  std::string unread;
+  const std::optional<std::string> first = readLine(unread);
+  llvm::Expected<Request> request = decodeRequest(first ? *first : unread);
   if (!request) {
     send(encode(Reply{.status = 2, .failure = llvm::toString(request.takeError())}));
     return 0;
   }
-  llvm::thread(std::optional(stackBytes), [&] { serve(*request); }).detach();
+
+  DebugChannel channel(send);
+  llvm::thread(std::optional(stackBytes), [&] { serve(*request, channel); }).detach();
   // Input ends when the request is cancelled, and when `patois` dies in any way.
-  while (readInput(line))
-    line.clear();
+  while (std::optional<std::string> line = readLine(unread))
+    channel.push(std::move(*line));
   endOutsidePrograms();
   std::_Exit(1);
 }

@@ -36,7 +36,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, command, file, language, constants, 
                                    expectedFile, functions, checkpoints, instances, arguments, gradient, seed, pairs,
                                    threads, groupSize, keptInputs, compiler, slangc, slangcSeconds, slangcTarget,
                                    budgets, outputFile, reflectionFile, dependencyFile, reportsCheckpoints, linked,
-                                   ownConstants, ownConformances, replaysLongLoops)
+                                   ownConstants, ownConformances, replaysLongLoops, sanitizes)
 
 namespace {
 

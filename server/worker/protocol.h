@@ -3,6 +3,9 @@
 // The worker takes no arguments. It reads one line, an encoded Request, from standard input, and writes lines to
 // standard output: any number of progress reports, then one reply. A worker that ends without a reply has crashed, in
 // the phase of its last report. It stops when its input ends, so it never outlives `patois`. That cancels it, too.
+//
+// After a `Debug` request, further lines go both ways. Each is `debugPrefix`, a message of the Debug Adapter Protocol,
+// and a closing brace. A `launch` has the member `request`: the encoded `Run` or `Call` that is to be debugged.
 #pragma once
 
 #include "analysis/base/diagnostic.h"
@@ -17,7 +20,9 @@ namespace patois::worker {
 
 constexpr const char* executableName = "patois-worker";
 
-enum class Command : uint8_t { Run, Checkpoints, Compile, Call, Gradcheck, Test, Devices };
+constexpr llvm::StringLiteral debugPrefix = "{\"debug\":";
+
+enum class Command : uint8_t { Run, Checkpoints, Compile, Call, Gradcheck, Test, Devices, Debug };
 
 /// How `call` and `gradcheck` call one function.
 struct FunctionInputs {
@@ -58,6 +63,8 @@ struct Request {
   uint32_t repeat = 1;
   /// An index out of bounds is a failure.
   bool strict = false;
+  /// Run and Call: on the interpreter, with its checks.
+  bool sanitizes = false;
   /// A loop that outruns its `[MaxIters]` does what it does in compiled code, and is no failure.
   bool replaysLongLoops = false;
   /// On the CPU: 1 runs a thread at a time, and 0 as many side by side as suit the host.

@@ -3,6 +3,7 @@
 #include "runtime/data/binder.h"
 #include "runtime/data/outputs.h"
 #include "runtime/data/reports.h"
+#include "runtime/devices/names.h"
 #include "server/worker/commands.h"
 #include "server/worker/run_cache.h"
 #include "server/worker/slangc.h"
@@ -120,8 +121,9 @@ private:
     pipeline::Compilation& compilation = *invocation.loaded();
     ir::Module* module = compilation.compileKernel(entry, {.target = device->target(),
                                                            .suppliedTypes = written.types,
-                                                           .plan = invocation.plan(request.device != "cpu"),
-                                                           .isShader = device->runsShaders()});
+                                                           .plan = invocation.plan(devices::isGpu(request.device)),
+                                                           .isShader = device->runsShaders(),
+                                                           .marks = device->marks()});
     if (!module)
       return nullptr;
     const data::Kernel* kernel = nullptr;
@@ -181,6 +183,7 @@ private:
         return false;
       faults = data::faultsOf(*compiled, image, request.strict);
     }
+    llvm::append_range(faults, device->findings);
     reply.log = data::logOf(kernel, image);
     if (!faults.empty())
       llvm::append_range(invocation.loaded()->diagnostics, faults);

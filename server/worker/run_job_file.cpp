@@ -2,6 +2,7 @@
 #include "analysis/base/replace_file.h"
 #include "runtime/data/arrays.h"
 #include "runtime/data/json_numbers.h"
+#include "runtime/devices/names.h"
 #include "runtime/tasks/job.h"
 #include "server/worker/commands.h"
 #include "server/worker/sparkline.h"
@@ -138,9 +139,10 @@ void runJobFile(Invocation& invocation) {
   if (!device)
     return invocation.refuse(device.takeError());
 
-  tasks::Job job(*description,
-                 std::make_unique<tasks::State>(*compilation, **device, invocation.plan(request.device != "cpu")),
-                 invocation.reply.diagnostics);
+  tasks::Job job(
+      *description,
+      std::make_unique<tasks::State>(*compilation, **device, invocation.plan(devices::isGpu(request.device))),
+      invocation.reply.diagnostics);
   if (!job.prepare() || request.onlyChecks)
     return;
   if (llvm::Error error = request.dot.empty() ? llvm::Error::success() : replaceFile(request.dot, job.graph.dot()))

@@ -27,11 +27,11 @@ def compute(patois, device, statement, points, *options):
     return patois.outputs(source, *values, "--device", device, *options)["o"]
 
 
-@devices("cpu", "cuda", "vulkan", "webgpu")
+@devices("cpu", "cuda", "vulkan", "webgpu", "interpreter")
 @pytest.mark.parametrize("exponent", ["int(p.y)", "p.y"])
 def test_ldexp_is_exact_where_the_power_alone_is_out_of_range(patois, device, exponent):
     points = [(1.5e-30, 200), (-3e38, -240), (0.75, 128), (0, 1000), (3, 4), (1e38, -1000), (-1, 500)]
-    if device in ("cpu", "cuda"):
+    if device in ("cpu", "cuda", "interpreter"):
         points += [(2**-149, 276), (LARGEST, -276), (1 + 2**-23, -150), (5, -151)]
     expected = [bits_of(math.ldexp(single(x), power)) for x, power in points]
     assert compute(patois, device, f"r = ldexp(p.x, {exponent})", points) == expected
@@ -47,7 +47,7 @@ def test_ldexp_of_halves_and_doubles(patois, device):
     assert found == pytest.approx([1024, math.ldexp(1e-300, 1500), math.ldexp(1e300, -2000)], rel=1e-13, abs=0)
 
 
-@devices("cpu", "cuda", "vulkan", "webgpu")
+@devices("cpu", "cuda", "vulkan", "webgpu", "interpreter")
 def test_lerp_meets_both_ends_and_does_not_overflow(patois, device):
     cases = {
         (1e8, 1, 1): 1,
@@ -57,7 +57,7 @@ def test_lerp_meets_both_ends_and_does_not_overflow(patois, device):
         (2, 6, 0.75): 5,
         (2, 6, -1): -2,
     }
-    if device in ("cpu", "cuda"):
+    if device in ("cpu", "cuda", "interpreter"):
         cases |= {(3, 3, step / 17): 3 for step in range(17)}
     # A driver may rewrite what is not precise.
     options = ["-fp-mode", "precise"] * (device == "vulkan")
@@ -105,7 +105,7 @@ def test_each_wave_has_one_index_of_its_own(patois, device, size):
     assert set(found[2::3]) == {len(waves)}
 
 
-@devices("cpu", "cuda", "vulkan", "webgpu")
+@devices("cpu", "cuda", "vulkan", "webgpu", "interpreter")
 def test_a_remainder_has_the_sign_of_what_is_divided(patois, device):
     points = [(-8, 60), (-1, 768), (-7, 3), (7, -3), (-7, -3), (7, 3), (-(2**31), 7)]
     found = compute(patois, device, "r = int(p.x) % int(p.y) + 1000 * (int2(p.xy) % 60).x + 0.5", points)

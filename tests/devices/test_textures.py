@@ -50,7 +50,7 @@ def test_a_format_narrows_what_is_written(patois, device, names, where):
     assert patois.outputs(source, "--bind=o=zeros:1", "--device", device) == {"t": expected, "o": expected}
 
 
-@devices("cpu", "cuda", "vulkan", "webgpu")
+@devices("cpu", "cuda", "vulkan", "webgpu", "interpreter")
 def test_a_format_narrows_what_is_bound(patois, device):
     source = one_thread(
         """//TEST_INPUT: Texture2D(size=4, content=gradient, format=R16Float):name=t
@@ -103,7 +103,7 @@ def test_a_kernel_has_no_level_to_sample_unless_all_are_alike(patois, device, ca
     assert "1.000000" in run("content=one", 0).stdout
 
 
-@devices("cpu", "cuda", "vulkan", "webgpu")
+@devices("cpu", "cuda", "vulkan", "webgpu", "interpreter")
 @pytest.mark.parametrize("load", ["b.Load(0, status)", "t.Load(0, 0, status)"])
 def test_a_residency_status_is_true_or_refused(patois, device, load):
     declarations = """//TEST_INPUT: Texture2D(size=1):name=t
@@ -112,7 +112,7 @@ Texture2D<float> t; StructuredBuffer<float> b; RWStructuredBuffer<float> o;"""
     assert patois.outputs(one_thread(declarations, f"uint status; o[0] = {load};"), *options) == {"o": [1]}
 
     asking = one_thread(declarations, f"uint status; o[0] = {load} + float(CheckAccessFullyMapped(status));")
-    if device in ("cpu", "cuda"):
+    if device in ("cpu", "cuda", "interpreter"):
         assert patois.outputs(asking, *options) == {"o": [2]}
     else:
         said = patois("run", asking, *options, status=1).stderr

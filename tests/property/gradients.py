@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Holds forward mode, reverse mode under every checkpoint plan, and finite differences against one another.
 
-Each program runs at full SIMD width and a thread at a time. One that fails is shrunk and printed.
+Each program runs on the device and on the interpreter, which is its oracle and sanitizes it. One that fails is shrunk and printed.
 """
 
 import argparse
@@ -39,7 +39,7 @@ def fault(patois, program, options, device):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "program.slang"
         path.write_text(program.source())
-        for width in [["--device", device]] * bool(device) + [["--lanes", "1"]]:
+        for width in [["--device", device]] * bool(device) + [["--sanitize"]]:
             command = [patois, "run", str(path), "--print", "json", "--strict", *options, *width]
             environment = os.environ | {"PATOIS_KERNEL_CACHE": "off"}
             result = subprocess.run(command, capture_output=True, text=True, check=False, env=environment)
@@ -53,7 +53,7 @@ def fault(patois, program, options, device):
     wide, plain = runs[0], runs[-1]
     for index, (a, b) in enumerate(zip(wide, plain, strict=True)):
         if not close(a, b, 1e-7):
-            return f"widths differ: result {index} is {a} side by side, and {b} one at a time"
+            return f"devices differ: result {index} is {a} on the device, and {b} on the interpreter"
     for start in range(0, len(wide), 6 if program.second_order else 12):
         if found := compare(1 + start % 12 // 6, *wide[start : start + 6]):
             return f"{found}, in thread {start // 12}"
@@ -87,8 +87,8 @@ def main():
     parser.add_argument("--count", type=int, default=24, help="how many programs")
     parser.add_argument("--one-plan", action="store_true", help="take the plans in turn, not all for each program")
     parser.add_argument("--optimize-every", type=int, default=1, metavar="N", help="give all but every Nth -O0")
-    parser.add_argument("--wide-every", type=int, default=1, metavar="N", help="run only every Nth at full width too")
-    parser.add_argument("--device", default="cpu", help="where the run at full width is")
+    parser.add_argument("--wide-every", type=int, default=1, metavar="N", help="run only every Nth on the device too")
+    parser.add_argument("--device", default="cpu", help="what is held against the interpreter")
     parser.add_argument("--jobs", type=int, default=2)
     arguments = parser.parse_args()
 

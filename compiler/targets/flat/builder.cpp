@@ -46,6 +46,7 @@ ValueId Builder::addResult(InstId inst, Type type) {
 }
 
 InstId Builder::append(Inst inst) {
+  inst.place = place;
   return function.blocks[block].insts.emplace_back(function.insts.add(std::move(inst)));
 }
 

@@ -15,6 +15,8 @@ public:
 
   Function& function;
   BlockId block;
+  /// Given to each instruction.
+  Place place;
 
   Type typeOf(ValueId value) const { return function.values[value].type; }
   std::optional<int64_t> constantOf(ValueId value) const;

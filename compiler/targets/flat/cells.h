@@ -38,11 +38,11 @@ public:
   layout::MatrixStrides stridesOf(ir::TypeId matrix) const { return layout.stridesOf(matrix, space); }
 
   layout::Layout& layout;
+  const ir::AddressSpace space;
 
 private:
   Cell scalarAt(uint64_t offset, ir::TypeId scalar);
 
-  ir::AddressSpace space;
   std::map<ir::TypeId, std::vector<Cell>> known;
 };
 

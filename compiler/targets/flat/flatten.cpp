@@ -71,9 +71,11 @@ void KernelFlattener::placeGlobals() {
     uint64_t& end = isParameter                             ? kernel.launchBytes
                     : global.kind == ir::GlobalKind::Static ? staticBytes
                                                             : kernel.sharedBytes;
-    const layout::Extent extent = (isParameter ? memories.uniforms : cells).extentOf(global.type);
+    Cells& memory = isParameter ? memories.uniforms : cells;
+    const layout::Extent extent = memory.extentOf(global.type);
     globalOffsets.push_back(llvm::alignTo(end, extent.alignment));
     end = globalOffsets.back() + extent.size;
+    kernel.globals.push_back({ir::GlobalId(i), {global.type, &memory.layout, memory.space}, globalOffsets.back()});
   }
   kernel.parameterOffsets = globalOffsets;
 }

@@ -43,7 +43,7 @@ void FunctionFlattener::writeEntry(const ir::EntryPoint& entry) {
   const ir::Function& function = parent.module.functions[entry.function];
   place = function.place;
   if (parent.staticBytes != 0)
-    statics = out.variable(parent.staticBytes);
+    statics = parent.kernel.statics = out.variable(parent.staticBytes);
   std::vector<Item> arguments;
   for (const auto [parameter, value] : llvm::zip(function.parameters, function.blocks[function.body].parameters))
     arguments.push_back({systemValue(parameter, function.typeOf(value))});

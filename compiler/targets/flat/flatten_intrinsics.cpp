@@ -58,6 +58,7 @@ Item FunctionFlattener::intrinsic(const ir::Inst& inst) {
   const ir::ValueId first = inst.operands.empty() ? ir::ValueId() : inst.operands[0];
   switch (inst.intrinsic) {
   case Intrinsic::Detach: return frame->items[first.index];
+  case Intrinsic::Watch: return mark(inst);
   case Intrinsic::BitCast: {
     if (types[type].kind == TypeKind::Pointer && types[typeOf(first)].kind == TypeKind::Pointer)
       return castPointer(first, type);

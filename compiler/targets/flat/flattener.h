@@ -139,6 +139,9 @@ private:
   Values assembly(const ir::Inst& inst, ir::TypeId type);
   const std::string* stringOf(ir::ValueId id);
 
+  // flatten_marks.cpp
+  Item mark(const ir::Inst& inst);
+
   KernelFlattener& parent;
   const ir::TypeTable& types;
   Builder out;
@@ -148,7 +151,7 @@ private:
   /// Of the instruction being flattened.
   bool isIndexInBounds = false;
   /// The latest place outside the standard library.
-  Place place;
+  Place& place = out.place;
 };
 
 } // namespace patois::flat

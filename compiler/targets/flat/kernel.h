@@ -4,13 +4,17 @@
 
 #include "analysis/base/place.h"
 #include "analysis/base/scalar.h"
-#include "analysis/ir/intrinsics.h"
+#include "analysis/ir/marks.h"
 
 #include <llvm/ADT/SmallVector.h>
 
 #include <array>
 #include <string>
 #include <vector>
+
+namespace patois::layout {
+class Layout;
+} // namespace patois::layout
 
 namespace patois::flat {
 
@@ -51,7 +55,7 @@ constexpr Type unsignedType(unsigned bytes) {
 }
 
 enum class Op : uint8_t {
-  Intrinsic,  // on scalars
+  Intrinsic,  // on scalars. A `Watch` has immediates: [which of `Kernel::marks`]
   Call,       // (argument...); callee
   Launch,     // the address of the launch block
   Shared,     // the address of the group's memory
@@ -87,6 +91,8 @@ struct Inst {
   llvm::SmallVector<int64_t, 2> immediates;
   InstId target;
   FunctionId callee;
+  /// The latest outside the standard library.
+  Place place;
 };
 
 struct Value {
@@ -172,6 +178,29 @@ struct Interface {
   uint32_t threadsInGroup() const { return groupSize[0] * groupSize[1] * groupSize[2]; }
 };
 
+/// A type, and how it lies in memory.
+struct Held {
+  ir::TypeId type;
+  layout::Layout* layout = nullptr;
+  ir::AddressSpace space = ir::AddressSpace::Thread;
+};
+
+/// Its instruction has one operand for each address that it shows, and the cells of each value. An `Unset` is for one
+/// cell: it gives a scalar, or takes the storage of an array.
+struct Mark : ir::Mark {
+  Place place;
+  /// For each operand that it had in the IR.
+  std::vector<Held> held;
+};
+
+/// A global that is no table.
+struct Global {
+  ir::GlobalId id;
+  Held held;
+  /// In the launch block, the group's memory or the thread's statics.
+  uint64_t offset = 0;
+};
+
 struct Kernel : Interface {
   Store<FunctionId, Function> functions;
   /// Has no parameters and no results, and holds every barrier.
@@ -180,6 +209,10 @@ struct Kernel : Interface {
   std::vector<std::string> preludes;
   /// The bytes of each long array of constants.
   std::vector<std::string> tables;
+  std::vector<Mark> marks;
+  std::vector<Global> globals;
+  /// The variable of `entry` that holds the statics, if there are any.
+  ValueId statics;
   /// A product of reals must be rounded before it is added to anything.
   bool isPrecise = false;
   /// Other groups may change memory while it runs, so no load or store of shared or device memory may be saved.
