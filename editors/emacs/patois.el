@@ -7,6 +7,7 @@
 
 ;;; Code:
 
+(require 'add-log)
 (require 'compile)
 (require 'eglot)
 
@@ -25,7 +26,7 @@
 
 (defcustom patois-device "cpu"
   "Where `patois-run' runs a kernel."
-  :type '(choice (const "cpu") (const "cuda") (const "vulkan") (const "webgpu")))
+  :type '(choice (const "cpu") (const "cuda") (const "vulkan") (const "webgpu") (const "interpreter")))
 
 (defun patois-executable ()
   "Return the real path of `patois-program', or nil."
@@ -260,6 +261,31 @@ In a differentiable function, show that of its backward derivative."
   (interactive)
   (dolist (token (patois--running (patois--server)))
     (jsonrpc-notify (patois--server) :window/workDoneProgress/cancel (list :token token))))
+
+;;;; Debugging
+
+(defvar dape-configs)
+
+(defun patois--dape-program ()
+  "Return the executable, for dape."
+  (or (patois-executable) (user-error "%s" (patois--missing))))
+
+(defun patois--dape-function ()
+  "Return the name of the function at point, for dape."
+  (or (add-log-current-defun) (thing-at-point 'symbol t) ""))
+
+(defconst patois-dape-configurations
+  (let ((common '( modes (slang-ts-mode) command patois--dape-program command-args ("dap")
+                   :type "patois" :request "launch" :program buffer-file-name :stopOnEntry t)))
+    `((patois-kernel ,@common :groups [1 1 1] :thread [0 0 0] :bind [])
+      (patois-function ,@common :function patois--dape-function :arguments [])
+      (patois-gradient ,@common :function patois--dape-function :arguments [] :grad t)))
+  "What `dape' offers in a Slang buffer.")
+
+(with-eval-after-load 'dape
+  (dolist (configuration patois-dape-configurations)
+    (unless (assq (car configuration) dape-configs)
+      (push configuration dape-configs))))
 
 (provide 'patois)
 ;;; patois.el ends here

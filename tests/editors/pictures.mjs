@@ -27,6 +27,25 @@ try {
   await code.page.keyboard.type("Recompute]");
   await code.shows("h2 .less", "B", frame);
   await code.photograph("checkpoints");
+
+  const loss = /file=aim.slang\n([^`]*)/.exec(fs.readFileSync("../../docs/tutorial.md", "utf8"))[1];
+  fs.writeFileSync(`${code.folder}/aim.slang`, loss);
+  await code.page.setViewportSize({ width: 1200, height: 480 });
+  await code.command("View: Close Editors in Other Groups");
+  await code.open("aim.slang");
+  await code.lens("Debug gradient", 1, () => code.page.locator(".quick-input-widget").isVisible());
+  await code.page.locator(".quick-input-box input").fill("[0, 2]");
+  await code.page.keyboard.press("Enter");
+  await code.shows(".debug-call-stack .stack-frame", "miss");
+  await code.page.keyboard.press("F5");
+  await code.shows(".exception-widget", "on the way backwards");
+  await code.page.keyboard.press("F10");
+  await code.shows(".view-line", /∇\s-inf/);
+  await code.command("View: Toggle Panel Visibility");
+  await code.click(".pane-header", "Watch");
+  await code.click(".pane-header", "Breakpoints");
+  await code.click(".debug-variables .scope", "Gradients");
+  await code.photograph("debugger");
 } finally {
   await code.stop();
 }

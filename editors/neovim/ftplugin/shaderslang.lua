@@ -21,3 +21,5 @@ for key, object in pairs(parser and not vim.g.no_plugin_maps and { f = "function
   end
 end
 vim.b.undo_ftplugin = table.concat(undo, " | ")
+
+require("patois.dap").register()

@@ -11,14 +11,14 @@ local function command(name, description, action, words)
   end, {
     desc = description,
     nargs = "*",
-    bang = name == "Call",
+    bang = vim.endswith(name, "Call"),
     complete = function(start)
       return vim.tbl_filter(function(word) return vim.startswith(word, start) end, words and words() or {})
     end,
   })
 end
 
-local devices = { "cpu", "cuda", "vulkan", "webgpu" }
+local devices = { "cpu", "cuda", "vulkan", "webgpu", "interpreter" }
 
 command("Checkpoints", "List what each backward derivative stores: [function]", function(patois, words)
   patois.checkpoints({ ["function"] = words[1] })
@@ -42,6 +42,24 @@ end)
 
 command("Call", "Call a function, with ! for its gradient: function [argument]...", function(patois, words, bang)
   patois.call({ ["function"] = words[1], arguments = vim.list_slice(words, 2), grad = bang })
+end)
+
+command("Debug", "Debug a kernel: [entry point] [X,Y,Z] [@X,Y,Z] [NAME=VALUE]...", function(patois, words)
+  local options = { bind = {} }
+  for _, word in ipairs(words) do
+    if word:find("=") then
+      table.insert(options.bind, word)
+    elseif word:find("^@?%d") then
+      options[word:find("^@") and "thread" or "groups"] = vim.tbl_map(tonumber, vim.split(word:match("%d.*"), ","))
+    else
+      options.entry = word
+    end
+  end
+  patois.debug(options)
+end)
+
+command("DebugCall", "Debug a function, with ! its gradient: function [argument]...", function(_, words, bang)
+  require("patois.dap").start({ ["function"] = words[1] or vim.fn.expand("<cword>"), arguments = vim.list_slice(words, 2), grad = bang })
 end)
 
 command("Code", "Show the generated code of what is at the cursor: [target]", function(patois, words)

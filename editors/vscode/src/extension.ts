@@ -1,6 +1,7 @@
 // Connects the commands and the server's lenses to the views.
 import * as vscode from "vscode";
 import { CheckpointView } from "./checkpoints";
+import { debug, plainFunctionLenses, provideDebugging, selectThread } from "./debugging";
 import { GeneratedCode } from "./generated";
 import { showFailure, withoutLinks } from "./messages";
 import type { Subject } from "./protocol";
@@ -18,6 +19,8 @@ const counterparts: Record<string, { command: string; extra: [title: string, com
     command: "patois.checkGradients",
     extra: [
       ["Call…", "patois.callFunction"],
+      ["Debug", "patois.debug"],
+      ["Debug gradient", "patois.debugGradient"],
       ["Code…", "patois.showGeneratedCode"],
     ],
   },
@@ -25,6 +28,7 @@ const counterparts: Record<string, { command: string; extra: [title: string, com
     command: "patois.runHere",
     extra: [
       ["Run on…", "patois.runOn"],
+      ["Debug", "patois.debug"],
       ["Code…", "patois.showGeneratedCode"],
     ],
   },
@@ -41,6 +45,7 @@ function adaptLens(lens: vscode.CodeLens, isSlang: boolean): vscode.CodeLens[] {
         ? isSlang
         : command === "patois.showCheckpoints" || vscode.workspace.isTrusted,
     )
+    .filter(([, command]) => isSlang || command !== "patois.debug")
     .map(([title, command]) => new vscode.CodeLens(lens.range, { title, command, arguments: given }));
 }
 
@@ -48,8 +53,13 @@ let running: Server | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const server = (running = new Server(context, {
-    provideCodeLenses: async (document, cancel, next) =>
-      (await next(document, cancel))?.flatMap((lens) => adaptLens(lens, document.languageId === "slang")),
+    provideCodeLenses: async (document, cancel, next) => {
+      const isSlang = document.languageId === "slang";
+      const lenses = ((await next(document, cancel)) ?? []).flatMap((lens) => adaptLens(lens, isSlang));
+      return isSlang && vscode.workspace.isTrusted
+        ? [...lenses, ...(await plainFunctionLenses(document, lenses))]
+        : lenses;
+    },
     executeCommand: (command, given: unknown[], next): unknown => {
       const own = counterparts[command]?.command;
       if (own) return vscode.commands.executeCommand(own, ...given);
@@ -80,6 +90,16 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
         differentiable.map((each) => each.subject.function),
       );
     },
+    debug: async (given) => {
+      const subject = await atCursor(server, given, "patois.run", "patois.gradcheck");
+      await debug(subject, await runner.launchOf(subject));
+    },
+    debugGradient: async (given) => {
+      const subject = await atCursor(server, given, "patois.gradcheck");
+      if (!subject.function) throw new Error("no function here is [Differentiable].");
+      await debug(subject, await runner.launchOf(subject, true));
+    },
+    selectThread,
     switchConfiguration: () => switchConfiguration(server),
     restart: () => server.restart(),
     showLog: () => {
@@ -99,6 +119,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   context.subscriptions.push(
     server.log,
     provideTasks(server),
+    ...provideDebugging(server, (subject) => runner.launchOf(subject)),
     settingsFiles,
     settingsFiles.onDidCreate(settingsChanged),
     settingsFiles.onDidChange(settingsChanged),

@@ -24,6 +24,18 @@ export interface RunOptions {
   bind: string[];
 }
 
+/** The arguments of `patois dap`'s launch, besides the file. */
+export interface Launch {
+  entry?: string;
+  groups?: number[];
+  bind?: string[];
+  function?: string;
+  arguments?: unknown[];
+  grad?: boolean;
+  writerOf?: { output: string; index: number };
+  findNaN?: boolean;
+}
+
 export interface OutputType {
   element: string;
   /** The names of an element's scalars. */
@@ -100,7 +112,7 @@ export interface Requests {
     { format?: "html"; since?: CheckpointReport; beside?: CheckpointReport; compiler?: "slangc" },
     CheckpointReport,
   ];
-  "patois/run": [Partial<RunOptions>, RunResult];
+  "patois/run": [Partial<RunOptions> & { sanitize?: boolean }, RunResult];
   "patois/gradcheck": [object, { functions: GradientCheck[] }];
   "patois/call": [{ arguments: unknown[]; grad: boolean }, CallResult];
   "patois/compile": [{ target: string }, { code: string }];
@@ -120,4 +132,6 @@ export type FromView =
   | { kind: "ready" }
   | { kind: "open"; file: string; line: number }
   | { kind: "run"; options: Partial<RunOptions> }
+  | { kind: "debugWriter"; output: string; index: number }
+  | { kind: "findNaN"; output: string }
   | { kind: "cancel" };

@@ -1,11 +1,13 @@
 // Runs kernels, jobs and single functions, and shows what comes of it in the results view.
 import * as vscode from "vscode";
+import { debug } from "./debugging";
 import { Latest } from "./following";
-import { messageOf, withoutIcons } from "./messages";
+import { messageOf, showFailure, withoutIcons } from "./messages";
 import { Panel } from "./panel";
 import type {
   CallResult,
   Device,
+  Launch,
   LoggedValue,
   Numeral,
   RunOptions,
@@ -49,6 +51,8 @@ export class Runner {
   private readonly panel: Panel<ToResultView>;
   private readonly latest = new Latest();
   private subject: Subject | undefined;
+  /** What debugs the kernel or the call that the view shows. A job has none. */
+  private shown: { subject: Subject; launch?: Launch } | undefined;
   private current: vscode.CancellationToken | undefined;
   private devices: Promise<Device[]> | undefined;
 
@@ -59,6 +63,8 @@ export class Runner {
     this.panel = new Panel(context, "results", (message) => {
       if (message.kind === "cancel") this.latest.cancel();
       else if (message.kind === "run" && this.subject) void this.run(this.subject, message.options);
+      else if (message.kind === "findNaN") this.findNaN(message.output).catch(showFailure);
+      else if (message.kind === "debugWriter") this.debugWriter(message.output, message.index).catch(showFailure);
     });
     context.subscriptions.push(server.onDidChangeState(() => (this.devices = undefined)));
   }
@@ -74,6 +80,7 @@ export class Runner {
     };
     this.subject = subject;
     await workspaceState.update(keyOf(subject), options);
+    this.shown = isJob ? { subject } : { subject, launch: this.kernelLaunch(subject) };
     const finished = this.show(nameOf(subject), options, (cancel) =>
       this.server.ask("patois/run", { ...subject, ...options }, cancel, (step) => {
         const { message = "", percentage = 0, logged = [] } = step as typeof step & { logged?: LoggedValue[] };
@@ -104,25 +111,56 @@ export class Runner {
       subject.function ??
       (await vscode.window.showInputBox({ title: "Function to call", value: word && editor?.document.getText(word) }));
     if (!name) return;
+    const text = await this.askForArguments(subject, name);
+    if (text === undefined) return;
+
+    const launch = { function: name, arguments: parseArguments(text) ?? [] };
+    this.shown = { subject: { ...subject, function: name }, launch };
+    const params = { ...subject, ...launch, grad: differentiable.includes(name) };
+    await this.show(`${name}(${text})`, undefined, (cancel) =>
+      this.server.ask("patois/call", params, cancel).then(asOutputs),
+    );
+  }
+
+  /** A kernel is debugged as it last ran, and a function's arguments are asked for. None if the user cancels. */
+  async launchOf(subject: Subject, grad = false): Promise<Launch | undefined> {
+    if (!subject.function) return this.kernelLaunch(subject);
+    const text = await this.askForArguments(subject, subject.function, "Leave this empty for random ones.");
+    return text === undefined ? undefined : { function: subject.function, arguments: parseArguments(text) ?? [], grad };
+  }
+
+  private kernelLaunch(subject: Subject): Launch {
+    const { groups = "1", bind = [] } = this.context.workspaceState.get<Partial<RunOptions>>(keyOf(subject), {});
+    return { ...(subject.entry ? { entry: subject.entry } : {}), groups: groups.split(",").map(Number), bind };
+  }
+
+  private async askForArguments(subject: Subject, name: string, prompt = ""): Promise<string | undefined> {
     const key = `call ${subject.textDocument.uri} ${name}`;
     const text = await vscode.window.showInputBox({
       title: `Arguments of ${name}`,
+      prompt,
       placeHolder: '0.5, [1, 2, 3], "weights.npy"',
       value: this.context.workspaceState.get(key),
       validateInput: (typed) =>
         parseArguments(typed) ? undefined : "Separate numbers, lists and quoted file names with commas.",
     });
-    if (text === undefined) return;
-    await this.context.workspaceState.update(key, text);
-    const params = {
-      ...subject,
-      function: name,
-      arguments: parseArguments(text) ?? [],
-      grad: differentiable.includes(name),
-    };
-    await this.show(`${name}(${text})`, undefined, (cancel) =>
-      this.server.ask("patois/call", params, cancel).then(asOutputs),
-    );
+    if (text !== undefined) await this.context.workspaceState.update(key, text);
+    return text;
+  }
+
+  private async debugWriter(output: string, index: number): Promise<void> {
+    if (this.shown?.launch) await debug(this.shown.subject, { ...this.shown.launch, writerOf: { output, index } });
+  }
+
+  /** The debugger takes one launch, so a job is run again under the sanitizer, whose finding the view then shows. */
+  private async findNaN(output: string): Promise<void> {
+    if (!this.shown) return;
+    const { subject, launch } = this.shown;
+    if (launch) await debug(subject, { ...launch, grad: output.startsWith("d "), findNaN: true });
+    else
+      await this.show(nameOf(subject), this.context.workspaceState.get(keyOf(subject)), (cancel) =>
+        this.server.ask("patois/run", { ...subject, sanitize: true }, cancel),
+      );
   }
 
   private listDevices(): Promise<Device[]> {

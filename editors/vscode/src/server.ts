@@ -9,7 +9,7 @@ import type { Requests, Subject } from "./protocol";
 
 const crashesAllowed = 3;
 const crashWindowMs = 3 * 60_000;
-const runsCode = new Set(["patois/run", "patois/gradcheck", "patois/call", "test", "slangc"]);
+const runsCode = new Set(["patois/run", "patois/gradcheck", "patois/call", "test", "slangc", "dap"]);
 
 export const slangFiles = [
   { language: "slang", scheme: "file" },
@@ -19,7 +19,7 @@ export const jobFiles = { scheme: "file", pattern: "**/*.job.json" };
 
 export type State = "starting" | "running" | "stopped";
 
-function requireTrust(action: string): void {
+export function requireTrust(action: string): void {
   if (runsCode.has(action) && !vscode.workspace.isTrusted)
     throw new Error("no code runs in an untrusted folder. Trust it with 'Workspaces: Manage Workspace Trust'.");
 }

@@ -3,6 +3,7 @@ import type { Numeral, OutputType } from "../src/protocol";
 import { element } from "./page";
 
 const rowsAtOnce = 256;
+const pickHint = "Click to debug the thread that wrote it";
 const hues = ["blue", "orange", "green", "purple", "red", "yellow"];
 
 export interface Output {
@@ -11,6 +12,8 @@ export interface Output {
   steps?: number[];
   columns: string[];
   shape: number[];
+  /** What a click on a row or a pixel does, if anything. */
+  pick?: (row: number) => void;
 }
 
 export function outputOf(values: Numeral[] | Numeral[][], type: OutputType | undefined): Output {
@@ -44,8 +47,13 @@ function notFinite(rows: number[][]): string {
   return counts.length > 0 ? `Marked in red: ${counts.join(", ")}` : "";
 }
 
-export function table({ rows, columns, steps }: Output): HTMLElement {
-  const body = element("tbody");
+export function table({ rows, columns, steps, pick }: Output): HTMLElement {
+  const body = element("tbody", pick ? { className: "picks", title: pickHint } : {});
+  body.onclick = ({ target }) => {
+    const row = (target as Element).closest("tr");
+    // Dragging selects numbers to copy.
+    if (row && getSelection()?.isCollapsed) pick?.(row.sectionRowIndex);
+  };
   const more = element("button", { className: "secondary" }, "More rows");
   const extend = () => {
     for (const row of rows.slice(body.rows.length, body.rows.length + rowsAtOnce))
@@ -114,10 +122,10 @@ export function plot({ rows, columns, steps }: Output): HTMLElement {
 }
 
 /** Three or four columns are a colour from 0 to 1. Otherwise the first is grey. */
-export function image({ rows, columns, shape }: Output): HTMLElement {
+export function image({ rows, columns, shape, pick }: Output): HTMLElement {
   const isColour = columns.length === 3 || columns.length === 4;
   const [low, high] = isColour ? [0, 1] : rangeOf(rows.map((row) => row.slice(0, 1)));
-  const canvas = element("canvas", { role: "img" });
+  const canvas = element("canvas", { role: "img", ...(pick ? { className: "picks", title: pickHint } : {}) });
   const guess = shape.length >= 2 ? shape[1] : undefined;
   const width = element("input", {
     type: "number",
@@ -136,11 +144,16 @@ export function image({ rows, columns, shape }: Output): HTMLElement {
     canvas.getContext("2d")?.putImageData(pixels, 0, 0);
   };
   width.oninput = draw;
-  canvas.onmousemove = ({ offsetX, offsetY }) => {
-    const [x, y] = [
-      Math.floor((offsetX * canvas.width) / canvas.clientWidth),
-      Math.floor((offsetY * canvas.height) / canvas.clientHeight),
-    ];
+  const pixelAt = ({ offsetX, offsetY }: MouseEvent): [number, number] => [
+    Math.floor((offsetX * canvas.width) / canvas.clientWidth),
+    Math.floor((offsetY * canvas.height) / canvas.clientHeight),
+  ];
+  canvas.onclick = (event) => {
+    const [x, y] = pixelAt(event);
+    if (y * canvas.width + x < rows.length) pick?.(y * canvas.width + x);
+  };
+  canvas.onmousemove = (event) => {
+    const [x, y] = pixelAt(event);
     readout.textContent = `(${x}, ${y}): ${rows[y * canvas.width + x]?.map(brief).join(", ") ?? ""}`;
   };
   draw();

@@ -79,6 +79,11 @@ function problemLine({ uri, range, message }: Problem): HTMLElement {
 function outputSection(name: string, { outputs, types }: RunResult): HTMLElement {
   const type = types?.[name];
   const output = outputOf(outputs[name] ?? [], type);
+  // Only a kernel has groups, and threads to debug.
+  if (!groups.disabled)
+    output.pick = (index) => {
+      send({ kind: "debugWriter", output: name, index });
+    };
   const shown = element("div");
   const buttons = (Object.keys(forms) as Form[]).map((form) =>
     element(
@@ -110,7 +115,12 @@ function outputSection(name: string, { outputs, types }: RunResult): HTMLElement
     element("span", { className: "dim" }, type ? `${type.element}[${size}]` : ""),
   );
   if (output.rows.length > 1) heading.append(element("span", { className: "forms" }, ...buttons));
-  return element("section", {}, heading, shown);
+  const origin = element("button", { className: "secondary" }, "Find where the NaN or infinity starts");
+  origin.hidden = output.rows.every((row) => row.every(Number.isFinite));
+  origin.onclick = () => {
+    send({ kind: "findNaN", output: name });
+  };
+  return element("section", {}, heading, shown, origin);
 }
 
 function showLogs(logs: Iterable<[string, Log]>): void {

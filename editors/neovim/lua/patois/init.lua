@@ -136,6 +136,14 @@ function M.run(options)
   end)
 end
 
+--- Debugs the kernel at the cursor with nvim-dap. Options: those of a launch.
+function M.debug(options)
+  at_cursor({ "patois.run" }, options, function(params, buffer)
+    params.textDocument = nil
+    vim.api.nvim_buf_call(buffer, function() require("patois.dap").start(params) end)
+  end)
+end
+
 --- Runs one function. Options: function, arguments, grad.
 function M.call(options)
   request("patois/call", options, function(result)
