@@ -20,5 +20,5 @@ add_custom_command(OUTPUT catalogue_pages.cpp DEPENDS ${embed_catalogue} ${catal
                    COMMAND ${CMAKE_COMMAND} "-DPAGES=${catalogue_pages}" -DOUTPUT=catalogue_pages.cpp -P ${embed_catalogue})
 patois_library(patois_catalogue FOLDERS catalogue LINKS patois_base)
 target_sources(patois_catalogue PRIVATE catalogue_pages.cpp)
-# Its thread-local variable must be reachable from the shared library too.
-set_source_files_properties(syntax/parser.cpp PROPERTIES COMPILE_OPTIONS -fPIC)
+# Their thread-local variables must be reachable from the shared library too.
+set_source_files_properties(syntax/parser.cpp syntax/parser_memory.cpp PROPERTIES COMPILE_OPTIONS -fPIC)

@@ -70,7 +70,9 @@ Pieces ParsedUnit::piecesOf(uint32_t number) const {
       pieces.push_back({&text().tokens[from], position, llvm::is_contained(slots[number]->flips, position)});
   };
   if (number > 0) {
-    append(bodies()[number - 1].open, bodies()[number - 1].close + 1);
+    const BodyBounds& body = bodies()[number - 1];
+    pieces.reserve(pieces.size() + body.close + 1 - body.open);
+    append(body.open, body.close + 1);
     return pieces;
   }
   uint32_t from = 0;
@@ -85,6 +87,8 @@ void ParsedUnit::parse(uint32_t number, Slot& slot, Parser& parser) const {
   std::vector<ConcreteNode> nodes;
   if (parseWithRepairs(parser, pieces, number > 0, slot.problems))
     nodes = parser.flatten(pieces);
+  slot.tree.nodes.reserve(pieces.size());
+  slot.tree.childSlots.reserve(pieces.size());
   const Concrete root(nodes.empty() ? nullptr : nodes.data());
   Lowering lowering(slot.tree, slot.problems, number == 0 ? bodies() : llvm::ArrayRef<BodyBounds>(),
                     languageVersion().value_or(LanguageVersion::Legacy));
@@ -95,10 +99,12 @@ void ParsedUnit::parse(uint32_t number, Slot& slot, Parser& parser) const {
 
 const ParsedUnit::Slot& ParsedUnit::parsed(uint32_t number) const {
   Slot& slot = *slots[number];
-  std::call_once(slot.once, [&] {
-    Parser parser;
-    parse(number, slot, parser);
-  });
+  // The constructor has parsed the declarations.
+  if (number > 0)
+    std::call_once(slot.once, [&] {
+      Parser parser;
+      parse(number, slot, parser);
+    });
   return slot;
 }
 

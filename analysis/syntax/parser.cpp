@@ -1,5 +1,7 @@
 #include "analysis/syntax/parser.h"
 
+#include "analysis/syntax/parser_memory.h"
+
 #include <llvm/ADT/StringMap.h>
 #include <tree_sitter/api.h>
 
@@ -37,6 +39,7 @@ struct Vocabulary {
 
 TSParser* threadParser() {
   thread_local const std::unique_ptr<TSParser, void (*)(TSParser*)> parser = [] {
+    poolParserMemory();
     TSParser* made = ts_parser_new();
     ts_parser_set_language(made, tree_sitter_slang());
     return std::unique_ptr<TSParser, void (*)(TSParser*)>(made, ts_parser_delete);
@@ -65,6 +68,9 @@ void Parser::TreeDeleter::operator()(TSTree* tree) const { ts_tree_delete(tree);
 std::string Parser::render(llvm::ArrayRef<Piece> pieces) {
   std::string result;
   pieceAt.clear();
+  constexpr size_t usualLength = 5;
+  result.reserve(usualLength * pieces.size());
+  pieceAt.reserve(usualLength * pieces.size());
   for (uint32_t i = 0; i < pieces.size(); ++i) {
     const Token& token = *pieces[i].token;
     if (i > 0 && token.startsLine && pieces[i - 1].token->is('}'))
@@ -87,7 +93,8 @@ std::string Parser::render(llvm::ArrayRef<Piece> pieces) {
     for (size_t at = start; at < result.size(); ++at)
       if ((result[at] & 0x80) != 0)
         result[at] = '_';
-    pieceAt.resize(result.size(), i);
+    while (pieceAt.size() < result.size())
+      pieceAt.push_back(i);
   }
   pieceAt.push_back(static_cast<uint32_t>(pieces.size()));
   return result;
@@ -177,7 +184,8 @@ std::vector<ConcreteNode> Parser::flatten(llvm::ArrayRef<Piece> pieces) const {
   static const Vocabulary vocabulary;
   std::vector<ConcreteNode> nodes;
   nodes.reserve(pieces.size() * 2);
-  std::vector<size_t> ancestors;
+  // Each with how many of its children are still to come, which saves the cursor from looking for more.
+  llvm::SmallVector<std::pair<size_t, uint32_t>, 32> ancestors;
   TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree.get()));
   do {
     const TSNode node = ts_tree_cursor_current_node(&cursor);
@@ -185,14 +193,19 @@ std::vector<ConcreteNode> Parser::flatten(llvm::ArrayRef<Piece> pieces) const {
                      .field = vocabulary.fields[ts_tree_cursor_current_field_id(&cursor)],
                      .first = &pieces[pieceAt[ts_node_start_byte(node)]],
                      .last = &pieces[pieceAt[ts_node_end_byte(node) - 1]]});
-    if (ts_tree_cursor_goto_first_child(&cursor)) {
-      ancestors.push_back(nodes.size() - 1);
+    if (const uint32_t children = ts_node_child_count(node); children > 0) {
+      ts_tree_cursor_goto_first_child(&cursor);
+      ancestors.emplace_back(nodes.size() - 1, children - 1);
       continue;
     }
-    while (!ancestors.empty() && !ts_tree_cursor_goto_next_sibling(&cursor)) {
+
+    for (; !ancestors.empty() && ancestors.back().second == 0; ancestors.pop_back()) {
       ts_tree_cursor_goto_parent(&cursor);
-      nodes[ancestors.back()].size = static_cast<uint32_t>(nodes.size() - ancestors.back());
-      ancestors.pop_back();
+      nodes[ancestors.back().first].size = static_cast<uint32_t>(nodes.size() - ancestors.back().first);
+    }
+    if (!ancestors.empty()) {
+      --ancestors.back().second;
+      ts_tree_cursor_goto_next_sibling(&cursor);
     }
   } while (!ancestors.empty());
   ts_tree_cursor_delete(&cursor);

@@ -8,6 +8,8 @@ check.py --patois build/release/bin/patois --growth
 import argparse
 import json
 import os
+import re
+import shlex
 import shutil
 import statistics
 import subprocess
@@ -42,6 +44,16 @@ def measure(command, folder, runs):
     return {"ms": round(wall * 1000), "cpu_ms": round(cpu * 1000), "peak_mb": round(kilobytes / 1024)}
 
 
+def imported_files(patois, arguments, root):
+    """slangc checks the bodies of imports too, so `check` is given every module that it reads."""
+    with tempfile.TemporaryDirectory() as folder:
+        rule, module = Path(folder, "rule.d"), Path(folder, "out.slang-module")
+        subprocess.run([patois, "compile", *arguments, "-o", module, "-depfile", rule], cwd=root, check=True)
+        read = [Path(path) for path in shlex.split(rule.read_text())[1:]]
+    included = {Path(name).name for path in read for name in re.findall(r'#\s*include\s*"(.*?)"', path.read_text())}
+    return [str(path) for path in read if path.name not in included and path != Path(root, arguments[0]).resolve()]
+
+
 def growth(patois, runs):
     first = "struct Part0 {}\n[Differentiable] float step0(Part0 part, float3 x) { return x.x; }\n"
     with tempfile.TemporaryDirectory() as folder:
@@ -64,7 +76,8 @@ def main():
     patois = os.path.abspath(shutil.which(options.patois))
     if options.growth:
         return growth(patois, options.runs)
-    report = {"patois": measure([patois, "check", *options.arguments], options.root, options.runs)}
+    command = [patois, "check", *imported_files(patois, options.arguments, options.root), *options.arguments]
+    report = {"patois": measure(command, options.root, options.runs)}
     if options.peer:
         peer = [os.path.abspath(shutil.which(options.peer)), "-no-codegen", "-target", "spirv", *options.arguments]
         report["peer"] = measure(peer, options.root, options.runs)

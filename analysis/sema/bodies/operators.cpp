@@ -135,7 +135,7 @@ ExprId builtinUnary(Context& cx, NodeId node, Operator op, ExprId operand) {
 
 /// Unless `isRequired`, only a user's overload that fits exactly counts, and none is no error.
 ExprId overloadedOperator(Context& cx, NodeId node, StringRef name, ArrayRef<ExprId> operands, bool isRequired) {
-  if (!isRequired && !cx.store.userOperators.contains(Name(name)))
+  if (!isRequired && (cx.store.userOperators.empty() || !cx.store.userOperators.contains(Name(name))))
     return {};
   Overloads set = lookup(cx, Name(name));
   for (const ExprId operand : operands)

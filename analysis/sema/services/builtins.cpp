@@ -156,7 +156,11 @@ TermId boolType(Context& cx) { return scalarType(cx, Scalar::Bool); }
 
 TermId intType(Context& cx) { return scalarType(cx, Scalar::Int32); }
 
-TermId voidType(Context& cx) { return libraryType(cx, "void"); }
+TermId voidType(Context& cx) {
+  if (!cx.store.voidType)
+    cx.store.voidType = libraryType(cx, "void");
+  return cx.store.voidType;
+}
 
 TermId arrayType(Context& cx, TermId element, TermId count) { return libraryType(cx, "Array", {element, count}); }
 

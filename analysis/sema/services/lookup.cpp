@@ -117,7 +117,7 @@ void sortByModule(Context& cx, llvm::SmallVectorImpl<DeclId>& decls) {
 llvm::SmallVector<DeclId, 8> visibleIn(Context& cx, DeclId container, Name name) {
   const bool isNamespace = cx[container].kind == DeclKind::Namespace;
   if (isNamespace) {
-    declareVisible(cx);
+    declareVisible(cx, name);
     noteRead(cx, name);
   }
 

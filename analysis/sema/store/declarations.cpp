@@ -12,8 +12,10 @@ Declarations::Declarations(ModuleGraph& graph) : graph(graph) {
   for (uint32_t i = 0; i < modules.size(); ++i) {
     ModuleState& module = modules[ModuleId(i)];
     module.declarations = std::vector<DeclId>();
-    module.isDeclared = module.areImportsDeclared = false;
+    module.isDeclared = false;
+    module.undeclared.reset();
   }
+  modules[libraryModule].isDeclared = true;
 }
 
 FileRange Declarations::rangeOf(Place where) const {

@@ -98,6 +98,8 @@ struct DeclState {
   ItemId item;
   /// The nearest declaration, this one included, that has generic parameters or `where` clauses.
   DeclId environment;
+  /// A bit for each attribute written on it, modulo 32, so that most questions about one need no syntax.
+  uint32_t attributes = 0;
   /// For a member of a `cbuffer`: the variable that it is reached through.
   DeclId transparentOwner;
   /// Of a struct: its synthesised constructor, its `Differential` and its base field.
@@ -168,6 +170,7 @@ struct Declarations {
   llvm::DenseSet<Name> userOperators;
   llvm::StringMap<DeclId> libraryDecls;
   std::array<TermId, 12> scalarTypes;
+  TermId voidType;
   std::vector<DeclId> unregisteredExtensions;
   /// By the declaration of the type that they extend; under none, those of a bare generic parameter.
   llvm::DenseMap<DeclId, llvm::SmallVector<DeclId, 2>> extensions;

@@ -11,6 +11,8 @@
 namespace patois::sema {
 namespace {
 
+uint32_t bitOf(Attr attribute) { return 1U << static_cast<unsigned>(attribute) % 32; }
+
 std::optional<Trait> traitOf(Attr attribute) {
   switch (attribute) {
   case Attr::Static: return Trait::Static;
@@ -128,7 +130,9 @@ void readModifiers(Context& cx, DeclId decl, NodeId node) {
   Decl& d = cx[decl];
   bool isIn = false;
   for (const NodeId id : cx.list(node, syntax::Modifiers)) {
-    switch (const Attr attribute = cx[id].attribute()) {
+    const Attr attribute = cx[id].attribute();
+    cx.state(decl).attributes |= bitOf(attribute);
+    switch (attribute) {
     case Attr::Public: d.visibility = Visibility::Public; break;
     case Attr::Internal: d.visibility = Visibility::Internal; break;
     case Attr::Private: d.visibility = Visibility::Private; break;
@@ -196,9 +200,12 @@ void declareChildren(Context& cx, DeclId decl, NodeId node) {
     d.set(Trait::Defined);
   if (body && cx[body].kind == Kind::LazyBody)
     cx.units[cx.unit].declared.treeOwners[cx[body].value] = decl;
-  if (body && cx[body].kind == Kind::List)
+  if (body && cx[body].kind == Kind::List) {
+    // Left to itself, the table starts with room for 64.
+    cx.state(decl).names = decltype(DeclState::names)(cx.children(body).size());
     for (const NodeId member : cx.children(body))
       declare(cx, member, decl);
+  }
 
   if ((d.kind == DeclKind::Property || d.kind == DeclKind::Subscript) && d.members.empty())
     addMember(cx, decl, synthesize(cx, DeclKind::Accessor, Name("get"), decl, decl));
@@ -226,6 +233,7 @@ void declareBlock(Context& cx, NodeId node, DeclId parent) {
   cx[variable].set(Trait::Transparent);
   cx[variable].visibility = visibility;
   cx.state(variable).transparentOwner = contents;
+  cx.state(variable).attributes = cx.state(contents).attributes;
   if (cx[parent].kind == DeclKind::Namespace)
     cx.store.items[cx.item].roots.push_back(variable);
   for (const DeclId field : cx[contents].members) {
@@ -340,17 +348,16 @@ DeclId libraryDecl(Context& cx, StringRef name) {
 DeclId newNamespace(Context& cx, NodeId node, DeclId parent) {
   const DeclId space = newDecl(cx, DeclKind::Namespace, cx[node].name, parent, cx.place(node), {});
   cx.state(parent).names[cx[node].name].push_back(space);
+  // Any of its openings may come to stand for it.
+  cx.state(space).attributes = UINT32_MAX;
   return space;
 }
 
 Place attributeOf(const Declarations& store, DeclId decl, Attr wanted) {
+  if ((store.states[decl].attributes & bitOf(wanted)) == 0 || !store[decl].place)
+    return {};
   const Decl& d = store[decl];
-  if (!d.place || d.has(Trait::Synthesized))
-    return {};
   const syntax::Tree& tree = store.treeOf(d.place);
-  const Kind kind = tree[d.place.node].kind;
-  if (kind == Kind::TypeParameter || kind == Kind::ValueParameter)
-    return {};
   for (const NodeId modifier : tree.list(d.place.node, syntax::Modifiers))
     if (tree[modifier].attribute() == wanted)
       return {d.place.unit, d.place.tree, modifier};

@@ -107,9 +107,13 @@ public:
 
   void replace(UnitId id, const UnitPointer& now) {
     UnitState& unit = store.units[id];
+    // Somebody may have looked in vain for a name that it has now.
+    Context cx(store);
+    declareModule(cx, unit.module);
+
     const UnitPointer before = std::exchange(unit.syntax, now->withOwnBodies(unit.syntax.get()));
     unit.loaded = now;
-    noteErrors(store.graph, unit.module);
+    survey(store.graph, unit.module);
     if (before->hash(0) == now->hash(0))
       return forgetBodiesThatDiffer(id, *before);
 
@@ -117,8 +121,6 @@ public:
     moves.apply(unit.linkProblems);
     for (FileLink& link : unit.links)
       moves.apply(link.place);
-    if (!store.modules[unit.module].isDeclared)
-      return;
 
     edited.insert(unit.module);
     open(unit.module);

@@ -113,13 +113,19 @@ void declareModule(Context& cx, ModuleId module) {
     publish(cx, module);
 }
 
-void declareVisible(Context& cx) {
-  if (std::exchange(cx.modules[cx.module].areImportsDeclared, true))
-    return;
-  const Reach& reach = cx.reach();
-  for (const ModuleId module : reach.modules)
-    if (reach.sees(module))
+void declareVisible(Context& cx, Name name) {
+  auto& undeclared = cx.modules[cx.module].undeclared;
+  if (!undeclared) {
+    undeclared.emplace();
+    for (const unsigned module : cx.reach().visible.set_bits())
+      undeclared->emplace_back(module);
+  }
+
+  llvm::erase_if(*undeclared, [&](ModuleId module) {
+    if (!name || cx.modules[module].names.mayHold(name))
       declareModule(cx, module);
+    return cx.modules[module].isDeclared;
+  });
 }
 
 void loadLibrary(Context& cx, Name key) {

@@ -8,8 +8,8 @@ namespace patois::sema {
 /// Makes the module the one where questions from outside stand.
 void focusOn(Context& cx, ModuleId module);
 void declareModule(Context& cx, ModuleId module);
-/// Declares every module whose names the context's module sees.
-void declareVisible(Context& cx);
+/// Declares the modules that the context's module sees; given a name, only those that may have it.
+void declareVisible(Context& cx, Name name = {});
 /// Declares what the library has under a name.
 void loadLibrary(Context& cx, Name key);
 

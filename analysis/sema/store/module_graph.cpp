@@ -221,7 +221,7 @@ ModuleId loadModule(ModuleGraph& graph, const UnitPointer& file) {
   module.isLoading = true;
   loadUnit(graph, file, id);
   module.isLoading = false;
-  noteErrors(graph, id);
+  survey(graph, id);
   return id;
 }
 
@@ -265,7 +265,7 @@ LoadedFile loadFile(ModuleGraph& graph, const UnitPointer& file) {
     return {module};
 
   loadUnit(graph, file, module);
-  noteErrors(graph, module);
+  survey(graph, module);
   for (uint32_t i = 0; i < graph.modules.size(); ++i)
     graph.modules[ModuleId(i)].reach.reset();
   return {module, true};
@@ -278,10 +278,16 @@ UnitId addLibraryUnit(ModuleGraph& graph, const UnitPointer& fragment) {
   return id;
 }
 
-void noteErrors(ModuleGraph& graph, ModuleId module) {
-  graph.modules[module].hasErrors = llvm::any_of(graph.modules[module].units, [&](UnitId id) {
-    return !graph.units[id].linkProblems.empty() || hasErrors(graph.units[id].loaded->diagnostics(0));
-  });
+void survey(ModuleGraph& graph, ModuleId id) {
+  ModuleState& module = graph.modules[id];
+  module.hasErrors = false;
+  for (const UnitId unit : module.units) {
+    const syntax::Unit& file = *graph.units[unit].loaded;
+    module.hasErrors |= !graph.units[unit].linkProblems.empty() || hasErrors(file.diagnostics(0));
+    for (const syntax::Node& node : file.tree(0).nodes)
+      if (node.kind >= Kind::Namespace && node.kind <= Kind::GlobalValueParameter && node.kind != Kind::Parameter)
+        module.names.insert(node.name);
+  }
 }
 
 const Reach& computeReach(ModuleGraph& graph, ModuleId module) {

@@ -6,6 +6,7 @@
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/StringMap.h>
 
+#include <bitset>
 #include <map>
 
 namespace patois::sema {
@@ -55,6 +56,21 @@ struct Reach {
   size_t rankOf(ModuleId other) const { return llvm::find(modules, other) - modules.begin(); }
 };
 
+/// A set of names that may hold others too.
+class NameFilter {
+public:
+  void insert(Name name) { bits.set(bitOf(name)); }
+  bool mayHold(Name name) const { return bits.test(bitOf(name)); }
+
+private:
+  static constexpr unsigned width = 13;
+  static size_t bitOf(Name name) {
+    return reinterpret_cast<uintptr_t>(name.text().data()) * 0x9E3779B97F4A7C15ULL >> (64 - width);
+  }
+
+  std::bitset<1 << width> bits;
+};
+
 struct ModuleState : Module {
   std::vector<ModuleId> exports;
   std::unique_ptr<Reach> reach;
@@ -68,9 +84,12 @@ struct ModuleState : Module {
   /// In a link, or in the syntax of its declarations.
   bool hasErrors = false;
 
-  /// Whether the store has its declarations, and those of every module that it sees.
+  /// Whether the store has its declarations.
   bool isDeclared = false;
-  bool areImportsDeclared = false;
+  /// The modules that it sees and that may not be declared yet. Unset until it first looks up a name.
+  std::optional<llvm::SmallVector<ModuleId, 4>> undeclared;
+  /// The names of all its declarations.
+  NameFilter names;
 };
 
 /// It only grows: when a link changes, the `Program` makes another, which is cheap because the source keeps the units.
@@ -98,8 +117,8 @@ struct LoadedFile {
 /// Loads the module that a file declares or implements, with its imports.
 LoadedFile loadFile(ModuleGraph& graph, const std::shared_ptr<const syntax::Unit>& file);
 UnitId addLibraryUnit(ModuleGraph& graph, const std::shared_ptr<const syntax::Unit>& fragment);
-/// Sets `hasErrors`.
-void noteErrors(ModuleGraph& graph, ModuleId module);
+/// Sets `hasErrors` and `names`, after a unit has been loaded or edited.
+void survey(ModuleGraph& graph, ModuleId module);
 
 const Reach& computeReach(ModuleGraph& graph, ModuleId module);
 inline const Reach& reachOf(ModuleGraph& graph, ModuleId module) {
