@@ -113,7 +113,9 @@ std::vector<std::string> DiskFiles::pathsRead() {
 DiskFiles::Changes DiskFiles::refresh() {
   const std::scoped_lock lock(mutex);
   Changes changes;
-  for (auto& [path, entry] : entries) {
+  for (auto& named : entries) {
+    const llvm::StringRef path = named.first();
+    Entry& entry = named.second;
     if (entry.isBuffer)
       continue;
     const auto [file, error] = std::pair(entry.file, entry.error);

@@ -114,13 +114,13 @@ void ReferenceIndex::noteText(const std::shared_ptr<const SourceFile>& file) {
 void ReferenceIndex::noteListing(Text changed) {
   namespace paths = llvm::sys::path;
   const auto isNamesake = [&](Text other) { return paths::filename(other) == paths::filename(changed); };
-  entries.erase(changed);
+  entries.erase(changed.str());
 
   std::vector<std::string> affected;
   for (const auto& [path, entry] : entries)
     if (entry.missesFile || llvm::any_of(entry.links, [&](Name link) { return isNamesake(link.text()); }) ||
         llvm::any_of(entry.files, [&](const auto& file) { return isNamesake(file->path()); }))
-      affected.push_back(path.str());
+      affected.push_back(path);
   // A link that leads elsewhere now shows in no digest.
   for (const std::string& path : affected) {
     entries[path].isCurrent = false;
@@ -136,7 +136,7 @@ void ReferenceIndex::outdateImporters(Text changed) {
     for (const Name link : entry.links) {
       importers[link].emplace_back(path);
       // A file that has not been indexed yet may import anything.
-      if (versions.contains(link.text()) && !entries.contains(link.text()))
+      if (versions.contains(link.text()) && !entries.contains(link.str()))
         pending.push_back(link);
     }
 
@@ -145,7 +145,7 @@ void ReferenceIndex::outdateImporters(Text changed) {
     pending.pop_back();
     if (!seen.insert(next).second)
       continue;
-    if (const auto entry = entries.find(next.text()); entry != entries.end())
+    if (const auto entry = entries.find(next.str()); entry != entries.end())
       entry->second.isCurrent = false;
     llvm::append_range(pending, importers.lookup(next));
   }
@@ -155,7 +155,7 @@ std::vector<std::string> ReferenceIndex::editedFiles() const {
   std::vector<std::string> paths;
   for (const auto& [path, entry] : entries)
     if (entry.isEdited)
-      paths.push_back(path.str());
+      paths.push_back(path);
   return paths;
 }
 

@@ -69,7 +69,7 @@ private:
   /// Puts out of date whatever reaches the file.
   void outdateImporters(llvm::StringRef path);
 
-  llvm::StringMap<Entry> entries;
+  std::map<std::string, Entry> entries;
   llvm::StringMap<std::shared_ptr<const SourceFile>> versions;
   /// By the path of the file that declares them, in the order of their offsets.
   llvm::StringMap<std::vector<Anchor>> anchors;
