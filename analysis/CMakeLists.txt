@@ -1,4 +1,10 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_path(SPIRV_HEADERS spirv/unified1/spirv.core.grammar.json REQUIRED)
+set(spirv_grammar ${PROJECT_SOURCE_DIR}/tools/spirv_grammar.py)
+add_custom_command(OUTPUT spirv_tables.cpp DEPENDS ${spirv_grammar}
+                   COMMAND Python3::Interpreter ${spirv_grammar} ${SPIRV_HEADERS}/spirv/unified1 spirv_tables.cpp)
 patois_library(patois_base FOLDERS base language)
+target_sources(patois_base PRIVATE spirv_tables.cpp)
 patois_library(patois_syntax FOLDERS preprocess syntax LINKS patois_base patois_grammar)
 patois_library(patois_ir FOLDERS ir LINKS patois_base)
 
@@ -13,7 +19,8 @@ patois_library(patois_sema FOLDERS types stdlib sema LINKS patois_syntax)
 target_sources(patois_sema PRIVATE library_index.cpp)
 patois_library(patois_lower FOLDERS lower LINKS patois_sema patois_ir)
 patois_library(patois_flow FOLDERS flow LINKS patois_lower)
-patois_library(patois_ide FOLDERS ide lint format LINKS patois_flow)
+patois_library(patois_audit FOLDERS audit capabilities LINKS patois_flow)
+patois_library(patois_ide FOLDERS ide lint format LINKS patois_audit)
 file(GLOB catalogue_pages CONFIGURE_DEPENDS catalogue/pages/*.md)
 set(embed_catalogue ${PROJECT_SOURCE_DIR}/cmake/EmbedCatalogue.cmake)
 add_custom_command(OUTPUT catalogue_pages.cpp DEPENDS ${embed_catalogue} ${catalogue_pages} VERBATIM

@@ -1,4 +1,4 @@
-"""Writes the tables of compiler/targets/spirv/grammar.h from the Khronos grammar files: FOLDER OUTPUT."""
+"""Writes the tables of analysis/language/spirv_grammar.h from the Khronos grammar files: FOLDER OUTPUT."""
 
 import json
 import sys
@@ -123,7 +123,7 @@ def main() -> None:
         if "enumerants" in kind:
             entries = kind["enumerants"] + NEWER_ENUMERANTS.get(kind["kind"], [])
             kinds[kind["kind"]] = (kind["category"] == "BitEnum", rows(entries, "enumerant", "value", "parameters"))
-    lines = ['#include "compiler/targets/spirv/grammar.h"', "namespace patois::spirv {"]
+    lines = ['#include "analysis/language/spirv_grammar.h"', "namespace patois::spirv {"]
     kinds = {name: kind for name, kind in sorted(kinds.items()) if kind[1]}
     for name, (_, table) in kinds.items():
         lines.append(f"static constexpr Entry entries{name}[] = {{\n" + ",\n".join(table) + "};")

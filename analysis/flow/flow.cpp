@@ -8,7 +8,23 @@
 namespace patois::flow {
 namespace {
 
-/// The derivatives that the compiler will make from the function's body.
+void checkBody(sema::Program& program, const sema::Body& body, Diagnostics& diagnostics) {
+  checkInitialization(program, body, diagnostics);
+
+  const Differentiability level = generatedDerivatives(program, body.decl);
+  if (level == Differentiability::None)
+    return;
+
+  ir::TypeTable types;
+  const ir::Function function = lower::lowerBody(program, body, types);
+  const Subject subject{program, body, types, function};
+  const Graph graph(subject, level);
+  checkDerivatives(subject, graph, level, diagnostics);
+  checkLoopBounds(subject, graph, diagnostics);
+}
+
+} // namespace
+
 Differentiability generatedDerivatives(sema::Program& program, DeclId function) {
   const TermId self = program.selfTerm(function);
   const Differentiability level = program.signatureOf(self).differentiability;
@@ -17,21 +33,6 @@ Differentiability generatedDerivatives(sema::Program& program, DeclId function) 
   const sema::CustomDerivatives custom = program.customDerivativesOf(self);
   return custom.forward || custom.backward || custom.primalSubstitute ? Differentiability::None : level;
 }
-
-void checkBody(sema::Program& program, const sema::Body& body, Diagnostics& diagnostics) {
-  ir::TypeTable types;
-  const ir::Function function = lower::lowerBody(program, body, types);
-  const Subject subject{program, body, types, function};
-  const Differentiability level = generatedDerivatives(program, body.decl);
-  const Graph graph(subject, level);
-  checkInitialization(subject, graph, diagnostics);
-  if (level == Differentiability::None)
-    return;
-  checkDerivatives(subject, graph, level, diagnostics);
-  checkLoopBounds(subject, graph, diagnostics);
-}
-
-} // namespace
 
 Diagnostics checkDefinition(sema::Program& program, DeclId definition) {
   Diagnostics diagnostics;

@@ -98,7 +98,6 @@ void Graph::enter() {
     const Node node = parameter.passing == ir::Passing::In ? value.index : (current[value] = addNode());
     if (parameter.passing == ir::Passing::Out)
       continue;
-    written.push_back(node);
     unknown.push_back(node);
     if (parameter.differentiable)
       derivativeInputs.push_back(node);
@@ -164,12 +163,9 @@ void Graph::leave(const Inst& inst, const State& current) {
   const ir::Function& function = subject.function;
   if (!inst.operands.empty() && function.resultDifferentiable)
     derivativeOutputs.push_back(inst.operands[0].index);
-  for (const auto [value, parameter] : llvm::zip(function.blocks[function.body].parameters, function.parameters)) {
+  for (const auto [value, parameter] : llvm::zip(function.blocks[function.body].parameters, function.parameters))
     if (parameter.passing != ir::Passing::In && parameter.differentiable)
       derivativeOutputs.push_back(current.lookup(value));
-    if (parameter.passing == ir::Passing::Out)
-      reads.push_back({&inst, value, current.lookup(value)});
-  }
 }
 
 void Graph::load(const Inst& inst, const State& current) {
@@ -180,7 +176,6 @@ void Graph::load(const Inst& inst, const State& current) {
   link(inst.operands[0].index, result, Link::Data);
   if (const auto found = current.find(base); found != current.end()) {
     link(found->second, result, holdsDerivative(inst.operands[0]) ? Link::Derivative : Link::Data);
-    reads.push_back({&inst, base, found->second});
     return;
   }
   const Inst* global = ir::definedBy(subject.function, base, Op::GlobalAddress);
@@ -193,7 +188,7 @@ std::optional<Node> Graph::write(ValueId pointer, State& current) {
   const auto found = current.find(baseOf(pointer));
   if (found == current.end())
     return std::nullopt;
-  const Node earlier = std::exchange(found->second, written.emplace_back(addNode()));
+  const Node earlier = std::exchange(found->second, addNode());
   if (found->first != pointer)
     link(earlier, found->second, Link::Memory);
   return found->second;

@@ -39,13 +39,6 @@ struct CallSite {
   bool propagates = false;
 };
 
-/// A load of a variable or of an `out` parameter, or an `out` parameter at a return.
-struct Read {
-  const ir::Inst* inst = nullptr;
-  ir::ValueId variable;
-  Node state = 0;
-};
-
 class Graph {
 public:
   /// `level`: what a callee must be for derivatives to pass through it.
@@ -61,9 +54,6 @@ public:
   ir::ValueId baseOf(ir::ValueId pointer) const;
 
   std::vector<CallSite> calls;
-  std::vector<Read> reads;
-  /// The states that a store, a call or the caller gave a variable.
-  std::vector<Node> written;
   /// What is known only when the program runs.
   std::vector<Node> unknown;
   /// Where derivatives enter the function, and leave it.

@@ -1,4 +1,5 @@
 // What a name is: its declaration after substitution, its comment, its value, how its type resolved, its derivatives.
+#include "analysis/capabilities/describe.h"
 #include "analysis/ide/features.h"
 #include "analysis/ide/relations.h"
 
@@ -36,6 +37,8 @@ public:
       addMemberSteps();
     if (decl.kind == DeclKind::Struct || decl.kind == DeclKind::Field)
       addLayout();
+    if (decl.isFunction() || decl.isAggregate())
+      add(capabilities::describeNeeds(program, occurrence.decl));
     return std::move(hover);
   }
 

@@ -58,7 +58,8 @@ void dropIgnored(Diagnostics& diagnostics) {
   llvm::StringRef above;
   llvm::erase_if(diagnostics, [&](const Diagnostic& diagnostic) {
     const SourceFile* file = diagnostic.range.file;
-    if (diagnostic.lint.empty() || !file)
+    const auto* lint = llvm::find_if(lints, [&](const Lint& each) { return each.code == diagnostic.code; });
+    if (lint == std::end(lints) || !file)
       return false;
     const uint32_t line = file->lineColumn(diagnostic.range.begin).line;
     if (std::exchange(searched, {file, line}) != std::pair(file, line)) {
@@ -66,7 +67,7 @@ void dropIgnored(Diagnostics& diagnostics) {
       here = ignoredOn(file->lineText(line));
       above = before.starts_with("//") ? ignoredOn(before) : "";
     }
-    return lists(here, diagnostic.lint) || lists(above, diagnostic.lint);
+    return lists(here, lint->name) || lists(above, lint->name);
   });
 }
 

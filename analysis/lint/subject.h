@@ -1,7 +1,8 @@
-// What every lint is given, and the ways through a typed body that they share.
+// What every lint is given.
 #pragma once
 
 #include "analysis/lint/lint.h"
+#include "analysis/sema/body_walk.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -17,6 +18,8 @@ using sema::StmtKind;
 
 class GradientPaths;
 
+constexpr uint32_t firstOwnCode = 90000;
+
 struct Subject {
   sema::Program& program;
   ModuleId module;
@@ -30,7 +33,7 @@ struct Subject {
                                                .severity = Severity::Warning,
                                                .place = place,
                                                .message = std::move(message),
-                                               .lint = lint.name});
+                                               .lint = lint.code >= firstOwnCode ? lint.name : ""});
   }
   /// Whether the text comes from a macro, where one definition serves uses that differ.
   bool isFromMacro(Place place) const;
@@ -39,14 +42,5 @@ struct Subject {
 #define BODY_LINT(name, code, isOn, function) void function(const Subject& subject, const Body& body);
 #define MODULE_LINT(name, code, isOn, function) void function(const Subject& subject);
 #include "analysis/lint/lints.def"
-
-/// Outermost first.
-void forEachStmt(const Body& body, StmtId root, llvm::function_ref<void(const Stmt&)> visit);
-void forEachExpr(const Body& body, ExprId root, llvm::function_ref<void(const Expr&)> visit);
-void forEachExpr(const Body& body, StmtId root, llvm::function_ref<void(const Expr&)> visit);
-/// The variable, `this` or other storage that a field, element or swizzle is part of.
-const Expr& rootOf(const Body& body, ExprId storage);
-/// The name of the library function that a Call calls, or nothing.
-llvm::StringRef libraryCallee(sema::Program& program, const Expr& call);
 
 } // namespace patois::lint

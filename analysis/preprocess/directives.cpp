@@ -1,4 +1,5 @@
 // Conditionals, `#include` and the small directives.
+#include "analysis/base/same_file.h"
 #include "analysis/preprocess/preprocessor.h"
 
 #include <llvm/ADT/SmallString.h>
@@ -162,7 +163,7 @@ void Preprocessor::includeFile(const std::string& spelled, const Token& place) {
     if (!file)
       continue;
     out.inclusions.push_back({out.rangeOf(place), file->get()});
-    if (includedOnce.contains((*file)->path()))
+    if (llvm::any_of(includedOnce, [&](const SourceFile* once) { return areOneFile(*once, **file); }))
       return;
     // A guarded file may come round to itself once.
     if (llvm::count_if(openFiles, [&](const OpenFile& open) { return out.files[open.index] == *file; }) > 1)

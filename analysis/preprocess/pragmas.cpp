@@ -10,6 +10,7 @@ constexpr Message<Text> unknownPragma{15601, "the unknown '#pragma {0}' is ignor
 constexpr Message<> popWithoutPush{15611, "this '#pragma warning(pop)' has no push", Severity::Warning};
 constexpr Message<Text> unknownSpecifier{
     15613, "'{0}' is none of 'disable', 'error', 'default', 'once', 'suppress', 'push' and 'pop'", Severity::Warning};
+constexpr Message<> nothingToSuppress{15614, "no line follows this 'suppress'", Severity::Warning};
 constexpr Message<> malformedWarning{15102, "write this as '#pragma warning(disable: 30081 41000)'"};
 
 } // namespace
@@ -19,7 +20,7 @@ void Preprocessor::pragma(const Token& name) {
   if (line.empty() || !line.front().isWord())
     report(name, missingPragmaName);
   else if (line.front().is("once"))
-    includedOnce.insert(sourceOf(name).path());
+    includedOnce.push_back(&sourceOf(name));
   else if (line.front().is("warning"))
     pragmaWarning(line.front(), expandAlone(Tokens(line.begin() + 1, line.end())));
   else
@@ -63,6 +64,8 @@ void Preprocessor::pragmaWarning(const Token& name, llvm::ArrayRef<Token> line) 
       return report(token, malformedWarning);
     } else if (specifier == "suppress") {
       const SourceFile& file = sourceOf(name);
+      if (current().lexer.offset() + 1 >= file.text().size())
+        return report(token, nothingToSuppress);
       out.suppressedLines.push_back({code, &file, file.lineColumn(current().lexer.offset()).line + 1});
     } else {
       using enum WarningRule::Level;

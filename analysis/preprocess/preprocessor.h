@@ -6,7 +6,6 @@
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringMap.h>
-#include <llvm/ADT/StringSet.h>
 
 #include <bitset>
 
@@ -109,7 +108,7 @@ private:
   /// By a name's first letter and length, so that most words need no hashing.
   std::bitset<size_t{256} * 32> mayBeMacro;
   llvm::DenseSet<const Macro*> busy;
-  llvm::StringSet<> includedOnce;
+  std::vector<const SourceFile*> includedOnce;
   /// For each open `#pragma warning(push)`, itself and the number of rules before it.
   std::vector<std::pair<Token, size_t>> warningPushes;
   size_t work = 0;

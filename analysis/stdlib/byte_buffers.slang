@@ -13,7 +13,7 @@
     T LoadAligned<T>(uint location) { return Load<T>(location); }
 
     /// The value at a byte offset that is a multiple of `alignment`.
-    T LoadAligned<T>(uint location, uint alignment) { return Load<T>(location); }
+    T LoadAligned<T>(uint location, constexpr uint alignment) { return Load<T>(location); }
 
     /// The word at a byte offset.
     uint Load(uint location) { return Load<uint>(location); }
@@ -24,21 +24,21 @@
     uint2 Load2(uint location, out uint status) { status = __residency(); return Load<uint2>(location); }
 
     /// Two words at a byte offset that is a multiple of `alignment`, or of their size.
-    uint2 Load2Aligned(uint location, uint alignment = 8) { return Load<uint2>(location); }
+    uint2 Load2Aligned(uint location, constexpr uint alignment = 8) { return Load<uint2>(location); }
 
     /// Three words at a byte offset.
     uint3 Load3(uint location) { return Load<uint3>(location); }
     uint3 Load3(uint location, out uint status) { status = __residency(); return Load<uint3>(location); }
 
     /// Three words at a byte offset that is a multiple of `alignment`, or of their size.
-    uint3 Load3Aligned(uint location, uint alignment = 12) { return Load<uint3>(location); }
+    uint3 Load3Aligned(uint location, constexpr uint alignment = 12) { return Load<uint3>(location); }
 
     /// Four words at a byte offset.
     uint4 Load4(uint location) { return Load<uint4>(location); }
     uint4 Load4(uint location, out uint status) { status = __residency(); return Load<uint4>(location); }
 
     /// Four words at a byte offset that is a multiple of `alignment`, or of their size.
-    uint4 Load4Aligned(uint location, uint alignment = 16) { return Load<uint4>(location); }
+    uint4 Load4Aligned(uint location, constexpr uint alignment = 16) { return Load<uint4>(location); }
 }
 
 /// What a byte address buffer can do when it can be written.
@@ -46,26 +46,26 @@
 {
     /// Stores a value at a byte offset.
     void Store<T>(uint address, T value) { *__bufferElement<T, This, uint>(this, address) = value; }
-    void Store<T>(uint address, T value, uint alignment) { Store<T>(address, value); }
+    void Store<T>(uint address, T value, constexpr uint alignment) { Store<T>(address, value); }
     void Store(uint address, uint value) { Store<uint>(address, value); }
 
     /// Stores a value at a byte offset that is a multiple of `alignment`, or of its size.
-    void StoreAligned<T>(uint address, T value, uint alignment = 0) { Store<T>(address, value); }
+    void StoreAligned<T>(uint address, T value, constexpr uint alignment = 0) { Store<T>(address, value); }
 
     /// Stores two words at a byte offset.
-    void Store2(uint address, uint2 value, uint alignment = 4) { Store<uint2>(address, value); }
+    void Store2(uint address, uint2 value, constexpr uint alignment = 4) { Store<uint2>(address, value); }
 
     /// Stores two words at a byte offset that is a multiple of their size.
     void Store2Aligned(uint address, uint2 value) { Store<uint2>(address, value); }
 
     /// Stores three words at a byte offset.
-    void Store3(uint address, uint3 value, uint alignment = 4) { Store<uint3>(address, value); }
+    void Store3(uint address, uint3 value, constexpr uint alignment = 4) { Store<uint3>(address, value); }
 
     /// Stores three words at a byte offset that is a multiple of their size.
     void Store3Aligned(uint address, uint3 value) { Store<uint3>(address, value); }
 
     /// Stores four words at a byte offset.
-    void Store4(uint address, uint4 value, uint alignment = 4) { Store<uint4>(address, value); }
+    void Store4(uint address, uint4 value, constexpr uint alignment = 4) { Store<uint4>(address, value); }
 
     /// Stores four words at a byte offset that is a multiple of their size.
     void Store4Aligned(uint address, uint4 value) { Store<uint4>(address, value); }

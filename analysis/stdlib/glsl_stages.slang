@@ -132,9 +132,22 @@ namespace __glsl
         low = a * b;
     }
 
-    /// The inverse of a matrix.
-    matrix<T, N, N> inverse<T : __BuiltinFloatingPointType, int N>(matrix<T, N, N> m)
+    /// The inverse of a matrix: its cofactors, transposed, over its determinant.
+    [Differentiable] matrix<T, N, N> inverse<T : __BuiltinFloatingPointType, int N>(matrix<T, N, N> m)
     {
-        return spirv_asm { result:$$(matrix<T, N, N>) = OpExtInst glsl450 MatrixInverse $m };
+        let whole = determinant(m);
+        var result = m;
+        [ForceUnroll] for (int row = 0; row < N; row++)
+        {
+            [ForceUnroll] for (int column = 0; column < N; column++)
+            {
+                // With a unit vector for the row, the determinant is the cofactor.
+                var replaced = m;
+                replaced[row] = vector<T, N>(T(0));
+                replaced[row][column] = T(1);
+                result[column][row] = determinant(replaced) / whole;
+            }
+        }
+        return result;
     }
 }

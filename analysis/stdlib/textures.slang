@@ -114,12 +114,12 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __load(__texelOf(location), location[Shape.dimensions + isArray]);
     }
     /// The value of one texel, unfiltered. The last coordinate is the mip level.
-    T Load(vector<int, Shape.dimensions + isArray + 1> location, __Offset offset)
+    T Load(vector<int, Shape.dimensions + isArray + 1> location, constexpr __Offset offset)
     {
         return __load(__texelOf(location) + __texelOf(offset), location[Shape.dimensions + isArray]);
     }
     /// The value of one texel, unfiltered. The last coordinate is the mip level.
-    T Load(vector<int, Shape.dimensions + isArray + 1> location, __Offset offset, out uint status)
+    T Load(vector<int, Shape.dimensions + isArray + 1> location, constexpr __Offset offset, out uint status)
     {
         status = __residency();
         return __load(__texelOf(location) + __texelOf(offset), location[Shape.dimensions + isArray]);

@@ -25,13 +25,15 @@ constexpr Message<Text> escapeOutOfRange{10009, "'{0}' does not fit in one byte 
 constexpr Message<> integerTooLarge{10012, "this number is too large for any integer type"};
 constexpr Message<Text> badCodePoint{10013, "'{0}' is not a Unicode character"};
 constexpr Message<Text> badSuffix{39999, "a number cannot end in '{0}'"};
-constexpr Message<> realTooLarge{40009, "this number is too large for 'double' and becomes infinity",
-                                 Severity::Warning};
-constexpr Message<> realTooSmall{40010, "this number is too small for 'double' and becomes zero", Severity::Warning};
+constexpr Message<> becomesUnsigned{40004, "this number is too large for 'int64_t', so it is unsigned",
+                                    Severity::Warning};
+constexpr Message<Text> realTooLarge{40009, "this number is too large for '{0}'", Severity::Warning};
+constexpr Message<Text> realTooSmall{40010, "this number is too small for '{0}', where it is zero", Severity::Warning};
+constexpr Message<Text> tooManyBits{40019, "this number has more bits than '{0}' holds", Severity::Warning};
 
 bool isOctalDigit(char c) { return c >= '0' && c <= '7'; }
 
-void readInteger(Text digits, unsigned base, Text suffix, Node& node, Problems& problems) {
+void readInteger(Text digits, unsigned base, Text suffix, bool isNegated, Node& node, Problems& problems) {
   node.kind = Kind::IntLiteral;
   node.name = Name(suffix);
   if (base == 10 && digits.size() > 1 && digits.front() == '0') {
@@ -43,8 +45,32 @@ void readInteger(Text digits, unsigned base, Text suffix, Node& node, Problems& 
     problems.push_back(problem(node.span, badDigit, std::to_string(base)));
   else if (digits.getAsInteger(base, node.value))
     problems.push_back(problem(node.span, integerTooLarge));
+  else if (base == 10 && !suffix.contains('u') && node.value > uint64_t{INT64_MAX} + (isNegated ? 1 : 0))
+    problems.push_back(problem(node.span, becomesUnsigned));
   if (!llvm::is_contained({"", "u", "l", "ul", "lu", "ll", "ull", "llu", "z", "uz", "zu"}, suffix))
     problems.push_back(problem(node.span, badSuffix, suffix));
+}
+
+/// Whether the type that the suffix names can hold the number.
+void checkRange(Text digits, bool isHex, Text suffix, Span span, Problems& problems) {
+  const bool isHalf = suffix.contains('h');
+  const bool isDouble = suffix.contains('l');
+  const Text type = isHalf ? "half" : isDouble ? "double" : "float";
+  llvm::APFloat exact(isHalf     ? llvm::APFloat::IEEEhalf()
+                      : isDouble ? llvm::APFloat::IEEEdouble()
+                                 : llvm::APFloat::IEEEsingle());
+
+  const std::string whole = isHex ? ("0x" + digits + (digits.contains('p') ? "" : "p0")).str() : digits.str();
+  const auto status = llvm::expectedToOptional(exact.convertFromString(whole, llvm::APFloat::rmNearestTiesToEven));
+  if (!status || *status == llvm::APFloat::opOK)
+    return;
+
+  if (exact.isInfinity())
+    problems.push_back(problem(span, realTooLarge, type));
+  else if (exact.isZero())
+    problems.push_back(problem(span, realTooSmall, type));
+  else if (isHex)
+    problems.push_back(problem(span, tooManyBits, type));
 }
 
 void readReal(Text text, bool isHex, Node& node, Problems& problems) {
@@ -53,8 +79,10 @@ void readReal(Text text, bool isHex, Node& node, Problems& problems) {
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value, format);
   Text suffix = text.drop_front(end - text.begin());
   const bool overflows = error == std::errc::result_out_of_range && !text.contains('-');
-  if (error == std::errc::result_out_of_range)
-    problems.push_back(problem(node.span, overflows ? realTooLarge : realTooSmall));
+  const bool fitsHalf = error == std::errc() && (value == 0 || (value > 1e-7 && value < 65504));
+  if (isHex || !fitsHalf)
+    checkRange(text.take_front(end - text.begin()), isHex, suffix, node.span, problems);
+
   if (suffix.consume_front("#inf") || overflows)
     value = std::numeric_limits<double>::infinity();
   if (!llvm::is_contained({"", "f", "h", "hf", "fh", "l", "lf", "fl"}, suffix))
@@ -117,7 +145,7 @@ Text withoutQuotes(Text spelling) {
 
 } // namespace
 
-void readNumber(Text spelling, Node& node, Problems& problems) {
+void readNumber(Text spelling, bool isNegated, Node& node, Problems& problems) {
   std::string lower = spelling.lower();
   llvm::erase(lower, '_');
   Text text = lower;
@@ -127,7 +155,7 @@ void readNumber(Text spelling, Node& node, Problems& problems) {
   if (base != 2 && !rest.empty() && Text(base == 16 ? ".p#" : ".e#").contains(rest.front()))
     readReal(text, base == 16, node, problems);
   else
-    readInteger(digits, base, rest, node, problems);
+    readInteger(digits, base, rest, isNegated, node, problems);
 }
 
 void readCharacter(Text spelling, Node& node, Problems& problems) {

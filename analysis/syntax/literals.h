@@ -6,7 +6,7 @@
 namespace patois::syntax {
 
 /// Each fills in the node's kind, value, name and flags, and reports at its span.
-void readNumber(llvm::StringRef spelling, Node& node, Problems& problems);
+void readNumber(llvm::StringRef spelling, bool isNegated, Node& node, Problems& problems);
 void readCharacter(llvm::StringRef spelling, Node& node, Problems& problems);
 
 /// The text between the quotes, unescaped.

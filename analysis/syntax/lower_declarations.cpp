@@ -248,10 +248,17 @@ void Lowering::aggregate(Concrete node, Declaration& parts, Kind instances, Node
 NodeId Lowering::bufferBlock(Concrete node, Declaration& parts) {
   if (const Concrete keyword = node[Field::keyword])
     parts.modifiers.push_back(addNamed(Kind::Modifier, keyword, keyword));
+  // GLSL may declare its built-in varyings again, which the library has already.
+  if (parts.name == "gl_PerVertex" && !node[Rule::declarator])
+    return add(Kind::EmptyDeclaration, {.whole = parts.whole});
+
   parts.body = members(node[Field::body], Kind::BufferBlock);
   if (node[Rule::declarator]) {
     Nodes instances;
-    declarators(node, Kind::Variable, {.type = expression(parts.focus)}, instances);
+    const bool isVarying = llvm::any_of(
+        parts.modifiers, [&](NodeId modifier) { return at(modifier).name == "in" || at(modifier).name == "out"; });
+    declarators(node, Kind::Variable,
+                {.modifiers = isVarying ? parts.modifiers : Nodes(), .type = expression(parts.focus)}, instances);
     parts.extra = instances.empty() ? NodeId() : instances.front();
   }
   return add(Kind::BufferBlock, parts);

@@ -98,7 +98,7 @@ NodeId Lowering::leaf(Concrete node) {
   if (node.first().inserted || node.first().token->unterminated) {
     at(id).kind = Kind::Error;
   } else if (node.is(Rule::number_literal)) {
-    readNumber(text, at(id), problems);
+    readNumber(text, node.first().index > 0 && (&node.first() - 1)->token->is('-'), at(id), problems);
   } else if (node.is(Rule::char_literal)) {
     readCharacter(text, at(id), problems);
   } else if (node.is(Rule::string_expression)) {
@@ -138,6 +138,10 @@ NodeId Lowering::generic(Concrete node) {
   const Concrete arguments = node[Field::arguments];
   const Nodes items = operands(arguments, expression(node[Field::base]));
   for (const NodeId argument : llvm::drop_begin(items)) {
+    constexpr Message<> constantType{20018, "'const' applies to variables, not to types"};
+    if (at(argument).kind == Kind::ModifiedType && at(argument).name == "const")
+      problems.push_back(problem(at(argument).focus, constantType));
+
     if (at(argument).kind != Kind::NoDiff)
       continue;
     at(argument).kind = Kind::ModifiedType;
@@ -178,6 +182,12 @@ NodeId Lowering::infix(Concrete node) {
 
 NodeId Lowering::parenthesized(Concrete node) {
   Nodes items = operands(node);
+  if (items.empty() && version < LanguageVersion::V2026 && !node.last().inserted) {
+    constexpr Message<> emptyParentheses{20005, "'()' is no expression before Slang 2026"};
+    report(node, emptyParentheses);
+    return add(Kind::Error, node, {});
+  }
+
   const bool guessed = items.size() == 1 && couldBeType(node.firstNamed()) && isAmbiguousAfterCast(*(&node.last() + 1));
   const llvm::SaveAndRestore deeper(depth, depth + static_cast<unsigned>(items.size()));
   if (isTooDeep(node))

@@ -10,11 +10,19 @@ namespace {
 
 using Text = llvm::StringRef;
 constexpr Message<Text> keywordAsName{20103, "'{0}' is a keyword; code cannot refer to this name", Severity::Warning};
+constexpr Message<> badSpirvVersion{20012, "expected a version of SPIR-V, such as 1.4"};
+constexpr Message<> badCudaVersion{20013, "expected a version of CUDA's architecture, such as 7.0"};
 constexpr Message<> optionalDiffInfo{30315, "'__hasDiffTypeInfo' cannot be optional"};
 constexpr Message<> countNeedsEquality{30436, "a pack's size can only be constrained with '=='"};
 constexpr Message<> oneOperand{20001, "this constraint takes one operand"};
 constexpr Message<> lateAttribute{31204, "attributes belong before 'struct'", Severity::Warning};
 constexpr Message<> lateAttributeError{31205, "attributes must stand before 'struct'"};
+
+/// `major.minor`, or in quotes `major.minor.patch`.
+bool isVersion(Text spelling) {
+  const Text digits = spelling.trim('"');
+  return digits.contains('.') && digits.ltrim("0123456789.").empty();
+}
 
 } // namespace
 
@@ -62,6 +70,10 @@ Lowering::Declaration Lowering::header(Concrete node) {
 
 void Lowering::modifiers(Concrete list, Declaration& parts) {
   for (const Concrete item : list) {
+    const Concrete first = item[Field::arguments].firstNamed();
+    if ((item.text() == "__spirv_version" || item.text() == "__cuda_sm_version") && !isVersion(first.text()))
+      report(first ? first : item, item.text() == "__spirv_version" ? badSpirvVersion : badCudaVersion);
+
     if (item.is(Rule::attribute_list))
       attributes(item, parts.modifiers);
     else if (item.is(Rule::generic_prefix))

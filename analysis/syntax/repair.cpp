@@ -12,6 +12,9 @@ constexpr Message<Text, Text> expected{20001, "expected {0} before {1}"};
 constexpr Message<Text> unexpected{20001, "unexpected {0}"};
 constexpr Message<Text> expectedExpression{20002, "expected an expression before {0}"};
 constexpr Message<Text> expectedDeclaration{20003, "expected a declaration, not {0}"};
+constexpr Message<Text, Text> expectedKeyword{20004, "expected '{0}' before {1}"};
+constexpr Message<Text> notAnOperator{20008, "'{0}' is no operator that can be defined"};
+constexpr Message<> operatorNotFunction{20020, "only a function can be named after an operator"};
 constexpr Message<> bodyAfterSemicolon{20102, "this ';' ends the declaration before its body; remove it"};
 constexpr Message<> typeInPlace{30102, "a type cannot be declared here; declare it first and name it"};
 constexpr Message<> tooDamaged{90004, "there are too many syntax errors to read on from here"};
@@ -296,6 +299,14 @@ private:
     const std::string found =
         token(place).isEnd() ? "the end of the file" : "'" + token(place).text().take_front(longestQuote).str() + "'";
     const bool onlyInserts = edit.from == edit.to;
+    if (at > 0 && token(at - 1).is("operator") && token(at).kind == TokenKind::Punctuation) {
+      const Span symbol{indexAt(at), indexAt(at) + 1};
+      const bool isOperator = Text("+-*/%&|^~!<>=").contains(*token(at).data);
+      return isOperator ? problem(symbol, operatorNotFunction) : problem(symbol, notAnOperator, token(at).text());
+    }
+    if (isBody && at > 0 && token(at - 1).is('}') && !token(at).is("while") && !token(at).is("catch"))
+      if (const size_t open = matchingBrace(at - 1); open > 0 && token(open - 1).is("do"))
+        return problem(span, expectedKeyword, "while", found);
     if (needsOperand(place) && !(onlyInserts && edit.inserted.front() != missingName))
       return problem(span, expectedExpression, found);
     if (onlyInserts)

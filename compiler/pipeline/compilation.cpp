@@ -1,6 +1,6 @@
 #include "compiler/pipeline/compilation.h"
 
-#include "analysis/flow/flow.h"
+#include "analysis/audit/audit.h"
 #include "compiler/transforms/passes.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -14,7 +14,7 @@ llvm::Error Compilation::load(llvm::StringRef path) {
   if (!opened)
     return llvm::createStringError("cannot read '" + path + "': " + opened.getError().message());
   module = *opened;
-  diagnostics = flow::checkModule(program, module);
+  diagnostics = audit::checkModule(program, module);
   return llvm::Error::success();
 }
 

@@ -1,4 +1,7 @@
 // Finds and specialises the entry points of any stage.
+#include "analysis/audit/audit.h"
+#include "analysis/flow/report.h"
+#include "analysis/language/capabilities.h"
 #include "compiler/pipeline/compilation.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -32,9 +35,12 @@ llvm::Expected<std::vector<ShaderRequest>> Compilation::findShaders() {
     });
     if (found.size() != 1)
       return llvm::createStringError("'" + request.name + "' does not name one function");
-    if (program[found[0]].hasParameters)
-      return llvm::createStringError("'" + request.name + "' is generic: name an instance, as in -entry '" +
-                                     request.name + "<float>'");
+    if (program[found[0]].hasParameters) {
+      constexpr Message<std::string> isGeneric{38014, "'{0}' is generic: name an instance, as in -entry '{0}<float>'"};
+      flow::report(diagnostics, program[program[found[0]].decl].place, isGeneric, request.name);
+      continue;
+    }
+
     const auto entry =
         llvm::find_if(declared, [&](const sema::EntryPoint& e) { return e.function == program[found[0]].decl; });
     Stage stage = request.stage;
@@ -51,6 +57,15 @@ llvm::Expected<std::vector<ShaderRequest>> Compilation::findShaders() {
 }
 
 ir::Module* Compilation::specializeShaders(llvm::ArrayRef<ShaderRequest> shaders, specialize::Options options) {
+  // A launch binds parameters by name, and its device may do more than the language promises.
+  if (!options.isLaunched) {
+    std::vector<sema::EntryPoint> entries;
+    for (const ShaderRequest& shader : shaders)
+      entries.push_back({program[shader.function].decl, shader.stage});
+    llvm::append_range(diagnostics, audit::checkForTarget(program, module, entries, languageOf(options.target),
+                                                          audit::Compiler::Patois));
+  }
+
   options.isShader = options.isForDevice = true;
   bool succeeded = false;
   ir::Module& result = specialize(std::move(options), [&](specialize::Specializer& attempt) {

@@ -47,6 +47,8 @@ ValueId Instantiator::call(TermId callee, Values arguments, TypeId result, ir::I
       program[resolved].kind == TermKind::Named) {
     const Decl& decl = program[program[resolved].decl];
     const std::optional<Intrinsic> which = intrinsicOf(resolved);
+    if (primal == callee)
+      checkCall(resolved, arguments);
     if (lower::isRefAccessor(decl))
       return which ? intrinsic(*which, arguments, result) : inlineAccessor(resolved, arguments, result);
     if (which && resolved == callee) {

@@ -109,6 +109,7 @@ ValueId Instantiator::dispatch(TermId callee, TermId subject, const Values& argu
   if (!tag && decl.name == "dzero")
     return out.zero(result);
 
+  checkDispatch(root, tag);
   return split(subject, tag, result, [&](const Case& within) {
     const TermId actual = program.replace(callee, {subject}, {within.type});
     const Signature expected = parent.flatSignature(actual);

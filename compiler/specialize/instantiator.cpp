@@ -141,6 +141,9 @@ void Instantiator::instruction(ir::InstId id) {
     if (frame->isInlined)
       return;
     const TypeId type = out.function.result;
+    if (inst.operands.empty() && types[type].kind != TypeKind::Void)
+      checkMissingReturn();
+
     ir::Inst end{.op = Op::Return};
     if (!inst.operands.empty() && isPack(termOf(inst.operands[0])))
       end.operands = {construct(operands, type)};

@@ -92,6 +92,16 @@ private:
   ValueId toInterface(ValueId value, TermId from, TermId to);
   ValueId testType(const ir::Inst& inst, ValueId value);
 
+  // refusals.cpp
+  /// The code is for a host of the user's, so it has no traps, and the language's rules for targets hold in full.
+  bool isStrict() const;
+  void refuseIfReached(uint32_t code, const std::string& message);
+  void checkMissingReturn();
+  void checkExtract(const ir::Inst& inst, ValueId whole);
+  void checkDispatch(TermId interface, ValueId tag);
+  void checkCall(TermId callee, const Values& arguments);
+  void checkOutputs(TermId callee);
+
   // assembly.cpp
   /// The text of the function's `__target_intrinsic` for this target, if it has one and no body.
   Name targetIntrinsicOf(DeclId function);

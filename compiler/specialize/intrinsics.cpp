@@ -3,6 +3,7 @@
 #include "analysis/ir/walk.h"
 #include "compiler/specialize/instantiator.h"
 #include "compiler/transforms/constants.h"
+#include "compiler/transforms/passes.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -96,7 +97,7 @@ void Instantiator::staticAssert(ValueId condition, ValueId message) {
   out.block = out.function.insts[choice].blocks[0];
   out.exit(choice);
   out.block = out.function.insts[choice].blocks[1];
-  out.append({.op = Op::Trap, .flags = ir::Static, .text = Name(text), .place = parent.origin});
+  out.append(transforms::staticTrap(assertionFails.code, text, parent.origin));
   out.block = outer;
 }
 

@@ -60,6 +60,7 @@ Values Instantiator::value(const ir::Inst& inst) {
       return {operands[inst.immediates[0]]};
     if (const sema::BitField* field = map.bitFieldOf(typeOf(operands[0]), inst.immediates[0]))
       return {readBits(operands[0], *field, type())};
+    checkExtract(inst, operands[0]);
     return unpacked(part(operands[0], inst.immediates[0]));
   case Op::Insert: return {insert(operands[0], inst.immediates[0], operands[1])};
   case Op::InsertAt: return {out.emit(typeOf(operands[0]), Op::InsertAt, operands)};

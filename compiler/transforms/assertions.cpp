@@ -7,8 +7,23 @@
 namespace patois::transforms {
 using namespace ir;
 
+namespace {
+
+Diagnostic errorOf(const Inst& trap) {
+  const auto [number, message] = trap.text.text().split(": ");
+  Diagnostic error{.place = trap.place, .message = message.str()};
+  number.drop_front().getAsInteger(10, error.code);
+  return error;
+}
+
+} // namespace
+
+Inst staticTrap(uint32_t code, llvm::StringRef message, Place place) {
+  const std::string text = Diagnostic{.code = code}.codeText() + ": " + message.str();
+  return {.op = Op::Trap, .flags = Static, .text = Name(text), .place = place};
+}
+
 void checkAssertions(const Module& module, Undecided undecided, Diagnostics& diagnostics) {
-  constexpr uint32_t fails = 41400;
   constexpr Message<> notConstant{41402, "the condition of this static assertion is not known while compiling"};
 
   for (const FunctionId id : reachableFunctions(module)) {
@@ -24,7 +39,7 @@ void checkAssertions(const Module& module, Undecided undecided, Diagnostics& dia
       if (inst.op == Op::If)
         guarded.insert(terminatorOf(function, inst.blocks[1]));
       else if (inst.op == Op::Trap && !guarded.contains(each))
-        diagnostics.push_back({.code = fails, .place = inst.place, .message = inst.text.str()});
+        diagnostics.push_back(errorOf(inst));
       else if (inst.op == Op::Trap && undecided == Undecided::AreErrors)
         diagnostics.push_back({.code = notConstant.code, .place = inst.place, .message = notConstant.format});
     });

@@ -22,6 +22,8 @@ bool relaxReals(ir::Module& module);
 enum class Undecided : uint8_t { AreErrors, AreCheckedLater };
 /// Reports each `static_assert` that an optimised module still holds.
 void checkAssertions(const ir::Module& module, Undecided undecided, Diagnostics& diagnostics);
+/// A trap that `checkAssertions` turns into that error. Its text starts with the number.
+ir::Inst staticTrap(uint32_t code, llvm::StringRef message, Place place);
 
 /// Gives the flag `Precise` to all that feeds what has it, or feeds a `precise` field or global.
 void spreadPrecise(const ir::Module& module, ir::Function& function);

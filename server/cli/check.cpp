@@ -1,6 +1,5 @@
 // `patois check`.
 #include "analysis/base/disk_files.h"
-#include "analysis/ide/diagnose.h"
 #include "analysis/ide/view.h"
 #include "server/cli/baseline.h"
 #include "server/cli/commands.h"
@@ -43,12 +42,16 @@ public:
     if (!project && !(project = openProject(root, files, source)))
       return false;
     const bool isFolder = llvm::sys::fs::is_directory(path);
-    std::vector<std::string> paths = isFolder ? project::listShaderFiles(path) : std::vector{path};
+    auto [paths, closed] = isFolder ? project::listShaderFiles(path) : project::Listing{{path}};
+    for (const auto& [folder, error] : closed)
+      if (!project->settings().exclude.matches(project->relativePath(folder)))
+        subjects.push_back({.project = project.get(), .path = folder, .error = error});
+
     llvm::erase_if(paths, [&](const std::string& file) {
       return isFolder &&
              (!file.ends_with(".slang") || project->settings().exclude.matches(project->relativePath(file)));
     });
-    if (paths.empty()) {
+    if (paths.empty() && closed.empty()) {
       fail("there is no .slang file in '" + given + "'");
       return false;
     }
@@ -161,6 +164,9 @@ private:
     for (size_t index = next++; index < subjects.size(); index = next++) {
       Subject& subject = subjects[index];
       progress.show(index, subjects.size());
+      if (subject.error)
+        continue;
+
       if (std::exchange(owner, subject.project) != subject.project)
         programs.clear();
       for (const auto& program : programs)
@@ -171,7 +177,7 @@ private:
       if (!opened)
         continue;
       sema::Program* program = opened->program.get();
-      const Diagnostics diagnostics = ide::diagnose(*program, opened->module);
+      const Diagnostics diagnostics = subject.project->diagnose(*program, opened->module);
       std::vector<preprocess::LineMark> marks;
       for (uint32_t unit = 0; unit < program->unitCount() && !diagnostics.empty(); ++unit)
         llvm::append_range(marks, ide::parsedUnit(*program, UnitId(unit)).text().lineMarks);

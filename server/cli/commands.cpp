@@ -2,6 +2,7 @@
 #include "server/cli/commands.h"
 
 #include "analysis/base/disk_files.h"
+#include "analysis/language/capabilities.h"
 #include "server/cli/report.h"
 
 #include <llvm/Support/FileSystem.h>
@@ -23,6 +24,16 @@ void noteOwnFlags(const project::CompilerFlags& flags, worker::Request& request)
       request.ownConformances.push_back(value);
 }
 
+std::optional<std::vector<std::string>> filesAt(const std::string& path) {
+  if (!llvm::sys::fs::is_directory(path))
+    return std::vector{path};
+
+  project::Listing listing = project::listShaderFiles(path);
+  for (const auto& [folder, error] : listing.unreadable)
+    fail("cannot read '" + folder + "': " + error.message());
+  return listing.unreadable.empty() ? std::optional(std::move(listing.files)) : std::nullopt;
+}
+
 std::string projectRootOf(llvm::StringRef path) {
   const llvm::StringRef folder = llvm::sys::fs::is_directory(path) ? path : llvm::sys::path::parent_path(path);
   const std::string current = normalPath(".");
@@ -31,8 +42,8 @@ std::string projectRootOf(llvm::StringRef path) {
 
 std::unique_ptr<project::Project> openProject(const std::string& root, FileSystem& files,
                                               const SourceArguments& source) {
-  auto opened =
-      std::make_unique<project::Project>(root, files, project::Settings{.flags = source.flags}, normalPath("."));
+  auto opened = std::make_unique<project::Project>(
+      root, files, project::Settings{.flags = source.flags, .target = findLanguage(source.target)}, normalPath("."));
   const project::Settings& settings = opened->settings();
   if (!settings.problems.empty()) {
     printText(locate(settings.problems), llvm::errs());

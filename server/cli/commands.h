@@ -12,6 +12,8 @@ enum Status : uint8_t { Success = 0, Failed = 1, BadUsage = 2 };
 struct SourceArguments {
   project::CompilerFlags flags;
   std::string configuration;
+  /// In place of the settings' `target`; empty for none.
+  std::string target;
   /// As for `slangc`, the flags are all that counts: no settings are read, and no import is searched for.
   bool isOutsideProjects = false;
 };
@@ -39,6 +41,9 @@ struct FormatArguments {
 };
 
 int formatFiles(const FormatArguments& arguments, const SourceArguments& source);
+
+/// A file itself, or the shader files below a folder. Nothing, after saying why, when a folder cannot be read.
+std::optional<std::vector<std::string>> filesAt(const std::string& path);
 
 /// Replaces a source file atomically, and keeps its encoding, its permissions and any link to it.
 llvm::Error replaceSource(const std::string& path, const std::string& text);

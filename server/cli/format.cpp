@@ -63,7 +63,11 @@ int formatFiles(const FormatArguments& arguments, const SourceArguments& source)
     if (!project)
       return BadUsage;
     const bool isFolder = llvm::sys::fs::is_directory(path);
-    std::vector<std::string> paths = isFolder ? project::listShaderFiles(path) : std::vector{path};
+    std::optional<std::vector<std::string>> listed = filesAt(path);
+    if (!listed)
+      return BadUsage;
+
+    std::vector<std::string>& paths = *listed;
     llvm::erase_if(paths, [&](llvm::StringRef file) {
       return isFolder && ((!file.ends_with(".slang") && !file.ends_with(".slangh")) ||
                           project->settings().exclude.matches(project->relativePath(file)));

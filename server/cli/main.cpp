@@ -106,6 +106,8 @@ void declareCheck(CLI::App& app, Arguments& arguments) {
   check->add_option("--baseline", arguments.check.baseline, "Leave out the diagnostics that this file holds");
   check->add_option("--write-baseline", arguments.check.newBaseline, "Write today's diagnostics to this file")
       ->excludes("--baseline");
+  check->add_option("--target", arguments.source.target, "Also report what the entry points cannot do there")
+      ->check(CLI::IsMember({"spirv", "wgsl", "hlsl", "glsl", "metal", "cuda", "cpp"}));
   addCompilerOptions(*check, arguments.check.budgets);
 }
 

@@ -249,9 +249,11 @@ private:
 int test(llvm::ArrayRef<std::string> paths, const SourceArguments& source, bool printsJson, const std::string& cpu) {
   Tester tester(source, printsJson, cpu);
   for (const std::string& given : paths) {
-    const std::string path = normalPath(given);
-    for (const std::string& file :
-         llvm::sys::fs::is_directory(path) ? project::listShaderFiles(path) : std::vector{path})
+    const std::optional<std::vector<std::string>> files = filesAt(normalPath(given));
+    if (!files)
+      return BadUsage;
+
+    for (const std::string& file : *files)
       if (llvm::Error error = tester.add(file))
         return fail(llvm::toString(std::move(error)));
   }

@@ -1,5 +1,4 @@
 // Keeps open documents in step with the editor, and their diagnostics and the index in step with them.
-#include "analysis/ide/diagnose.h"
 #include "server/lsp/session.h"
 
 #include <llvm/Support/Path.h>
@@ -87,7 +86,7 @@ json Session::diagnosticsOf(const ide::View& view, const std::function<bool()>& 
   if (Translator::isLibraryCopy(view.file.path()))
     return items;
   std::set<const SourceFile*> blamed;
-  Diagnostics found = ide::diagnose(view.program, view.module, cancelled);
+  Diagnostics found = workspace->projectOf(view.file.path()).diagnose(view.program, view.module, cancelled);
   const auto isFlagged = [&](FileRange range) {
     return llvm::any_of(
         found, [&](const Diagnostic& each) { return each.range == range && each.severity == Severity::Error; });

@@ -58,8 +58,7 @@ json Session::hover(const Question& question) {
   if (!found)
     return nullptr;
   if (const auto occurrence = view.occurrenceAt(question.offset); occurrence && occurrence->decl) {
-    const std::string& name = workspace->projectOf(view.file.path()).settings().target;
-    const Target target = name == "wgsl" ? Target::Wgsl : name == "hlsl" ? Target::Hlsl : Target::Spirv;
+    const Target target = workspace->projectOf(view.file.path()).shaderTarget();
     if (std::string placement = report::describePlacement(view.program, view.module, occurrence->decl, target);
         !placement.empty())
       found->paragraphs.push_back(std::move(placement));

@@ -29,15 +29,26 @@ bool appendValue(Text value, LanguageOptions& options) {
   return !value.empty();
 }
 
+/// The one warning that `-Wpedantic` turns on.
+constexpr uint32_t pedanticCode = 38052;
+
 bool setWarnings(Text list, std::optional<Severity> level, LanguageOptions& options) {
   for (Text item : llvm::split(list, ',')) {
     uint32_t code = 0;
     if (const lint::Lint* named = lint::findLint(item))
       code = named->code;
+    else if (item == "pedantic")
+      code = pedanticCode;
     else if (item.ltrim("EW").getAsInteger(10, code))
       return false;
     options.warningLevels[code] = level;
   }
+  return true;
+}
+
+template <uint32_t Code, bool IsError>
+bool setLevel(Text, LanguageOptions& options) {
+  options.warningLevels[Code] = IsError ? std::optional(Severity::Error) : std::nullopt;
   return true;
 }
 
@@ -178,6 +189,9 @@ constexpr FlagSpec specs[] = {
     {"-stage", "STAGE", setStage, "That entry point's stage"},
     {"-profile", "PROFILE[+CAPABILITY...]", setProfile, "The target's profile, such as sm_6_6"},
     {"-capability", "CAPABILITY[+...]", setCapabilities, "Capabilities that the target has"},
+    {"-restrictive-capability-check", "", setLevel<exceedsProfileCode, true>,
+     "Make it an error to need more than those"},
+    {"-ignore-capabilities", "", setLevel<capabilityConflictCode, false>, "Check no capabilities"},
     {"-conformance", "TYPE:INTERFACE[=ID]", appendValue<&LanguageOptions::conformances>,
      "A type that interface values may hold"},
     {"-constant", "NAME=VALUE", checkConstant, "Give an extern constant its value; slangc has no such option"},

@@ -1,6 +1,8 @@
 #include "server/project/project.h"
 
 #include "analysis/base/disk_files.h"
+#include "analysis/ide/diagnose.h"
+#include "analysis/language/capabilities.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
@@ -15,10 +17,16 @@ namespace fs = llvm::sys::fs;
 namespace paths = llvm::sys::path;
 using Text = llvm::StringRef;
 
+constexpr uint32_t missingImportCode = 1;
+constexpr uint32_t missingIncludeCode = 15300;
 /// A home folder opened by mistake must not stall the first import.
 constexpr size_t mostEntries = 500'000;
 
 std::string pathIn(Text folder, Text name) { return normalPath((folder + "/" + name).str()); }
+
+bool isOfShaders(Text extension) {
+  return llvm::is_contained({".slang", ".slangh", ".hlsl", ".hlsli", ".h"}, extension);
+}
 
 std::vector<std::string> foldersStartingWith(const std::string& parent, Text prefix) {
   std::vector<std::string> result;
@@ -61,19 +69,32 @@ bool isInside(Text path, Text folder) {
          (path.empty() || paths::is_separator(path.front()) || paths::is_separator(folder.back()));
 }
 
-std::vector<std::string> listShaderFiles(Text folder) {
-  std::vector<std::string> result;
-  std::error_code error;
+Listing listShaderFiles(Text folder, Text otherExtension) {
+  Listing result;
   size_t seen = 0;
-  for (fs::recursive_directory_iterator entry(folder, error, false), end; entry != end && ++seen < mostEntries;
-       entry.increment(error)) {
-    const Text name = paths::filename(entry->path());
-    if (name.starts_with(".") || name == "node_modules" || name == "site-packages")
-      entry.no_push();
-    else if (llvm::is_contained({".slang", ".slangh", ".hlsl", ".hlsli", ".h"}, paths::extension(name)))
-      result.push_back(entry->path());
+  for (std::vector<std::string> pending{folder.str()}; !pending.empty();) {
+    const std::string current = std::move(pending.back());
+    pending.pop_back();
+
+    std::error_code error;
+    for (fs::directory_iterator entry(current, error, false), end; entry != end && !error && ++seen < mostEntries;
+         entry.increment(error)) {
+      const Text name = paths::filename(entry->path());
+      const Text extension = paths::extension(name);
+      if (name.starts_with(".") || name == "node_modules" || name == "site-packages")
+        continue;
+
+      const bool isUnknown = entry->type() == fs::file_type::type_unknown;
+      if ((isUnknown ? fs::get_file_type(entry->path(), false) : entry->type()) == fs::file_type::directory_file)
+        pending.push_back(entry->path());
+      else if (otherExtension.empty() ? isOfShaders(extension) : extension == otherExtension)
+        result.files.push_back(entry->path());
+    }
+    if (error)
+      result.unreadable.emplace_back(current, error);
   }
-  llvm::sort(result);
+
+  llvm::sort(result.files);
   return result;
 }
 
@@ -132,13 +153,45 @@ LanguageOptions Project::optionsFor(Text path, Text configuration, bool usesSlan
   return options;
 }
 
-const std::vector<std::string>& Project::shaderFiles() const {
+const std::vector<std::string>& Project::filesEndingIn(Text extension) const {
+  const Text key = isOfShaders(extension) ? "" : extension;
   const std::scoped_lock lock(mutex);
-  if (!listing) {
-    listing = listShaderFiles(rootFolder);
-    llvm::erase_if(*listing, [&](const std::string& path) { return stored.exclude.matches(relativePath(path)); });
+
+  const auto [entry, isNew] = listings.try_emplace(key.str());
+  if (isNew) {
+    entry->second = listShaderFiles(rootFolder, key).files;
+    llvm::erase_if(entry->second, [&](const std::string& path) { return stored.exclude.matches(relativePath(path)); });
   }
-  return *listing;
+  return entry->second;
+}
+
+Target Project::shaderTarget() const {
+  return target() == Language::Wgsl ? Target::Wgsl : target() == Language::Hlsl ? Target::Hlsl : Target::Spirv;
+}
+
+void Project::hintAtCase(Diagnostic& missing) const {
+  const Text written = missing.range.file->text().slice(missing.range.begin, missing.range.end);
+  const bool isPath = written.starts_with("\"") || written.starts_with("<");
+  std::string wanted = written.trim("\"<>").str();
+  std::ranges::replace(wanted, isPath ? '\\' : '.', '/');
+  if (missing.code == missingImportCode && !Text(wanted).ends_with_insensitive(".slang"))
+    wanted += ".slang";
+
+  const std::string tail = "/" + Text(wanted).ltrim("./").str();
+  for (const std::string& path : filesEndingIn(Text(paths::extension(tail)).lower()))
+    if (const std::string slashed = paths::convert_to_slash(path);
+        Text(slashed).ends_with_insensitive(tail) && !Text(slashed).ends_with(tail)) {
+      missing.message += "; '" + relativePath(path) + "' differs only in case";
+      return;
+    }
+}
+
+Diagnostics Project::diagnose(sema::Program& program, ModuleId module, const std::function<bool()>& cancelled) const {
+  Diagnostics diagnostics = ide::diagnose(program, module, cancelled, target());
+  for (Diagnostic& each : diagnostics)
+    if ((each.code == missingImportCode || each.code == missingIncludeCode) && each.range.file)
+      hintAtCase(each);
+  return diagnostics;
 }
 
 const std::vector<std::string>& Project::libraryFolders() const {
@@ -175,7 +228,7 @@ std::optional<std::string> Project::search(Text relativePath, Text importer) con
   const auto closeness = [&](const std::string& path) {
     return std::pair(std::ranges::mismatch(path, importer).in1 - path.begin(), -static_cast<ptrdiff_t>(path.size()));
   };
-  for (const std::string& path : shaderFiles())
+  for (const std::string& path : filesEndingIn(paths::extension(relativePath)))
     if (Text(path).ends_with(tail) && path != importer && (!best || closeness(path) > closeness(*best)))
       best = &path;
   if (!best)
@@ -240,7 +293,7 @@ llvm::Error Project::prepare(worker::Request& request, Text configuration, Progr
       request.constants[Text(flag.value).split('=').first.str()] = Text(flag.value).split('=').second;
   request.budgets = stored.budgets;
   request.slangc = stored.slangc;
-  request.slangcTarget = stored.target;
+  request.slangcTarget = nameOf(languageOf(shaderTarget()));
   const std::scoped_lock lock(mutex);
   llvm::append_range(request.language.includeFolders, found);
   return llvm::Error::success();

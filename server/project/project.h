@@ -33,6 +33,12 @@ public:
   /// Gives the request options under which the worker, which knows no project, loads the same files as `open`.
   llvm::Error prepare(worker::Request& request, llvm::StringRef configuration, Programs* shared = nullptr);
 
+  /// `ide::diagnose` for the project's target, with hints for files that were not found.
+  Diagnostics diagnose(sema::Program& program, ModuleId module, const std::function<bool()>& cancelled = {}) const;
+  std::optional<Language> target() const { return given.target ? given.target : stored.target; }
+  /// The same among those that patois compiles shaders for; SPIR-V for any other.
+  Target shaderTarget() const;
+
   syntax::UnitCache& units() { return cache; }
   const std::string& root() const { return rootFolder; }
   const Settings& settings() const { return stored; }
@@ -40,9 +46,9 @@ public:
   std::string relativePath(llvm::StringRef path) const;
 
   /// The sources and headers that the settings do not exclude, sorted.
-  const std::vector<std::string>& shaderFiles() const;
+  const std::vector<std::string>& shaderFiles() const { return filesEndingIn(""); }
   /// Files have been made or removed. No other thread may be using the project.
-  void forgetFiles() { listing.reset(); }
+  void forgetFiles() { listings.clear(); }
   /// A file that is neither beside `importer` nor in an include folder: from SlangPy, from the Slang installation, or
   /// the nearest in the workspace.
   std::optional<std::string> search(llvm::StringRef relativePath, llvm::StringRef importer) const;
@@ -54,6 +60,9 @@ private:
   LanguageOptions optionsFor(llvm::StringRef path, llvm::StringRef configuration, bool usesSlangPy) const;
   std::shared_ptr<sema::Program> programFor(LanguageOptions options, Programs& programs);
   const std::vector<std::string>& libraryFolders() const;
+  /// The usual endings of shaders share one list.
+  const std::vector<std::string>& filesEndingIn(llvm::StringRef extension) const;
+  void hintAtCase(Diagnostic& missing) const;
 
   std::string rootFolder;
   FileSystem& files;
@@ -62,7 +71,7 @@ private:
   std::string base;
   syntax::UnitCache cache;
 
-  mutable std::optional<std::vector<std::string>> listing;
+  mutable std::map<std::string, std::vector<std::string>> listings;
   mutable std::once_flag discovered;
   mutable std::vector<std::string> libraries;
   mutable std::mutex mutex;
@@ -72,7 +81,15 @@ private:
 
 bool isInside(llvm::StringRef path, llvm::StringRef folder);
 
-/// Shader sources and headers below a folder, sorted. Hidden folders and Python environments are left out.
-std::vector<std::string> listShaderFiles(llvm::StringRef folder);
+struct Listing {
+  /// Sorted.
+  std::vector<std::string> files;
+  /// The folders that could not be read, and why.
+  std::vector<std::pair<std::string, std::error_code>> unreadable;
+};
+
+/// Shader sources and headers below a folder, or the files of another ending. Hidden folders and Python environments
+/// are left out.
+Listing listShaderFiles(llvm::StringRef folder, llvm::StringRef otherExtension = "");
 
 } // namespace patois::project

@@ -2,6 +2,7 @@
 
 #include "analysis/base/disk_files.h"
 #include "analysis/base/trailing_commas.h"
+#include "analysis/language/capabilities.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
@@ -42,10 +43,9 @@ public:
       for (const auto& item : instances->items())
         settings.instances[item.key()] = strings(*instances, item.key());
     if (const json* target = member(root, "target", json::value_t::string)) {
-      if (*target == "spirv" || *target == "wgsl" || *target == "hlsl")
-        settings.target = *target;
-      else
-        report("target", "'target' is spirv, wgsl or hlsl");
+      settings.target = findLanguage(target->get<std::string>());
+      if (!settings.target)
+        report("target", "'target' is spirv, wgsl, hlsl, glsl, metal, cuda or cpp");
     }
     if (const json* slangc = member(root, "slangc", json::value_t::string))
       settings.slangc =

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/format/format.h"
+#include "analysis/language/capability_set.h"
 #include "server/project/flags.h"
 #include "server/worker/protocol.h"
 
@@ -32,8 +33,8 @@ struct Settings {
   std::map<std::string, std::vector<std::string>> instances;
   /// How `call` and `gradcheck` call a function, by the file that declares it and its name.
   std::map<std::string, std::map<std::string, worker::FunctionInputs>> inputs;
-  /// What hover gives bindings for: spirv, wgsl or hlsl.
-  std::string target = "spirv";
+  /// What entry points and bindings are checked for. Hover and `--compiler slangc` take SPIR-V when there is none.
+  std::optional<Language> target;
   /// The program that `--compiler slangc` starts.
   std::string slangc = "slangc";
   /// The most bytes that a backward derivative may hold for each thread, by a pattern of function names.

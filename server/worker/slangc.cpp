@@ -30,7 +30,7 @@ std::vector<std::string> flagsFor(const LanguageOptions& options) {
   for (const std::string& conformance : options.conformances)
     add("-conformance", conformance);
   for (const Capability capability : options.capabilities)
-    add("-capability", infoOf(capability).name.str());
+    add("-capability", nameOf(capability).str());
   if (options.version != LanguageVersion::Legacy)
     add("-std", std::to_string(static_cast<int>(options.version)));
   for (const auto& [isSet, flag] : {std::pair{options.allowGlsl, "-allow-glsl"},

@@ -11,7 +11,7 @@ class Lints(CommandTest):
     def expect(self, text, *arguments):
         self.write({"a.slang": text, "extra.slang": "float extra() { return 1; }\n"})
         lines = enumerate(text.splitlines(), 1)
-        marked = [(number, mark[1]) for number, line in lines if (mark := re.search(r"// ([a-z-]+)$", line))]
+        marked = [(number, mark[1]) for number, line in lines if (mark := re.search(r"// ([a-z-]+|E\d+)$", line))]
         found = self.check("a.slang", *arguments)
         self.assertEqual([(d["line"], d["code"]) for d in found], marked, found)
         return found
@@ -116,9 +116,9 @@ static const int steps = 9;
 [PreferRecompute(SideEffectBehavior.Allow)] void allowed(float x) { data[0] = x; }
 int early(int n)
 {
-    switch (n) { case 0: return 1; break; default: break; }
+    switch (n) { case 0: return 1; break; default: break; } // E41000
     return n;
-    n++; // unreachable-code
+    n++; // E41000
 }
 [numthreads(64, 1, 1)] void kernel(uint3 id : SV_DispatchThreadID, uint3 group : SV_GroupID)
 {

@@ -20,7 +20,7 @@ class Flow(SlangTest):
             for number, line in enumerate(source.splitlines(), 1)
             for code in re.findall(r"// (\S+)$", line)
         ]
-        fails = any(code not in ("E41010", "E41015", "E41016", "E41018", "lost-gradient") for _, code in expected)
+        fails = any(code not in ("E41010", "E41015", "E41016", "E41018", "E41035", "lost-gradient") for _, code in expected)
         found = json.loads(self.patois("check", source, "--format", "json", status=int(fails)).stdout)["diagnostics"]
         self.assertEqual([(each["line"], each["code"]) for each in found], expected)
 
@@ -69,7 +69,7 @@ class Flow(SlangTest):
         self.check("""static const int count = 4;
 [Differentiable] float f<let N : int>(float x, int n) {
     for (int i = 0; i < count; i++) x *= x;
-    for (int i = N; i > 0; i -= 2) x *= x;
+    for (int i = N; i > 0; i -= 2) x *= x; // slangc-rejects
     [MaxIters(3)] while (x > 1.0) x *= 0.5;
     for (int i = 0; i < n; i++) x *= x; // E30510
     for (int i = 0; i < 4; i++) i = int(x); // E30510
@@ -96,6 +96,6 @@ void outputs(bool c, out int a, out int b) {
 }
 int locals(bool c) {
     int never, later;
-    for (int i = 0; i < 2; i++) later = i == 0 ? 0 : later + 1;
+    for (int i = 0; i < 2; i++) later = i == 0 ? 0 : later + 1; // E41035
     return later + never; // E41016
 }""")

@@ -68,11 +68,6 @@ ExprId passArgument(Context& cx, ExprId argument, const SignatureParameter& para
   if ((!cx[argument].isMutable && !isReference) ||
       (how != Conversion::Kind::Identity && how != Conversion::Kind::Upcast && !convertsBack))
     return report(cx, argument, needsStorage, parameter.name);
-  if (const Expr& element = cx[argument];
-      element.kind == ExprKind::Element && cx[element.operands[0]].kind == ExprKind::Swizzle &&
-      builtinOf(cx, typeOf(cx, cx[element.operands[0]].operands[0])) == Builtin::Matrix &&
-      variesAtRunTime(cx, element.operands[1]))
-    report(cx, argument, needsConstant, parameter.name);
   if (how == Conversion::Kind::Identity)
     return argument;
   const ExprId converted = convertsBack ? numericCast(cx, argument, type) : upcast(cx, argument, type);

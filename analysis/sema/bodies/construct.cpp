@@ -16,6 +16,8 @@ using Rank = Shape::Rank;
 
 constexpr Message<TermId, StringRef> noConstructor{39999, "'{0}' cannot be constructed from ({1})"};
 constexpr Message<TermId, TermId> cannotCast{30019, "cannot convert '{0}' to '{1}'"};
+constexpr Message<TermId> repeatsComponent{
+    31200, "three components for '{0}' are deprecated, and the scalar counts twice; give all four", Severity::Warning};
 constexpr Message<TermId> threeForFour{31207, "'{0}' needs four components here; three are no longer enough"};
 
 /// None when it is not known yet.
@@ -149,6 +151,7 @@ ExprId constructNumeric(Context& cx, NodeId node, TermId type, ArrayRef<ExprId> 
   if (to.rank == Rank::Vector && count(to) == 4 && total == 3 && parts.size() == 2) {
     if (cx.version() >= LanguageVersion::V2026)
       return report(cx, node, threeForFour, type);
+    report(cx, node, repeatsComponent, type);
     for (ExprId& part : parts)
       part = numericCast(cx, part, vectorType(cx, to.element, cx.terms.integer(2)));
     ++total;
@@ -212,6 +215,9 @@ ExprId construct(Context& cx, NodeId node, TermId type, ArrayRef<ExprId> argumen
     return convertList(cx, arguments[0], type);
   if (type == voidType(cx))
     return make(cx, ExprKind::Sequence, type, node, arguments);
+  if (isSingle && shapeOf(cx, type) && builtinOf(cx, typeOf(cx, arguments[0])) == Builtin::Block &&
+      shapeOf(cx, cx[typeOf(cx, arguments[0])].args[0]))
+    return construct(cx, node, type, {dereference(cx, node, arguments[0])});
   if (const ExprId numeric = constructNumeric(cx, node, type, arguments))
     return numeric;
   if (builtinOf(cx, type) == Builtin::Tuple && !(isSingle && typeOf(cx, arguments[0]) == type) && !arguments.empty()) {

@@ -152,8 +152,12 @@ ExprId convertList(Context& cx, ExprId initList, TermId type) {
       return best.empty() ? report(cx, node, takesNoList, type)
                           : reportCallFailure(cx, node, constructors, best, elements);
   }
-  if (builtin == Builtin::Vector && elements.size() == 2 && cx.version() >= LanguageVersion::V2026 &&
-      integerOf(cx, cx[type].args[1]) == 4)
+  const auto isPair = [&](ExprId element) {
+    return cx[element].kind != ExprKind::InitList && builtinOf(cx, typeOf(cx, element)) == Builtin::Vector &&
+           integerOf(cx, cx[typeOf(cx, element)].args[1]) == 2;
+  };
+  if (builtin == Builtin::Vector && elements.size() == 2 && integerOf(cx, cx[type].args[1]) == 4 &&
+      (cx.version() >= LanguageVersion::V2026 || isPair(elements[0]) != isPair(elements[1])))
     return construct(cx, node, type, elements);
   if (elements.size() == 1 && typeOf(cx, elements[0]) == type)
     return elements[0];

@@ -235,13 +235,16 @@ ExprId useDeclaration(Context& cx, const Overloads& result, const Found& found, 
     return add(cx, {.kind = ExprKind::Global, .isMutable = isMutable, .type = type, .term = reference}, node);
   }
   case DeclKind::Field: {
-    if (const DeclId block = cx.state(decl).transparentOwner; block && !result.base)
-      return fieldExpr(
-          cx, node,
-          dereference(
-              cx, node,
-              add(cx, {.kind = ExprKind::Global, .type = typeOf(cx, block), .term = selfTerm(cx, block)}, node)),
-          reference);
+    if (const DeclId block = cx.state(decl).transparentOwner; block && !result.base) {
+      const ExprId whole = add(cx,
+                               {.kind = ExprKind::Global,
+                                .isMutable = cx[block].passing == Passing::Out,
+                                .type = typeOf(cx, block),
+                                .term = selfTerm(cx, block)},
+                               node);
+      const bool isVarying = builtinOf(cx, typeOf(cx, block)) == Builtin::None;
+      return fieldExpr(cx, node, isVarying ? whole : dereference(cx, node, whole), reference);
+    }
     return fieldExpr(cx, node, thisArgument(cx, node, result, found, substitute(cx, selfType(cx, d.parent), reference)),
                      reference);
   }

@@ -97,6 +97,9 @@ ExprId builtinBinary(Context& cx, NodeId node, Operator op, ExprId left, ExprId 
           ? ExprKind::ShortCircuit
           : ExprKind::Operator;
   const TermId result = isComparison(op) ? withElement(cx, type, boolType(cx)) : type;
+  for (const ExprId operand : {left, right})
+    if ((shape.category == Category::Real || isLogical) && typeOf(cx, operand) != type)
+      warnOfLoss(cx, operand, type);
   return add(
       cx,
       {.kind = kind, .op = op, .type = result, .operands = {numericCast(cx, left, type), numericCast(cx, right, type)}},
@@ -119,6 +122,7 @@ ExprId builtinUnary(Context& cx, NodeId node, Operator op, ExprId operand) {
     return report(cx, node, needsIntegers, "~", type);
   if (op == Operator::Not || shape.scalar == Scalar::Bool)
     type = withElement(cx, type, op == Operator::Not ? boolType(cx) : intType(cx));
+  warnOfLoss(cx, operand, type);
   const Expr& value = cx[operand = numericCast(cx, operand, type)];
   if (op == Operator::Plus)
     return operand;
@@ -388,6 +392,7 @@ ExprId checkConditional(Context& cx, NodeId node) {
         declaredDifferentiability(cx, cx.owner) != Differentiability::None)
       report(cx, node, vectorConditionInDerivative);
   }
+  warnOfLoss(cx, condition, conditionType);
   const ExprId test = shape ? numericCast(cx, condition, conditionType) : convert(cx, condition, conditionType);
   if (shape.rank > Rank::Scalar && !shapeOf(cx, type))
     return convert(cx, condition, boolType(cx));

@@ -249,7 +249,6 @@ void validate(Context& caller, DeclId decl) {
   validateModifiers(cx, decl);
   validateGenerics(cx, decl);
   validateUniqueness(cx, decl);
-  validateCapabilities(cx, decl);
   const Decl& parent = cx[d.parent];
   if (attributeOf(cx, decl, Attr::Public) && parent.isType() && parent.visibility < Visibility::Public &&
       parent.kind != DeclKind::Interface)

@@ -29,9 +29,6 @@ void validateEntryPoints(Context& cx, ModuleId module);
 // conformances.cpp
 void checkConformances(Context& cx, DeclId decl);
 
-// capabilities.cpp
-void validateCapabilities(Context& cx, DeclId decl);
-
 // entry_points.cpp
 std::vector<EntryPoint> entryPointsOf(const Declarations& store, ModuleId module);
 

@@ -1,4 +1,5 @@
 // The rules for modifiers and attributes.
+#include "analysis/language/capabilities.h"
 #include "analysis/language/image_formats.h"
 #include "analysis/sema/bodies/expressions.h"
 #include "analysis/sema/rules/validate.h"
@@ -30,6 +31,7 @@ constexpr Message<int64_t> badGroupSize{31102, "a group needs at least one threa
 constexpr Message<int64_t> badWaveSize{31103, "a wave has 4, 8, 16, 32, 64 or 128 lanes, not {0}"};
 constexpr Message<int64_t> valueTooLarge{31121, "an interface value cannot hold {0} bytes; the limit is 16384"};
 constexpr Message<int64_t> badVersion{31209, "{0} is not a language version"};
+constexpr Message<Name> severalStages{36116, "'{0}' holds in several stages; name one"};
 constexpr Message<Name> unknownStage{36105, "there is no stage '{0}'"};
 constexpr Message<> kernelResult{31213, "a CUDA kernel must return 'void'"};
 constexpr Message<TermId> noDerivative{38100,
@@ -102,7 +104,7 @@ void validateAttributeValues(Context& cx, NodeId node, DeclId decl) {
       report(cx, node, badVersion, *since);
   } else if (attribute == Attr::Shader) {
     if (const Name stage = cx[arguments[0]].name; stage && !findStage(stage.text()))
-      report(cx, node, unknownStage, stage);
+      report(cx, node, findCapability(stage.text()) ? severalStages : unknownStage, stage);
   } else if (attribute == Attr::Format) {
     if (const Name format = cx[arguments[0]].name; format && !findImageFormat(format.text()))
       report(cx, arguments[0], unknownFormat, format);

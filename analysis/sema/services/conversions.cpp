@@ -14,6 +14,8 @@
 #include <llvm/Support/MathExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
+#include <cmath>
+
 namespace patois::sema {
 
 namespace cost {
@@ -47,6 +49,12 @@ constexpr Message<TermId, TermId> mismatch{30019, "expected '{1}', but this is '
 constexpr Message<TermId, TermId> losesInformation{
     30081, "converting '{0}' to '{1}' may lose information; cast it to say that this is meant", Severity::Warning};
 
+constexpr Message<int64_t, TermId> constantOverflows{40016, "{0} does not fit in '{1}'", Severity::Warning};
+
+/// What a list keeps of its last trial in place of the result. One that warned is converted again, to be heard.
+constexpr int64_t listFails = -1;
+constexpr int64_t listWarns = -2;
+
 uint32_t scalarCost(Scalar from, Scalar to) {
   if (from == to)
     return 0;
@@ -73,6 +81,11 @@ uint32_t scalarCost(Scalar from, Scalar to) {
 bool fits(int64_t value, Scalar scalar) {
   return isSigned(scalar) ? llvm::isIntN(bitWidth(scalar), value)
                           : value >= 0 && llvm::isUIntN(bitWidth(scalar), value);
+}
+
+/// A switch that a build sets to 0 or 1 is no mistake where it is used.
+bool isFromMacro(Context& cx, Place place) {
+  return !place || !cx.units[place.unit].syntax->expansionNotes(place.tree, cx.treeOf(place)[place.node].focus).empty();
 }
 
 /// An interface that comes later among the type's facets costs a little more.
@@ -175,10 +188,15 @@ Conversion classify(Context& cx, ExprId value, TermId to) {
   // The last trial is kept in the list: trying and then converting each level anew would double with every level.
   if (cx[value].term != to) {
     ExprId converted;
-    cx[value].value = succeeds(cx, [&] { converted = convertList(cx, value, to); }) ? int64_t{converted.index} : -1;
+    bool warns = false;
+    const bool converts = succeeds(cx, [&] {
+      converted = convertList(cx, value, to);
+      warns = !cx.findings->diagnostics.empty();
+    });
+    cx[value].value = !converts ? listFails : warns ? listWarns : int64_t{converted.index};
     cx[value].term = to;
   }
-  return cx[value].value >= 0 ? Conversion{How::List, 0} : Conversion{};
+  return cx[value].value != listFails ? Conversion{How::List, 0} : Conversion{};
 }
 
 Conversion classifyTypes(Context& cx, TermId from, TermId to, ExprId value) {
@@ -256,6 +274,27 @@ Conversion classifyTypes(Context& cx, TermId from, TermId to, ExprId value) {
   return classifyConstructor(cx, from, to);
 }
 
+void warnOfLoss(Context& cx, ExprId value, TermId to) {
+  const TermId from = typeOf(cx, value);
+  const std::optional<Scalar> source = shapeOf(cx, from).scalar;
+  const std::optional<Scalar> target = shapeOf(cx, to).scalar;
+  if (!source || !target || scalarCost(*source, *target) < cost::toHalf || cx.module == libraryModule)
+    return;
+
+  const bool mayFit = isInteger(*source) && builtinOf(cx, from) == Builtin::Scalar;
+  const std::optional<double> constant = mayFit ? evaluateReal(cx, value) : std::nullopt;
+  if (!constant || std::abs(*constant) >= 0x1p63) {
+    report(cx, value, losesInformation, from, to);
+    return;
+  }
+
+  const auto number = static_cast<int64_t>(*constant);
+  if (isInteger(*target) && !llvm::isIntN(bitWidth(*target), number) && !llvm::isUIntN(bitWidth(*target), number))
+    report(cx, value, constantOverflows, number, to);
+  else if (*target == Scalar::Bool && !isFromMacro(cx, cx[value].place))
+    report(cx, value, losesInformation, from, to);
+}
+
 ExprId convert(Context& cx, ExprId value, TermId to) {
   if (cx[value].kind == ExprKind::InitList)
     return convertList(cx, value, to);
@@ -267,10 +306,8 @@ ExprId convert(Context& cx, ExprId value, TermId to) {
       note(cx, {}, "a cast would convert it: '(" + print(cx, to) + ")'");
     return error;
   }
-  const bool isConstant =
-      cx[value].kind == ExprKind::Real || (conversion.cost >= cost::lossy && evaluateReal(cx, value));
-  if (conversion.kind == How::Numeric && conversion.cost >= cost::lossy && !isConstant)
-    report(cx, value, losesInformation, from, to);
+  if (conversion.kind == How::Numeric)
+    warnOfLoss(cx, value, to);
   return apply(cx, conversion, value, to);
 }
 

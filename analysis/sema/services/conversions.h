@@ -36,6 +36,8 @@ struct Conversion {
 
 Conversion classify(Context& cx, ExprId value, TermId to);
 Conversion classifyTypes(Context& cx, TermId from, TermId to, ExprId value = {});
+/// Of an implicit conversion between numbers.
+void warnOfLoss(Context& cx, ExprId value, TermId to);
 ExprId convert(Context& cx, ExprId value, TermId to);
 ExprId apply(Context& cx, Conversion conversion, ExprId value, TermId to);
 ExprId numericCast(Context& cx, ExprId value, TermId to);

@@ -232,6 +232,7 @@ void declareBlock(Context& cx, NodeId node, DeclId parent) {
   const DeclId variable = newDecl(cx, DeclKind::Global, cx[node].name, parent, cx.place(node), cx.item);
   cx[variable].set(Trait::Transparent);
   cx[variable].visibility = visibility;
+  cx[variable].passing = cx[contents].passing;
   cx.state(variable).transparentOwner = contents;
   cx.state(variable).attributes = cx.state(contents).attributes;
   if (cx[parent].kind == DeclKind::Namespace)

@@ -2,6 +2,7 @@
 #include "analysis/sema/store/module_graph.h"
 
 #include "analysis/base/module_file.h"
+#include "analysis/base/same_file.h"
 #include "analysis/sema/store/unit_shape.h"
 
 #include <llvm/ADT/SmallString.h>
@@ -12,6 +13,7 @@ namespace {
 
 using UnitPointer = std::shared_ptr<const syntax::Unit>;
 
+constexpr uint32_t missingHeaderCode = 15300;
 constexpr Message<Name> missingFile{1, "cannot find a file for '{0}'"};
 constexpr Message<Name> importCycle{38200, "'{0}' imports itself, directly or through other modules"};
 constexpr Message<Name> notImplementing{30500,
@@ -27,6 +29,7 @@ NodeId findDeclaration(const syntax::Tree& tree, Kind kind) {
 
 llvm::SmallVector<std::string, 2> fileNamesFor(const syntax::Node& link) {
   std::string name = link.name.str();
+  std::ranges::replace(name, '\\', '/');
   const StringRef text = link.name.text();
   if (link.has(syntax::Quoted) && (text.ends_with(".slang") || text.ends_with(".slangh") || isModuleFile(text)))
     return {name};
@@ -190,6 +193,9 @@ void followLink(ModuleGraph& graph, UnitId id, NodeId node) {
 UnitId loadUnit(ModuleGraph& graph, const UnitPointer& file, ModuleId owner) {
   const UnitId id = graph.units.add({.loaded = file, .syntax = file, .module = owner});
   graph.unitsByPath[file->file().path()].push_back(id);
+  // What a missing header would have declared is not reported again, name by name.
+  graph.modules[owner].hasMissingImport |=
+      llvm::any_of(file->diagnostics(0), [](const Diagnostic& each) { return each.code == missingHeaderCode; });
 
   const syntax::Tree& tree = file->tree(0);
   ModuleState& module = graph.modules[owner];
@@ -206,6 +212,11 @@ ModuleId loadModule(ModuleGraph& graph, const UnitPointer& file) {
   for (const UnitId known : graph.unitsByPath.lookup(file->file().path()))
     if (const ModuleId module = graph.units[known].module; graph.modules[module].units[0] == known)
       return module;
+  for (uint32_t index = 0; index < graph.modules.size(); ++index)
+    if (const auto& units = graph.modules[ModuleId(index)].units;
+        ModuleId(index) != libraryModule && !units.empty() &&
+        areOneFile(graph.units[units[0]].loaded->file(), file->file()))
+      return ModuleId(index);
 
   const ModuleId id = graph.modules.add({});
   ModuleState& module = graph.modules[id];

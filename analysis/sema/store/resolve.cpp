@@ -32,7 +32,8 @@ TermId resolveVariableType(Context& cx, DeclId decl, NodeId node) {
   };
   if (d.has(Trait::Transparent)) {
     const TermId contents = selfTerm(cx, cx.state(decl).transparentOwner);
-    return blockType(decl, contents);
+    const bool isVarying = attributeOf(cx, decl, Attr::In) || attributeOf(cx, decl, Attr::Out);
+    return isVarying ? contents : blockType(decl, contents);
   }
   if (!node && d.kind == DeclKind::Parameter && cx[d.parent].kind == DeclKind::Accessor)
     return typeOf(cx, cx[d.parent].parent);

@@ -1,6 +1,6 @@
 // Assembles a `spirv_asm` block in place. Each instruction goes to the section of the module where it belongs.
 #include "analysis/ir/walk.h"
-#include "compiler/targets/spirv/grammar.h"
+#include "analysis/language/spirv_grammar.h"
 #include "compiler/targets/spirv/printer.h"
 
 #include <llvm/ADT/STLExtras.h>

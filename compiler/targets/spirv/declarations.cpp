@@ -1,6 +1,6 @@
 // Types, constants and global variables.
 #include "analysis/language/image_formats.h"
-#include "compiler/targets/spirv/grammar.h"
+#include "analysis/language/spirv_grammar.h"
 #include "compiler/targets/spirv/printer.h"
 
 #include <llvm/ADT/APFloat.h>

@@ -1,5 +1,5 @@
 // A module as text that `spirv-as` reads back, with the names that the module gives its ids.
-#include "compiler/targets/spirv/grammar.h"
+#include "analysis/language/spirv_grammar.h"
 #include "compiler/targets/spirv/print.h"
 #include "compiler/targets/spirv/writer.h"
 

@@ -1,5 +1,5 @@
 // Bindless descriptors that have no binding: those of a descriptor heap, and those that an address stands for.
-#include "compiler/targets/spirv/grammar.h"
+#include "analysis/language/spirv_grammar.h"
 #include "compiler/targets/spirv/printer.h"
 
 namespace patois::spirv {

@@ -1,5 +1,5 @@
 // An entry point's execution modes.
-#include "compiler/targets/spirv/grammar.h"
+#include "analysis/language/spirv_grammar.h"
 #include "compiler/targets/spirv/printer.h"
 
 #include <llvm/ADT/STLExtras.h>

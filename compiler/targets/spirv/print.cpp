@@ -2,7 +2,7 @@
 #include "compiler/targets/spirv/print.h"
 
 #include "analysis/language/capabilities.h"
-#include "compiler/targets/spirv/grammar.h"
+#include "analysis/language/spirv_grammar.h"
 #include "compiler/targets/spirv/printer.h"
 #include "compiler/targets/spirv/stage_limits.h"
 
@@ -19,11 +19,11 @@ constexpr unsigned defaultVersion = 5;
 constexpr unsigned oldestVersion = 3;
 
 unsigned versionFor(const shader::Shader& shader, const LanguageOptions& options) {
-  const CapabilityInfo& profile = infoOf(options.profile.version);
-  const bool hasProfile = options.profile.version != Capability::none && (profile.languages & languages::Spirv) != 0;
-  unsigned version = hasProfile ? std::max<unsigned>(profile.spirvVersion, oldestVersion) : defaultVersion;
+  const bool hasProfile = options.profile.version != Capability::none;
+  const std::optional<unsigned> ofProfile = hasProfile ? spirvVersionOf(options.profile.version) : std::nullopt;
+  unsigned version = std::max(ofProfile.value_or(defaultVersion), oldestVersion);
   for (const Capability capability : options.capabilities)
-    version = std::max<unsigned>(version, infoOf(capability).spirvVersion);
+    version = std::max(version, spirvVersionOf(capability).value_or(0));
 
   const bool needsFour = llvm::any_of(shader.module.entryPoints, [](const ir::EntryPoint& entry) {
     return (stages::Rays | Stage::Mesh | Stage::Amplification).has(entry.stage);

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "analysis/ir/resources.h"
+#include "analysis/language/spirv_grammar.h"
 #include "compiler/targets/shader/shader.h"
 #include "compiler/targets/spirv/debug_info.h"
-#include "compiler/targets/spirv/grammar.h"
 
 #include <llvm/ADT/DenseSet.h>
 

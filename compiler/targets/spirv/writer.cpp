@@ -1,6 +1,6 @@
 #include "compiler/targets/spirv/writer.h"
 
-#include "compiler/targets/spirv/grammar.h"
+#include "analysis/language/spirv_grammar.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SetVector.h>

@@ -1,1 +1,1 @@
-patois_test(language_test FOLDERS . LINKS patois_base)
+patois_test(language_test FOLDERS . LINKS patois_audit)

@@ -76,8 +76,7 @@ TEST(Lowering, SpirvAsm) {
              "1:E29105 1:E29118");
   expression("spirv_asm { OpTypeBool %t; result:%t = OpNot $a.b }",
              "(SpirvAsm OpTypeBool % t ; result : % t = OpNot $ (Member b a))");
-  expression("spirv_asm { %a = Nop\n%b = OpNot %c }", "(SpirvAsm % a = Nop % b = OpNot % c)",
-             "1:E29100 2:E20003 2:E29114 2:E29114");
+  expression("spirv_asm { %a = Nop\n%b = OpNot %c }", "(SpirvAsm % a = Nop % b = OpNot % c)", "1:E29100 2:E20003");
 }
 
 TEST(Lowering, Declarations) {

@@ -10,4 +10,3 @@ struct Varying { float4 position : SV_Position; float2 uv : TEXCOORD; }
 [shader("vertex")] float depth() : SV_Depth { return 0; } // E30702
 [shader("compute")] [numthreads(0, 1, 1)] void empty() {} // E31102
 [shader("compute")] [numthreads(8, 8)] void unknown(uint3 id : SV_Thread) { InterlockedAdd(counts[id.x], 1); } // E49999
-[require(hlsl, spirv)] void nowhere() {} // E36111

@@ -11,7 +11,7 @@ public float brightness(Sphere sphere) { let colour = sphere.ball.xyz; return lu
 public float3 centre(Sphere sphere) { let ball = sphere.ball; return ball.xyz; }
 public S.Key keyOf<S : IShape>(S shape) { return shape.key(); }
 public static const var Limit = Twice + 1;
-static float first, second;
+static float first = 1, second = 2;
 namespace noise {
 public float layered(Seed seed) { return hash(seed.value) + helper(first); }
 }
