@@ -150,4 +150,43 @@ namespace __glsl
         }
         return result;
     }
+
+    /// The product of each pair of elements.
+    [Differentiable] matrix<T, C, R> matrixCompMult<T : __BuiltinFloatingPointType, int C, int R>(matrix<T, C, R> a, matrix<T, C, R> b)
+    {
+        var result = a;
+        [ForceUnroll] for (int column = 0; column < C; column++)
+            result[column] = a[column] * b[column];
+        return result;
+    }
+
+    /// The product of a column and a row.
+    [Differentiable] matrix<T, C, R> outerProduct<T : __BuiltinFloatingPointType, int R, int C>(vector<T, R> column, vector<T, C> row)
+    {
+        matrix<T, C, R> result;
+        [ForceUnroll] for (int index = 0; index < C; index++)
+            result[index] = column * row[index];
+        return result;
+    }
+
+    /// The same as `NonUniformResourceIndex`.
+    [ForceInline] T nonuniformEXT<T>(T index) { return NonUniformResourceIndex(index); }
+
+    /// Which of the runs for one primitive this is.
+    property gl_InvocationID : int { get { return spirv_asm { result:$$int = OpLoad builtin(InvocationId:int) }; } }
+
+    /// The layer being drawn.
+    property gl_Layer : int { get { return spirv_asm { result:$$int = OpLoad builtin(Layer:int) }; } }
+
+    /// The viewport being drawn.
+    property gl_ViewportIndex : int { get { return spirv_asm { result:$$int = OpLoad builtin(ViewportIndex:int) }; } }
+
+    /// The pixels that the fragment covers.
+    property gl_FragSizeEXT : int2 { get { return spirv_asm { result:$$int2 = OpLoad builtin(FragSizeEXT:int2) }; } }
+
+    /// The most runs of the shader for the fragment.
+    property gl_FragInvocationCountEXT : int { get { return spirv_asm { result:$$int = OpLoad builtin(FragInvocationCountEXT:int) }; } }
+
+    /// The pixel's stencil reference.
+    out int gl_FragStencilRef : SV_StencilRef;
 }

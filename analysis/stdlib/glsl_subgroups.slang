@@ -329,4 +329,121 @@ namespace __glsl
 
     /// Orders this thread's memory accesses.
     void memoryBarrierAtomicCounter() { DeviceMemoryBarrier(); }
+
+    /// The same as `WaveRotate`.
+    T subgroupRotate<T>(T value, uint delta) { return WaveRotate(value, delta); }
+
+    /// The same as `WaveClusteredRotate`.
+    T subgroupClusteredRotate<T>(T value, uint delta, uint clusterSize)
+    {
+        return WaveClusteredRotate(value, delta, clusterSize);
+    }
+
+    /// The same as `WaveMatch`.
+    uint4 subgroupPartitionNV<T : __Shape>(T value) { return WaveMatch(value); }
+
+    /// The same as `WaveMultiSum`.
+    T subgroupPartitionedAddNV<T : __NumberShape>(T value, uint4 lanes) { return WaveMultiSum(value, lanes); }
+
+    /// The same as `WaveMultiPrefixInclusiveSum`.
+    T subgroupPartitionedInclusiveAddNV<T : __NumberShape>(T value, uint4 lanes)
+    {
+        return WaveMultiPrefixInclusiveSum(value, lanes);
+    }
+
+    /// The same as `WaveMultiPrefixExclusiveSum`.
+    T subgroupPartitionedExclusiveAddNV<T : __NumberShape>(T value, uint4 lanes)
+    {
+        return WaveMultiPrefixExclusiveSum(value, lanes);
+    }
+
+    /// The same as `WaveMultiProduct`.
+    T subgroupPartitionedMulNV<T : __NumberShape>(T value, uint4 lanes) { return WaveMultiProduct(value, lanes); }
+
+    /// The same as `WaveMultiPrefixInclusiveProduct`.
+    T subgroupPartitionedInclusiveMulNV<T : __NumberShape>(T value, uint4 lanes)
+    {
+        return WaveMultiPrefixInclusiveProduct(value, lanes);
+    }
+
+    /// The same as `WaveMultiPrefixExclusiveProduct`.
+    T subgroupPartitionedExclusiveMulNV<T : __NumberShape>(T value, uint4 lanes)
+    {
+        return WaveMultiPrefixExclusiveProduct(value, lanes);
+    }
+
+    /// The same as `WaveMultiMin`.
+    T subgroupPartitionedMinNV<T : __NumberShape>(T value, uint4 lanes) { return WaveMultiMin(value, lanes); }
+
+    /// The same as `WaveMultiPrefixInclusiveMin`.
+    T subgroupPartitionedInclusiveMinNV<T : __NumberShape>(T value, uint4 lanes)
+    {
+        return WaveMultiPrefixInclusiveMin(value, lanes);
+    }
+
+    /// The same as `WaveMultiPrefixExclusiveMin`.
+    T subgroupPartitionedExclusiveMinNV<T : __NumberShape>(T value, uint4 lanes)
+    {
+        return WaveMultiPrefixExclusiveMin(value, lanes);
+    }
+
+    /// The same as `WaveMultiMax`.
+    T subgroupPartitionedMaxNV<T : __NumberShape>(T value, uint4 lanes) { return WaveMultiMax(value, lanes); }
+
+    /// The same as `WaveMultiPrefixInclusiveMax`.
+    T subgroupPartitionedInclusiveMaxNV<T : __NumberShape>(T value, uint4 lanes)
+    {
+        return WaveMultiPrefixInclusiveMax(value, lanes);
+    }
+
+    /// The same as `WaveMultiPrefixExclusiveMax`.
+    T subgroupPartitionedExclusiveMaxNV<T : __NumberShape>(T value, uint4 lanes)
+    {
+        return WaveMultiPrefixExclusiveMax(value, lanes);
+    }
+
+    /// The same as `WaveMultiBitAnd`.
+    T subgroupPartitionedAndNV<T : __IntegerShape>(T value, uint4 lanes) { return WaveMultiBitAnd(value, lanes); }
+
+    /// The same as `WaveMultiPrefixInclusiveBitAnd`.
+    T subgroupPartitionedInclusiveAndNV<T : __IntegerShape>(T value, uint4 lanes)
+    {
+        return WaveMultiPrefixInclusiveBitAnd(value, lanes);
+    }
+
+    /// The same as `WaveMultiPrefixExclusiveBitAnd`.
+    T subgroupPartitionedExclusiveAndNV<T : __IntegerShape>(T value, uint4 lanes)
+    {
+        return WaveMultiPrefixExclusiveBitAnd(value, lanes);
+    }
+
+    /// The same as `WaveMultiBitOr`.
+    T subgroupPartitionedOrNV<T : __IntegerShape>(T value, uint4 lanes) { return WaveMultiBitOr(value, lanes); }
+
+    /// The same as `WaveMultiPrefixInclusiveBitOr`.
+    T subgroupPartitionedInclusiveOrNV<T : __IntegerShape>(T value, uint4 lanes)
+    {
+        return WaveMultiPrefixInclusiveBitOr(value, lanes);
+    }
+
+    /// The same as `WaveMultiPrefixExclusiveBitOr`.
+    T subgroupPartitionedExclusiveOrNV<T : __IntegerShape>(T value, uint4 lanes)
+    {
+        return WaveMultiPrefixExclusiveBitOr(value, lanes);
+    }
+
+    /// The same as `WaveMultiBitXor`.
+    T subgroupPartitionedXorNV<T : __IntegerShape>(T value, uint4 lanes) { return WaveMultiBitXor(value, lanes); }
+
+    /// The same as `WaveMultiPrefixInclusiveBitXor`.
+    T subgroupPartitionedInclusiveXorNV<T : __IntegerShape>(T value, uint4 lanes)
+    {
+        return WaveMultiPrefixInclusiveBitXor(value, lanes);
+    }
+
+    /// The same as `WaveMultiPrefixExclusiveBitXor`.
+    T subgroupPartitionedExclusiveXorNV<T : __IntegerShape>(T value, uint4 lanes)
+    {
+        return WaveMultiPrefixExclusiveBitXor(value, lanes);
+    }
 }

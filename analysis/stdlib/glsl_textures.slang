@@ -266,4 +266,135 @@ namespace __glsl
     {
         return __atomicCompareExchange(*__texelAddress<T.Element>(image, p, sample), expected, value);
     }
+
+    typealias samplerBuffer = Buffer<float4>;
+    typealias isamplerBuffer = Buffer<int4>;
+    typealias usamplerBuffer = Buffer<uint4>;
+    typealias sampler2DRectShadow = Sampler2DShadow;
+
+    /// `texture` at the location divided by its last component.
+    T textureProj<T : ITexelElement, S : __ITextureShape, int F, int N>(_Texture<T, S, 0, 0, 0, 0, 0, 1, F> s, vector<float, N> p, float bias)
+    {
+        return texture(s, __convert<vector<float, S.dimensions>>(p) / p[N - 1], bias);
+    }
+
+    /// `textureOffset` at the location divided by its last component.
+    T textureProjOffset<T : ITexelElement, S : __ITextureShape, int F, int N>(_Texture<T, S, 0, 0, 0, 0, 0, 1, F> s, vector<float, N> p, constexpr vector<int, S.planeDimensions> offset)
+    {
+        return textureOffset(s, __convert<vector<float, S.dimensions>>(p) / p[N - 1], offset);
+    }
+
+    /// `textureLod` at the location divided by its last component.
+    T textureProjLod<T : ITexelElement, S : __ITextureShape, int F, int N>(_Texture<T, S, 0, 0, 0, 0, 0, 1, F> s, vector<float, N> p, float lod)
+    {
+        return textureLod(s, __convert<vector<float, S.dimensions>>(p) / p[N - 1], lod);
+    }
+
+    /// `textureLodOffset` at the location divided by its last component.
+    T textureProjLodOffset<T : ITexelElement, S : __ITextureShape, int F, int N>(_Texture<T, S, 0, 0, 0, 0, 0, 1, F> s, vector<float, N> p, float lod, constexpr vector<int, S.planeDimensions> offset)
+    {
+        return textureLodOffset(s, __convert<vector<float, S.dimensions>>(p) / p[N - 1], lod, offset);
+    }
+
+    /// `textureGrad` at the location divided by its last component.
+    T textureProjGrad<T : ITexelElement, S : __ITextureShape, int F, int N>(_Texture<T, S, 0, 0, 0, 0, 0, 1, F> s, vector<float, N> p, vector<float, S.dimensions> dx, vector<float, S.dimensions> dy)
+    {
+        return textureGrad(s, __convert<vector<float, S.dimensions>>(p) / p[N - 1], dx, dy);
+    }
+
+    /// `textureGradOffset` at the location divided by its last component.
+    T textureProjGradOffset<T : ITexelElement, S : __ITextureShape, int F, int N>(_Texture<T, S, 0, 0, 0, 0, 0, 1, F> s, vector<float, N> p, vector<float, S.dimensions> dx, vector<float, S.dimensions> dy, constexpr vector<int, S.planeDimensions> offset)
+    {
+        return textureGradOffset(s, __convert<vector<float, S.dimensions>>(p) / p[N - 1], dx, dy, offset);
+    }
+
+    /// One element of a buffer.
+    T texelFetch<T : ITexelElement>(Buffer<T> s, int index) { return s.Load(index); }
+
+    /// The number of samples in a texel.
+    int textureSamples<T : ITexelElement, S : __ITextureShape, int A, int C, int F>(_Texture<T, S, A, 1, C, 0, 0, 1, F> s)
+    {
+        return int(s.__samples());
+    }
+
+    /// One channel of four texels, each at its own offset.
+    [ForceInline] vector<T.Element, 4> textureGatherOffsets<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p, vector<int, S.planeDimensions> offsets[4], int channel = 0)
+    {
+        vector<T.Element, 4> result;
+        [ForceUnroll] for (int index = 0; index < 4; index++)
+            result[index] = textureGatherOffset(s, p, offsets[index], channel).w;
+        return result;
+    }
+
+    /// An old name of `textureLod`.
+    float4 texture1DLod(sampler1D s, float p, float lod) { return s.SampleLevel(p, lod); }
+
+    /// An old name of `textureProj`.
+    float4 texture1DProj(sampler1D s, float2 p) { return textureProj(s, p); }
+
+    /// An old name of `textureProjLod`.
+    float4 texture1DProjLod(sampler1D s, float2 p, float lod) { return textureProjLod(s, p, lod); }
+
+    /// An old name of `textureProj`.
+    float4 texture1DProj(sampler1D s, float4 p) { return textureProj(s, p); }
+
+    /// An old name of `textureProjLod`.
+    float4 texture1DProjLod(sampler1D s, float4 p, float lod) { return textureProjLod(s, p, lod); }
+
+    /// An old name of `textureLod`.
+    float4 texture2DLod(sampler2D s, float2 p, float lod) { return s.SampleLevel(p, lod); }
+
+    /// An old name of `textureProj`.
+    float4 texture2DProj(sampler2D s, float3 p) { return textureProj(s, p); }
+
+    /// An old name of `textureProjLod`.
+    float4 texture2DProjLod(sampler2D s, float3 p, float lod) { return textureProjLod(s, p, lod); }
+
+    /// An old name of `textureProj`.
+    float4 texture2DProj(sampler2D s, float4 p) { return textureProj(s, p); }
+
+    /// An old name of `textureProjLod`.
+    float4 texture2DProjLod(sampler2D s, float4 p, float lod) { return textureProjLod(s, p, lod); }
+
+    /// An old name of `textureLod`.
+    float4 texture3DLod(sampler3D s, float3 p, float lod) { return s.SampleLevel(p, lod); }
+
+    /// An old name of `textureProj`.
+    float4 texture3DProj(sampler3D s, float4 p) { return textureProj(s, p); }
+
+    /// An old name of `textureProjLod`.
+    float4 texture3DProjLod(sampler3D s, float4 p, float lod) { return textureProjLod(s, p, lod); }
+
+    /// An old name of `textureLod`.
+    float4 textureCubeLod(samplerCube s, float3 p, float lod) { return s.SampleLevel(p, lod); }
+
+    /// Compares a depth texture with `p.z`, in the old way.
+    float4 shadow1D(sampler1DShadow s, float3 p) { return s.SampleCmp(p.x, p.z); }
+
+    /// The same, in one mip level.
+    float4 shadow1DLod(sampler1DShadow s, float3 p, float lod) { return s.SampleCmpLevel(p.x, p.z, lod); }
+
+    /// Compares a depth texture with `p.z`, in the old way.
+    float4 shadow1DProj(sampler1DShadow s, float4 p) { return s.SampleCmp(p.x / p.w, p.z / p.w); }
+
+    /// The same, in one mip level.
+    float4 shadow1DProjLod(sampler1DShadow s, float4 p, float lod)
+    {
+        return s.SampleCmpLevel(p.x / p.w, p.z / p.w, lod);
+    }
+
+    /// Compares a depth texture with `p.z`, in the old way.
+    float4 shadow2D(sampler2DShadow s, float3 p) { return s.SampleCmp(p.xy, p.z); }
+
+    /// The same, in one mip level.
+    float4 shadow2DLod(sampler2DShadow s, float3 p, float lod) { return s.SampleCmpLevel(p.xy, p.z, lod); }
+
+    /// Compares a depth texture with `p.z`, in the old way.
+    float4 shadow2DProj(sampler2DShadow s, float4 p) { return s.SampleCmp(p.xy / p.w, p.z / p.w); }
+
+    /// The same, in one mip level.
+    float4 shadow2DProjLod(sampler2DShadow s, float4 p, float lod)
+    {
+        return s.SampleCmpLevel(p.xy / p.w, p.z / p.w, lod);
+    }
 }

@@ -79,6 +79,7 @@ void Session::invalidate() {
     document.wantsReport |= worker::isJobFile(path);
     document.needsReport = true;
   }
+  restartCompileChecks();
 }
 
 json Session::diagnosticsOf(const ide::View& view, const std::function<bool()>& cancelled) {
@@ -100,6 +101,7 @@ json Session::diagnosticsOf(const ide::View& view, const std::function<bool()>& 
       if (const auto summary = atItsLink(view, diagnostic); summary && !isFlagged(summary->range))
         items.push_back(translator.diagnostic(*summary));
   }
+  addCompileFindings(view.file.path(), items);
   return items;
 }
 

@@ -231,7 +231,7 @@ std::optional<std::chrono::milliseconds> Session::idleDelay() const {
   // Just long enough for the request that follows a keystroke to come first.
   if (llvm::any_of(open, [](const Document& document) { return document.needsDiagnostics; }))
     return 5ms;
-  if (needsIndex || needsDiskCheck ||
+  if (needsIndex || needsDiskCheck || isCompileCheckDue() ||
       llvm::any_of(open, [](const Document& document) { return document.wantsReport && document.needsReport; }))
     return 300ms;
   return std::nullopt;
@@ -249,6 +249,8 @@ void Session::idle() {
   for (auto& [path, document] : documents)
     if (document.wantsReport && document.needsReport && !mailbox.hasWaiting())
       worker::isJobFile(path) ? checkJobFile(path, document) : refreshReport(path, document);
+  while (isCompileCheckDue() && !mailbox.hasWaiting())
+    startCompileCheck();
   if (needsIndex)
     indexInBackground();
 }

@@ -51,6 +51,10 @@ private:
     /// The last checkpoint report, and the text that it is of.
     json report;
     std::shared_ptr<const SourceFile> reportedText;
+    bool needsCompiling = false;
+    /// What compiling its entry points found, and after which edit.
+    json compileFindings = json::array();
+    uint64_t compiledEdit = 0;
   };
 
   /// One run of progress reports. Those on a token of ours wait until the client has accepted it.
@@ -160,6 +164,13 @@ private:
   void finishJob(const json& id, const worker::Request& request, const json& params, const worker::Reply& reply,
                  bool showsResult);
 
+  // compile_checks.cpp
+  void restartCompileChecks();
+  bool isCompileCheckDue() const;
+  void startCompileCheck();
+  void showCompileCheck(Document& document, json items);
+  void addCompileFindings(const std::string& path, json& items) const;
+
   // job_files.cpp
   void checkJobFile(const std::string& path, Document& document);
   json answerAboutJobFile(const std::string& method, const std::string& uri);
@@ -186,6 +197,7 @@ private:
   Clock::time_point lastDiskCheck = Clock::now();
   bool needsDiskCheck = false;
   bool needsIndex = false;
+  bool isCompiling = false;
   Pending pending;
   std::shared_ptr<Progress> indexProgress;
 

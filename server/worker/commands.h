@@ -10,6 +10,7 @@ void run(Invocation& invocation);
 void runJobFile(Invocation& invocation);
 void test(Invocation& invocation);
 void compile(Invocation& invocation);
+void check(Invocation& invocation);
 void checkpoints(Invocation& invocation);
 void call(Invocation& invocation);
 void gradcheck(Invocation& invocation);

@@ -51,6 +51,7 @@ void send(const std::string& line) {
   case Command::Call: call(invocation); break;
   case Command::Gradcheck: gradcheck(invocation); break;
   case Command::Compile: compile(invocation); break;
+  case Command::Check: check(invocation); break;
   case Command::Test: test(invocation); break;
   case Command::Devices: listDevices(invocation); break;
   case Command::Debug: serveDebugger(channel);

@@ -22,7 +22,7 @@ constexpr const char* executableName = "patois-worker";
 
 constexpr llvm::StringLiteral debugPrefix = "{\"debug\":";
 
-enum class Command : uint8_t { Run, Checkpoints, Compile, Call, Gradcheck, Test, Devices, Debug };
+enum class Command : uint8_t { Run, Checkpoints, Compile, Call, Gradcheck, Test, Devices, Check, Debug };
 
 /// How `call` and `gradcheck` call one function.
 struct FunctionInputs {
@@ -50,7 +50,7 @@ struct Request {
   std::vector<std::string> ownConformances;
   /// Text that stands in for what is on disk, by absolute path.
   std::map<std::string, std::string> unsaved;
-  /// Run: table, typed, hex or json. Checkpoints: text or json. Compile: the target.
+  /// Run: table, typed, hex or json. Checkpoints: text or json. Compile and Check: the target.
   std::string format;
   /// The plan of backward derivatives: dense, sparse, store or recompute. Empty for the device's own.
   std::string checkpoints;

@@ -20,7 +20,9 @@ class Flow(SlangTest):
             for number, line in enumerate(source.splitlines(), 1)
             for code in re.findall(r"// (\S+)$", line)
         ]
-        fails = any(code not in ("E41010", "E41015", "E41016", "E41018", "E41035", "lost-gradient") for _, code in expected)
+        fails = any(
+            code not in ("E41010", "E41015", "E41016", "E41018", "E41035", "lost-gradient") for _, code in expected
+        )
         found = json.loads(self.patois("check", source, "--format", "json", status=int(fails)).stdout)["diagnostics"]
         self.assertEqual([(each["line"], each["code"]) for each in found], expected)
 

@@ -107,6 +107,10 @@ bool isPromised(Context& cx, TermId from, TermId to) {
   return isSo;
 }
 
+unsigned optionalDepth(Context& cx, TermId type) {
+  return builtinOf(cx, type) == Builtin::Optional ? 1 + optionalDepth(cx, cx[type].args[0]) : 0;
+}
+
 /// A handle to a resource converts to the resource, and an untyped descriptor to any.
 bool leadsToResource(Context& cx, TermId handle, TermId to) {
   const Overloads resource = lookupMember(cx, handle, Name("__target"));
@@ -259,7 +263,7 @@ Conversion classifyTypes(Context& cx, TermId from, TermId to, ExprId value) {
     if (const Conversion inner = plus(classifyTypes(cx, source.args[0], to), How::Dereference, cost::dereference))
       return inner;
   if (toKind == Builtin::Optional) {
-    const bool rewraps = fromKind == Builtin::Optional && builtinOf(cx, target.args[0]) != Builtin::Optional;
+    const bool rewraps = optionalDepth(cx, from) >= optionalDepth(cx, to);
     if (const Conversion inner =
             plus(classifyTypes(cx, rewraps ? source.args[0] : from, target.args[0], rewraps ? ExprId() : value),
                  How::Optional, cost::promotion))
@@ -350,15 +354,16 @@ ExprId apply(Context& cx, Conversion conversion, ExprId value, TermId to) {
   case How::Optional: break;
   }
   const TermId element = cx[to].args[0];
-  if (builtinOf(cx, from) != Builtin::Optional || builtinOf(cx, element) == Builtin::Optional)
+  if (optionalDepth(cx, from) < optionalDepth(cx, to))
     return make(cx, ExprKind::Aggregate, to, node, {integer(cx, boolType(cx), 1, node), convert(cx, value, element)});
   const DeclId held = synthesize(cx, DeclKind::Local, Name("$held"), cx.owner, cx.owner);
   cx.state(held).type = from;
   const auto part = [&](size_t index) {
     return fieldExpr(cx, node, localExpr(cx, held, node), fieldsOf(cx, from)[index]);
   };
-  const ExprId result = make(cx, ExprKind::Conditional, to, node,
-                             {part(0), convert(cx, part(1), to), make(cx, ExprKind::Zero, to, node)});
+  const ExprId some =
+      make(cx, ExprKind::Aggregate, to, node, {integer(cx, boolType(cx), 1, node), convert(cx, part(1), element)});
+  const ExprId result = make(cx, ExprKind::Conditional, to, node, {part(0), some, make(cx, ExprKind::Zero, to, node)});
   return add(cx, {.kind = ExprKind::Let, .type = to, .decl = held, .operands = {value, result}}, node);
 }
 

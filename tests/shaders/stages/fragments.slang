@@ -12,9 +12,9 @@
 struct Input
 {
     float4 position : SV_Position;
-    centroid float2 uv : UV;
-    uint material : MATERIAL;
-    nointerpolation float corner : CORNER;
+    [vk::location(0)] centroid float2 uv : UV;
+    [vk::location(1)] uint material : MATERIAL;
+    [vk::location(2)] nointerpolation float corner : CORNER;
     [vk::location(5)] float late : LATE;
 }
 struct Output { float4 color : SV_Target0; float glow : SV_Target2; float depth : SV_DepthGreaterEqual; }

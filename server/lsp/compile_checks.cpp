@@ -1,0 +1,84 @@
+// What only compiling finds. The worker compiles the entry points of one open document at a time.
+#include "analysis/language/capabilities.h"
+#include "server/lsp/session.h"
+#include "server/process/worker_process.h"
+
+namespace patois::lsp {
+namespace {
+
+/// Neither a path nor the id of a request.
+constexpr const char* workerKey = "compile checks";
+
+} // namespace
+
+void Session::restartCompileChecks() {
+  for (auto& [path, document] : documents)
+    document.needsCompiling = !worker::isJobFile(path) && !Translator::isLibraryCopy(path);
+  if (isCompiling)
+    cancelWorker(workerKey);
+}
+
+bool Session::isCompileCheckDue() const {
+  return !isCompiling && llvm::any_of(documents, [](const auto& entry) { return entry.second.needsCompiling; });
+}
+
+void Session::startCompileCheck() {
+  const auto urgency = [](const auto& entry) { return std::pair(entry.second.needsCompiling, entry.second.edited); };
+  auto& [path, document] = *std::ranges::max_element(documents, {}, urgency);
+  document.needsCompiling = false;
+
+  bool hasEntryPoints = false;
+  if (lookup(settings, "/patois/compileChecks") != false)
+    workspace->visit(path,
+                     [&](const ide::View& view) { hasEntryPoints = !view.program.entryPointsOf(view.module).empty(); });
+
+  worker::Request request{.command = worker::Command::Check, .file = path};
+  if (!hasEntryPoints || llvm::errorToBool(workspace->prepare(request)))
+    return showCompileCheck(document, json::array());
+  if (const std::optional<Language> target = workspace->projectOf(path).target())
+    request.format = nameOf(*target);
+
+  isCompiling = true;
+  runWorker(workerKey, request, nullptr, [this, file = request.file](const worker::Reply& reply) {
+    isCompiling = false;
+    const auto open = documents.find(file);
+    if (open == documents.end() || open->second.needsCompiling || reply.failure == process::cancelledFailure)
+      return;
+
+    json items = json::array();
+    for (const Diagnostic& found : reply.diagnostics)
+      items.push_back(translator.diagnostic(found));
+    showCompileCheck(open->second, std::move(items));
+  });
+}
+
+void Session::showCompileCheck(Document& document, json items) {
+  const bool wasShown = document.compiledEdit == document.edited;
+  const bool differs = wasShown ? items != document.compileFindings : !items.empty();
+  document.compileFindings = std::move(items);
+  document.compiledEdit = document.edited;
+  if (!differs)
+    return;
+
+  if (!isPulled)
+    document.needsDiagnostics = true;
+  else if (clientHas("/workspace/diagnostics/refreshSupport"))
+    ask("workspace/diagnostic/refresh", nullptr);
+}
+
+/// An edit moves the places, so what was found before it is not shown.
+void Session::addCompileFindings(const std::string& path, json& items) const {
+  const auto open = documents.find(path);
+  if (open == documents.end() || open->second.compiledEdit != open->second.edited)
+    return;
+
+  for (const json& found : open->second.compileFindings) {
+    const auto isSame = [&](const json& item) {
+      return item["code"] == found["code"] && item["range"] == found["range"];
+    };
+    if (llvm::none_of(items, isSame))
+      items.push_back(found);
+  }
+}
+
+} // namespace patois::lsp
