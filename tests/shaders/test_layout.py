@@ -28,6 +28,15 @@ class LayoutTest(ShaderTest):
         expected = {"globalParams": (0, 0), "a": (0, 1), "many": (0, 3), "b": (0, 4)}
         self.assertEqual(self.slots(declarations, "a[0] + many[1][0] + b[0] + u"), expected)
 
+    def test_what_is_passed_by_value_is_declared_though_never_read(self):
+        declarations = """
+            struct Part { float x[N]; SamplerState s; Texture2D t; RaytracingAccelerationStructure a; }
+            ParameterBlock<Part> p;
+            float one(Part part) { return 1; }
+            """
+        self.assertEqual(self.slots(declarations.replace("[N]", ""), "one(p)"), {"p": (0, 0), "p_s": (0, 1)})
+        self.assertEqual(self.slots(declarations.replace("[N]", "[40]"), "one(p)"), {"p_s": (0, 1)})
+
     def test_explicit_bindings_come_first(self):
         declarations = "Buffer<float> a; [vk::binding(0)] Buffer<float> b; Buffer<float> c : register(t1, space2);"
         self.assertEqual(self.slots(declarations, "a[0] + b[0] + c[0]"), {"a": (0, 1), "b": (0, 0), "c": (2, 1)})

@@ -17,6 +17,7 @@ constexpr Facts plain = Resolved | PlainArithmetic | PlainWaves;
 
 constexpr Pass passes[] = {
     {"watching variables", watchVariables},
+    {"finding what is passed", findPassed},
     {"optimising", optimizeSource},
     {"resolving", resolve, 0, Resolved},
     {"expanding arithmetic", expandArithmetic, Resolved, PlainArithmetic},

@@ -3,6 +3,8 @@
 
 #include "compiler/targets/shader/shader.h"
 
+#include <llvm/ADT/SetVector.h>
+
 namespace patois::shader {
 
 /// What is known to hold of every function that the shader's entry points reach. shader.h spells each out.
@@ -29,6 +31,8 @@ struct Job {
   Shader shader;
   /// The errors that count only if an entry point uses the global.
   std::map<ir::GlobalId, Diagnostic> faults;
+  /// What the module declares even if nothing uses it.
+  llvm::SetVector<const layout::Parameter*> passed;
 
   Target target() const { return parameters.target; }
   void unsupported(Place place, const llvm::Twine& what) const {
@@ -42,6 +46,8 @@ struct Job {
 
 /// watch.cpp. Under `-g2`, marks each place where a variable of the user's is declared or gets a value.
 void watchVariables(Job& job);
+/// passed.cpp. Fills in `Job::passed`.
+void findPassed(Job& job);
 /// optimize.cpp. Inlines what passes resources, and unrolls the loops that make what must be constant.
 void optimizeSource(Job& job);
 

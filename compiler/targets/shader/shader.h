@@ -142,6 +142,8 @@ struct Shader {
   std::vector<Variable> variables;
   /// By entry point: the globals that it uses, ascending. A printer leaves the others out.
   std::vector<std::vector<ir::GlobalId>> used;
+  /// In SPIR-V only: globals that are declared whether or not an entry point uses them.
+  std::vector<ir::GlobalId> declared;
   /// In SPIR-V only, an array with a `term` has a length that specialisation decides, and its `count` means nothing.
   /// The function is a list of operations on scalar constants.
   std::map<TermId, ir::FunctionId> lengths;

@@ -116,6 +116,8 @@ void ModulePrinter::printEntryPoint(size_t index) {
 std::vector<Word> ModulePrinter::print() {
   for (size_t i = 0; i < shader.module.entryPoints.size(); ++i)
     printEntryPoint(i);
+  for (const ir::GlobalId id : shader.declared)
+    global(id);
   debug.finish();
   return writer.finish();
 }

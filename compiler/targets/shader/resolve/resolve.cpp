@@ -124,6 +124,8 @@ void resolve(Job& job) {
       if (job.source.entryPoints[i].stage != Stage::Patch)
         resolver.addEntryPoint(i, interfaces);
     resolver.addLengths();
+    for (const layout::Parameter* passed : job.passed)
+      resolver.shader.declared.push_back(resolver.descriptorGlobal(*passed));
     if (resolver.isStale)
       continue;
 
