@@ -23,6 +23,11 @@ struct State {
   /// By slot: on some path it is written, and on some path it is not.
   llvm::SmallBitVector written;
   llvm::SmallBitVector untouched;
+  /// By slot: on some path it holds what is known only at run time. Where a number is either unset or a constant, the
+  /// reference compiler takes the constant and gives no warning.
+  llvm::SmallBitVector varies;
+
+  bool isConstant(size_t slot) const { return written[slot] && !varies[slot]; }
 
   void merge(const State& other) {
     if (!isReached) {
@@ -30,6 +35,7 @@ struct State {
     } else if (other.isReached) {
       written |= other.written;
       untouched |= other.untouched;
+      varies |= other.varies;
     }
   }
 };
@@ -38,7 +44,8 @@ class Follower {
 public:
   Follower(sema::Program& program, const sema::Body& body, llvm::ArrayRef<Slot> slots)
       : program(program), body(body), slots(slots), lastWrite(slots.size()), declaredAt(slots.size()),
-        state{true, llvm::SmallBitVector(slots.size()), llvm::SmallBitVector(slots.size(), true)} {
+        state{true, llvm::SmallBitVector(slots.size()), llvm::SmallBitVector(slots.size(), true),
+              llvm::SmallBitVector(slots.size())} {
     for (const auto [index, slot] : llvm::enumerate(slots))
       slotOf[slot.decl] = index;
   }
@@ -69,12 +76,13 @@ private:
   void stop() { state.isReached = false; }
 
   void noteRead(size_t slot, Place place, bool isReturn = false) {
-    if (state.isReached && !isDeferred && state.untouched[slot])
+    if (state.isReached && !isDeferred && state.untouched[slot] && !state.isConstant(slot))
       reads.push_back({slot, place, isReturn, state.written[slot]});
   }
 
   void noteWrite(size_t slot) {
     state.written.set(slot);
+    state.varies.set(slot);
     state.untouched.reset(slot);
     lastWrite[slot] = ++clock;
   }
@@ -119,6 +127,27 @@ private:
     }
   }
 
+  /// A number that folding would find.
+  bool isConstant(ExprId id) const {
+    const Expr& expr = body[id];
+    if (program.builtinOf(expr.type) != Builtin::Scalar && program.builtinOf(expr.type) != Builtin::None)
+      return false;
+
+    switch (expr.kind) {
+    case ExprKind::Integer:
+    case ExprKind::Real:
+    case ExprKind::Constant: return true;
+    case ExprKind::Global: return program[program[expr.term].decl].has(Trait::Const);
+    case ExprKind::Local: {
+      const std::optional<size_t> slot = find(expr.decl);
+      return slot ? state.isConstant(*slot) : constants.contains(expr.decl);
+    }
+    case ExprKind::Operator:
+    case ExprKind::Convert: return llvm::all_of(expr.operands, [&](ExprId operand) { return isConstant(operand); });
+    default: return false;
+    }
+  }
+
   void assign(const Expr& assignment) {
     const ExprId target = assignment.operands[0];
     const std::optional<size_t> slot = slotUnder(target);
@@ -127,10 +156,13 @@ private:
         copied && slot && slots[*copied].isWhole && slots[*slot].isWhole) {
       state.written[*slot] = state.written.test(*copied);
       state.untouched[*slot] = state.untouched.test(*copied);
+      state.varies[*slot] = state.varies.test(*copied);
       lastWrite[*slot] = state.written[*slot] ? ++clock : lastWrite[*slot];
       return;
     }
 
+    const bool staysConstant = slot && slots[*slot].isWhole && isConstant(assignment.operands[1]) &&
+                               (assignment.kind == ExprKind::Assign || state.isConstant(*slot));
     const size_t readsBefore = reads.size();
     if (slot && assignment.kind == ExprKind::Modify)
       noteRead(*slot, assignment.place);
@@ -143,6 +175,9 @@ private:
       state.untouched.reset(*slot);
     else
       write(target);
+
+    if (staysConstant)
+      state.varies.reset(*slot);
   }
 
   /// The states in which it is true, and false.
@@ -222,6 +257,10 @@ private:
   void declare(const Stmt& declaration) {
     const std::optional<size_t> slot = find(declaration.decl);
     if (!slot) {
+      if (!slots.empty() && declaration.value && program[declaration.decl].has(Trait::Const) &&
+          isConstant(declaration.value))
+        constants.insert(declaration.decl);
+
       const size_t readsBefore = reads.size();
       read(declaration.value);
       if (reads.size() > readsBefore && !isUsed(declaration.decl))
@@ -232,6 +271,7 @@ private:
     const std::optional<size_t> copied = declaration.value ? slotUnder(declaration.value) : std::nullopt;
     state.written[*slot] = copied && state.written[*copied];
     state.untouched[*slot] = !copied || state.untouched[*copied];
+    state.varies[*slot] = copied && state.varies[*copied];
     declaredAt[*slot] = copied ? declaredAt[*copied] : ++clock;
   }
 
@@ -262,6 +302,9 @@ private:
     };
     for (EarlyRead& each : llvm::drop_begin(reads, readsBefore))
       each.mayHaveValue |= isCarried(each.slot);
+    const auto isFolded = [&](const EarlyRead& each) { return isCarried(each.slot) && repeated.isConstant(each.slot); };
+    reads.erase(std::remove_if(reads.begin() + static_cast<ptrdiff_t>(readsBefore), reads.end(), isFolded),
+                reads.end());
 
     for (size_t slot = 0; state.isReached && slot < slots.size(); ++slot)
       if (lastWrite[slot] > start)
@@ -355,6 +398,7 @@ private:
   llvm::DenseMap<DeclId, size_t> slotOf;
   /// The locals that are named anywhere. Made on first use.
   llvm::DenseSet<DeclId> used;
+  llvm::DenseSet<DeclId> constants;
 
   /// Counts writes and declarations, so that a loop can tell which lie in it.
   size_t clock = 0;

@@ -27,9 +27,18 @@ float everyCase(int n)
 float noDefault(int n)
 {
     float x;
-    switch (n) { case 0: x = 1; }
+    switch (n) { case 0: x = n; }
     return x;
     //~ warning E41035 at 'x': 'x' has no value on some of the paths that lead here
+}
+
+float onlyConstants(int n)
+{
+    const float scale = 2;
+    float folded, computed;
+    if (n == 0) { folded = 3 * scale; computed = pow(scale, 2); }
+    return folded + computed;
+    //~ warning E41035 at 'computed': 'computed' has no value on some of the paths that lead here
 }
 
 float filledInALoop(int n)
