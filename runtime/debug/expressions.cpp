@@ -106,10 +106,10 @@ public:
     machine.atStop = [this](Thread& thread) { atStop(thread); };
     machine.runGroup({});
 
-    if (machine.fault && machine.fault->diagnostic.message.find("may only read") != std::string::npos)
-      problem = "an expression may not write to a buffer";
+    if (machine.fault && machine.fault->diagnostic.code == Machine::crashCode)
+      problem = "an expression may not write to a buffer, follow a stray pointer or recurse without end";
     else if (machine.fault)
-      problem = llvm::StringRef(machine.fault->diagnostic.message).split(", in thread").first;
+      problem = machine.fault->diagnostic.message;
     for (size_t i = 0; i < kernel.sites.size() && problem.empty(); ++i)
       if (block[faultsAt() + i * sizeof(flat::Fault)] != 0)
         problem = "an index is out of bounds, or a resource is not bound";

@@ -9,6 +9,10 @@ const press = (key) => code.page.keyboard.press(key);
 const view = (name) => eventually(() => code.frameOf(name));
 const isPicking = () => code.page.locator(".quick-input-widget").isVisible();
 const lenses = async () => (await code.page.locator(".codelens-decoration a").allInnerTexts()).join("|");
+const stopDebugging = async () => {
+  await code.command("Debug: Stop");
+  await code.page.locator(".debug-toolbar").waitFor({ state: "hidden" });
+};
 
 const steps = {
   async "a mistake is shown as it is typed, and goes when mended"() {
@@ -35,7 +39,7 @@ const steps = {
 
   async "an untrusted folder gets reports, and runs nothing"() {
     await code.shows(".codelens-decoration a", "stores 8 bytes");
-    assert.doesNotMatch(await lenses(), /Run|Check gradient/);
+    assert.doesNotMatch(await lenses(), /Run|Check gradient|Debug/);
     await press("F7");
     await code.shows(".failure", "no code runs in an untrusted folder", await view("results"));
     await code.command("View: Close Editors in Other Groups");
@@ -123,6 +127,60 @@ const steps = {
     await code.page.locator(".quick-input-box input").fill("2");
     await press("Enter");
     await code.shows("section", /d result \/ d x.*2304/, await view("results"));
+  },
+
+  async "a gradient is debugged from its lens, with values in the source"() {
+    await code.open("main.slang", 13, 1);
+    await press("F9");
+    await code.lens("Debug gradient", 0, isPicking);
+    await code.page.locator(".quick-input-box input").fill("2");
+    await press("Enter");
+    await code.shows(".debug-call-stack .stack-frame", "raise");
+    await code.shows(".debug-variables .monaco-list-row", /x =\s*2$/);
+    await press("F5");
+    await code.shows(".debug-variables .monaco-list-row", /x =\s*8$/);
+    await press("F5");
+    await code.shows(".debug-call-stack .stack-frame", "raise (reverse sweep)");
+    await code.shows(".view-line", /x\s=\s512\s\(∇\s1\)/);
+    await press("F5");
+    await code.shows(".view-line", /x\s=\s8\s\(∇\s192\)/);
+    await code.page.getByRole("button", { name: "Step Back" }).click();
+    await code.shows(".pane-header", "Paused on step");
+    await code.photograph("debugger");
+    await stopDebugging();
+    await code.command("Remove All Breakpoints");
+  },
+
+  async "a result leads to the thread that wrote it, and a NaN to its origin"() {
+    fs.writeFileSync(
+      `${code.folder}/roots.slang`,
+      `//TEST_INPUT: ubuffer(count=4, stride=4):out,name=roots
+      RWStructuredBuffer<float> roots;
+      float root(float x) { return sqrt(x); }
+      [numthreads(4, 1, 1)] void computeMain(uint id : SV_DispatchThreadID) { roots[3 - id] = root(2.0 - id); }`,
+    );
+    await code.open("roots.slang");
+    await code.command("patois: Run Kernel or Job");
+    const frame = await view("results");
+    await code.click("td", "1.414", frame);
+    await code.shows(".debug-variables .monaco-list-row", /id =\s*0$/);
+    await stopDebugging();
+
+    await code.click("button", "Find where the NaN", frame);
+    await code.shows(".exception-widget", "sqrt(-1) gives nan, in thread (3, 0, 0)");
+    await code.shows(".debug-variables .monaco-list-row", /x =\s*-1$/);
+    await stopDebugging();
+
+    await code.open("roots.slang");
+    await code.lens(/^Debug$/, 0, isPicking);
+    await code.page.locator(".quick-input-box input").fill("9");
+    await press("Enter");
+    await code.shows(".debug-variables .monaco-list-row", /x =\s*9$/);
+    await stopDebugging();
+    await code.command("View: Close Editor");
+    fs.rmSync(`${code.folder}/roots.slang`);
+    await code.command("View: Toggle Panel Visibility");
+    await code.open("main.slang");
   },
 
   async "generated code opens beside the source"() {
