@@ -9,6 +9,8 @@ if(PATOIS_JIT)
   find_library(SLEEF_LIBRARY sleef REQUIRED)
   # Only kernels call SLEEF, by name, so the linker must keep it although nothing in the executable does.
   target_link_libraries(patois_devices PUBLIC ${jit} "-Wl,--push-state,--no-as-needed,${SLEEF_LIBRARY},--pop-state")
+  # Nothing links it. It keeps the stand-ins of the other kind of build compiling.
+  patois_library(patois_without_jit FOLDERS without_jit ${PROJECT_SOURCE_DIR}/compiler/targets/without_jit)
 else()
   set_source_files_properties(devices/cpu.cpp PROPERTIES HEADER_FILE_ONLY ON)
   target_sources(patois_devices PRIVATE without_jit/cpu.cpp)

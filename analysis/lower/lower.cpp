@@ -99,6 +99,10 @@ ir::Function Lowerer::run() {
     const SignatureParameter& declared = signature.parameters[index];
     function.values[value].name = declared.decl ? program[declared.decl].name : Name("this");
     visible.push_back(declared.decl);
+    if (parameter.passing == ir::Passing::Out) {
+      const llvm::SaveAndRestore atParameter(out.place, parameter.place);
+      store(value, unsetValue(declared.type));
+    }
     if (!isValue) {
       locals[declared.decl] = accesses.add({.kind = Access::Pointer, .type = declared.type, .values = {value}});
     } else if (variables.contains(declared.decl) || isSettable(declared.decl, declared.type)) {
@@ -122,8 +126,10 @@ ir::Function Lowerer::run() {
   mark(ir::Mark::Entry);
   statement(body.root);
   out.place = decl.place;
+  const bool hasImplicitResult =
+      decl.kind == DeclKind::Constructor || locals.contains(body.decl) || isRefAccessor(decl);
   if (!out.isTerminated())
-    returnValue({});
+    returnValue(hasImplicitResult ? ValueId() : unsetValue(signature.result));
   return std::move(function);
 }
 

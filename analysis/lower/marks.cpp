@@ -5,6 +5,13 @@
 #include <llvm/ADT/STLExtras.h>
 
 namespace patois::lower {
+namespace {
+
+bool isUnsizedArray(sema::Program& program, TermId type) {
+  return program.builtinOf(type) == Builtin::Array && program[program[type].args[1]].value == unsizedLength;
+}
+
+} // namespace
 
 ir::Function lowerMarkedBody(sema::Program& program, const sema::Body& body, ir::TypeTable& types, DebugLevel level) {
   const Decl& decl = program[body.decl];
@@ -23,7 +30,7 @@ bool Lowerer::isSettable(DeclId local, TermId type) {
   case Builtin::Scalar: return isReal(shape.scalar) || !local || !program[local].has(Trait::Const);
   case Builtin::Vector:
   case Builtin::Matrix: return true;
-  case Builtin::Array: return program[program[type].args[1]].value != unsizedLength;
+  case Builtin::Array: return !isUnsizedArray(program, type);
   case Builtin::None: return shape.kind == DeclKind::Struct && !shape.has(Trait::Lambda);
   default: return false;
   }
@@ -57,7 +64,7 @@ void Lowerer::mark(ir::Mark::Kind kind) {
 }
 
 ValueId Lowerer::unsetValue(TermId type) {
-  if (marks == DebugLevel::None || program.builtinOf(type) == Builtin::Void)
+  if (marks == DebugLevel::None || program.builtinOf(type) == Builtin::Void || isUnsizedArray(program, type))
     return {};
   return out.emit(typeOf(type), ir::instOf({.kind = ir::Mark::Unset}));
 }

@@ -13,6 +13,15 @@ using ir::Op;
 using ir::TypeId;
 using ir::TypeKind;
 
+namespace {
+
+bool isUnset(const ir::Function& function, ValueId value) {
+  const ir::Inst* definition = ir::definitionOf(function, value);
+  return definition && ir::isMark(*definition, ir::Mark::Unset);
+}
+
+} // namespace
+
 ValueId Instantiator::refuse(const std::string& what, TypeId result) {
   parent.unsupported(what);
   return out.zero(result);
@@ -156,7 +165,9 @@ void Instantiator::instruction(ir::InstId id) {
   case Op::Store:
     for (const auto [pointer, stored] :
          llvm::zip(frame->values[inst.operands[0].index], frame->values[inst.operands[1].index]))
-      out.store(pointer, coerce(stored, shapeOf(pointer).element));
+      // An `out` parameter may turn out to be memory that other threads see, which only the user's code writes.
+      if (shapeOf(pointer).space == ir::AddressSpace::Thread || !isUnset(out.function, stored))
+        out.store(pointer, coerce(stored, shapeOf(pointer).element));
     return;
   default: break;
   }

@@ -56,7 +56,7 @@ Origins::Origins(const Code& code)
     : hasReverseSweep(llvm::any_of(code.kernel.marks, [](const flat::Mark& mark) { return isReversed(&mark); })) {}
 
 OriginId Origins::neverGiven(Place declaration, const std::string& name) {
-  const std::string message = name.empty() ? "the variable is declared here, without a value"
+  const std::string message = name.empty() ? "what is declared here starts without a value"
                                            : "'" + name + "' is 'groupshared', and so starts without a value";
   declarations.push_back({.place = declaration, .message = message});
   all.push_back({.detail = static_cast<uint32_t>(declarations.size() - 1)});

@@ -124,7 +124,9 @@ void Sanitizer::store(Thread& thread, const Step& step) {
     if (!isReal(step.type) || origins.isNeverGiven(origin))
       origin = 0;
   }
-  access(thread, step, Access::Write, loadWord(step.type, bytes) != value);
+
+  const bool hadNoValue = origins.isNeverGiven(originAt(thread, address, bytesOf(step.type)));
+  access(thread, step, Access::Write, hadNoValue || loadWord(step.type, bytes) != value);
   setOrigin(thread, address, bytesOf(step.type), origin);
 }
 

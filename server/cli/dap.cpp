@@ -27,6 +27,9 @@ public:
     request.file = get("program", &json::is_string, "the path of a Slang file", "");
     entry = get("entry", &json::is_string, "the name of a kernel", "");
     configuration = get("configuration", &json::is_string, "the name of a configuration", "");
+    request.checkpoints = get("checkpoints", &json::is_string, "the name of a plan", "store");
+    require(llvm::is_contained<llvm::StringRef>({"dense", "sparse", "store", "recompute"}, request.checkpoints),
+            "'checkpoints' takes dense, sparse, store or recompute");
     request.gradient = get("grad", &json::is_boolean, "true or false", false);
     for (const char* flag : {"stopOnEntry", "noDebug", "findNaN"})
       get(flag, &json::is_boolean, "true or false", false);

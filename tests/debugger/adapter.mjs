@@ -337,6 +337,12 @@ test("the reverse sweep steps up the lines", async (t) => {
   }
 });
 
+test("a plan that replays shows the same gradients", async (t) => {
+  const session = await Session.open(t, gradient);
+  await session.start({ ...ofGradient, checkpoints: "recompute" }, { at: "y = y * w", hitCondition: "4" });
+  assert.deepEqual(await session.values("Gradients"), { x: "1", w: "(0, 72)", y: "15" });
+});
+
 test("a forward derivative shows tangents", async (t) => {
   const session = await Session.open(t, gradient);
   await session.start({ bind: ["results=zeros:1"] }, "return squared");
@@ -441,6 +447,7 @@ test("bad launch arguments are named, and the session lives on", async (t) => {
     [{ entry: "other" }, /'other'/],
     [{ bind: { nothing: 1 } }, /nothing/],
     [{ stopOnEntry: "yes" }, /'stopOnEntry' takes/],
+    [{ checkpoints: "some" }, /'checkpoints' takes/],
     [{ grad: true }, /'grad' needs 'function'/],
     [{ function: "square", arguments: [1, 2] }, /argument/],
     [{ function: "square", arguments: [1], grad: true }, /no backward derivative/],

@@ -129,6 +129,17 @@ class Sanitizer(KernelTest):
         self.passes(kernel("Pair p; give(p.a); Pair q = p; results[id.x] = first(q);", pair))
         self.passes(kernel("Bits b; b.low = 1; results[id.x] = b.low;", "struct Bits { uint low : 3; uint high : 5; }"))
 
+    def test_outputs_and_results_that_were_never_given(self):
+        for body, declaration in [
+            ("float x = 0; give(id.x, x); results[id.x] = x;", "void give(uint i, out float x) { if (i > 0) x = 1; }"),
+            ("results[id.x] = some(id.x);", "float some(uint i) { if (i > 0) return 1; }"),
+        ]:
+            self.finds(r":4:\d+: error\[E92026.*\(0, 0, 0\).*:2:.*without a value", kernel(body, declaration))
+        self.passes(kernel("give(results[id.x]);", "void give(out float x) { x = 1; }"))
+
+    def test_a_first_zero_is_a_write(self):
+        self.finds("E92024", kernel("if (id.x == 3) flag = 0; results[id.x] = flag;", "groupshared int flag;"))
+
     def test_a_local_of_no_type(self):
         self.passes(kernel("let nothing = idle();", "void idle() {}"))
 
