@@ -89,9 +89,10 @@ private:
 
   void checkData(DeclId global, TermId type) {
     const Builtin element = program.builtinOf(subject.elementOf(type));
-    const bool isPlaced = llvm::any_of(std::array{Attr::PushConstant, Attr::ShaderRecord, Attr::ConstantId,
-                                                  Attr::SpecializationConstant, Attr::In, Attr::Out},
-                                       [&](Attr attribute) { return has(global, attribute); });
+    const bool isPlaced = llvm::any_of(
+        std::array{Attr::PushConstant, Attr::ShaderRecord, Attr::ConstantId, Attr::SpecializationConstant, Attr::In,
+                   Attr::Out, Attr::RayPayload, Attr::CallablePayload, Attr::HitAttributes, Attr::HitObjectAttributes},
+        [&](Attr attribute) { return has(global, attribute); });
     if (isPlaced || element == Builtin::Opaque)
       return;
 

@@ -26,7 +26,9 @@ bool startsWithoutValue(sema::Program& program, DeclId decl) {
                                       !program[member].has(Trait::Synthesized) && program[member].parameters.empty();
                              });
   return !isConstructed && flow::needsValue(program, type) &&
-         llvm::none_of(std::array{Attr::Semantic, Attr::In, Attr::HitAttributes, Attr::ExternCpp}, has);
+         llvm::none_of(std::array{Attr::Semantic, Attr::In, Attr::HitAttributes, Attr::HitObjectAttributes,
+                                  Attr::RayPayload, Attr::CallablePayload, Attr::ExternCpp},
+                       has);
 }
 
 void checkGlobals(const Subject& subject, llvm::DenseSet<DeclId> unwritten, llvm::ArrayRef<const Body*> bodies) {

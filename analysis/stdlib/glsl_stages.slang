@@ -189,4 +189,19 @@ namespace __glsl
 
     /// The pixel's stencil reference.
     out int gl_FragStencilRef : SV_StencilRef;
+
+    /// The opposite of each element.
+    vector<bool, N> not<int N>(vector<bool, N> value) { return !value; }
+
+    /// Zero, as GLSL now defines it.
+    [deprecated("it always gives 0")] float noise1<T : __RealShape>(T x) { return 0; }
+
+    /// Zero, as GLSL now defines it.
+    [deprecated("it always gives 0")] float2 noise2<T : __RealShape>(T x) { return 0; }
+
+    /// Zero, as GLSL now defines it.
+    [deprecated("it always gives 0")] float3 noise3<T : __RealShape>(T x) { return 0; }
+
+    /// Zero, as GLSL now defines it.
+    [deprecated("it always gives 0")] float4 noise4<T : __RealShape>(T x) { return 0; }
 }

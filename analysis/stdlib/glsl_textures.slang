@@ -397,4 +397,31 @@ namespace __glsl
     {
         return s.SampleCmpLevel(p.xy / p.w, p.z / p.w, lod);
     }
+
+    typealias Sampler2DRect<T : ITexelElement> = Sampler2D<T>;
+    typealias SamplerBuffer<T : ITexelElement> = Buffer<T>;
+
+    /// The size of a mip level of a depth texture.
+    vector<int, S.planeDimensions + A> textureSize<S : __ITextureShape, int A, int F>(_Texture<float, S, A, 0, 0, 0, 1, 1, F> s, int lod)
+    {
+        return __convert<vector<int, S.planeDimensions + A>>(__textureSize(s, lod));
+    }
+
+    /// The size of a texture that has one level.
+    vector<int, S.planeDimensions + A> textureSize<T : ITexelElement, S : __ITextureShape, int A, int M, int C, int D, int B, int F>(_Texture<T, S, A, M, C, 0, D, B, F> s)
+    {
+        return __convert<vector<int, S.planeDimensions + A>>(__textureSize(s, 0));
+    }
+
+    /// The size of an image with several samples in a texel.
+    vector<int, S.planeDimensions + A> imageSize<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 1, 0, 1, 0, 0, F> image)
+    {
+        return __convert<vector<int, S.planeDimensions + A>>(__textureSize(image, 0));
+    }
+
+    /// Samples with a bias, a whole number of texels away.
+    T textureOffset<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p, constexpr vector<int, S.planeDimensions> offset, float bias)
+    {
+        return s.SampleBias(p, bias, offset);
+    }
 }
