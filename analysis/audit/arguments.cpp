@@ -7,7 +7,7 @@
 namespace patois::audit {
 namespace {
 
-constexpr Message<Text> libraryNeedsConstant{40012, "the argument for '{0}' must be known at compile time"};
+constexpr Message<Text> libraryNeedsConstant{40012, "this is passed for '{0}', so it must be known at compile time"};
 constexpr Message<Text> needsConstant{40013, "'{0}' is 'constexpr', but this argument is known only at run time"};
 constexpr Message<Text, Text> weakAlignment{41300,
                                             "an alignment of {0} is less than the {1} that the value's parts need"};
@@ -45,6 +45,12 @@ public:
         }
       });
     return found;
+  }
+
+  /// What a local was declared with, or else the value itself.
+  ExprId definitionOf(ExprId value) const {
+    const ExprId declared = body[value].kind == ExprKind::Local ? initial.lookup(body[value].decl) : ExprId();
+    return declared ? declared : value;
   }
 
 private:
@@ -107,9 +113,12 @@ void checkArguments(const Subject& subject, const Body& body) {
 
       if (!origins)
         origins.emplace(program, body);
-      if (origins->isInput(argument))
-        subject.report(body[argument].place ? body[argument].place : call.place,
-                       isOfLibrary ? libraryNeedsConstant : needsConstant, subject.nameOf(parameter));
+      if (!origins->isInput(argument))
+        continue;
+
+      const Place place = body[isOfLibrary ? origins->definitionOf(argument) : argument].place;
+      subject.report(place ? place : call.place, isOfLibrary ? libraryNeedsConstant : needsConstant,
+                     subject.nameOf(parameter));
     }
   });
 }

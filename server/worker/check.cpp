@@ -9,7 +9,9 @@ namespace patois::worker {
 namespace {
 
 /// What patois cannot compile yet is no mistake in code that another compiler may be meant for.
-bool isLimitOfOurs(const Diagnostic& diagnostic) { return diagnostic.code == 92001 || diagnostic.code == 93003; }
+bool isLimitOfOurs(const Diagnostic& diagnostic) {
+  return llvm::is_contained({92001U, 93002U, 93003U}, diagnostic.code);
+}
 
 bool has(llvm::ArrayRef<Diagnostic> list, const Diagnostic& wanted) {
   return llvm::any_of(list, [&](const Diagnostic& each) {

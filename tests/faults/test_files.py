@@ -141,7 +141,7 @@ void raise(uint i: SV_DispatchThreadID) { values[i] = SCALE * twice(values[i]) +
         (self.root / "my lib").symlink_to("real")
         for name, text in files.items():
             (self.root / name).write_text(text)
-        self.assertIn("unreachable", self.patois("check", "k.slang").stdout)
+        self.assertIn("E41000", self.patois("check", "k.slang").stdout)
         self.patois("check", "k.slang", "--write-baseline", "baseline.json")
         files["baseline.json"] = "// café\n" + (self.root / "baseline.json").read_text()
         for name, text in files.items():
