@@ -2,6 +2,7 @@
 #include "analysis/ide/diagnose.h"
 #include "analysis/ide/features.h"
 #include "analysis/ide/imports.h"
+#include "analysis/ide/mends.h"
 #include "analysis/ide/relations.h"
 #include "analysis/ide/scope.h"
 #include "analysis/ide/stubs.h"
@@ -24,7 +25,9 @@ enum Code : uint32_t {
   NotStorage = 30047,
   MutatingCallOnConstant = 30050,
   UnboundedLoop = 30510,
+  IdleNoDiff = 38033,
   MissingRequirement = 38100,
+  MisfitMember = 38105,
   RequirementNotDifferentiable = 38110,
   LostDerivative = 41022,
   LostGradient = 91001,
@@ -64,11 +67,14 @@ public:
       current = diagnostic;
       const size_t before = found.size();
       mend(diagnostic);
-      if (found.size() == before + 1 && llvm::is_contained({UndefinedName, RequirementNotDifferentiable, NotAssignable,
-                                                            NotStorage, MutatingCallOnConstant},
+      if (found.size() == before + 1 && llvm::is_contained({UndefinedName, MisfitMember, RequirementNotDifferentiable,
+                                                            NotAssignable, NotStorage, MutatingCallOnConstant},
                                                            diagnostic.code))
         found.back().isCertain = true;
-      if (diagnostic.code == UndefinedName || diagnostic.code == NoSuchMember)
+      if (std::optional<Fix> word = mendWord(view, diagnostic))
+        offer(word->title, std::move(word->edits));
+      const bool isAboutDerivative = !diagnostic.notes.empty() && diagnostic.notes[0].place;
+      if (diagnostic.code == UndefinedName || (diagnostic.code == NoSuchMember && !isAboutDerivative))
         misspelt.push_back(diagnostic);
     }
     current.reset();
@@ -109,12 +115,42 @@ private:
       offer("Bound the loop with [MaxIters]", {attributeBefore(extentOf(program, place), "[MaxIters(64)]")});
       break;
     case RequirementNotDifferentiable: offerAttribute(program.declAt(place), "[Differentiable]"); break;
+    case MisfitMember: meetDifferentiable(program.declAt(place)); break;
+    case IdleNoDiff: offerAttribute(enclosingFunction(program, place), "[Differentiable]"); break;
+    case NoSuchMember: giveDerivative(diagnostic); break;
     case MissingRequirement: implementRequirements(diagnostic.range); break;
     case NotAssignable:
     case NotStorage:
     case MutatingCallOnConstant: allowMutation(place); break;
     default: break;
     }
+  }
+
+  /// Only when the member lacks nothing but the derivative that a requirement of its name has.
+  void meetDifferentiable(DeclId member) {
+    if (!member || !program[member].isFunction())
+      return;
+    const Signature own = program.signatureOf(program.selfTerm(member));
+    const DeclId container = program[member].parent;
+    const TermId self =
+        program[container].kind == DeclKind::Extension ? program.typeOf(container) : program.selfTerm(container);
+
+    for (const TermId base : program.basesOf(self))
+      for (const DeclId required : llvm::to_vector(program.membersOf(program[base].decl))) {
+        if (program[required].name != program[member].name || !program[required].isFunction())
+          continue;
+        const Signature wanted = program.signatureOf(program.selfTerm(required));
+        if (wanted.differentiability > own.differentiability && wanted.parameters.size() == own.parameters.size())
+          return offerAttribute(member, "[Differentiable]");
+      }
+  }
+
+  /// The note of a missing derivative is at its function.
+  void giveDerivative(const Diagnostic& diagnostic) {
+    const DeclId function =
+        diagnostic.notes.empty() || !diagnostic.notes[0].place ? DeclId() : program.declAt(diagnostic.notes[0].place);
+    if (function && !program.attributeOf(function, Attr::ForwardDifferentiable))
+      offerAttribute(function, "[Differentiable]");
   }
 
   /// The last note of a lost gradient is at the struct that drops it, if there is one.

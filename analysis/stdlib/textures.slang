@@ -137,9 +137,9 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     /// The value of one sample of one texel.
     T Load(__Texel location, int sampleIndex) { return __load(__texelOf(location), sampleIndex); }
     /// The value of one sample of one texel.
-    T Load(__Texel location, int sampleIndex, __Offset offset) { return __load(__texelOf(location) + __texelOf(offset), sampleIndex); }
+    T Load(__Texel location, int sampleIndex, constexpr __Offset offset) { return __load(__texelOf(location) + __texelOf(offset), sampleIndex); }
     /// The value of one sample of one texel.
-    T Load(__Texel location, int sampleIndex, __Offset offset, out uint status) { status = __residency(); return Load(location, sampleIndex, offset); }
+    T Load(__Texel location, int sampleIndex, constexpr __Offset offset, out uint status) { status = __residency(); return Load(location, sampleIndex, offset); }
     /// The value of one sample of one texel.
     T Load(vector<int, Shape.dimensions + isArray + 1> locationAndSample)
     {

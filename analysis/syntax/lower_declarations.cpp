@@ -1,4 +1,5 @@
 // Lowers declarations, and checks that each stands where its kind may.
+#include "analysis/language/attributes.h"
 #include "analysis/syntax/literals.h"
 #include "analysis/syntax/lowering.h"
 
@@ -19,6 +20,7 @@ constexpr Message<> subscriptWithoutType{30901, "a subscript needs '-> Type' aft
 constexpr Message<Text, Text> misplaced{30102, "{0} cannot be declared {1}"};
 constexpr Message<> anonymousScopedEnum{32001, "an 'enum class' needs a name"};
 constexpr Message<> declaresNothing{39999, "this declares nothing; a name must follow the type"};
+constexpr Message<Text> namespaceVisibility{36005, "a namespace cannot be '{0}'; mark its members"};
 
 enum Home : uint8_t { InFile = 1, InType = 2, InInterface = 4, InFunction = 8 };
 
@@ -269,6 +271,10 @@ NodeId Lowering::namespaces(Concrete node, Declaration& parts) {
   for (const Concrete child : node)
     if (child.role() == Field::name && names.size() < mostDepth)
       names.push_back(child);
+  for (const NodeId modifier : parts.modifiers)
+    if (const Node& word = tree[modifier]; word.attribute() == Attr::Internal || word.attribute() == Attr::Private)
+      problems.push_back(problem(word.focus, namespaceVisibility, word.name.text()));
+
   parts.body = members(node[Field::body], Kind::Namespace);
   for (;;) {
     parts.focus = names.pop_back_val();

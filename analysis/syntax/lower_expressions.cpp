@@ -138,10 +138,6 @@ NodeId Lowering::generic(Concrete node) {
   const Concrete arguments = node[Field::arguments];
   const Nodes items = operands(arguments, expression(node[Field::base]));
   for (const NodeId argument : llvm::drop_begin(items)) {
-    constexpr Message<> constantType{20018, "'const' applies to variables, not to types"};
-    if (at(argument).kind == Kind::ModifiedType && at(argument).name == "const")
-      problems.push_back(problem(at(argument).focus, constantType));
-
     if (at(argument).kind != Kind::NoDiff)
       continue;
     at(argument).kind = Kind::ModifiedType;

@@ -17,6 +17,7 @@ constexpr Message<> countNeedsEquality{30436, "a pack's size can only be constra
 constexpr Message<> oneOperand{20001, "this constraint takes one operand"};
 constexpr Message<> lateAttribute{31204, "attributes belong before 'struct'", Severity::Warning};
 constexpr Message<> lateAttributeError{31205, "attributes must stand before 'struct'"};
+constexpr Message<Text> semanticWithArguments{20001, "the semantic '{0}' takes no arguments"};
 
 /// `major.minor`, or in quotes `major.minor.patch`.
 bool isVersion(Text spelling) {
@@ -59,6 +60,8 @@ Lowering::Declaration Lowering::header(Concrete node) {
       Node& semantic = at(parts.modifiers.back());
       const Attr named = findAttribute(AttributeForm::Colon, semantic.name.text());
       semantic.value = static_cast<uint64_t>(semantic.childCount == 0 ? Attr::Semantic : named);
+      if (semantic.childCount != 0 && named == Attr::Unknown)
+        report(child[Field::name], semanticWithArguments, child[Field::name].text());
     } else if (child.is(Rule::attribute_list)) {
       if (version >= LanguageVersion::V2025)
         report(child, version >= LanguageVersion::V2026 ? lateAttributeError : lateAttribute);
@@ -149,6 +152,15 @@ NodeId Lowering::parameter(Concrete node) {
   Declaration parts = header(node);
   parts.type = declaredType(parts.type, node);
   parts.body = expression(node[Field::value]);
+
+  // A parameter that is written `name : Type` is a constant, unless it passes a value back.
+  const Concrete name = node[Field::name];
+  const Concrete type = node[Field::type];
+  const auto passesBack = [&](NodeId modifier) {
+    return llvm::is_contained({Attr::Out, Attr::InOut, Attr::Ref}, tree[modifier].attribute());
+  };
+  if (name && type && &name.first() < &type.first() && llvm::none_of(parts.modifiers, passesBack))
+    parts.flags = Let;
   return add(Kind::Parameter, parts);
 }
 

@@ -71,6 +71,11 @@ enum class TermOp : uint8_t {
   Last,
   TrimFirst,
   TrimLast,
+  // These make one pack of sizes from others.
+  ShapeConcat,  // (shape, shape, axis)
+  ShapePermute, // (shape, order)
+  ShapeSwap,    // (shape, axis, axis)
+  ShapeReduce,  // (shape, axis)
 };
 
 struct Term {

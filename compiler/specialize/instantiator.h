@@ -98,6 +98,7 @@ private:
   void refuseIfReached(uint32_t code, const std::string& message);
   void checkMissingReturn();
   void checkExtract(const ir::Inst& inst, ValueId whole);
+  void checkIndex(ir::TypeId whole, ValueId index);
   void checkDispatch(TermId interface, ValueId tag);
   void checkCall(TermId callee, const Values& arguments);
   void checkOutputs(TermId callee);

@@ -1,4 +1,5 @@
 // Mistakes that show only in an instance. Each is an error if its code is still there once the module is optimised.
+#include "analysis/ir/print.h"
 #include "analysis/ir/walk.h"
 #include "analysis/lower/lower.h"
 #include "compiler/specialize/instantiator.h"
@@ -14,6 +15,7 @@ using ir::TypeKind;
 namespace {
 
 using Text = std::string;
+constexpr Message<Text, Text> outOfBounds{30029, "the index {0} is outside '{1}'"};
 constexpr Message<Text> mixedOutputs{
     30118, "'{0}' gives a differentiable pointer and also has differentiable values; split it in two"};
 constexpr Message<Text, Text> missingReturn{41009,
@@ -65,6 +67,17 @@ void Instantiator::checkExtract(const ir::Inst& inst, ValueId whole) {
   const bool isOfValue = inst.immediates[0] == 1 && program.builtinOf(termOf(inst.operands[0])) == Builtin::Optional;
   if (isStrict() && isOfValue && ir::definedBy(out.function, whole, Op::Zero) && !out.function.fromLibrary)
     refuseIfReached(valueOfNone.code, valueOfNone.format);
+}
+
+void Instantiator::checkIndex(ir::TypeId whole, ValueId index) {
+  const ir::Type& array = types[whole];
+  if (!isStrict() || array.kind != TypeKind::Array || array.count == 0 || out.function.fromLibrary)
+    return;
+
+  const std::optional<int64_t> known = ir::constantOf(out.function, index);
+  if (known && static_cast<uint64_t>(*known) >= array.count)
+    refuseIfReached(outOfBounds.code,
+                    fillMessage(outOfBounds.format, {std::to_string(*known), ir::typeName(types, whole)}));
 }
 
 void Instantiator::checkDispatch(TermId interface, ValueId tag) {

@@ -65,12 +65,15 @@ Values Instantiator::value(const ir::Inst& inst) {
   case Op::Insert: return {insert(operands[0], inst.immediates[0], operands[1])};
   case Op::InsertAt: return {out.emit(typeOf(operands[0]), Op::InsertAt, operands)};
   case Op::ExtractAt: {
+    checkIndex(typeOf(operands[0]), operands[1]);
     const ir::Type& whole = shapeOf(operands[0]);
     const auto index = ir::constantOf(out.function, operands[1]);
     return {index && static_cast<uint64_t>(*index) < whole.count ? part(operands[0], *index)
                                                                  : out.emit(whole.element, Op::ExtractAt, operands)};
   }
-  case Op::ElementAddress: return {out.elementAddress(operands[0], operands[1])};
+  case Op::ElementAddress:
+    checkIndex(shapeOf(operands[0]).element, operands[1]);
+    return {out.elementAddress(operands[0], operands[1])};
   case Op::GlobalAddress:
     if (!inst.immediates.empty())
       return {out.emit(types.pointer(type()), Op::GlobalAddress, {},

@@ -69,9 +69,10 @@ std::string read(const llvm::Twine& path) {
   return buffer ? (*buffer)->getBuffer().str() : "";
 }
 
-/// A code is declared as a `Message`, as a constant named `...Code`, or as a row of the lints' table.
+/// A code is declared as a `Message`, as a constant named `...Code`, or as a row of the lints' table. A round constant
+/// only starts a range.
 void addCodes(StringRef source, std::set<std::string>& codes) {
-  static const llvm::Regex message("^[^;{]*> [A-Za-z0-9]+\\{[ \n]*([0-9]+),"), constant("^([0-9]+);"),
+  static const llvm::Regex message("^[^;{]*> [A-Za-z0-9]+\\{[ \n]*([0-9]+),"), constant("^([0-9]*[1-9]0?0?);"),
       lint("^([a-z-]+)\"");
 
   for (const auto& [start, rest] :
@@ -94,7 +95,7 @@ std::set<std::string> codesInTheSource() {
   return codes;
 }
 
-TEST(Catalogue, DISABLED_ExplainsEveryCodeInTheSource) {
+TEST(Catalogue, ExplainsEveryCodeInTheSource) {
   const std::set<std::string> codes = codesInTheSource();
   EXPECT_THAT(codes, testing::IsSupersetOf({"30015", "90100", "lost-gradient"}));
 
@@ -105,7 +106,7 @@ TEST(Catalogue, DISABLED_ExplainsEveryCodeInTheSource) {
   EXPECT_EQ(llvm::join(unexplained, " "), "");
 }
 
-TEST(Catalogue, DISABLED_ListsEveryNumberOfTheReference) {
+TEST(Catalogue, ListsEveryNumberOfTheReference) {
   const std::string list = read("tests/files/reference_numbers.txt");
   llvm::SmallVector<StringRef> numbers;
   llvm::SplitString(StringRef(list).split('\n').second, numbers);

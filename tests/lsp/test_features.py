@@ -242,15 +242,16 @@ class Writing(ServerTest):
         self.assertEqual(edit["newText"].strip(), "import lobes;")
 
     def fixes(self, markup, title):
-        """The fix must leave no error, and change the text."""
+        """The fix must leave no error, and change a file."""
         with self.subTest(title=title):
-            before = self.start(markup).text
+            self.start(markup)
+            before = dict(self.texts)
             at = self.document.position(self.cursor)
             actions = self.ask("codeAction", range={"start": at, "end": at}, context={"diagnostics": []})
             self.assertIn(title, [action["title"] for action in actions])
             self.apply(next(action["edit"] for action in actions if action["title"] == title))
             self.assertEqual(self.errors(), [], self.document.text)
-            self.assertNotEqual(self.document.text, before)
+            self.assertNotEqual(self.texts, before)
 
     def test_fixes(self):
         lost = "float g(float x) { return x; }\n[Differentiable]\nfloat f(float x) { return §g(x); }"
@@ -269,6 +270,33 @@ class Writing(ServerTest):
         )
         self.fixes("float §f(float x, int n) { return x; }", "Write a custom backward derivative")
         self.fixes("float §f(float x, int n) { return x; }", "Write a custom forward derivative")
+
+    def test_fixes_of_one_word(self):
+        default = "interface I { int f() { return 1; } }\n"
+        throws = "enum E { A }\nint g() throws E { return 1; }\n"
+        lamp = "//- lamp.slang\nmodule lamp;\npublic struct Lamp { %s float watts; }\n//- main.slang\nimport lamp;\n"
+        for title, markup in [
+            ("Add 'override'", default + "struct S : I { [ForceInline] int §f() { return 2; } }"),
+            ("Remove 'override'", "struct S { override int §f() { return 2; } }"),
+            ("Add 'try'", throws + "int f() throws E { return §g(); }"),
+            ("Add 'new'", "class C { __init() {} }\nvoid f() { C c = §C(); }"),
+            ("Remove 'new'", "struct S { __init() {} }\nvoid f() { S s = §new S(); }"),
+            ("Change '=' to '=='", "int f(int a) { if (a §= 1) return 2; return a; }"),
+            ("Change '->' to '.'", "struct S { int a; }\nint f(S s) { return s->§a; }"),
+            ("Change 'let' to 'var'", "int f() { let a = 1; §a = 2; return a; }"),
+            ("Change 'let' to 'var'", "int2 f() { let a = int2(1); a.§x = 2; return a; }"),
+            ("Add 'public'", lamp % "" + "float f(Lamp l) { return l.§watts; }"),
+            ("Change 'private' to 'public'", lamp % "private" + "float f(Lamp l) { return l.§watts; }"),
+            ("Remove 'inout'", "§inout struct S { int a; }"),
+            ("Add 'static'", "const float §gain = 2;"),
+            ("Mark 'f' [Differentiable]", "float g(float x) { return x; }\nfloat f(float x) { return §no_diff g(x); }"),
+            ("Mark 'f' [Differentiable]", "float f(float x) { return x; }\nvoid g() { fwd_diff(§f)(diffPair(1.0)); }"),
+            (
+                "Mark 'f' [Differentiable]",
+                "interface I { [Differentiable] float f(float x); }\nstruct S : I { float §f(float x) { return x; } }",
+            ),
+        ]:
+            self.fixes(markup, title)
 
     def test_rename_refuses(self):
         for markup, name, reason in [

@@ -41,6 +41,15 @@ class CompileTest(ShaderTest):
         source = TWO + "[Differentiable] float cube(float x) { return x * x * x; }"
         self.assertIn("cube", self.patois(source, "-o", "a.spv", "-report-checkpoint-intermediates").stderr)
 
+    def test_a_constant_index_is_refused_only_where_it_is_reached(self):
+        source = """
+            RWStructuredBuffer<float> o;
+            static const int count = %d;
+            [shader("compute")] [numthreads(1, 1, 1)] void k() { float a[2] = {o[0], o[1]}; if (count > 2) o[0] = a[2]; }
+            """
+        self.assertIn("OpEntryPoint", self.compile(source % 2))
+        self.assertIn("error[E30029]", self.patois(source % 3, "-target", "spirv-asm", status=1).stderr)
+
     def test_a_failure_keeps_the_old_output(self):
         self.compile(TWO)
         before = {path.name: path.read_bytes() for path in self.root.iterdir() if path.suffix != ".slang"}

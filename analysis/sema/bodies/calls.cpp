@@ -6,6 +6,8 @@
 #include "analysis/sema/services/derivatives.h"
 #include "analysis/sema/services/lookup.h"
 #include "analysis/sema/services/overloads.h"
+#include "analysis/sema/services/queries.h"
+#include "analysis/sema/services/shapes.h"
 #include "analysis/sema/services/terms.h"
 #include "analysis/sema/store/declare.h"
 #include "analysis/sema/store/resolve.h"
@@ -33,9 +35,25 @@ constexpr Message<> uncaughtInDefer{30114, "an error cannot leave a 'defer': cat
 constexpr Message<TermId, TermId> otherError{30095, "this call throws '{0}', but the function throws '{1}'"};
 constexpr Message<DeclId, StringRef> deprecated{31200, "'{0}' is deprecated: {1}", Severity::Warning};
 constexpr Message<DeclId, StringRef> removed{31207, "'{0}' is not in this version of the language: {1}"};
+constexpr Message<TermId> needsNew{30066, "'{0}' is a class, so its objects are made with 'new'"};
+constexpr Message<DeclId, DeclId> mutatesCopy{
+    30067, "'{0}' would change a copy of '{1}', which cannot be copied; make it 'inout'"};
+
+void checkMutated(Context& cx, NodeId node, DeclId method, ExprId object) {
+  checkReadable(cx, object);
+
+  const Expr& root = rootOf(cx, object);
+  const bool isInput =
+      root.kind == ExprKind::Local && cx[root.decl].kind == DeclKind::Parameter && cx[root.decl].passing == Passing::In;
+  if (isInput && isNonCopyable(cx, root.type) && cx[method].kind == DeclKind::Function &&
+      cx[method].module != libraryModule)
+    report(cx, node, mutatesCopy, method, root.decl);
+}
 
 ExprId passArgument(Context& cx, ExprId argument, const SignatureParameter& parameter) {
   const TermId type = parameter.type;
+  if (parameter.decl)
+    checkQualifiers(cx, argument, parameter.decl);
   if (parameter.decl && cx[parameter.decl].has(Trait::Constexpr) && variesAtRunTime(cx, argument))
     report(cx, argument, cx[parameter.decl].module == libraryModule ? needsConstant : notConstexpr, parameter.name);
   if (cx[type].hasOpened && eraseOpened(cx, type) == eraseOpened(cx, typeOf(cx, argument))) {
@@ -126,6 +144,8 @@ ExprId checkCall(Context& cx, NodeId node) {
       return special;
   const ExprId callee = checkExpr(cx, calleeNode);
   const Exprs arguments = checkArguments(cx, cx.children(node).drop_front());
+  if (const TermId type = cx[callee].term; cx[callee].kind == ExprKind::Type && isClass(cx, type))
+    return report(cx, node, needsNew, type);
   return callValue(cx, node, callee, arguments);
 }
 
@@ -231,7 +251,7 @@ ExprId buildCall(Context& cx, NodeId node, const Overloads& callee, const Candid
              cx[decl].kind != DeclKind::Subscript && !cx[typeOf(cx, object)].hasError)
       object = report(cx, callee.node ? callee.node : node, mutatesImmutable, cx[decl].name);
     else if (self.passing == Passing::InOut)
-      checkReadable(cx, object);
+      checkMutated(cx, node, decl, object);
     operands.push_back(object);
   }
   for (const SignatureParameter& parameter : parameters) {
@@ -258,6 +278,8 @@ ExprId buildCall(Context& cx, NodeId node, const Overloads& callee, const Candid
                            : Name())
     return inlineCall(cx, node, how, signature.result, operands);
   checkThrowing(cx, node, signature.error);
+  if (!cx[decl].generics.empty() && cx[decl].module != libraryModule && !checkShapes(cx, node, signature.result))
+    return absorb(cx);
   const ExprId call = add(cx,
                           {.kind = ExprKind::Call,
                            .type = signature.result,

@@ -19,6 +19,8 @@ constexpr Message<TermId, TermId> cannotCast{30019, "cannot convert '{0}' to '{1
 constexpr Message<TermId> repeatsComponent{
     31200, "three components for '{0}' are deprecated, and the scalar counts twice; give all four", Severity::Warning};
 constexpr Message<TermId> threeForFour{31207, "'{0}' needs four components here; three are no longer enough"};
+constexpr Message<TermId, TermId> rivalCasts{
+    30080, "several constructors of '{1}' could take this '{0}'; convert it to the parameter of one"};
 
 /// None when it is not known yet.
 std::optional<int64_t> scalarCountOf(const Context& cx, const Shape& shape) {
@@ -163,6 +165,26 @@ ExprId constructNumeric(Context& cx, NodeId node, TermId type, ArrayRef<ExprId> 
   return to.rank == Rank::Matrix && count(to) ? matrixOf(cx, node, type, parts, shapes, count(to) == total) : ExprId();
 }
 
+/// A number that is cast to a plain struct sets its first field. None when it does not fit.
+ExprId withFirstField(Context& cx, NodeId node, TermId type, ExprId value) {
+  const auto fields = fieldsOf(cx, type);
+  ExprId result;
+  const bool fits = !fields.empty() && succeeds(cx, [&] {
+    result = fillFields(cx, node, type, {convert(cx, value, typeOf(cx, fields[0]))});
+  });
+  return fits ? result : ExprId();
+}
+
+/// How many of the constructors take a number that the struct could be cast to.
+size_t countIndirectFits(Context& cx, ArrayRef<Candidate> constructors, ExprId value) {
+  if (shapeOf(cx, typeOf(cx, value)))
+    return 0;
+  return llvm::count_if(constructors, [&](const Candidate& candidate) {
+    return candidate.failure == Failure::Type && shapeOf(cx, candidate.expected) &&
+           succeeds(cx, [&] { construct(cx, {}, candidate.expected, {value}); });
+  });
+}
+
 } // namespace
 
 bool hasUserConstructor(Context& cx, DeclId decl, bool withParameters) {
@@ -260,9 +282,14 @@ ExprId construct(Context& cx, NodeId node, TermId type, ArrayRef<ExprId> argumen
   }
   if (isSingle && cx[arguments[0]].kind == ExprKind::InitList && best.empty())
     return convertList(cx, arguments[0], type);
+  if (isSingle && !applies && isPlainStruct(cx, type) && shapeOf(cx, typeOf(cx, arguments[0])))
+    if (const ExprId filled = withFirstField(cx, node, type, arguments[0]))
+      return filled;
+  if (isSingle && best.size() > 1 && (applies || countIndirectFits(cx, best, arguments[0]) > 1))
+    return report(cx, node, rivalCasts, typeOf(cx, arguments[0]), type);
   if (!best.empty() && !shapeOf(cx, type))
     return reportCallFailure(cx, node, constructors, best, arguments);
-  if (isSingle && isAbstract(cx, typeOf(cx, arguments[0])) && cx[typeOf(cx, arguments[0])].hasOpened)
+  if (isSingle && cx[arguments[0]].kind != ExprKind::InitList && !constructors.hidden)
     return report(cx, arguments[0], cannotCast, typeOf(cx, arguments[0]), type);
   if (constructors.hidden)
     return constructors.node = node, reportUnknown(cx, constructors, type);
@@ -322,10 +349,6 @@ ExprId explicitCast(Context& cx, ExprId value, TermId to) {
     return value;
   ExprId result;
   if (succeeds(cx, [&] { result = construct(cx, node, to, {value}); }))
-    return result;
-  // A cast of a number to a plain struct sets its first field.
-  if (isPlainStruct(cx, to) && shapeOf(cx, expr.type) && !fieldsOf(cx, to).empty() &&
-      succeeds(cx, [&] { result = fillFields(cx, node, to, {convert(cx, value, typeOf(cx, fieldsOf(cx, to)[0]))}); }))
     return result;
   return report(cx, value, cannotCast, expr.type, to);
 }

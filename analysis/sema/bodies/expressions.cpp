@@ -7,6 +7,7 @@
 #include "analysis/sema/services/derivatives.h"
 #include "analysis/sema/services/lookup.h"
 #include "analysis/sema/services/overloads.h"
+#include "analysis/sema/services/queries.h"
 #include "analysis/sema/services/terms.h"
 #include "analysis/sema/store/declare.h"
 #include "analysis/sema/store/resolve.h"
@@ -33,6 +34,88 @@ constexpr Message<TermId> castsToInterface{30302, "'as' converts to a concrete t
 constexpr Message<> eachOutsideExpand{30104, "'each' must be inside an 'expand'"};
 constexpr Message<TermId> eachOfNonPack{30103, "'each' takes a pack or a tuple, not '{0}'"};
 constexpr Message<> expandWithoutEach{30105, "'expand' needs an 'each' inside it"};
+constexpr Message<> assignsInCondition{30057, "this condition assigns; write '==', or put it in parentheses"};
+constexpr Message<TermId, TermId> testsBaseStruct{
+    30300, "only an interface value can turn out to be a '{1}', and '{0}' is a struct"};
+constexpr Message<TermId> pointerToClass{30400, "'{0}' is a class, so there can be no pointer to it"};
+constexpr Message<DeclId> idleNoDiff{38033, "'no_diff' has no derivative to drop, because '{0}' is not differentiable"};
+constexpr Message<> constantType{20018, "'const' applies to variables, not to types"};
+constexpr Message<Name> notOfTypes{31201, "'{0}' is not allowed on a type"};
+
+/// The function around us if it is neither differentiable nor a derivative itself; otherwise none.
+DeclId plainFunctionAround(Context& cx) {
+  const DeclId function = cx.owner;
+  if (!cx[function].isFunction() || cx[function].has(Trait::Synthesized) || cx[function].name == "$derivative" ||
+      cx.module == libraryModule)
+    return {};
+
+  for (const Attr role :
+       {Attr::ForwardDerivativeOf, Attr::BackwardDerivativeOf, Attr::PrimalSubstituteOf, Attr::PrimalSubstitute})
+    if (attributeOf(cx, function, role))
+      return {};
+  return signatureOf(cx, selfTerm(cx, function), true).differentiability == Differentiability::None ? function
+                                                                                                    : DeclId();
+}
+
+ExprId checkNoDiff(Context& cx, NodeId node) {
+  NodeId inner = cx.child(node, 0);
+  const ExprId operand = checkExpr(cx, inner);
+  if (cx[operand].kind == ExprKind::Type)
+    return operand;
+
+  while (cx[inner].kind == Kind::Paren && cx.child(inner, 0))
+    inner = cx.child(inner, 0);
+  if (llvm::is_contained({Kind::Name, Kind::Member, Kind::FloatLiteral, Kind::IntLiteral}, cx[inner].kind))
+    report(cx, node, noDiffWithoutCall);
+  else if (const DeclId function = plainFunctionAround(cx))
+    report(cx, node, idleNoDiff, function);
+
+  const ExprId value = toValue(cx, operand);
+  return make(cx, ExprKind::NoDiff, typeOf(cx, value), node, {value});
+}
+
+ExprId checkNew(Context& cx, NodeId node) {
+  const NodeId operand = cx.child(node, 0);
+  ExprId object;
+  if (cx[operand].kind == Kind::Call) {
+    const ExprId callee = checkExpr(cx, cx.child(operand, 0));
+    object = callValue(cx, operand, callee, checkArguments(cx, cx.children(operand).drop_front()));
+  } else {
+    object = construct(cx, node, checkType(cx, operand), {});
+  }
+
+  const TermId type = typeOf(cx, object);
+  return isClass(cx, type) ? object : report(cx, node, newWithoutClass, type);
+}
+
+ExprId checkPointerType(Context& cx, NodeId node) {
+  const TermId pointee = checkType(cx, cx.child(node, 0));
+  return isClass(cx, pointee) ? report(cx, node, pointerToClass, pointee)
+                              : typeExpr(cx, pointerType(cx, pointee), node);
+}
+
+ExprId checkModifiedType(Context& cx, NodeId node) {
+  const TermId type = checkType(cx, cx.child(node, 0));
+  switch (findAttribute(AttributeForm::Modifier, cx[node].name.text())) {
+  case Attr::RowMajor: return typeExpr(cx, withLayout(cx, type, 1), node);
+  case Attr::ColumnMajor: return typeExpr(cx, withLayout(cx, type, 2), node);
+  case Attr::Const: report(cx, node, constantType); break;
+  case Attr::Normalized:
+  case Attr::NoDiff:
+  case Attr::Dyn:
+  case Attr::Some:
+  case Attr::Precision:
+  // The parser has reported it.
+  case Attr::Volatile: break;
+  default: report(cx, node, notOfTypes, cx[node].name);
+  }
+  return typeExpr(cx, type, node);
+}
+
+ExprId reportUnrelated(Context& cx, NodeId node, TermId type, TermId tested) {
+  const bool isDerived = isKind(cx, type, DeclKind::Struct) && findConformance(cx, tested, type);
+  return report(cx, node, isDerived ? testsBaseStruct : unrelatedTest, type, tested);
+}
 
 ExprId checkOtherExpr(Context& cx, NodeId node) {
   const NodeId first = cx.child(node, 0);
@@ -53,27 +136,8 @@ ExprId checkOtherExpr(Context& cx, NodeId node) {
     const ExprId call = checkValue(cx, first);
     return make(cx, ExprKind::Try, typeOf(cx, call), node, {call});
   }
-  case Kind::NoDiff: {
-
-    const ExprId operand = checkExpr(cx, first);
-    NodeId inner = first;
-    while (cx[inner].kind == Kind::Paren && cx.child(inner, 0))
-      inner = cx.child(inner, 0);
-    if (cx[operand].kind == ExprKind::Type)
-      return operand;
-    if (cx[inner].kind == Kind::Name || cx[inner].kind == Kind::FloatLiteral || cx[inner].kind == Kind::IntLiteral)
-      report(cx, node, noDiffWithoutCall);
-    const ExprId value = toValue(cx, operand);
-    return make(cx, ExprKind::NoDiff, typeOf(cx, value), node, {value});
-  }
-  case Kind::New: {
-    const ExprId object =
-        cx[first].kind == Kind::Call ? checkValue(cx, first) : construct(cx, node, checkType(cx, first), {});
-    const TermId type = typeOf(cx, object);
-    return isKind(cx, type, DeclKind::Struct) && cx[cx[type].decl].has(Trait::Class)
-               ? object
-               : report(cx, node, newWithoutClass, type);
-  }
+  case Kind::NoDiff: return checkNoDiff(cx, node);
+  case Kind::New: return checkNew(cx, node);
   case Kind::SpirvAsm: {
     Expr block{.kind = ExprKind::SpirvAsm, .type = voidType(cx)};
     std::string text;
@@ -157,7 +221,7 @@ ExprId checkTypeTest(Context& cx, NodeId node) {
   if (isTest && (isOfType || !isDynamic) && !cx[type].hasOpened) {
     const bool isKnown = !cx[type].hasParameters && !cx[tested].hasParameters && !cx[cx[type].decl].has(Trait::Extern);
     if (isKnown && !isOfType && type != tested && !conforms(cx, type, tested))
-      return report(cx, node, unrelatedTest, type, tested);
+      return reportUnrelated(cx, node, type, tested);
     return constantExpr(cx,
                         isKnown || !cx[cx[type].decl ? cx[type].decl : globalScope].has(Trait::Extern)
                             ? operation(cx, TermOp::Is, {type, tested})
@@ -167,7 +231,7 @@ ExprId checkTypeTest(Context& cx, NodeId node) {
   if (!isTest && classify(cx, value, tested) && (type == tested || !cx[type].hasParameters) && !shapeOf(cx, type))
     return convert(cx, convert(cx, value, tested), result);
   if (!isDynamic && !isAbstract(cx, type) && !cx[type].hasParameters && !cx[tested].hasParameters && type != tested)
-    return report(cx, node, unrelatedTest, type, tested);
+    return reportUnrelated(cx, node, type, tested);
   return add(cx, {.kind = isTest ? ExprKind::Is : ExprKind::As, .type = result, .term = tested, .operands = {value}},
              node);
 }
@@ -333,16 +397,8 @@ ExprId checkExpr(Context& cx, NodeId node) {
   case Kind::BackwardDiff: return checkDerivative(cx, node);
   case Kind::Expand: return checkExpand(cx, node);
   case Kind::Each: return checkEach(cx, node);
-  case Kind::PointerType: return typeExpr(cx, pointerType(cx, checkType(cx, cx.child(node, 0))), node);
-  case Kind::ModifiedType: {
-    const TermId type = checkType(cx, cx.child(node, 0));
-    return typeExpr(cx,
-                    withLayout(cx, type,
-                               cx[node].name == "row_major"      ? 1
-                               : cx[node].name == "column_major" ? 2
-                                                                 : 0),
-                    node);
-  }
+  case Kind::PointerType: return checkPointerType(cx, node);
+  case Kind::ModifiedType: return checkModifiedType(cx, node);
   case Kind::FunctionType: return checkFunctionType(cx, node);
   default: return checkOtherExpr(cx, node);
   }
@@ -393,6 +449,10 @@ ExprId toValue(Context& cx, ExprId id) {
 
 ExprId checkValue(Context& cx, NodeId node) { return toValue(cx, checkExpr(cx, node)); }
 
-ExprId checkCondition(Context& cx, NodeId node) { return convert(cx, checkValue(cx, node), boolType(cx)); }
+ExprId checkCondition(Context& cx, NodeId node) {
+  if (node && cx[node].kind == Kind::Assign && cx[node].op == Operator::None)
+    report(cx, node, assignsInCondition);
+  return convert(cx, checkValue(cx, node), boolType(cx));
+}
 
 } // namespace patois::sema

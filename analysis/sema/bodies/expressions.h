@@ -60,6 +60,13 @@ ExprId buildCall(Context& cx, NodeId node, const Overloads& callee, const Candid
 void checkThrowing(Context& cx, NodeId node, TermId error);
 void checkAvailability(Context& cx, NodeId node, DeclId decl);
 
+// qualifiers.cpp
+/// A `writeonly` variable, or a part of one, cannot be the source of an assignment or an initial value.
+void checkSource(Context& cx, ExprId value);
+bool isReadOnly(const Context& cx, ExprId storage);
+/// The parameter must promise whatever the variable that is passed to it does.
+void checkQualifiers(Context& cx, ExprId argument, DeclId parameter);
+
 // special_calls.cpp
 /// None when the name is an ordinary one.
 ExprId checkSpecialCall(Context& cx, NodeId node, Name name);

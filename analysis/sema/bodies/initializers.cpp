@@ -18,8 +18,8 @@ constexpr Message<TermId> tooMany{30523, "this list has more values than '{0}' h
 constexpr Message<TermId> takesNoList{30513, "'{0}' cannot be initialized from this list"};
 constexpr Message<DeclId, TermId> fieldNeedsValue{39999,
                                                   "the field '{0}' has no default value, so '{}' cannot make a '{1}'"};
-constexpr Message<TermId> unknownLength{30517, "a list cannot initialize '{0}', because its size is not known here"};
 constexpr Message<TermId> interfaceDefault{30524, "the interface '{0}' has no default value"};
+constexpr Message<TermId> unknownLength{30523, "a list cannot initialize '{0}', because its size is not known here"};
 
 ExprId readElement(Context& cx, NodeId node, TermId type, ArrayRef<ExprId>& rest);
 
@@ -44,8 +44,8 @@ ExprId readAggregate(Context& cx, NodeId node, TermId type, ArrayRef<ExprId>& re
   const auto length = integerOf(cx, arguments[1]);
   if (isPack(cx, typeOf(cx, rest[0])))
     return make(cx, ExprKind::Aggregate, type, node, std::exchange(rest, {}));
-  if (!length && builtin != Builtin::Array)
-    return report(cx, node, unknownLength, type);
+  if (!length && (builtin != Builtin::Array || (cx[arguments[1]].hasParameters && cx.module != libraryModule)))
+    return report(cx, rest[0], unknownLength, type);
   int64_t filled = 0;
   while (!rest.empty() && filled < length.value_or(unsizedLength)) {
     const Shape part = shapeOf(cx, typeOf(cx, rest[0]));

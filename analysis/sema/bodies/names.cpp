@@ -6,6 +6,7 @@
 #include "analysis/sema/services/derivatives.h"
 #include "analysis/sema/services/lookup.h"
 #include "analysis/sema/services/overloads.h"
+#include "analysis/sema/services/queries.h"
 #include "analysis/sema/services/terms.h"
 #include "analysis/sema/store/declare.h"
 #include "analysis/sema/store/resolve.h"
@@ -16,14 +17,15 @@ namespace patois::sema {
 namespace {
 
 constexpr Message<Name> ambiguous{39999, "'{0}' could mean several declarations"};
-constexpr Message<> noThisType{38103, "'This' is only available inside a type"};
+constexpr Message<> noThisType{30015, "'This' is only available inside a type"};
 constexpr Message<> noReturnValue{38104,
                                   "'__return_val' is only available in a function that returns a non-copyable type"};
 constexpr Message<DeclId, Name> notInNamespace{30027, "the namespace '{0}' has no '{1}'"};
 constexpr Message<Name> needsObject{30100, "'{0}' is not static, so it needs an object"};
 constexpr Message<Name> outerLocal{30015, "'{0}' belongs to the enclosing function and cannot be used here"};
 constexpr Message<TermId> notIndexable{30013, "'{0}' cannot be indexed"};
-constexpr Message<int64_t, TermId> outOfBounds{30029, "the index {0} is outside '{1}'"};
+constexpr Message<int64_t, TermId> outOfBounds{
+    30029, "the index {0} is outside '{1}', so an entry point that reaches this cannot be compiled", Severity::Warning};
 constexpr Message<TermId> notPointer{30101, "'->' needs a pointer, not '{0}'"};
 constexpr Message<StringRef, TermId> badSwizzle{30052, "'{0}' does not name elements of '{1}'"};
 
@@ -153,7 +155,7 @@ ExprId checkName(Context& cx, NodeId node) {
   if (name == "none" || name == "nullptr")
     return make(cx, ExprKind::Zero, libraryType(cx, name == "none" ? "__none_t" : "NullPtr"), node);
   if (name == "__return_val")
-    return cx.result
+    return cx.result && isNonCopyable(cx, cx.result)
                ? add(cx, {.kind = ExprKind::Unsupported, .isMutable = true, .type = cx.result, .name = name}, node)
                : report(cx, node, noReturnValue);
   // A statement that did not parse may have declared it.
@@ -416,8 +418,14 @@ ExprId subscript(Context& cx, NodeId node, ExprId base, ArrayRef<ExprId> indices
           node);
     }
   }
-  if (!subscripts.items.empty())
-    return call(cx, node, subscripts, indices);
+  if (!subscripts.items.empty()) {
+    const ExprId element = call(cx, node, subscripts, indices);
+    // A structured buffer takes any number as an index, but to read only.
+    if (indices.size() == 1 && libraryNameOf(cx, type).ends_with("StructuredBuffer") &&
+        shapeOf(cx, typeOf(cx, indices[0])).category != Shape::Category::Integer)
+      cx[element].isMutable = false;
+    return element;
+  }
   if (!lookupMember(cx, type, Name("[]")).items.empty())
     return callMember(cx, node, base, "[]", indices);
   if (!lookupMember(cx, type, Name("__target")).items.empty())

@@ -27,6 +27,7 @@ constexpr Message<TermId, TermId> branchesDiffer{39999, "the two sides of '?:' h
 constexpr Message<> vectorConditionInDerivative{
     30055, "'?:' with a vector condition is not allowed in a differentiable function; use 'select'"};
 constexpr Message<TermId> notPointer{30101, "'{0}' is not a pointer"};
+constexpr Message<StringRef, TermId> arithmeticOnTruth{30019, "'{0}' needs a number, not '{1}'"};
 
 bool isComparison(Operator op) { return op >= Operator::Less && op <= Operator::NotEqual; }
 bool isShift(Operator op) { return op == Operator::ShiftLeft || op == Operator::ShiftRight; }
@@ -184,6 +185,8 @@ ExprId increment(Context& cx, NodeId node, ExprId target) {
   const TermId type = typeOf(cx, target);
   if (!shapeOf(cx, type) && builtinOf(cx, type) != Builtin::Pointer)
     return {};
+  if (shapeOf(cx, type).scalar == Scalar::Bool)
+    return {};
   const Operator op = cx[node].op;
   constexpr Message<StringRef> needsVariable{30047, "'{0}' needs a variable that can be assigned"};
   if (!cx[target].isMutable)
@@ -201,12 +204,22 @@ ExprId increment(Context& cx, NodeId node, ExprId target) {
              node);
 }
 
+/// Its contents may change, but only the host says which resource it is.
+bool isBoundResource(Context& cx, ExprId target) {
+  const Expr& expr = cx[target];
+  return expr.kind == ExprKind::Global && !cx[cx[expr.term].decl].has(Trait::Static) && isResource(cx, expr.type);
+}
+
 bool requireMutable(Context& cx, ExprId target) {
-  if (cx[target].isMutable || cx[typeOf(cx, target)].hasError)
+  if ((cx[target].isMutable && !isReadOnly(cx, target) && !isBoundResource(cx, target)) ||
+      cx[typeOf(cx, target)].hasError)
     return true;
   report(cx, target, notAssignable);
   if (const Expr& root = rootOf(cx, target); root.kind == ExprKind::This && !root.isMutable)
     note(cx, cx[cx.owner].place, "mark the method '[mutating]' to let it change its object");
+  else if (root.kind == ExprKind::Accessor && !root.operands.empty() &&
+           libraryNameOf(cx, typeOf(cx, root.operands.front())).starts_with("RW"))
+    note(cx, {}, "an element is written only through an integer index");
   return false;
 }
 
@@ -346,8 +359,10 @@ ExprId checkAssignment(Context& cx, NodeId node) {
   const ExprId target = checkValue(cx, cx.child(node, 0));
   const ExprId value = checkValue(cx, cx.child(node, 1));
   const TermId type = typeOf(cx, target);
-  if (op == Operator::None)
+  if (op == Operator::None) {
+    checkSource(cx, value);
     return assign(cx, node, target, value);
+  }
   if (cx[type].hasError || cx[typeOf(cx, value)].hasError)
     return absorb(cx);
   const std::string name = syntax::spelling(op).str() + "=";
@@ -358,6 +373,8 @@ ExprId checkAssignment(Context& cx, NodeId node) {
   constexpr Message<StringRef> needsVariable{30047, "'{0}' needs a variable that can be assigned"};
   if (!cx[target].isMutable)
     return report(cx, target, needsVariable, name);
+  if (shapeOf(cx, type).scalar == Scalar::Bool && !isBitwise(op) && cx.module != libraryModule)
+    return report(cx, target, arithmeticOnTruth, name, type);
   checkReadable(cx, target);
   if (shapeOf(cx, type) && !shapeOf(cx, typeOf(cx, value)) &&
       !succeeds(cx, [&] { binary(cx, node, op, target, value); }))

@@ -1,10 +1,12 @@
 // What is written like a call but is the language's own: `sizeof`, pack queries, `__getAddress`.
 #include "analysis/sema/bodies/expressions.h"
 #include "analysis/sema/bodies/statements.h"
+#include "analysis/sema/services/conformance.h"
 #include "analysis/sema/services/extent.h"
 #include "analysis/sema/services/lookup.h"
 #include "analysis/sema/services/overloads.h"
 #include "analysis/sema/services/queries.h"
+#include "analysis/sema/services/shapes.h"
 #include "analysis/sema/services/terms.h"
 #include "analysis/sema/store/resolve.h"
 
@@ -25,6 +27,8 @@ constexpr Message<TermId> maybeEmpty{30412, "'{0}' may be empty; add 'where none
 constexpr Message<> noAddress{31160, "'__getAddress' takes a variable, not a call's result or a buffer's element"};
 constexpr Message<> temporaryAddress{30079, "this has no address: it is constant or temporary"};
 constexpr Message<> notRealConstant{30084, "'__floatAsInt' takes a floating-point constant"};
+constexpr Message<> notKnownReal{30085, "'__floatAsInt' needs a value that is known at compile time; use 'asint'"};
+constexpr Message<TermId> notLayout{30086, "'{0}' is not a layout: it must conform to 'IBufferDataLayout'"};
 
 ExprId checkSizeQuery(Context& cx, NodeId node, TermOp op) {
   ExprId operand = checkExpr(cx, cx.child(node, 1));
@@ -40,6 +44,8 @@ ExprId checkSizeQuery(Context& cx, NodeId node, TermOp op) {
       operands.push_back(checkType(cx, cx.child(node, 2)));
     else if (!cx[type].hasParameters && cx.module != libraryModule)
       operands.push_back(libraryType(cx, "ScalarDataLayout"));
+    if (cx.child(node, 2) && !conforms(cx, operands[1], "IBufferDataLayout"))
+      return report(cx, cx.child(node, 2), notLayout, operands[1]);
     if (cx.child(node, 2) && !cx[operands[1]].hasParameters && !canMeasureUnder(cx, operands[1]))
       return add(cx, {.kind = ExprKind::Unsupported, .type = intType(cx), .name = Name("a size under this layout")},
                  node);
@@ -97,6 +103,8 @@ ExprId checkSpecialCall(Context& cx, NodeId node, Name name) {
                       .Case("__trimFirst", TermOp::TrimFirst)
                       .Case("__trimLast", TermOp::TrimLast)
                       .Default(std::nullopt);
+  if (const ExprId shape = checkShapeCall(cx, node, name))
+    return shape;
   if (name == "__packBranch" && cx.children(node).size() == 4) {
     const TermId pack = checkGenericArgument(cx, cx.child(node, 1));
     const TermId ifEmpty = checkType(cx, cx.child(node, 2));
@@ -125,8 +133,10 @@ ExprId checkSpecialCall(Context& cx, NodeId node, Name name) {
                : addressOf(cx, node, operand);
   const auto value = evaluateReal(cx, operand);
   const auto scalar = shapeOf(cx, typeOf(cx, operand)).scalar;
-  if (!value || scalar < Scalar::Half)
+  if (!scalar || !isReal(*scalar))
     return report(cx, operand, notRealConstant);
+  if (!value)
+    return report(cx, operand, notKnownReal);
   if (scalar == Scalar::Half) {
     llvm::APFloat real(*value);
     bool losesDigits = false;

@@ -6,6 +6,7 @@
 #include "analysis/sema/rules/validate.h"
 #include "analysis/sema/services/conformance.h"
 #include "analysis/sema/services/conversions.h"
+#include "analysis/sema/services/overloads.h"
 #include "analysis/sema/services/queries.h"
 #include "analysis/sema/services/terms.h"
 #include "analysis/sema/store/declare.h"
@@ -31,11 +32,22 @@ constexpr Message<> repeatedCase{30605, "this switch has a case for that value a
 constexpr Message<TermId> badSelector{30607, "a switch needs an integer or an enum, not '{0}'"};
 constexpr Message<Name> redeclared{30200, "'{0}' is declared already in this block"};
 constexpr Message<DeclId> needsInitializer{30620, "'{0}' needs a type or an initial value"};
-constexpr Message<DeclId> unsizedLocal{30071, "the array '{0}' needs a size"};
 constexpr Message<DeclId> voidLocal{30009, "'{0}' cannot have the type 'void'"};
 constexpr Message<TermId> notOptional{30019, "'if let' needs an Optional, not '{0}'"};
 constexpr Message<DeclId> discarded{30059, "the result of '{0}' must be used"};
 constexpr Message<Name> unknownCase{29110, "there is no target, stage or capability '{0}'"};
+constexpr Message<TermId> rivalDefaults{30622,
+                                        "several constructors of '{0}' take no arguments; give an initial value"};
+constexpr Message<Name> notStage{31100, "'{0}' is not a stage, so it cannot be a case of '__stage_switch'"};
+constexpr Message<Name> notBreakable{30054, "'{0}' labels neither a loop nor a switch, so 'break' cannot leave it"};
+
+bool hasRivalDefaults(Context& cx, TermId type) {
+  if (!isKind(cx, type, DeclKind::Struct) || cx[cx[type].decl].module == libraryModule ||
+      !hasUserConstructor(cx, cx[type].decl, true))
+    return false;
+  const auto best = bestCandidates(cx, constructorsOf(cx, type), {});
+  return best.size() > 1 && best[0].failure == Failure::None;
+}
 
 /// Of the statement under any attributes and labels.
 uint32_t siteOf(const syntax::Tree& tree, NodeId statement) {
@@ -106,9 +118,10 @@ void checkLocal(Context& cx, NodeId node, llvm::SmallVectorImpl<StmtId>& stateme
   if (value && isUnsizedArray(cx, type) && builtinOf(cx, typeOf(cx, value)) == Builtin::Array)
     type = arrayType(cx, cx[type].args[0], cx[typeOf(cx, value)].args[1]);
   if (value) {
+    checkSource(cx, value);
     value = convert(cx, value, type);
-  } else if (isUnsizedArray(cx, type)) {
-    report(cx, decl, unsizedLocal, decl);
+  } else if (hasRivalDefaults(cx, type)) {
+    report(cx, decl, rivalDefaults, type);
   } else if (isAbstract(cx, type) && llvm::any_of(constructorsOf(cx, type).items,
                                                   [&](const Found& f) { return cx[f.decl].parameters.empty(); })) {
     value = construct(cx, node, type, {});
@@ -126,6 +139,7 @@ void checkLocal(Context& cx, NodeId node, llvm::SmallVectorImpl<StmtId>& stateme
   if (value && cx[decl].has(Trait::Const))
     succeeds(cx, [&] { cx.state(decl).constant = evaluate(cx, value); });
   bringIntoScope(cx, decl);
+  validateStorage(cx, decl, type);
   if (!cx.list(node, syntax::Modifiers).empty())
     validateModifiers(cx, decl);
   statements.push_back(add(cx, Stmt{.kind = StmtKind::Declare, .value = value, .decl = decl}, node));
@@ -298,6 +312,21 @@ StmtId checkIf(Context& cx, NodeId node) {
   return holder ? add(cx, Stmt{.children = {holder, result}}, node) : result;
 }
 
+StmtId checkCase(Context& cx, NodeId node) {
+  TermId selector;
+  for (const JumpTarget& target : cx.targets)
+    if (cx[target.statement].kind == StmtKind::Switch)
+      selector = typeOf(cx, cx[target.statement].value);
+  if (!selector)
+    report(cx, node, caseOutside);
+
+  const NodeId value = cx.child(node, 0);
+  const TermId bound = value ? checkConstant(cx, value) : TermId();
+  if (bound && bound != errorTerm && selector && isKind(cx, selector, DeclKind::Enum))
+    convert(cx, checkValue(cx, value), selector);
+  return add(cx, Stmt{.kind = StmtKind::Case, .bound = bound}, node);
+}
+
 StmtId checkJump(Context& cx, NodeId node) {
   const bool isBreak = cx[node].kind == Kind::Break;
   const Name label = cx[node].name;
@@ -305,6 +334,8 @@ StmtId checkJump(Context& cx, NodeId node) {
     const StmtKind kind = cx[target.statement].kind;
     if (kind == StmtKind::Defer)
       return report(cx, node, isBreak ? breakLeavesDefer : continueLeavesDefer), add(cx, Stmt{}, node);
+    if (label && target.label == label && kind == StmtKind::Block)
+      report(cx, node, notBreakable, label);
     if (label ? target.label == label
               : kind == StmtKind::Loop ||
                     (isBreak && (kind == StmtKind::Switch || cx[target.statement].name == "$targets")))
@@ -315,6 +346,12 @@ StmtId checkJump(Context& cx, NodeId node) {
   else
     report(cx, node, isBreak ? breakOutside : continueOutside);
   return add(cx, Stmt{}, node);
+}
+
+/// Only a lambda that declares its result converts what it returns.
+bool convertsToDeclared(Context& cx, ExprId value) {
+  const NodeId lambda = cx[cx[cx.owner].parent].place.node;
+  return cx.child(lambda, 1) && classify(cx, value, cx.result);
 }
 
 StmtId checkReturn(Context& cx, NodeId node) {
@@ -334,7 +371,7 @@ StmtId checkReturn(Context& cx, NodeId node) {
   }
   if (!value && cx.result != voidType(cx))
     report(cx, node, returnNeedsValue, cx.result);
-  else if (value && cx.isInLambda && !classify(cx, value, cx.result))
+  else if (value && cx.isInLambda && type != cx.result && !convertsToDeclared(cx, value))
     report(cx, value, lambdaResults, type, cx.result);
   else if (value)
     value = convert(cx, value, cx.result);
@@ -394,12 +431,7 @@ StmtId checkStatement(Context& cx, NodeId node) {
   }
   case Kind::If: return checkIf(cx, node);
   case Kind::Case:
-  case Kind::Default: {
-    const auto inSwitch = [&](const JumpTarget& target) { return cx[target.statement].kind == StmtKind::Switch; };
-    if (llvm::none_of(cx.targets, inSwitch))
-      report(cx, node, caseOutside);
-    return add(cx, Stmt{.kind = StmtKind::Case, .bound = first ? checkConstant(cx, first) : TermId()}, node);
-  }
+  case Kind::Default: return checkCase(cx, node);
   case Kind::Break:
   case Kind::Continue: return checkJump(cx, node);
   case Kind::Return: return checkReturn(cx, node);
@@ -418,6 +450,8 @@ StmtId checkStatement(Context& cx, NodeId node) {
     for (const NodeId targetCase : cx.children(node)) {
       if (const Name name = cx[targetCase].name; name && !findCapability(name.text()))
         report(cx, targetCase, unknownCase, name);
+      else if (name && cx[node].has(syntax::Stage) && !findStage(name.text()))
+        report(cx, targetCase, notStage, name);
       cases.children.push_back(checkBlock(cx, targetCase, cx.children(targetCase)));
       cx[cases.children.back()].name = cx[targetCase].name;
     }

@@ -21,6 +21,29 @@ constexpr Message<TermId> arrayOfBlocks{30028,
 constexpr Message<> arrayOfVoid{30009, "there can be no array of 'void'"};
 constexpr Message<TermId> badVectorLength{38206, "'{0}' must have 1 to 4 elements"};
 
+/// The single generic parameter that a candidate has at this position, or none.
+DeclId parameterAt(const Context& cx, const Found& candidate, size_t index) {
+  const ArrayRef<DeclId> own = cx[candidate.decl].ownGenerics();
+  const auto isPack = [&](DeclId parameter) { return cx[parameter].has(Trait::Pack); };
+  return index < own.size() && llvm::none_of(own, isPack) ? own[index] : DeclId();
+}
+
+/// Where the candidates agree on what the argument must be, it is held to that.
+TermId checkArgumentAt(Context& cx, const Overloads& generic, size_t index, NodeId node) {
+  const auto takesType = [&](const Found& candidate) {
+    const DeclId parameter = parameterAt(cx, candidate, index);
+    return parameter && cx[parameter].kind == DeclKind::TypeParameter;
+  };
+  if (llvm::all_of(generic.items, takesType))
+    return checkType(cx, node);
+
+  const DeclId only = generic.items.size() == 1 ? parameterAt(cx, generic.items[0], index) : DeclId();
+  const bool isNumber = only && cx[only].module != libraryModule && cx[node].kind == Kind::IntLiteral;
+  if (isNumber && isKind(cx, typeOf(cx, only), DeclKind::Enum))
+    convert(cx, checkValue(cx, node), typeOf(cx, only));
+  return checkGenericArgument(cx, node);
+}
+
 } // namespace
 
 ExprId typeExpr(Context& cx, TermId type, NodeId node) {
@@ -64,8 +87,8 @@ ExprId checkGeneric(Context& cx, NodeId node) {
     return cx[base].kind == ExprKind::Error ? base : report(cx, node, notGeneric);
   }
   Overloads set = cx.overloadsOf(cx[base]);
-  for (const NodeId argument : cx.children(node).drop_front())
-    set.genericArguments.push_back(checkGenericArgument(cx, argument));
+  for (const auto& [index, argument] : llvm::enumerate(cx.children(node).drop_front()))
+    set.genericArguments.push_back(checkArgumentAt(cx, set, index, argument));
   set.hasGenericArguments = true;
   if (cx[set.items[0].decl].isFunction())
     return llvm::any_of(set.genericArguments, [&](TermId a) { return cx[a].hasError; })

@@ -23,6 +23,19 @@ constexpr Message<DeclId> needsOverride{30853, "'{0}' replaces an interface's de
 constexpr Message<TermId, TermId> unmetBound{38029, "'{0}' does not conform to '{1}'"};
 constexpr Message<TermId> notOwnDifferential{30096,
                                              "'{0}' is a differential type, so it must be its own 'Differential'"};
+constexpr Message<DeclId> overridesNothing{30854, "'{0}' is an 'override', but it meets no requirement"};
+constexpr Message<DeclId, TermId> plainMethod{38105, notDifferentiable.format};
+
+/// Behind an adapter stands the member that it calls.
+DeclId memberBehind(Context& cx, TermId implementation, Name name) {
+  DeclId member = cx[implementation].decl;
+  const Body* body = cx[member].has(Trait::Synthesized) ? cx.state(member).body.get() : nullptr;
+  for (uint32_t i = 0; body && i < body->exprs.size(); ++i)
+    if (const Expr& expr = (*body)[ExprId(i)];
+        expr.kind == ExprKind::Call && cx[expr.term].decl && cx[cx[expr.term].decl].name == name)
+      member = cx[expr.term].decl;
+  return member;
+}
 
 void reportUnsatisfied(Context& cx, DeclId decl, Place where, TermId requirement) {
   const DeclId required =
@@ -44,9 +57,11 @@ void reportUnsatisfied(Context& cx, DeclId decl, Place where, TermId requirement
   }
   const std::string description = printDeclaration(cx, cx.terms.named(required, cx[requirement].args));
   const DeclId member = members.items.size() == 1 ? members.items[0].decl : DeclId();
-  if (!member || !cx[member].isFunction() || !cx[required].isFunction() || cx[member].module != cx.module) {
+  if (!member || cx[member].module != cx.module || cx[member].has(Trait::Synthesized)) {
     report(cx, where, missing, self, description,
            cx.terms.named(interface, cx[requirement].args.take_front(cx[interface].generics.size() - 1)));
+  } else if (!cx[member].isFunction() || !cx[required].isFunction()) {
+    report(cx, member, wrongSignature, member, description);
   } else {
     const TermId aligned = alignGenerics(cx, members.items[0], required);
     const Signature given = aligned ? signatureOf(cx, aligned) : Signature{};
@@ -56,6 +71,7 @@ void reportUnsatisfied(Context& cx, DeclId decl, Place where, TermId requirement
         llvm::all_of(pairs, [](auto pair) { return std::get<0>(pair).type == std::get<1>(pair).type; });
     const auto differing =
         llvm::find_if(pairs, [](auto pair) { return std::get<0>(pair).passing != std::get<1>(pair).passing; });
+
     if (typesAgree && differing != pairs.end())
       report(cx, std::get<0>(*differing).decl, wrongDirection, std::get<0>(*differing).decl);
     else if (typesAgree && !classifyTypes(cx, given.result, wanted.result))
@@ -64,6 +80,16 @@ void reportUnsatisfied(Context& cx, DeclId decl, Place where, TermId requirement
       report(cx, member, wrongSignature, member, description);
   }
   note(cx, cx[required].place, "the requirement is declared here");
+}
+
+void checkConstantWitness(Context& cx, TermId requirement, TermId implementation) {
+  const DeclId member = cx[implementation].decl;
+  if (!isKind(cx, implementation, DeclKind::Global) || cx[member].module != cx.module || cx.module == libraryModule)
+    return;
+
+  const TermId given = typeOf(cx, implementation);
+  if (!cx[given].hasError && (!cx[member].has(Trait::Const) || given != typeOf(cx, requirement)))
+    report(cx, member, wrongSignature, member, printDeclaration(cx, requirement));
 }
 
 void checkRequirement(Context& cx, DeclId decl, Place where, TermId requirement) {
@@ -89,16 +115,12 @@ void checkRequirement(Context& cx, DeclId decl, Place where, TermId requirement)
         report(cx, where, notOwnDifferential, implementation);
     return;
   }
+  if (cx[required].kind == DeclKind::Global)
+    checkConstantWitness(cx, requirement, implementation);
   if (!cx[required].isFunction() || isRequirement(cx, cx[implementation].decl))
     return;
 
-  // Behind an adapter stands the member that it calls.
-  DeclId member = cx[implementation].decl;
-  if (const Body* body = cx[member].has(Trait::Synthesized) ? cx.state(member).body.get() : nullptr)
-    for (uint32_t i = 0; i < body->exprs.size(); ++i)
-      if (const Expr& expr = (*body)[ExprId(i)];
-          expr.kind == ExprKind::Call && cx[cx[expr.term].decl].name == cx[required].name)
-        member = cx[expr.term].decl;
+  const DeclId member = memberBehind(cx, implementation, cx[required].name);
   if (cx[member].has(Trait::Synthesized) || cx[member].module != cx.module)
     return;
   if (cx[required].has(Trait::Defined) && !cx[member].has(Trait::Override) && cx[member].parent == decl &&
@@ -113,12 +135,35 @@ void checkRequirement(Context& cx, DeclId decl, Place where, TermId requirement)
       attributeOf(cx, member, Attr::BackwardDerivative) && !attributeOf(cx, member, Attr::Differentiable) &&
       !attributeOf(cx, member, Attr::BackwardDifferentiable) && !attributeOf(cx, member, Attr::ForwardDifferentiable) &&
       !customDerivativesOf(cx, member).forward && attributeOf(cx, required, Attr::BackwardDifferentiable);
-  if (!isOptional && (differentiabilityOf(cx, member) == Differentiability::None || onlyBackward) &&
-      declaredDifferentiability(cx, required) != Differentiability::None)
-    report(cx, member, notDifferentiable, member, interface);
+  if (isOptional || (differentiabilityOf(cx, member) >= declaredDifferentiability(cx, required) && !onlyBackward))
+    return;
+
+  // The reference's number depends on whether the requirement differentiates all that the member takes.
+  const bool ignoresThis = isInstanceMember(cx, required) && !conforms(cx, interface, "IDifferentiable");
+  const bool isPlain = differentiabilityOf(cx, member) == Differentiability::None;
+  report(cx, member, ignoresThis && isPlain ? plainMethod : notDifferentiable, member, interface);
 }
 
 } // namespace
+
+void validateOverride(Context& cx, DeclId member) {
+  const DeclId container = cx[member].parent;
+  const TermId self = selfType(cx, container);
+  const auto isBroken = [&](TermId term) { return cx[term].hasError; };
+  if (isBroken(self) || llvm::any_of(basesOf(cx, container), isBroken))
+    return;
+
+  for (const Found& found : lookupMember(cx, self, cx[member].name).items) {
+    if (!isRequirement(cx, found.decl) || !cx[found.decl].isFunction())
+      continue;
+
+    // A requirement that is not met has been reported.
+    const TermId implementation = satisfy(cx, alignGenerics(cx, found, found.decl));
+    if (!implementation || isBroken(implementation) || memberBehind(cx, implementation, cx[member].name) == member)
+      return;
+  }
+  report(cx, member, overridesNothing, member);
+}
 
 void checkConformances(Context& cx, DeclId decl) {
   const Decl& d = cx[decl];

@@ -27,26 +27,18 @@ constexpr Message<DeclId> defaultUsesLater{30122, "this default uses '{0}', whic
 constexpr Message<TermId, TermId> defaultMissesBound{38029, "'{0}' does not conform to '{1}'"};
 constexpr Message<DeclId> unusedGeneric{
     30855, "'{0}' does not occur in the type that is extended, so it can never be inferred"};
-constexpr Message<TermId> badInterfaceBase{30810, "an interface can only inherit from interfaces, not from '{0}'"};
-constexpr Message<TermId> badStructBase{30811, "a struct can only list interfaces here, not '{0}'"};
-constexpr Message<TermId> badEnumBase{30812, "an enum's base must be an integer type or an interface, not '{0}'"};
-constexpr Message<TermId> badExtensionBase{30813, "an extension can only add interfaces, not '{0}'"};
-constexpr Message<TermId> baseNotFirst{30820, "the base struct '{0}' must be listed first"};
-constexpr Message<TermId> sealedBase{30830, "'{0}' is sealed: only its own module may conform to it"};
 constexpr Message<DeclId> containsItself{41001, "'{0}' contains itself, so it would have no end"};
-constexpr Message<> comAssociatedType{31122, "a COM interface cannot have associated types"};
-constexpr Message<TermId> comStruct{31124, "only a class can implement the COM interface '{0}'"};
-constexpr Message<TermId> comBase{31126, "an interface that inherits from '{0}' must be '[COM]' too"};
 constexpr Message<DeclId> nestsWithoutEnd{39997, "'{0}' contains another instance of itself, so it would have no end"};
-constexpr Message<DeclId> genericDyn{33072, "'{0}' is generic, so it cannot be 'dyn'"};
-constexpr Message<DeclId, TermId> noDifferentialField{
-    30121, "'{0}' is differentiable, but '{1}' has no field of that name; add one, '[DerivativeMember]' or 'no_diff'"};
-constexpr Message<DeclId> defaultGap{30704, "'{0}' needs a default value, because a parameter before it has one"};
-constexpr Message<DeclId> outDefault{30700, "'{0}' is written to, so it cannot have a default value"};
-constexpr Message<> requirementBody{30317, "of an interface's requirements, only methods may have a body"};
-constexpr Message<> extensionDefaultConstructor{30851, "an extension cannot add a constructor without parameters"};
-constexpr Message<> getterParameters{31112, "only a 'set' accessor takes a parameter"};
-constexpr Message<DeclId> differentiableReference{38034, "'{0}' is differentiable, so it cannot be '__constref'"};
+constexpr Message<DeclId> exportsIncomplete{31203, "'{0}' holds an 'extern' type, so it cannot be exported"};
+constexpr Message<DeclId> nestedTypeParameter{30305, "the 'type_param' '{0}' must be at the top of its file"};
+constexpr Message<DeclId> symbolicCase{32003, "the value of '{0}' cannot depend on a generic parameter"};
+
+/// An integer, a bool or an enum, or a type that may turn out to be one.
+bool isCountable(Context& cx, TermId type) {
+  if (builtinOf(cx, type) == Builtin::Scalar)
+    return !isReal(cx[cx[type].decl].scalar);
+  return !isKind(cx, type, DeclKind::Struct) && !isInterface(cx, type);
+}
 
 void validateGenerics(Context& cx, DeclId decl) {
   const ArrayRef<DeclId> own = cx[decl].ownGenerics();
@@ -75,7 +67,7 @@ void validateGenerics(Context& cx, DeclId decl) {
                cx.terms.contains(bound->bound, selfTerm(cx, later)))
         report(cx, boundNode, boundUsesLater, later);
     }
-    if (d.kind == DeclKind::ValueParameter && shapeOf(cx, typeOf(cx, generic)).category == Shape::Category::Real)
+    if (d.kind == DeclKind::ValueParameter && !isCountable(cx, typeOf(cx, generic)))
       report(cx, generic, badValueType, typeOf(cx, generic));
     const auto mentions = [&, self = selfTerm(cx, generic)](const Clause& c) {
       return cx.terms.contains(c.bound, self) || (c.kind == Clause::Kind::Equals && cx.terms.contains(c.subject, self));
@@ -141,74 +133,16 @@ void validateUniqueness(Context& cx, DeclId decl) {
   }
 }
 
-void validateCallable(Context& cx, DeclId decl) {
-  const Decl& d = cx[decl];
-  const Signature& signature = declaredSignature(cx, decl);
-  validateVisibility(cx, decl, signature.result);
-  bool hasDefault = false;
-  for (const SignatureParameter& parameter : signature.explicitParameters()) {
-    validateVisibility(cx, decl, parameter.type);
-    if (hasDefault && !parameter.hasDefault && !isPack(cx, parameter.type) &&
-        !attributeOf(cx, parameter.decl, Attr::Uniform))
-      report(cx, parameter.decl, defaultGap, parameter.decl);
-    if (parameter.hasDefault && (parameter.passing == Passing::Out || parameter.passing == Passing::InOut))
-      report(cx, parameter.decl, outDefault, parameter.decl);
-    if (parameter.passing == Passing::ConstRef && !cx[parameter.decl].has(Trait::NoDiff) &&
-        declaredDifferentiability(cx, decl) != Differentiability::None && differentialOf(cx, parameter.type))
-      report(cx, parameter.decl, differentiableReference, parameter.decl);
-    hasDefault = parameter.hasDefault;
-  }
-  if (d.kind == DeclKind::Constructor && d.has(Trait::Defined) && isRequirement(cx, decl))
-    report(cx, decl, requirementBody);
-  if (d.kind == DeclKind::Constructor && d.parameters.empty() && cx[d.parent].kind == DeclKind::Extension)
-    report(cx, decl, extensionDefaultConstructor);
-  if (d.kind == DeclKind::Accessor && d.name != "set" && !d.parameters.empty())
-    report(cx, d.parameters[0], getterParameters);
-  if (d.isFunction())
-    checkDerivativeAttributes(cx, decl);
-}
-
-void validateComRules(Context& cx, DeclId decl) {
-  const Decl& d = cx[decl];
-  const bool isCom = static_cast<bool>(attributeOf(cx, decl, Attr::Com));
-  for (const DeclId member : isCom ? ArrayRef(d.members) : ArrayRef<DeclId>())
-    if (cx[member].kind == DeclKind::AssociatedType)
-      report(cx, member, comAssociatedType);
-  for (const TermId base : basesOf(cx, decl))
-    if (isKind(cx, base, DeclKind::Interface) && attributeOf(cx, cx[base].decl, Attr::Com) && !isCom &&
-        !d.has(Trait::Class) && d.kind != DeclKind::Extension)
-      report(cx, decl, d.kind == DeclKind::Interface ? comBase : comStruct, base);
-}
-
 void validateAggregate(Context& cx, DeclId decl) {
   const Decl& d = cx[decl];
-  const ArrayRef<NodeId> nodes = cx.children(slotOf(cx, decl, syntax::Bases));
-  for (const auto& [index, node] : llvm::enumerate(nodes)) {
-    const TermId base = basesOf(cx, decl)[index];
-    const DeclId baseDecl = cx[base].decl;
-    if (isInterface(cx, base)) {
-      if (baseDecl && cx[baseDecl].module != d.module && attributeOf(cx, baseDecl, Attr::Sealed) &&
-          d.kind != DeclKind::Interface)
-        report(cx, node, sealedBase, base);
-    } else if (d.kind == DeclKind::Interface || d.kind == DeclKind::Extension) {
-      report(cx, node, d.kind == DeclKind::Interface ? badInterfaceBase : badExtensionBase, base);
-    } else if (d.kind == DeclKind::Enum) {
-      if (builtinOf(cx, base) != Builtin::Scalar || isReal(cx[baseDecl].scalar))
-        report(cx, node, badEnumBase, base);
-    } else if (!isKind(cx, base, DeclKind::Struct) ||
-               (cx.version() >= LanguageVersion::V2026 && !d.has(Trait::Class))) {
-      report(cx, node, badStructBase, base);
-    } else if (index > 0) {
-      report(cx, node, baseNotFirst, base);
-    }
-  }
-  (void)witnessesOf(cx, decl);
-  validateComRules(cx, decl);
-  if (d.kind == DeclKind::Interface) {
-    if (d.ownGenericCount > 1 && attributeOf(cx, decl, Attr::Dyn) && !cx.options.experimentalFeatures)
-      report(cx, decl, genericDyn, decl);
+  validateBases(cx, decl);
+  validateDyn(cx, decl);
+  if (attributeOf(cx, decl, Attr::ConstantBuffer))
+    validateRegister(cx, decl,
+                     libraryType(cx, "ConstantBuffer", {selfTerm(cx, decl), libraryType(cx, "DefaultDataLayout")}));
+  if (d.kind == DeclKind::Interface)
     return;
-  }
+
   const TermId self = selfType(cx, decl);
   const auto isSelf = [&](TermId type) { return type == self; };
   if (d.kind == DeclKind::Struct && !d.has(Trait::Class) &&
@@ -224,19 +158,16 @@ void validateAggregate(Context& cx, DeclId decl) {
         report(cx, cx[field].decl, nestsWithoutEnd, decl);
     }
   }
+
   checkConformances(cx, decl);
-  const Facet* conformance = nodes.empty() ? nullptr : findConformance(cx, self, libraryType(cx, "IDifferentiable"));
-  if (!conformance || !conformance->origin || cx[conformance->origin].decl != decl ||
-      builtinOf(cx, self) != Builtin::None || cx.module == libraryModule)
-    return;
-  const TermId differential = differentialOf(cx, self);
-  for (const TermId field :
-       isKind(cx, differential, DeclKind::Struct) ? fieldsOf(cx, self) : decltype(fieldsOf(cx, self))()) {
-    const Decl& f = cx[cx[field].decl];
-    if (!f.has(Trait::NoDiff) && !f.has(Trait::BaseField) && conforms(cx, typeOf(cx, field), "IDifferentiable") &&
-        differentialField(cx, field, differential) < 0)
-      report(cx, cx[field].decl, noDifferentialField, cx[field].decl, differential);
-  }
+  validateDifferentialFields(cx, decl);
+
+  const auto isIncomplete = [&](TermId part) {
+    const DeclId held = isKind(cx, part, DeclKind::Struct) ? cx[part].decl : DeclId();
+    return held && cx[held].has(Trait::Extern) && !cx[held].has(Trait::Defined) && !slotOf(cx, held, syntax::Type);
+  };
+  if (d.has(Trait::Export) && holdsType(cx, self, isIncomplete))
+    report(cx, decl, exportsIncomplete, decl);
 }
 
 } // namespace
@@ -251,7 +182,7 @@ void validate(Context& caller, DeclId decl) {
   validateUniqueness(cx, decl);
   const Decl& parent = cx[d.parent];
   if (attributeOf(cx, decl, Attr::Public) && parent.isType() && parent.visibility < Visibility::Public &&
-      parent.kind != DeclKind::Interface)
+      !d.isAggregate())
     report(cx, decl, moreVisibleThanParent, decl, d.parent);
   else if (attributeOf(cx, decl, Attr::Private) &&
            (parent.kind == DeclKind::Namespace || parent.kind == DeclKind::Interface))
@@ -263,9 +194,13 @@ void validate(Context& caller, DeclId decl) {
   } else if (d.isAggregate()) {
     validateAggregate(cx, decl);
   } else if (d.kind == DeclKind::EnumCase) {
-    constantOf(cx, decl);
+    const TermId value = constantOf(cx, decl);
+    if (const NodeId written = slotOf(cx, decl, syntax::Body); written && value && cx[value].hasParameters)
+      report(cx, written, symbolicCase, decl);
   } else if (d.kind == DeclKind::AssociatedType || d.kind == DeclKind::TypeParameter) {
     (void)basesOf(cx, decl);
+    if (d.kind == DeclKind::TypeParameter && d.parent != globalScope)
+      report(cx, decl, nestedTypeParameter, decl);
   } else if (d.kind != DeclKind::Attribute) {
     validateVisibility(cx, decl, typeOf(cx, decl));
   }

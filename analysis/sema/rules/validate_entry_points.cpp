@@ -1,6 +1,6 @@
-// The rules for entry points: what each stage needs, and which system values it reads and writes.
-#include "analysis/language/semantics.h"
+// The rules for entry points: what each stage needs.
 #include "analysis/sema/rules/validate.h"
+#include "analysis/sema/services/lookup.h"
 #include "analysis/sema/services/queries.h"
 #include "analysis/sema/services/terms.h"
 #include "analysis/sema/store/declare.h"
@@ -11,12 +11,6 @@
 namespace patois::sema {
 namespace {
 
-constexpr Message<Name> unknownSystemValue{49999, "there is no system value '{0}'"};
-constexpr Message<Name, StringRef, StringRef> wrongDirection{30702, "'{0}' cannot be {1} of a {2} shader"};
-constexpr Message<Name, TermId> wrongType{30701, "'{0}' cannot have the type '{1}'"};
-constexpr Message<TermId> badThreadId{38024, "a thread's id is one to three integers, not '{0}'"};
-constexpr Message<> secondDepth{30705, "this shader writes a depth already"};
-constexpr Message<TermId> badVarying{38050, "a value of type '{0}' cannot pass into or out of this stage"};
 constexpr Message<TermId> returnsResource{38011, "an entry point cannot return the resource '{0}'"};
 constexpr Message<TermId> returnsArray{38012, "an entry point cannot return the array '{0}'"};
 constexpr Message<> needsStream{38045, "a geometry shader needs an 'inout' stream parameter"};
@@ -25,70 +19,44 @@ constexpr Message<> needsTopology{38047, "a mesh shader needs '[outputtopology]'
 constexpr Message<> needsMeshOutputs{38048, "a mesh shader needs outputs for both its vertices and its indices"};
 constexpr Message<DeclId> meshOutputNotArray{54002, "the mesh output '{0}' must be an array"};
 constexpr Message<DeclId> meshOutputUnsized{54003, "the mesh output '{0}' needs a size"};
+constexpr Message<Name> noPatchFunction{31006, "there is no function '{0}' to compute the patch's constants"};
+constexpr Message<> oddQuads{31210, "derivatives over quads need a group whose width and height are even"};
+constexpr Message<> partialRow{31211, "derivatives over rows need a group whose size is a multiple of four"};
+constexpr Message<> twoGroupings{31212, "threads cannot be grouped both into quads and into rows"};
 
-bool fits(const SystemValueInfo& value, const Shape& shape) {
-  if (!shape || value.shape == ValueShape::Anything)
-    return true;
-  if (isReal(value.element))
-    return shape.category == Shape::Category::Real;
-  return shape.category == Shape::Category::Integer ||
-         (shape.category == Shape::Category::Bool && value.element == Scalar::Bool);
+void validatePatchFunction(Context& cx, DeclId hull) {
+  const Place attribute = attributeOf(cx, hull, Attr::PatchConstantFunc);
+  const NodeId word = attribute ? cx.child(attribute.node, 1) : NodeId();
+  if (!word || cx[word].kind != Kind::StringLiteral || cx.modules[cx.module].hasMissingImport)
+    return;
+
+  // A qualified or generic name is resolved when the entry point is compiled.
+  const Name name = cx[word].name;
+  const auto isFunction = [&](const Found& found) { return cx[found.decl].isFunction(); };
+  if (name.text().find_first_of(".:<") == StringRef::npos && llvm::none_of(lookup(cx, name).items, isFunction))
+    report(cx, word, noPatchFunction, name);
 }
 
-bool isDepth(SystemValue value) {
-  return value == SystemValue::Depth || value == SystemValue::DepthGreaterEqual || value == SystemValue::DepthLessEqual;
-}
+void validateDerivativeGroups(Context& cx, DeclId function) {
+  const Place quads = attributeOf(cx, function, Attr::DerivativeGroupQuad);
+  const Place rows = attributeOf(cx, function, Attr::DerivativeGroupLinear);
+  const Place threads = attributeOf(cx, function, Attr::NumThreads);
+  if (quads && rows)
+    report(cx, function, twoGroupings);
+  if ((!quads && !rows) || !threads)
+    return;
 
-void validateSemantic(Context& cx, const EntryPoint& entryPoint, DeclId decl, TermId type, bool isOutput,
-                      int& depthOutputs) {
-  const syntax::Tree& tree = cx.treeOf(cx[decl].place);
-  for (const NodeId node : tree.children(slotOf(cx, decl, syntax::Modifiers))) {
-    const Name name = tree[node].name;
-    if (tree[node].kind != Kind::Semantic || !name.text().starts_with_insensitive("SV_"))
-      continue;
-    const Place where{cx[decl].place.unit, cx[decl].place.tree, node};
-    const std::optional<SystemValue> value = findSystemValue(name.text());
-    if (!value) {
-      report(cx, where, unknownSystemValue, name);
-      continue;
-    }
-
-    const SystemValueInfo& info = infoOf(*value);
-    while (builtinOf(cx, type) == Builtin::Array)
-      type = cx[type].args[0];
-    if (!(isOutput ? info.writers : info.readers).has(entryPoint.stage))
-      report(cx, where, wrongDirection, name, isOutput ? "an output" : "an input", nameOf(entryPoint.stage));
-    else if (!fits(info, shapeOf(cx, isKind(cx, type, DeclKind::Enum) ? typeOf(cx, type) : type)))
-      *value == SystemValue::DispatchThreadID ? report(cx, where, badThreadId, type)
-                                              : report(cx, where, wrongType, name, type);
-    else if (isDepth(*value) && ++depthOutputs > 1)
-      report(cx, where, secondDepth);
+  std::array<uint64_t, 3> size{1, 1, 1};
+  for (auto [side, argument] : llvm::zip(size, cx.children(threads.node).drop_front())) {
+    TermId value;
+    succeeds(cx, [&, node = argument] { value = checkConstant(cx, node); });
+    side = integerOf(cx, value).value_or(4);
   }
-}
 
-void validateVarying(Context& cx, const EntryPoint& entryPoint, DeclId decl, TermId type, bool isOutput,
-                     int& depthOutputs) {
-  validateSemantic(cx, entryPoint, decl, type, isOutput, depthOutputs);
-  const StringRef name = cx[type].decl && builtinOf(cx, type) == Builtin::Opaque ? cx[cx[type].decl].name.text() : "";
-  const Stage stage = entryPoint.stage;
-  const Shape shape = shapeOf(cx, type);
-  const auto exceeds = [&](TermId size) { return integerOf(cx, size) > 4; };
-  const Shape indices = name == "OutputIndices" ? shapeOf(cx, cx[type].args[0]) : Shape{};
-  const bool isInvalid = builtinOf(cx, type) == Builtin::Pair ||
-                         (shape.rank == Shape::Rank::Matrix && (exceeds(shape.rows) || exceeds(shape.columns))) ||
-                         (name.ends_with("Stream") && stage != Stage::Geometry) ||
-                         (name.starts_with("Output") && name != "OutputPatch" && stage != Stage::Mesh) ||
-                         (indices && (indices.scalar != Scalar::UInt32 || integerOf(cx, indices.columns) > 3));
-  if (isInvalid)
-    report(cx, cx[decl].kind == DeclKind::Field ? entryPoint.function : decl, badVarying, type);
-  // What neighbouring stages share is often one struct, so only what the stage itself starts or ends with is checked.
-  if (builtinOf(cx, type) == Builtin::None && cx.inquiry.recursionDepth < 8 &&
-      (stage == Stage::Vertex || stage == Stage::Compute || isOutput)) {
-    ++cx.inquiry.recursionDepth;
-    for (const TermId field : fieldsOf(cx, type))
-      validateVarying(cx, entryPoint, cx[field].decl, typeOf(cx, field), isOutput, depthOutputs);
-    --cx.inquiry.recursionDepth;
-  }
+  if (quads && (size[0] % 2 != 0 || size[1] % 2 != 0))
+    report(cx, function, oddQuads);
+  else if (rows && size[0] * size[1] * size[2] % 4 != 0)
+    report(cx, function, partialRow);
 }
 
 void validateStageNeeds(Context& cx, const EntryPoint& entryPoint) {
@@ -121,7 +89,7 @@ void validateStageNeeds(Context& cx, const EntryPoint& entryPoint) {
     report(cx, function, needsMeshOutputs);
   if (builtinOf(cx, signature.result) == Builtin::Array)
     report(cx, function, returnsArray, signature.result);
-  else if (holdsResource(cx, signature.result))
+  else if (holdsHandle(cx, signature.result) || isUnsized(cx, signature.result))
     report(cx, function, returnsResource, signature.result);
 }
 
@@ -132,24 +100,14 @@ void validateEntryPoints(Context& cx, ModuleId module) {
     // Without `[shader]`, the stage is only a guess.
     const bool isStated = attributeOf(cx, entryPoint.function, Attr::Shader) || !cx.options.entryPoints.empty() ||
                           entryPoint.stage == Stage::Compute || entryPoint.stage == Stage::Mesh;
-    // The parameters of the ray tracing stages are not varyings.
-    if (!isStated || !(stages::Drawing | Stage::Compute | Stage::Node).has(entryPoint.stage))
+    if (!isStated || entryPoint.stage == Stage::None)
       continue;
     Context inner(cx, entryPoint.function);
     inner.findings = cx.findings;
     validateStageNeeds(inner, entryPoint);
-    const Signature& signature = declaredSignature(inner, entryPoint.function);
-    int depthOutputs = 0;
-    for (const SignatureParameter& p : signature.parameters) {
-      if (inner[p.decl].has(Trait::Uniform) || attributeOf(inner, p.decl, Attr::Payload))
-        continue;
-      const bool isMeshOutput = entryPoint.stage == Stage::Mesh && builtinOf(inner, p.type) == Builtin::Opaque;
-      if (p.passing != Passing::Out && !isMeshOutput)
-        validateVarying(inner, entryPoint, p.decl, p.type, false, depthOutputs);
-      if (p.passing == Passing::Out || p.passing == Passing::InOut || isMeshOutput)
-        validateVarying(inner, entryPoint, p.decl, p.type, true, depthOutputs);
-    }
-    validateVarying(inner, entryPoint, entryPoint.function, signature.result, true, depthOutputs);
+    validatePatchFunction(inner, entryPoint.function);
+    validateDerivativeGroups(inner, entryPoint.function);
+    validateVaryings(inner, entryPoint);
   }
 }
 

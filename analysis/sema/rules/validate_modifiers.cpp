@@ -1,47 +1,22 @@
-// The rules for modifiers and attributes.
-#include "analysis/language/capabilities.h"
+// The rules for modifiers: where each may stand, and which exclude one another.
 #include "analysis/language/image_formats.h"
-#include "analysis/sema/bodies/expressions.h"
 #include "analysis/sema/rules/validate.h"
-#include "analysis/sema/services/conversions.h"
-#include "analysis/sema/services/derivatives.h"
-#include "analysis/sema/services/lookup.h"
 #include "analysis/sema/services/terms.h"
 #include "analysis/sema/store/declare.h"
 #include "analysis/sema/store/items.h"
 #include "analysis/sema/store/resolve.h"
-#include "analysis/stdlib/library.h"
-
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/MathExtras.h>
 
 namespace patois::sema {
 namespace {
 
-constexpr Message<Name> unknownAttribute{31000, "there is no attribute '{0}', so it is ignored", Severity::Warning};
-constexpr Message<Name> wrongArgumentCount{31001, "'{0}' does not take this many arguments"};
 constexpr Message<Name, Name> clash{31202, "'{0}' cannot stand together with '{1}'"};
 constexpr Message<Name> notAllowed{31201, "'{0}' is not allowed on this declaration"};
 constexpr Message<> coherentPointer{30078, "a pointer cannot be coherent; use 'loadCoherent' and 'storeCoherent'"};
-constexpr Message<> noDiscardOnVoid{30069, "'[NoDiscard]' needs a function that returns something"};
-constexpr Message<> treatsRequirement{30313,
-                                      "a requirement cannot be '[TreatAsDifferentiable]'; mark its implementations"};
-constexpr Message<> maybeOutsideInterface{30314, "'[MaybeDifferentiable]' is only for an interface's requirements"};
-constexpr Message<int64_t> badGroupSize{31102, "a group needs at least one thread along each axis, not {0}"};
-constexpr Message<int64_t> badWaveSize{31103, "a wave has 4, 8, 16, 32, 64 or 128 lanes, not {0}"};
-constexpr Message<int64_t> valueTooLarge{31121, "an interface value cannot hold {0} bytes; the limit is 16384"};
-constexpr Message<int64_t> badVersion{31209, "{0} is not a language version"};
-constexpr Message<Name> severalStages{36116, "'{0}' holds in several stages; name one"};
-constexpr Message<Name> unknownStage{36105, "there is no stage '{0}'"};
-constexpr Message<> kernelResult{31213, "a CUDA kernel must return 'void'"};
-constexpr Message<TermId> noDerivative{38100,
-                                       "'{0}' does not conform to 'IDifferentiable', so this field has no derivative"};
-constexpr Message<> badGuid{31123, "this is not a GUID: it needs 32 hexadecimal digits"};
-constexpr Message<> needsString{31008, "this argument must be a string literal"};
-constexpr Message<Name> misplacedAttribute{31002, "'[{0}]' cannot stand here"};
-constexpr Message<Name> unknownFormat{31101, "there is no image format '{0}'"};
+constexpr Message<Name> unknownQualifier{31216, "'layout' has no qualifier '{0}' that takes a value"};
+constexpr Message<Name> bareQualifier{31217, "'{0}' is no qualifier of 'layout', or one that needs a value"};
+constexpr Message<> removedVolatile{31230, "'volatile' is not in this version of the language; use 'Atomic<T>'"};
 
-/// Those of one group exclude one another.
+/// Those of one group exclude one another, and themselves.
 Attr groupOf(Attr attribute) {
   switch (attribute) {
   case Attr::Public:
@@ -49,8 +24,31 @@ Attr groupOf(Attr attribute) {
   case Attr::Internal: return Attr::Public;
   case Attr::RowMajor:
   case Attr::ColumnMajor: return Attr::RowMajor;
-  case Attr::NumThreads:
+  case Attr::Out:
+  case Attr::InOut:
+  case Attr::Ref:
+  case Attr::ConstRef: return Attr::Out;
   case Attr::Static:
+  case Attr::Uniform:
+  case Attr::ActualGlobal: return Attr::Static;
+  case Attr::NoInterpolation:
+  case Attr::NoPerspective:
+  case Attr::PerVertex: return Attr::NoInterpolation;
+  case Attr::Centroid:
+  case Attr::Sample: return Attr::Centroid;
+  case Attr::Prefix:
+  case Attr::Postfix: return Attr::Prefix;
+  case Attr::In:
+  case Attr::Const:
+  case Attr::Constexpr:
+  case Attr::Export:
+  case Attr::Exported:
+  case Attr::ExternCpp:
+  case Attr::GroupShared:
+  case Attr::Inline:
+  case Attr::Precise:
+  case Attr::Offset:
+  case Attr::NumThreads:
   case Attr::UnscopedEnum: return attribute;
   default: return Attr::Unknown;
   }
@@ -77,151 +75,109 @@ uint32_t siteOf(const Decl& decl, Kind written) {
   }
 }
 
-bool isMisplaced(Attr attribute, uint32_t site) {
-  return attribute != Attr::Unknown && (infoOf(attribute).sites & site) == 0;
+/// In `uniform struct {...} light;` the type and the variable share what stands before them, and each takes what suits
+/// it.
+bool isShared(const Context& cx, DeclId decl, NodeId modifier) {
+  const Kind own = cx[cx[decl].place.node].kind;
+  for (uint32_t index = 0; index < cx.tree->nodes.size(); ++index) {
+    const NodeId other(index);
+    const bool mayShare = llvm::is_contained({Kind::Struct, Kind::Class, Kind::Enum, Kind::Variable}, cx[other].kind);
+    if (mayShare && cx[other].kind != own && llvm::is_contained(cx.list(other, syntax::Modifiers), modifier))
+      return true;
+  }
+  return false;
 }
 
-void validateAttributeValues(Context& cx, NodeId node, DeclId decl) {
-  const Attr attribute = cx[node].attribute();
-  const ArrayRef<NodeId> arguments = cx.children(node).drop_front();
-  const auto valueOf = [&](NodeId argument) {
-    TermId value;
-    succeeds(cx, [&] { value = checkConstant(cx, argument); });
-    return integerOf(cx, value);
-  };
-  if (attribute == Attr::NumThreads) {
-    for (const NodeId argument : arguments)
-      if (const auto size = valueOf(argument); size && *size < 1)
-        report(cx, node, badGroupSize, *size);
-  } else if (attribute == Attr::WaveSize) {
-    if (const auto lanes = valueOf(arguments[0]); lanes && (*lanes < 4 || *lanes > 128 || !llvm::isPowerOf2_64(*lanes)))
-      report(cx, node, badWaveSize, *lanes);
-  } else if (attribute == Attr::AnyValueSize) {
-    if (const auto size = valueOf(arguments[0]); size > 16384)
-      report(cx, node, valueTooLarge, size.value_or(0));
-  } else if (attribute == Attr::RemovedSince) {
-    if (const auto since = valueOf(arguments[0]); since && (*since < -1 || *since > 9999))
-      report(cx, node, badVersion, *since);
-  } else if (attribute == Attr::Shader) {
-    if (const Name stage = cx[arguments[0]].name; stage && !findStage(stage.text()))
-      report(cx, node, findCapability(stage.text()) ? severalStages : unknownStage, stage);
-  } else if (attribute == Attr::Format) {
-    if (const Name format = cx[arguments[0]].name; format && !findImageFormat(format.text()))
-      report(cx, arguments[0], unknownFormat, format);
-  } else if (attribute == Attr::Com) {
-    if (llvm::count_if(cx[arguments[0]].name.text(), llvm::isHexDigit) != 32)
-      report(cx, node, badGuid);
-  } else if (attribute == Attr::DerivativeMember) {
-    const ExprId owner = cx[arguments[0]].kind == Kind::Member ? checkExpr(cx, cx.child(arguments[0], 0)) : absorb(cx);
-    if (Overloads field = lookupMember(cx, typeOf(cx, owner), cx[arguments[0]].name);
-        field.items.empty() && cx[owner].kind == ExprKind::Type) {
-      field.node = arguments[0];
-      reportUnknown(cx, field, typeOf(cx, owner));
-    } else if (cx[decl].isVariable() && !differentialOf(cx, typeOf(cx, decl)) && !cx[typeOf(cx, decl)].hasParameters) {
-      report(cx, decl, noDerivative, typeOf(cx, decl));
-    }
-  } else if (attribute == Attr::TreatAsDifferentiable && isRequirement(cx, decl) && !cx[decl].has(Trait::Defined)) {
-    report(cx, node, treatsRequirement);
-  } else if (attribute == Attr::MaybeDifferentiable && !isRequirement(cx, decl)) {
-    report(cx, node, maybeOutsideInterface);
-  } else if (cx[decl].isFunction() && (attribute == Attr::NoDiscard || attribute == Attr::CudaKernel)) {
-    if ((declaredSignature(cx, decl).result == voidType(cx)) == (attribute == Attr::NoDiscard))
-      report(cx, decl, attribute == Attr::NoDiscard ? noDiscardOnVoid : kernelResult);
+/// A `static` member or local has the site of a global, but neither the host nor another stage can reach it.
+bool needsOuterScope(const Context& cx, DeclId decl, Attr attribute) {
+  const Decl& parent = cx[cx[decl].parent];
+  if (cx[decl].kind != DeclKind::Global || parent.kind == DeclKind::Namespace || attribute == Attr::Unknown)
+    return false;
+  return attribute != Attr::GroupShared && isMisplaced(attribute, parent.isFunction() ? sites::Local : sites::Field);
+}
+
+/// Whether a modifier that its site admits means nothing on this declaration all the same.
+bool isPointless(Context& cx, DeclId decl, Attr attribute) {
+  const Decl& d = cx[decl];
+  switch (attribute) {
+  case Attr::GroupShared: return d.kind == DeclKind::Local && builtinOf(cx, typeOf(cx, decl)) != Builtin::Pointer;
+  case Attr::Static:
+  case Attr::Const: return d.isType() && cx[d.place.node].kind != Kind::BufferBlock;
+  case Attr::Override: return !d.isFunction() || !enclosingType(cx, decl);
+  default: return needsOuterScope(cx, decl, attribute);
   }
 }
 
+void validateLayout(Context& cx, NodeId layout) {
+  for (const NodeId qualifier : cx.children(layout)) {
+    const bool hasValue = cx[qualifier].kind == Kind::Assign;
+    const Name name = cx[hasValue ? cx.child(qualifier, 0) : qualifier].name;
+    if (!name || name == completionPlaceholder || findImageFormat(name.text()))
+      continue;
+
+    const Attr known = findAttribute(AttributeForm::Layout, name.text());
+    if (known == Attr::Unknown)
+      report(cx, qualifier, hasValue ? unknownQualifier : bareQualifier, name);
+    else if (!hasValue && (known == Attr::Set || !infoOf(known).parameters.empty()))
+      report(cx, qualifier, bareQualifier, name);
+  }
+}
+
+void validateModifier(Context& cx, DeclId decl, NodeId node) {
+  const Attr attribute = cx[node].attribute();
+  const bool isPointer =
+      cx[decl].isVariable() && attribute == Attr::Coherent && builtinOf(cx, typeOf(cx, decl)) == Builtin::Pointer;
+  const bool isGlsl = cx.modules[cx.module].seesGlsl;
+
+  if (isPointer)
+    report(cx, decl, coherentPointer);
+  else if (attribute == Attr::Volatile && cx.version() >= LanguageVersion::V2026 && !isGlsl)
+    report(cx, node, removedVolatile);
+  else if (attribute == Attr::Layout)
+    validateLayout(cx, node);
+}
+
+void validateClashes(Context& cx, DeclId decl, NodeId node, ArrayRef<NodeId> earlier) {
+  const Attr group = groupOf(cx[node].attribute());
+  if (group == Attr::Unknown)
+    return;
+
+  for (const NodeId other : earlier)
+    if (groupOf(cx[other].attribute()) == group)
+      report(cx, node, clash, cx[node].name, cx[other].name);
+  if (group == Attr::UnscopedEnum && cx[cx[decl].place.node].has(syntax::Scoped))
+    report(cx, node, clash, cx[node].name, Name("enum class"));
+}
+
 } // namespace
+
+bool isMisplaced(Attr attribute, uint32_t site) {
+  return attribute != Attr::Unknown && (infoOf(attribute).sites & site) == 0;
+}
 
 void validateModifiers(Context& cx, DeclId decl) {
   const Decl& d = cx[decl];
   const ArrayRef<NodeId> modifiers = cx.children(slotOf(cx, decl, syntax::Modifiers));
   for (const auto& [index, node] : llvm::enumerate(modifiers)) {
-    const Name name = cx[node].name;
-    const Attr attribute = cx[node].attribute();
-    if (cx[node].kind == Kind::Semantic || cx[node].kind == Kind::Error)
+    const Kind kind = cx[node].kind;
+    if (kind == Kind::Error || (kind == Kind::Semantic && d.kind != DeclKind::Local))
       continue;
 
-    // In `uniform struct {...} light;` the type and the variable share what stands before them.
-    uint32_t site = siteOf(d, cx[d.place.node].kind);
-    if (isMisplaced(attribute, site) && d.parent)
-      for (const DeclId other : cx[d.parent].kind == DeclKind::Namespace ? ArrayRef(cx.modules[d.module].declarations)
-                                                                         : ArrayRef(cx[d.parent].members))
-        if (cx[other].place.unit == d.place.unit && cx[other].place.tree == d.place.tree &&
-            llvm::is_contained(cx.children(slotOf(cx, other, syntax::Modifiers)), node))
-          site |= siteOf(cx[other], cx[cx[other].place.node].kind);
+    const Attr attribute = cx[node].attribute();
+    const uint32_t site = siteOf(d, cx[d.place.node].kind);
+    const bool isOutOfPlace =
+        isMisplaced(attribute, site) || (kind == Kind::Modifier && isPointless(cx, decl, attribute));
+    if (isOutOfPlace && isShared(cx, decl, node))
+      continue;
 
-    const auto isPointer = [&] { return d.isVariable() && builtinOf(cx, typeOf(cx, decl)) == Builtin::Pointer; };
-    if (cx[node].kind == Kind::Attribute)
+    if (kind == Kind::Attribute)
       validateAttribute(cx, node, decl, site);
-    else if (isMisplaced(attribute, site) || (attribute == Attr::GroupShared && site == sites::Local && !isPointer()))
-      report(cx, node, notAllowed, name);
-    else if (attribute == Attr::Coherent && isPointer())
-      report(cx, decl, coherentPointer);
-
-    for (const NodeId earlier : modifiers.take_front(groupOf(attribute) == Attr::Unknown ? 0 : index))
-      if (groupOf(cx[earlier].attribute()) == groupOf(attribute))
-        report(cx, node, clash, name, cx[earlier].name);
-    if (attribute == Attr::UnscopedEnum && cx[d.place.node].has(syntax::Scoped))
-      report(cx, node, clash, name, Name("enum class"));
+    else if (isOutOfPlace)
+      report(cx, node, notAllowed, cx[node].name);
+    else
+      validateModifier(cx, decl, node);
+    validateClashes(cx, decl, node, modifiers.take_front(index));
   }
-}
-
-TermId userAttributeOf(Context& cx, NodeId node) {
-  const NodeId nameNode = cx.child(node, 0);
-  const bool isQualified = nameNode && cx[nameNode].kind == Kind::Member;
-  const Name typeName(cx[isQualified ? nameNode : node].name.str() + "Attribute");
-  ExprId type;
-  const bool exists = succeeds(cx, [&] {
-    Overloads found = isQualified ? Overloads{} : lookup(cx, typeName);
-    type = isQualified           ? member(cx, {}, checkExpr(cx, cx.child(nameNode, 0)), typeName)
-           : found.items.empty() ? absorb(cx)
-                                 : fromLookup(cx, std::move(found));
-  });
-  return exists && cx[type].kind == ExprKind::Type ? cx[type].term : TermId();
-}
-
-void validateAttribute(Context& cx, NodeId node, DeclId decl, uint32_t site) {
-  const Name name = cx[node].name;
-  const ArrayRef<NodeId> arguments = cx.children(node).drop_front();
-  const Name key(stdlib::attributeKey.str() + name.str());
-  loadLibrary(cx, key);
-  const auto builtins = cx.state(globalScope).names.lookup(key);
-  if (builtins.empty()) {
-    if (const NodeId nameNode = cx.child(node, 0);
-        nameNode && cx[nameNode].kind == Kind::Member && cx[nameNode].name == completionPlaceholder)
-      checkExpr(cx, nameNode);
-    if (const TermId type = userAttributeOf(cx, node)) {
-      record(cx, node, type, type);
-      const auto fields = fieldsOf(cx, type);
-      for (const auto& [argument, field] : llvm::zip(arguments, fields))
-        convert(cx, checkValue(cx, argument),
-                builtinOf(cx, typeOf(cx, field)) == Builtin::String ? libraryType(cx, "String") : typeOf(cx, field));
-    } else if (cx.module != libraryModule && !name.text().contains(completionPlaceholder)) {
-      report(cx, node, unknownAttribute, name);
-    }
-    return;
-  }
-  record(cx, node, selfTerm(cx, builtins[0]));
-  const ArrayRef<SignatureParameter> parameters = declaredSignature(cx, builtins[0]).parameters;
-  if (isMisplaced(cx[node].attribute(), site)) {
-    report(cx, node, misplacedAttribute, name);
-    return;
-  }
-  const bool isOpenEnded = cx[node].attribute() == Attr::Require;
-  if (!isOpenEnded && (arguments.size() > parameters.size() ||
-                       (arguments.size() < parameters.size() && !parameters[arguments.size()].hasDefault))) {
-    report(cx, node, wrongArgumentCount, name);
-    return;
-  }
-  for (const auto& [argument, parameter] : llvm::zip(arguments, parameters)) {
-    if (builtinOf(cx, parameter.type) == Builtin::String && cx[argument].kind != Kind::StringLiteral &&
-        cx[argument].kind != Kind::Error)
-      report(cx, argument, needsString);
-    else if (parameter.type != voidType(cx))
-      convert(cx, checkValue(cx, argument), parameter.type);
-  }
-  if (decl)
-    validateAttributeValues(cx, node, decl);
 }
 
 } // namespace patois::sema

@@ -1,5 +1,6 @@
 // The rules for globals, fields and parameters.
 #include "analysis/sema/rules/validate.h"
+#include "analysis/sema/services/lookup.h"
 #include "analysis/sema/services/queries.h"
 #include "analysis/sema/services/terms.h"
 #include "analysis/sema/store/declare.h"
@@ -26,9 +27,21 @@ constexpr Message<DeclId, TermId> fieldTooWide{31300, "the bit field '{0}' is wi
 constexpr Message<DeclId> fieldNotInteger{31301, "the bit field '{0}' must have an integer type"};
 constexpr Message<DeclId> badSpecialization{31218, "the specialization constant '{0}' must be a scalar or an enum"};
 constexpr Message<TermId> recursiveBuffer{38205, "'{0}' holds a buffer of itself"};
-constexpr Message<StringRef, TermId> wrongRegister{31222, "a register that starts with '{0}' cannot hold a '{1}'"};
 constexpr Message<DeclId> needsAccess{40000, "the payload's field '{0}' must say which stages 'read' and 'write' it"};
 constexpr Message<Name> badAccessStage{40001, "'{0}' is not 'caller', 'anyhit', 'closesthit' or 'miss'"};
+constexpr Message<TermId> blockInBuffer{30031, "a structured buffer cannot hold '{0}', which has no bytes in memory"};
+constexpr Message<DeclId> unsizedVariable{30071, "'{0}' needs a size, because it is not a shader parameter"};
+constexpr Message<DeclId> packVariable{30106, "only a parameter can be a pack; make '{0}' a tuple"};
+constexpr Message<DeclId> variableRequirement{30303, "the requirement '{0}' must be 'static const', or a property"};
+constexpr Message<TermId> realRequirement{30306, "a required constant must be an integer or a bool, not '{0}'"};
+constexpr Message<DeclId, TermId> otherOriginal{31140, "the original '{0}' has the type '{1}'"};
+constexpr Message<DeclId> originalIsNoField{31141, "the original '{0}' is not a field"};
+constexpr Message<DeclId> severalOriginals{31142, "the extended type has several members named '{0}'"};
+constexpr Message<DeclId> noOriginal{31143, "the extended type has no field '{0}' for this to repeat"};
+constexpr Message<DeclId> staticParameter{31219, "the host sets '{0}', so it cannot be 'static'"};
+constexpr Message<DeclId> twoSources{31220, "'{0}' cannot be both a push constant and a specialization constant"};
+constexpr Message<DeclId> halfConstant{31223, "'{0}' is linked, so it must be both 'static' and 'const', or neither"};
+constexpr Message<TermId> optionalResource{30902, "an 'Optional' cannot hold '{0}', which is or holds a resource"};
 
 /// Of a buffer, a texture or a reference; empty for any other type.
 StringRef opaqueNameOf(Context& cx, TermId type) {
@@ -60,16 +73,13 @@ void validateFieldType(Context& cx, DeclId field, TermId type) {
     report(cx, field, referenceField, field);
 }
 
-/// `register`, and the `read` and `write` of a ray payload's fields.
-void validateSemantics(Context& cx, DeclId decl, TermId type) {
+/// The `read` and `write` of a ray payload's fields.
+void validatePayloadAccess(Context& cx, DeclId decl, TermId type) {
   bool hasAccess = false;
   for (const NodeId node : cx.children(slotOf(cx, decl, syntax::Modifiers))) {
     const syntax::Node& semantic = cx[node];
     if (semantic.kind != Kind::Semantic)
       continue;
-    const NodeId slot = semantic.attribute() == Attr::Register ? cx.child(node, 0) : NodeId();
-    if (slot && cx[slot].name.text().starts_with("t") && opaqueNameOf(cx, type).starts_with("RW"))
-      report(cx, node, wrongRegister, "t", type);
     if (semantic.attribute() != Attr::PayloadAccess)
       continue;
     hasAccess = true;
@@ -92,8 +102,7 @@ void validateInitializer(Context& cx, DeclId decl) {
   const bool isAtTop = cx[d.parent].kind == DeclKind::Namespace;
   const bool isLinked = d.has(Trait::Extern) || d.has(Trait::Export) || attributeOf(cx, decl, Attr::ExternCpp);
   if (!d.has(Trait::Defined)) {
-    if (d.has(Trait::Static) && d.has(Trait::Const) && !isLinked && !isRequirement(cx, decl) &&
-        shapeOf(cx, typeOf(cx, decl)))
+    if (d.has(Trait::Static) && d.has(Trait::Const) && !isLinked && !isRequirement(cx, decl))
       report(cx, decl, needsValue, decl);
     return;
   }
@@ -120,15 +129,93 @@ void validateInitializer(Context& cx, DeclId decl) {
   }
 }
 
+/// An extension repeats a field as `extern` to add attributes to it.
+void validateRepeatedField(Context& cx, DeclId decl, TermId type) {
+  const TermId extended = typeOf(cx, cx[decl].parent);
+  auto originals = lookupMember(cx, extended, cx[decl].name).items;
+  llvm::erase_if(originals, [&](const Found& found) { return cx[found.decl].has(Trait::Extern); });
+  if (cx[extended].hasError)
+    return;
+
+  if (originals.size() != 1)
+    report(cx, decl, originals.empty() ? noOriginal : severalOriginals, decl);
+  else if (!cx[originals[0].decl].isVariable())
+    report(cx, decl, originalIsNoField, decl);
+  else if (const TermId original = typeOf(cx, cx.terms.named(originals[0].decl, originals[0].outer)); original != type)
+    report(cx, decl, otherOriginal, decl, original);
+}
+
+void validateConstantRequirement(Context& cx, DeclId decl, TermId type) {
+  if (builtinOf(cx, type) == Builtin::Scalar && isReal(cx[cx[type].decl].scalar))
+    report(cx, decl, realRequirement, type);
+  if (!cx[decl].has(Trait::Const))
+    report(cx, decl, variableRequirement, decl);
+}
+
+/// Who gives the value: the host, the pipeline or another module.
+void validateSource(Context& cx, DeclId decl) {
+  const Decl& d = cx[decl];
+  const bool isPushed = static_cast<bool>(attributeOf(cx, decl, Attr::PushConstant));
+  const bool isSpecialized = static_cast<bool>(specializationOf(cx, decl));
+  if (isPushed && isSpecialized)
+    report(cx, decl, twoSources, decl);
+  if ((isPushed || isSpecialized) && d.has(Trait::Static))
+    report(cx, decl, staticParameter, decl);
+}
+
+/// Unlike a shader parameter or a field, it has storage of its own.
+bool ownsStorage(const Context& cx, DeclId decl) {
+  const Decl& d = cx[decl];
+  return d.kind == DeclKind::Local ||
+         (d.kind == DeclKind::Global && (d.has(Trait::Static) || d.has(Trait::GroupShared)));
+}
+
+void validateBuffer(Context& cx, DeclId decl, TermId type) {
+  const StringRef name = libraryNameOf(cx, type);
+  const auto isBlock = [&](TermId part) { return libraryNameOf(cx, part) == "ParameterBlock"; };
+  if (name.ends_with("StructuredBuffer") && holdsType(cx, cx[type].args[0], isBlock))
+    report(cx, decl, blockInBuffer, cx[type].args[0]);
+
+  if ((name != "ConstantBuffer" && name != "ParameterBlock") || !isUnsized(cx, cx[type].args[0]))
+    return;
+  DeclId last = decl;
+  TermId held = cx[type].args[0];
+  for (; builtinOf(cx, held) != Builtin::Array; held = typeOf(cx, last))
+    last = fieldDecls(cx, cx[held].decl).back();
+  if (!holdsHandle(cx, held))
+    report(cx, cx[last].module == cx.module ? last : decl, unsizedInBlock, last);
+}
+
 } // namespace
+
+void validateOptional(Context& cx, DeclId decl, TermId type) {
+  if (builtinOf(cx, type) == Builtin::Optional && cx.module != libraryModule && holdsHandle(cx, cx[type].args[0]))
+    report(cx, decl, optionalResource, cx[type].args[0]);
+}
+
+void validateStorage(Context& cx, DeclId decl, TermId type) {
+  const Decl& d = cx[decl];
+  if (cx.module == libraryModule)
+    return;
+
+  if (isPack(cx, type) && slotOf(cx, decl, syntax::Type))
+    report(cx, decl, packVariable, decl);
+  if (ownsStorage(cx, decl) && !d.has(Trait::Extern) && !d.has(Trait::Defined) && isUnsized(cx, type))
+    report(cx, decl, unsizedVariable, decl);
+  if ((d.has(Trait::Extern) || d.has(Trait::Export)) && d.has(Trait::Static) != d.has(Trait::Const))
+    report(cx, decl, halfConstant, decl);
+  validateBuffer(cx, decl, type);
+  validateOptional(cx, decl, type);
+}
 
 void validateVariable(Context& cx, DeclId decl) {
   const Decl& d = cx[decl];
   const Decl& parent = cx[d.parent];
   const TermId type = typeOf(cx, decl);
+  validateRegister(cx, decl, type);
   if (d.has(Trait::Transparent) || cx[type].hasError)
     return;
-  if (type == voidType(cx) && parent.kind != DeclKind::Attribute && d.kind != DeclKind::Parameter)
+  if (type == voidType(cx) && parent.kind != DeclKind::Attribute && d.name)
     report(cx, decl, voidVariable, decl);
   if (d.kind == DeclKind::Parameter)
     return;
@@ -136,19 +223,26 @@ void validateVariable(Context& cx, DeclId decl) {
   validateInitializer(cx, decl);
   if (d.kind == DeclKind::Field && parent.kind != DeclKind::Struct && !d.has(Trait::Extern))
     report(cx, decl, misplacedField, decl, parent.kind == DeclKind::Interface ? "an interface" : "an extension");
+  if (d.has(Trait::Extern) && parent.kind == DeclKind::Extension)
+    validateRepeatedField(cx, decl, type);
+  if (d.kind == DeclKind::Global && parent.kind == DeclKind::Interface && cx.module != libraryModule)
+    validateConstantRequirement(cx, decl, type);
+
   if (cx.state(decl).transparentOwner && isUnsizedArray(cx, type) && !holdsResource(cx, type) &&
       attributeOf(cx, d.parent, Attr::ConstantBuffer))
     report(cx, decl, unsizedInBlock, decl);
-  else if (d.kind == DeclKind::Field && parent.kind == DeclKind::Struct && isUnsizedArray(cx, type) &&
-           fieldDecls(cx, d.parent).back() != decl && !holdsResource(cx, type))
+  else if (d.kind == DeclKind::Field && parent.kind == DeclKind::Struct && isUnsized(cx, type) &&
+           fieldDecls(cx, d.parent).back() != decl)
     report(cx, decl, unsizedNotLast, decl);
   if (specializationOf(cx, decl) && builtinOf(cx, type) != Builtin::Scalar && !isKind(cx, type, DeclKind::Enum))
     report(cx, specializationOf(cx, decl), badSpecialization, decl);
 
   if (d.kind == DeclKind::Field)
     validateFieldType(cx, decl, type);
-  validateSemantics(cx, decl, type);
-  if (d.has(Trait::Static) && !d.has(Trait::Const) && parent.kind == DeclKind::Namespace && isResource(cx, type))
+  validatePayloadAccess(cx, decl, type);
+  validateSource(cx, decl);
+  validateStorage(cx, decl, type);
+  if (d.has(Trait::Static) && !d.has(Trait::Const) && parent.kind == DeclKind::Namespace && holdsHandle(cx, type))
     report(cx, decl, opaqueStatic, decl);
 }
 

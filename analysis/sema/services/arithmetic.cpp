@@ -1,6 +1,7 @@
 // Folds operations on integer and pack terms, and keeps symbolic ones in a normal form.
 #include "analysis/sema/services/conformance.h"
 #include "analysis/sema/services/extent.h"
+#include "analysis/sema/services/shapes.h"
 #include "analysis/sema/services/terms.h"
 #include "analysis/sema/store/resolve.h"
 
@@ -124,6 +125,10 @@ TermId operation(Context& cx, TermOp op, ArrayRef<TermId> operands) {
   case TermOp::Last:
   case TermOp::TrimFirst:
   case TermOp::TrimLast: return packQuery(cx, op, operands[0]);
+  case TermOp::ShapeConcat:
+  case TermOp::ShapePermute:
+  case TermOp::ShapeSwap:
+  case TermOp::ShapeReduce: return foldShape(cx, symbolic);
   default: break;
   }
   if (first && last) {

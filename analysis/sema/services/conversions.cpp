@@ -48,6 +48,7 @@ using How = Conversion::Kind;
 constexpr Message<TermId, TermId> mismatch{30019, "expected '{1}', but this is '{0}'"};
 constexpr Message<TermId, TermId> losesInformation{
     30081, "converting '{0}' to '{1}' may lose information; cast it to say that this is meant", Severity::Warning};
+constexpr Message<TermId, TermId> rivalConversions{30080, "several constructors convert '{0}' to '{1}' equally well"};
 
 constexpr Message<int64_t, TermId> constantOverflows{40016, "{0} does not fit in '{1}'", Severity::Warning};
 
@@ -125,9 +126,22 @@ bool leadsToResource(Context& cx, TermId handle, TermId to) {
   return isSampler == nameOf(wanted).text().starts_with("Sampler") || isAbstract(cx, wanted);
 }
 
+/// A single value fills a matrix, or a vector of one leaves it, only with few changes of its element.
+bool keepsElementOnTheWay(const Shape& from, const Shape& to, bool isSingle) {
+  if (from.element == to.element || !from.scalar || !to.scalar)
+    return true;
+  if (from.rank == Rank::Scalar && to.rank == Rank::Matrix)
+    return from.scalar == Scalar::Int32 ? isReal(*to.scalar) || to.scalar == Scalar::Int16
+                                        : from.scalar == Scalar::Float && isReal(*to.scalar);
+  return !isSingle || to.columns == from.columns;
+}
+
 Conversion classifyNumeric(Context& cx, const Shape& from, const Shape& to, ExprId value) {
   uint32_t total = 0;
   const bool isSingle = from.rank == Rank::Vector && integerOf(cx, from.columns) == 1;
+  if (cx.module != libraryModule && !keepsElementOnTheWay(from, to, isSingle))
+    return {};
+
   if (from.rank == Rank::Scalar || (isSingle && to.rank != Rank::Matrix && to.columns != from.columns))
     total = (isSingle ? cost::fromSingle : 0) + (to.rank == Rank::Matrix   ? cost::splatMatrix
                                                  : to.rank == Rank::Scalar ? 0
@@ -161,6 +175,9 @@ Conversion classifyConstructor(Context& cx, TermId from, TermId to, Candidate* c
   // One conversion calls at most one constructor.
   if (cx.isInConstructorConversion || (!isKind(cx, to, DeclKind::Struct) && !isAbstract(cx, to)))
     return {};
+  if (isAbstract(cx, from) && builtinOf(cx, to) == Builtin::Scalar && to != boolType(cx))
+    return {};
+
   Overloads constructors = lookupMember(cx, to, Name("$init"));
   const auto markOf = [&](DeclId decl) {
     return attributeOf(cx, decl, cx[decl].module == libraryModule ? Attr::Implicit : Attr::ImplicitConversion);
@@ -172,7 +189,9 @@ Conversion classifyConstructor(Context& cx, TermId from, TermId to, Candidate* c
   const auto best = bestCandidates(cx, constructors, {make(cx, ExprKind::Zero, from, {})});
   if (best[0].failure != Failure::None)
     return {};
-  if (chosen)
+  if (chosen && best.size() > 1 && cx[best[0].found.decl].module != libraryModule)
+    chosen->failure = Failure::Conflict;
+  else if (chosen)
     *chosen = best[0];
   const Place mark = markOf(best[0].found.decl);
   const syntax::Tree& tree = cx.treeOf(mark);
@@ -217,7 +236,9 @@ Conversion classifyTypes(Context& cx, TermId from, TermId to, ExprId value) {
   if (const Shape toShape = shapeOf(cx, to)) {
     if (const Shape fromShape = shapeOf(cx, from))
       return classifyNumeric(cx, fromShape, toShape, value);
-    if (isKind(cx, from, DeclKind::Enum))
+    // An enum converts to the type of its values, or to a truth, and no further.
+    if (isKind(cx, from, DeclKind::Enum) &&
+        (toShape.element == typeOf(cx, from) || toShape.scalar == Scalar::Bool || cx.module == libraryModule))
       return plus(classifyTypes(cx, typeOf(cx, from), to), How::Numeric, cost::promotion);
     if (to == boolType(cx) && isAbstract(cx, from) && conforms(cx, from, "__EnumType"))
       return {How::Numeric, cost::toHalf};
@@ -349,6 +370,8 @@ ExprId apply(Context& cx, Conversion conversion, ExprId value, TermId to) {
   case How::Constructor: {
     Candidate chosen;
     classifyConstructor(cx, from, to, &chosen);
+    if (chosen.failure == Failure::Conflict)
+      return report(cx, value, rivalConversions, from, to);
     return buildCall(cx, node, {}, chosen, {value});
   }
   case How::Optional: break;

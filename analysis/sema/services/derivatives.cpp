@@ -2,6 +2,7 @@
 #include "analysis/sema/services/derivatives.h"
 
 #include "analysis/sema/bodies/expressions.h"
+#include "analysis/sema/rules/validate.h"
 #include "analysis/sema/services/conformance.h"
 #include "analysis/sema/services/lookup.h"
 #include "analysis/sema/services/overloads.h"
@@ -17,7 +18,7 @@ namespace {
 constexpr Message<> notFunction{33070, "only a function can be differentiated"};
 constexpr Message<> ofBackward{38037, "the result of 'bwd_diff' cannot be differentiated again"};
 constexpr Message<DeclId, StringRef> notDifferentiable{
-    30097, "'{0}' has no {1} derivative; mark it '[Differentiable]' or give it a custom one"};
+    30027, "'{0}' has no {1} derivative; mark it '[Differentiable]' or give it a custom one"};
 constexpr Message<StringRef, DeclId> wrongDerivative{31149, "this cannot be the {0} of '{1}'"};
 constexpr Message<StringRef, DeclId> derivativeTypes{30019, "this function's parameters do not fit the {0} of '{1}'"};
 constexpr Message<StringRef, DeclId> derivativeGenerics{
@@ -27,11 +28,20 @@ constexpr Message<DeclId> hiddenDerivative{
 constexpr Message<> ignoredExtension{
     90200, "patois supports only 'fwd_diff' and 'bwd_diff' here, so its derivatives do not use this function",
     Severity::Warning};
-constexpr Message<> noPrimal{31147, "this names no function that could have this derivative"};
+constexpr Message<> noPrimal{33070, "this names no function that could have this derivative"};
+constexpr Message<StringRef, DeclId> derivativeArity{
+    39999, "this function has too many or too few parameters for the {0} of '{1}'"};
+constexpr Message<StringRef, DeclId> derivativeResult{38106, "this function's result does not fit the {0} of '{1}'"};
 constexpr Message<DeclId> ofRequirement{31152,
                                         "'{0}' is an interface's requirement, so it cannot be given a derivative"};
 constexpr Message<DeclId, DeclId> weakSubstitute{
     31158, "'{0}' must be at least as differentiable as '{1}', which it stands in for"};
+constexpr Message<DeclId, StringRef> secondDerivative{31146, "'{0}' has a {1} already"};
+constexpr Message<DeclId> requirementAsDerivative{31153,
+                                                  "'{0}' is an interface's requirement, so it cannot be a derivative"};
+constexpr Message<> extendsNoDerivative{30126, "'__func_extension' takes 'fwd_diff(f)' or 'bwd_diff(f)'"};
+constexpr Message<> extendsDispatch{30129,
+                                    "a kernel's dispatch cannot be extended; only 'fwd_diff' and 'bwd_diff' can"};
 
 struct Role {
   Attr attribute;
@@ -68,13 +78,24 @@ llvm::SmallVector<DeclId, 2> primalsNamedBy(Context& caller, DeclId decl, int ro
   return primals;
 }
 
-/// A function with exactly the signature that the role has for `primal`, which calls `callee`; none if that cannot be.
-TermId bindDerivative(Context& cx, DeclId primal, int role, Overloads callee, Failure* why = nullptr) {
+Signature signatureFor(Context& cx, DeclId primal, int role) {
   const Signature& original = declaredSignature(cx, primal);
-  const Signature wanted =
-      role == substituteRole
-          ? original
-          : derivativeSignature(cx, role == forwardRole ? TermKind::Forward : TermKind::Backward, original);
+  if (role == substituteRole)
+    return original;
+  return derivativeSignature(cx, role == forwardRole ? TermKind::Forward : TermKind::Backward, original);
+}
+
+/// Why a function cannot have a role.
+struct Misfit {
+  Failure failure = Failure::NotCallable;
+  /// The function whose parameters fit, so that only its result does not.
+  DeclId withOtherResult;
+};
+
+/// A function with exactly the signature that the role has for `primal`, which calls `callee`; none if that cannot be.
+TermId bindDerivative(Context& cx, DeclId primal, int role, Overloads callee, Misfit* why = nullptr) {
+  const Signature& original = declaredSignature(cx, primal);
+  const Signature wanted = signatureFor(cx, primal, role);
   const DeclId parent = cx[primal].kind == DeclKind::Accessor ? cx[cx[primal].parent].parent : cx[primal].parent;
   const DeclId adapter = cloneCallable(cx, parent, selfTerm(cx, primal), wanted);
   cx[adapter].kind = DeclKind::Function;
@@ -104,14 +125,15 @@ TermId bindDerivative(Context& cx, DeclId primal, int role, Overloads callee, Fa
         const ArrayRef<ExprId> arguments = ArrayRef(all).drop_front(dropsObject ? 1 : 0);
         const auto best = bestCandidates(cx, attempt, arguments);
         if (why && !namesGenerics && best.size() == 1)
-          *why = std::max(*why, best[0].failure);
+          why->failure = std::max(why->failure, best[0].failure);
         ExprId result;
         const auto passesAlike = [&] {
           const auto given = best[0].signature.explicitParameters();
           const auto expected = ArrayRef(wanted.parameters).drop_front(dropsObject ? 1 : 0);
           return llvm::all_of(llvm::zip(given, expected), [&](auto pair) {
             return std::get<0>(pair).passing == std::get<1>(pair).passing ||
-                   builtinOf(cx, std::get<1>(pair).type) != Builtin::Pair || std::get<1>(pair).passing == Passing::In ||
+                   builtinOf(cx, std::get<1>(pair).type) != Builtin::Pair ||
+                   (std::get<1>(pair).passing == Passing::In && std::get<0>(pair).passing == Passing::ConstRef) ||
                    role == substituteRole || dropsObject || original.hasThis;
           });
         };
@@ -124,11 +146,43 @@ TermId bindDerivative(Context& cx, DeclId primal, int role, Overloads callee, Fa
     }
     return absorb(cx);
   });
+  if (!works && why && target)
+    why->withOtherResult = cx[target].decl;
   if (!works)
     return {};
   const Signature given = signatureOf(cx, target, true);
   cx.state(adapter).signature->differentiability = given.differentiability;
   return sameSignature(given, wanted) ? target : selfTerm(cx, adapter);
+}
+
+void reportMisfit(Context& cx, Place where, DeclId primal, int role, const Misfit& misfit) {
+  const StringRef description = roles[role].description;
+  if (const DeclId function = misfit.withOtherResult)
+    report(cx, cx[function].module == cx.module ? cx[function].place : where, derivativeResult, description, primal);
+  else if (misfit.failure == Failure::Type)
+    report(cx, where, derivativeTypes, description, primal);
+  else if (misfit.failure == Failure::Inference)
+    report(cx, where, derivativeGenerics, description, primal);
+  else
+    report(cx, where, misfit.failure == Failure::Arity ? derivativeArity : wrongDerivative, description, primal);
+
+  TermId expected = selfTerm(cx, primal);
+  if (role != substituteRole)
+    expected = cx.terms.compound(role == forwardRole ? TermKind::Forward : TermKind::Backward, {expected});
+  note(cx, {}, "it needs the signature '" + printDeclaration(cx, expected) + "'");
+}
+
+/// A function that names its original, as a callee from where that original stands.
+Overloads calleeFor(Context& cx, DeclId primal, DeclId derivative) {
+  const DeclId home = cx[primal].parent;
+  const DeclId container = cx[derivative].parent;
+  TermId outer = container == home ? selfTerm(cx, container) : TermId();
+  if (!outer && cx[container].kind == DeclKind::Extension && cx[home].isAggregate())
+    outer = applyExtension(cx, container, selfType(cx, home));
+
+  Overloads callee{.name = cx[derivative].name};
+  callee.items.push_back({derivative, outer ? cx[outer].args : ArrayRef<TermId>()});
+  return callee;
 }
 
 /// Those that the function's own attributes name.
@@ -145,28 +199,19 @@ const CustomDerivatives& namedDerivativesOf(Context& cx, DeclId decl) {
     if (const Place attribute = attributeOf(inner, decl, roles[role].attribute)) {
       const NodeId target = inner.child(attribute.node, 1);
       const ExprId named = checkExpr(inner, target);
-      Failure why = Failure::NotCallable;
-      if (inner[named].kind == ExprKind::Overloads)
-        slot = bindDerivative(inner, decl, role, inner.overloadsOf(inner[named]), &why);
-      if (inner[named].kind == ExprKind::Overloads)
-        record(inner, inner.overloadsOf(inner[named]).node,
-               slot && !inner[inner[slot].decl].has(Trait::Synthesized)
-                   ? slot
-                   : selfTerm(inner, inner.overloadsOf(inner[named]).items[0].decl));
-      if (!slot && inner[named].kind != ExprKind::Error) {
-        report(inner, target,
-               why == Failure::Type        ? derivativeTypes
-               : why == Failure::Inference ? derivativeGenerics
-                                           : wrongDerivative,
-               roles[role].description, decl);
-        const TermId expected = role == substituteRole
-                                    ? selfTerm(inner, decl)
-                                    : inner.terms.compound(role == forwardRole ? TermKind::Forward : TermKind::Backward,
-                                                           {selfTerm(inner, decl)});
-        note(inner, {}, "it needs the signature '" + printDeclaration(inner, expected) + "'");
-      }
+      if (!validateCustomDerivative(inner, attribute, decl, named, signatureFor(inner, decl, role).parameters.size()))
+        continue;
+
+      const Overloads& callee = inner.overloadsOf(inner[named]);
+      Misfit why;
+      slot = bindDerivative(inner, decl, role, callee, &why);
+      const bool isWritten = slot && !inner[inner[slot].decl].has(Trait::Synthesized);
+      record(inner, callee.node, isWritten ? slot : selfTerm(inner, callee.items[0].decl));
+      if (!slot)
+        reportMisfit(inner, inner.place(target), decl, role, why);
     }
   }
+
   s.derivativesStep = Progress::Done;
   return s.derivatives;
 }
@@ -191,20 +236,20 @@ CustomDerivatives derivativesSuppliedBy(Context& caller, DeclId supplier, DeclId
   Context cx(caller, primal);
   const llvm::SaveAndRestore linking(cx.inquiry.isLinking, false);
 
-  const DeclId container = cx[supplier].parent;
-  const DeclId owner = cx[primal].parent;
   CustomDerivatives supplied;
   for (int role = 0; role <= substituteRole; ++role) {
     if (!llvm::is_contained(primalsNamedBy(cx, supplier, role), primal))
       continue;
-    TermId outer = container == owner ? selfTerm(cx, container) : TermId();
-    if (!outer && cx[container].kind == DeclKind::Extension && cx[owner].isAggregate())
-      outer = applyExtension(cx, container, selfType(cx, owner));
-    Overloads callee{.name = cx[supplier].name};
-    callee.items.push_back({supplier, outer ? cx[outer].args : ArrayRef<TermId>()});
-    supplied.*roles[role].slot = bindDerivative(cx, primal, role, callee);
+    supplied.*roles[role].slot = bindDerivative(cx, primal, role, calleeFor(cx, primal, supplier));
   }
   return cx.store.suppliedDerivatives[{supplier, primal}] = supplied;
+}
+
+/// Of a `__func_extension` of anything but a derivative.
+const Message<>& problemOfExtension(Name operation) {
+  if (operation == "__apply")
+    return ignoredExtension;
+  return operation == "__dispatch_kernel" ? extendsDispatch : extendsNoDerivative;
 }
 
 /// Whether it is the function that the primal has in that role.
@@ -361,7 +406,7 @@ Differentiability differentiabilityOf(Context& cx, DeclId decl) {
 void checkDerivativeAttributes(Context& cx, DeclId decl) {
   for (const NodeId target : cx.children(slotOf(cx, decl, syntax::Bases)))
     if (cx[target].kind != Kind::ForwardDiff && cx[target].kind != Kind::BackwardDiff)
-      report(cx, target, ignoredExtension);
+      report(cx, target, problemOfExtension(cx[cx.child(target, 0) ? cx.child(target, 0) : target].name));
   for (int role = 0; role <= substituteRole; ++role) {
     if (const Place attribute = attributeOf(cx, decl, roles[role].attribute);
         attribute && isRequirement(cx, decl) && !cx[decl].has(Trait::Defined)) {
@@ -389,16 +434,16 @@ void checkDerivativeAttributes(Context& cx, DeclId decl) {
       continue;
     if (isRequirement(cx, primals[0])) {
       report(cx, where, ofRequirement, primals[0]);
+    } else if (isRequirement(cx, decl)) {
+      report(cx, where, requirementAsDerivative, decl);
+    } else if (primals.size() == 1 && cx[primals[0]].isFunction() &&
+               customDerivativesOf(cx, primals[0]).*roles[role].slot) {
+      report(cx, where, secondDerivative, primals[0], roles[role].description);
     } else if (cx[primals[0]].isFunction()) {
-      report(cx, where, wrongDerivative, roles[role].description, primals[0]);
-      const TermId primal = selfTerm(cx, primals[0]);
-      note(cx, {},
-           "it needs the signature '" +
-               printDeclaration(cx, role == substituteRole
-                                        ? primal
-                                        : cx.terms.compound(
-                                              role == forwardRole ? TermKind::Forward : TermKind::Backward, {primal})) +
-               "'");
+      Misfit why;
+      Context inner(cx, primals[0]);
+      bindDerivative(inner, primals[0], role, calleeFor(inner, primals[0], decl), &why);
+      reportMisfit(cx, where, primals[0], role, why);
     }
   }
 }

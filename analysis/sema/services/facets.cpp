@@ -26,6 +26,13 @@ auto facetKey(Context& cx, TermId type) {
   return std::tuple(type, environment, cx.reach().view, static_cast<unsigned>(cx.inquiry.isLinking));
 }
 
+/// As written: resolving them here would need the extensions that are still being registered.
+bool hasBounds(const Context& cx, DeclId extension) {
+  const auto isBounded = [&](DeclId generic) { return static_cast<bool>(cx.child(cx[generic].place.node, 0)); };
+  return !cx.children(slotOf(cx, extension, syntax::Where)).empty() ||
+         llvm::any_of(cx[extension].ownGenerics(), isBounded);
+}
+
 void addFacet(llvm::SmallVectorImpl<Facet>& facets, Facet facet) {
   auto* known = llvm::find_if(facets, [&](const Facet& other) { return other.reference == facet.reference; });
   if (known == facets.end())
@@ -154,7 +161,8 @@ void registerExtensions(Context& cx) {
     Context inner(cx, extension);
     if (isInterface(inner, target))
       report(inner, slotOf(inner, extension, syntax::Type), extendsInterface, target);
-    else if (inner[target].kind == TermKind::Parameter)
+    else if (inner[target].kind == TermKind::Parameter &&
+             (inner.module == libraryModule || hasBounds(inner, extension)))
       inner.store.extensions[DeclId()].push_back(extension);
     else if (isKind(inner, target, DeclKind::Struct) || isKind(inner, target, DeclKind::Enum))
       inner.store.extensions[inner[target].decl].push_back(extension);

@@ -23,6 +23,11 @@ constexpr Message<DeclId> unevenPacks{30075, "these arguments cannot be shared e
 constexpr Message<> valueForType{30060, "a type is needed here, not a value"};
 constexpr Message<> emptyPack{30414, "a constraint needs this pack to have at least one element"};
 constexpr Message<TermId, TermId> wrongCount{30433, "a constraint needs the pack '{0}' to have {1} elements"};
+constexpr Message<TermId, TermId> unprovenCount{
+    30435, "nothing promises that the pack '{0}' has {1} elements; add 'where countof(...) == {1}'"};
+constexpr Message<DeclId> tooManyArguments{39999, "'{0}' does not take this many generic arguments"};
+constexpr Message<DeclId> typeForValue{30019, "'{0}' takes a value, not a type"};
+constexpr Message<TermId> noDifferentialInfo{30316, "a constraint needs '{0}' to be differentiable"};
 
 void bind(Context& cx, Solver& solver, size_t index, TermId actual, bool isArgument) {
   TermId& known = solver.arguments[index];
@@ -134,6 +139,16 @@ bool promoteToBound(Context& cx, Solver& solver, const Clause& clause) {
   return false;
 }
 
+ExprId reportMisfitArguments(Context& cx, NodeId node, const Solver& solver) {
+  if (!solver.culprit)
+    return report(cx, node, tooManyArguments, solver.decl);
+  if (cx[solver.culprit].has(Trait::Pack))
+    return report(cx, node, unevenPacks, solver.decl);
+  if (cx[solver.culprit].kind == DeclKind::ValueParameter)
+    return report(cx, node, typeForValue, solver.culprit);
+  return report(cx, node, valueForType);
+}
+
 /// A call may rely only on the conformances of modules that the caller imports.
 bool isConformanceVisible(Context& cx, const Solver& solver, const Clause& clause) {
   if (clause.kind != Clause::Kind::Conforms || !cx[solver.decl].isFunction() || !cx.body->decl ||
@@ -171,7 +186,7 @@ Solver startSolving(Context& cx, DeclId decl, ArrayRef<TermId> outer, ArrayRef<T
     if (taken > 0 && !cx[given[0]].hasError && !isPack(cx, given[0]) &&
         wantsValue != static_cast<bool>(typeOfConstant(cx, given[0]))) {
       solver.failure = Failure::GenericArity;
-      solver.culprit = wantsValue ? DeclId() : rest[0];
+      solver.culprit = rest[0];
     }
     given = given.drop_front(taken);
   }
@@ -346,10 +361,9 @@ TermId applyExtension(Context& cx, DeclId extension, TermId type) {
 ExprId reportSolverFailure(Context& cx, NodeId node, const Solver& solver, bool isExplicit) {
   const Clause& clause = solver.unmet;
   const Decl& d = cx[solver.decl];
-  if (solver.failure == Failure::GenericArity && solver.culprit)
-    return cx[solver.culprit].has(Trait::Pack) ? report(cx, node, unevenPacks, solver.decl)
-                                               : report(cx, node, valueForType);
-  if (solver.failure == Failure::GenericArity || (solver.failure == Failure::Inference && isExplicit))
+  if (solver.failure == Failure::GenericArity)
+    return reportMisfitArguments(cx, node, solver);
+  if (solver.failure == Failure::Inference && isExplicit)
     return report(cx, node, wrongArgumentCount, solver.decl,
                   d.ownGenericCount - (d.kind == DeclKind::Interface ? 1 : 0));
   if (solver.failure != Failure::Constraint)
@@ -368,9 +382,13 @@ ExprId reportSolverFailure(Context& cx, NodeId node, const Solver& solver, bool 
     error = report(cx, node, isExplicitOnly ? notImplicit : notConvertible, clause.subject, clause.bound);
     break;
   }
-  case Clause::Kind::HasDifferential: error = report(cx, node, unmet, solver.decl); break;
+  case Clause::Kind::HasDifferential: error = report(cx, node, noDifferentialInfo, clause.subject); break;
   case Clause::Kind::NonEmpty: error = report(cx, node, emptyPack); break;
-  case Clause::Kind::Count: error = report(cx, node, wrongCount, clause.subject, clause.bound); break;
+  case Clause::Kind::Count: {
+    const bool isKnown = integerOf(cx, packQuery(cx, TermOp::CountOf, clause.subject)) && integerOf(cx, clause.bound);
+    error = report(cx, node, isKnown || !isExplicit ? wrongCount : unprovenCount, clause.subject, clause.bound);
+    break;
+  }
   }
   note(cx, d.place, "required by '" + reporting::text(cx, solver.decl) + "'");
   return error;

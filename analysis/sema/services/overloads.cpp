@@ -18,6 +18,7 @@ constexpr Message<Name, StringRef> noOverload{39999, "no overload of '{0}' takes
 constexpr Message<Name, StringRef> ambiguousCall{39999, "this call of '{0}' with ({1}) fits several overloads equally"};
 constexpr Message<Name, StringRef> cannotCall{39999, "cannot call '{0}': {1}"};
 constexpr Message<Name> notFunction{33070, "'{0}' is not a function"};
+constexpr Message<Name, StringRef> cannotInfer{30438, "cannot call the generic '{0}': {1}"};
 
 constexpr uint32_t unboundedGenericCost = 20;
 constexpr uint32_t writeBackCost = 800;
@@ -248,6 +249,22 @@ int compareCandidates(Context& cx, const Candidate& a, const Candidate& b) {
   return result == 0 && areAlike ? order(a.found.decl, b.found.decl) : result;
 }
 
+/// A generic parameter without bounds that only the missing arguments of a call could have given, or none.
+DeclId genericLeftOut(Context& cx, const Overloads& callee, DeclId decl, size_t argumentCount) {
+  const auto parameters = declaredSignature(cx, decl).explicitParameters();
+  if (callee.hasGenericArguments || argumentCount >= parameters.size() || !clausesOf(cx, decl).empty())
+    return {};
+
+  for (const DeclId generic : cx[decl].ownGenerics()) {
+    const auto gives = [&](const SignatureParameter& given) {
+      return cx.terms.contains(given.type, selfTerm(cx, generic));
+    };
+    if (!defaultArgument(cx, generic) && llvm::none_of(parameters.take_front(argumentCount), gives))
+      return generic;
+  }
+  return {};
+}
+
 std::string describeFailure(Context& cx, const Candidate& candidate, size_t argumentCount) {
   const Solver& solver = candidate.solver;
   switch (candidate.failure) {
@@ -331,6 +348,11 @@ ExprId reportCallFailure(Context& cx, NodeId node, const Overloads& callee, Arra
   if (first.failure == Failure::NotCallable)
     return report(cx, node, notFunction, name);
   if (best.size() == 1) {
+    if (const DeclId unreached =
+            first.failure == Failure::Arity ? genericLeftOut(cx, callee, first.found.decl, arguments.size()) : DeclId())
+      return reportSolverFailure(
+          cx, node, {.decl = first.found.decl, .failure = Failure::Inference, .culprit = unreached}, false);
+
     const bool isSolverFailure = first.failure > Failure::Arity && first.failure < Failure::Type;
     const bool lacksBounded =
         first.failure == Failure::Inference && llvm::any_of(clausesOf(cx, first.found.decl), [&](const Clause& c) {
@@ -339,9 +361,12 @@ ExprId reportCallFailure(Context& cx, NodeId node, const Overloads& callee, Arra
     if (isSolverFailure && !lacksBounded && d.module != libraryModule &&
         (callee.items.size() == 1 || callee.hasGenericArguments))
       return reportSolverFailure(cx, node, first.solver, false);
+    const bool isInferred = d.ownGenericCount > callee.genericArguments.size() && d.module != libraryModule;
+    const bool hasTooMany = first.failure == Failure::Arity && arguments.size() > d.parameters.size();
+    const auto& failure = hasTooMany && isInferred ? cannotInfer : cannotCall;
     const ExprId error = first.failure == Failure::Type
                              ? convert(cx, first.mismatch, first.expected)
-                             : report(cx, node, cannotCall, name, describeFailure(cx, first, arguments.size()));
+                             : report(cx, node, failure, name, describeFailure(cx, first, arguments.size()));
     note(cx, d.place, "in the call of " + describe(first));
     return error;
   }

@@ -23,8 +23,9 @@ std::string printOperation(Context& cx, const Term& term) {
     return operand(0) + " ? " + operand(1) + " : " + operand(2);
   if (op == TermOp::Cast || op == TermOp::Is)
     return op == TermOp::Is ? operand(0) + " is " + operand(1) : operand(0) + "(" + print(cx, term.args[1]) + ")";
-  constexpr const char* names[] = {"sizeof",  "alignof", "countof",     "",
-                                   "__first", "__last",  "__trimFirst", "__trimLast"};
+  constexpr const char* names[] = {"sizeof",        "alignof",        "countof",     "",
+                                   "__first",       "__last",         "__trimFirst", "__trimLast",
+                                   "__shapeConcat", "__shapePermute", "__shapeSwap", "__shapeReduce"};
   return std::string(names[term.value - static_cast<int64_t>(TermOp::SizeOf)]) + "(" + printList(cx, term.args) + ")";
 }
 

@@ -28,6 +28,32 @@ inline bool holdsResource(Context& cx, TermId type) {
   return holdsType(cx, type, [&](TermId part) { return isResource(cx, part); });
 }
 
+/// An array without a size, or a struct that ends in one.
+bool isUnsized(Context& cx, TermId type);
+
+/// A resource or a constant buffer, or an array or struct that holds one.
+bool holdsHandle(Context& cx, TermId type);
+
+inline bool isClass(const Context& cx, TermId type) {
+  return isKind(cx, type, DeclKind::Struct) && cx[cx[type].decl].has(Trait::Class);
+}
+
+inline bool isNonCopyable(const Context& cx, TermId type) {
+  return isKind(cx, type, DeclKind::Struct) && attributeOf(cx, cx[type].decl, Attr::NonCopyable);
+}
+
+/// The name of a struct of the standard library; empty for any other type.
+inline StringRef libraryNameOf(const Context& cx, TermId type) {
+  const bool isOfLibrary = isKind(cx, type, DeclKind::Struct) && cx[cx[type].decl].module == libraryModule;
+  return isOfLibrary ? cx[cx[type].decl].name.text() : "";
+}
+
+inline TermId withoutArrays(const Context& cx, TermId type) {
+  while (builtinOf(cx, type) == Builtin::Array)
+    type = cx[type].args[0];
+  return type;
+}
+
 /// The attribute that lets the pipeline set a constant, or none.
 inline Place specializationOf(Context& cx, DeclId decl) {
   const Place numbered = attributeOf(cx, decl, Attr::ConstantId);

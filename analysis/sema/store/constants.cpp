@@ -18,6 +18,7 @@ constexpr Message<> notConstant{39999, "this must be an integer that is known at
 constexpr Message<DeclId> realSpecialization{38041, "'{0}' is not an integer, so no size can be made from it"};
 constexpr Message<> dividesByZero{30002, "this constant expression divides by zero"};
 constexpr Message<DeclId> selfDefined{39999, "the value of '{0}' depends on itself"};
+constexpr Message<DeclId> cyclicCase{40002, "the value of the case '{0}' depends on itself"};
 
 // The two enums list the binary operators in the same order.
 TermOp termOpOf(Operator op) { return static_cast<TermOp>(static_cast<int>(op) - static_cast<int>(Operator::Add)); }
@@ -236,7 +237,7 @@ TermId constantOf(Context& caller, DeclId decl) {
     return s.constant;
   Context cx(caller, decl);
   if (s.constantStep == Progress::Running)
-    return report(cx, decl, selfDefined, decl), errorTerm;
+    return report(cx, decl, cx[decl].kind == DeclKind::EnumCase ? cyclicCase : selfDefined, decl), errorTerm;
   s.constantStep = Progress::Running;
   const llvm::SaveAndRestore linking(cx.inquiry.isLinking, false);
   const llvm::SaveAndRestore nested(cx.inquiry.nesting, cx.inquiry.nesting + 1);

@@ -20,6 +20,17 @@ constexpr Message<Name> notImplementing{30500,
                                         "'{0}' is included, so it must start with an 'implementing' declaration"};
 constexpr Message<Name> includesModule{30501, "'{0}' is a module of its own: use 'import', not '__include'"};
 constexpr Message<Name> importsPart{30503, "'{0}' implements part of another module: import that module instead"};
+constexpr Message<Name> implementsOther{30502, "'{0}' says that it implements another module than this one"};
+constexpr Message<Name> implementsPart{30505, "'{0}' is only a part of a module: name that module instead"};
+
+/// What is left of a module's name without its folders and its ending, whatever the case.
+std::string simpleName(Name module) {
+  StringRef name = module.text();
+  name.consume_back(".slang");
+  std::string simple = name.substr(name.find_last_of("./\\") + 1).lower();
+  std::ranges::replace(simple, '-', '_');
+  return simple;
+}
 
 NodeId findDeclaration(const syntax::Tree& tree, Kind kind) {
   const auto top = tree.list(tree.root, syntax::Body);
@@ -149,6 +160,9 @@ void followLink(ModuleGraph& graph, UnitId id, NodeId node) {
     return;
   }
   if (link.kind == Kind::Implementing) {
+
+    if (module.units[0] != id && findDeclaration(graph.units[module.units[0]].loaded->tree(0), Kind::Implementing))
+      report(implementsPart);
     unit.links.push_back({place, module.units[0]});
     return;
   }
@@ -162,11 +176,14 @@ void followLink(ModuleGraph& graph, UnitId id, NodeId node) {
     return;
   }
 
-  const bool isPart = static_cast<bool>(findDeclaration(file->tree(0), Kind::Implementing));
+  const NodeId implementing = findDeclaration(file->tree(0), Kind::Implementing);
+  const bool isPart = static_cast<bool>(implementing);
   if (link.kind == Kind::Include) {
     UnitId part = unitIn(graph, unit.module, *file);
     if (!part && !isPart)
       report(findDeclaration(file->tree(0), Kind::Module) ? includesModule : notImplementing);
+    else if (!part && module.name && simpleName(file->tree(0)[implementing].name) != simpleName(module.name))
+      report(implementsOther);
     if (!part)
       part = loadUnit(graph, file, unit.module);
     unit.links.push_back({place, part});

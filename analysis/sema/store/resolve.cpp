@@ -21,6 +21,15 @@ constexpr Message<TermId> interfaceEquality{30404, "'{0}' is an interface: const
 constexpr Message<> badNonEmpty{30413, "'nonempty' takes a pack parameter of this declaration"};
 constexpr Message<> badCountSubject{30430, "'countof' in a constraint takes a pack parameter of this declaration"};
 constexpr Message<> thisAsSubject{30427, "'This' cannot be constrained here: list the interface as a base instead"};
+constexpr Message<TermId> foreignSubject{
+    30402, "'{0}' does not depend on this declaration's generic parameters, so it cannot be constrained here"};
+constexpr Message<> idleEquality{30405, "one side of '==' must depend on this declaration's generic parameters"};
+constexpr Message<> optionalNonEmpty{30415, "'nonempty' cannot be optional"};
+constexpr Message<> outerNonEmpty{30416, "this pack belongs to an outer declaration; put 'nonempty' there"};
+constexpr Message<> outerCount{30431, "this pack belongs to an outer declaration; constrain its size there"};
+constexpr Message<> varyingCount{30432, "a pack's size must be an integer that is known at compile time"};
+constexpr Message<> optionalCount{30434, "a constraint on a pack's size cannot be optional"};
+constexpr Message<DeclId> cyclicAlias{40002, "'{0}' is defined in terms of itself"};
 
 TermId resolveVariableType(Context& cx, DeclId decl, NodeId node) {
   const Decl& d = cx[decl];
@@ -112,6 +121,14 @@ void addBound(Context& cx, DeclId decl, TermId subject, NodeId node, bool isOpti
     cx.state(decl).clauses.push_back({Clause::Kind::Conforms, isOptional, subject, bound});
 }
 
+/// Only a generic declaration is held to this: `where` on a plain member constrains the parameters around it.
+bool canConstrain(Context& cx, DeclId decl, TermId subject) {
+  const ArrayRef<DeclId> own = cx[decl].ownGenerics();
+  if (own.empty() || cx[decl].kind == DeclKind::Interface || cx[subject].hasError || cx.module == libraryModule)
+    return true;
+  return llvm::any_of(own, [&](DeclId generic) { return cx.terms.contains(subject, selfTerm(cx, generic)); });
+}
+
 void resolveClause(Context& cx, DeclId decl, NodeId node) {
   const syntax::Node& clause = cx[node];
   const bool isOptional = clause.has(syntax::Optional);
@@ -119,15 +136,20 @@ void resolveClause(Context& cx, DeclId decl, NodeId node) {
   auto& clauses = cx.state(decl).clauses;
   TermId unusedPack;
   cx.expansion = &unusedPack;
-  const auto ownPack = [&](NodeId operand, const Message<>& message) {
+  const auto ownPack = [&](NodeId operand, const Message<>& noPack, const Message<>& outer) {
     const TermId pack = operand ? checkGenericArgument(cx, operand) : errorTerm;
-    const bool isOwn = cx[pack].kind == TermKind::Parameter && isPack(cx, pack) && cx[cx[pack].decl].parent == decl;
-    return isOwn || cx[pack].hasError ? pack : (report(cx, operand, message), errorTerm);
+    const bool isParameter = cx[pack].kind == TermKind::Parameter && isPack(cx, pack);
+    if (cx[pack].hasError || (isParameter && cx[cx[pack].decl].parent == decl))
+      return pack;
+    report(cx, operand, isParameter ? outer : noPack);
+    return errorTerm;
   };
   if (clause.kind == Kind::WhereConforms) {
     const TermId subject = checkType(cx, first);
     if (cx[decl].kind == DeclKind::Interface && subject == selfType(cx, decl))
       report(cx, first, thisAsSubject);
+    else if (!canConstrain(cx, decl, subject))
+      report(cx, first, foreignSubject, subject);
     for (const NodeId bound : cx.children(node).drop_front())
       addBound(cx, decl, subject, bound, isOptional);
   } else if (clause.kind == Kind::WhereConverts) {
@@ -136,21 +158,31 @@ void resolveClause(Context& cx, DeclId decl, NodeId node) {
     clauses.push_back(
         {clause.has(syntax::Implicit) ? Clause::Kind::ConvertsImplicitly : Clause::Kind::Converts, false, from, to});
   } else if (clause.kind == Kind::WherePredicate && clause.name == "nonempty") {
-    const TermId pack = ownPack(first, badNonEmpty);
+    if (isOptional)
+      report(cx, node, optionalNonEmpty);
+    const TermId pack = ownPack(first, badNonEmpty, outerNonEmpty);
     clauses.push_back({Clause::Kind::NonEmpty, false, pack, pack});
   } else if (clause.kind == Kind::WherePredicate) {
     const TermId subject = checkType(cx, first);
     clauses.push_back({Clause::Kind::HasDifferential, false, subject, subject});
   } else if (clause.kind == Kind::WhereEquals && cx[first].kind == Kind::Call &&
              cx[cx.child(first, 0)].name == "countof") {
-    const TermId pack = ownPack(cx.child(first, 1), badCountSubject);
-    const TermId count = checkConstant(cx, cx.child(node, 1));
+    if (isOptional)
+      report(cx, first, optionalCount);
+    const TermId pack = ownPack(cx.child(first, 1), badCountSubject, outerCount);
+    TermId count = evaluate(cx, checkValue(cx, cx.child(node, 1)));
+    if (!count) {
+      report(cx, cx.child(node, 1), varyingCount);
+      count = errorTerm;
+    }
     clauses.push_back({Clause::Kind::Count, false, pack, count});
   } else if (clause.kind == Kind::WhereEquals) {
     TermId subject = checkGenericArgument(cx, first);
     TermId bound = checkGenericArgument(cx, cx.child(node, 1));
     if (isInterface(cx, bound))
       report(cx, cx.child(node, 1), interfaceEquality, bound);
+    else if (!canConstrain(cx, decl, subject) && !canConstrain(cx, decl, bound))
+      report(cx, node, idleEquality);
     const bool boundIsSimpler = !isAbstract(cx, bound) || cx[bound].depth <= cx[subject].depth;
     if (!isAbstract(cx, subject) || cx.terms.contains(bound, subject) || !boundIsSimpler)
       std::swap(subject, bound);
@@ -175,7 +207,7 @@ TermId typeOf(Context& caller, DeclId decl) {
     return s.type ? s.type : errorTerm;
   Context cx(caller, decl);
   if (s.typeStep == Progress::Running)
-    return report(cx, decl, cyclicType, decl), errorTerm;
+    return report(cx, decl, cx[decl].isVariable() ? cyclicType : cyclicAlias, decl), errorTerm;
   s.typeStep = Progress::Running;
   const llvm::SaveAndRestore linking(cx.inquiry.isLinking, false);
   s.type = resolveType(cx, decl);

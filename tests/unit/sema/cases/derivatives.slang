@@ -14,7 +14,7 @@ float attached(float x) { return x; }
 [ForwardDerivativeOf(attached)] DifferentialPair<float> attachedForward(DifferentialPair<float> x) { return x; }
 
 interface IField { [Differentiable] float at(float x); }
-struct Flat : IField { float at(float x) { return 0; } } // E38110
+struct Flat : IField { float at(float x) { return 0; } } // E38105
 
 void uses()
 {
@@ -31,7 +31,7 @@ void uses()
     fwd_diff(attached)(extra);
     fwd_diff(modern)(extra, 2.0);
     bwd_diff(custom)(extra, 1.0);
-    bwd_diff(forwardOnly)(extra, 1.0); // E30097
-    fwd_diff(plain)(extra); // E30097
+    bwd_diff(forwardOnly)(extra, 1.0); // E30027
+    fwd_diff(plain)(extra); // E30027
     fwd_diff(bwd_diff(custom)); // E38037
 }

@@ -26,7 +26,7 @@ void uses()
     Box<float> reals;
     reals.first();
     fallback.first(); // E30027
-    Box<int, 2, 3> tooMany; // E30441
+    Box<int, 2, 3> tooMany; // E39999
     int n = count(1, 2.0, v);
     Tuple<float, bool, int> longer = append(makeTuple(1.0, true));
 }
