@@ -77,6 +77,7 @@
     /// Adds to the 64-bit integer at a byte offset, atomically. `original` gets what was there before.
     void InterlockedAdd64<T : __BuiltinInt64Type>(uint dest, T value, out T original) { original = __atomicAdd(*__bufferElement<T, This, uint>(this, dest), value); }
     void InterlockedAdd64<T : __BuiltinInt64Type>(uint dest, T value) { __atomicAdd(*__bufferElement<T, This, uint>(this, dest), value); }
+    void InterlockedAdd64(uint dest, int64_t value) { __atomicAdd(*__bufferElement<int64_t, This, uint>(this, dest), value); }
 
     /// Adds to the `uint64_t` at a byte offset, atomically, and gives what was there before.
     uint64_t InterlockedAddU64(uint dest, uint64_t value) { return __atomicAdd(*__bufferElement<uint64_t, This, uint>(this, dest), value); }
@@ -88,6 +89,7 @@
     /// Keeps the lesser of a value and the 64-bit integer at a byte offset, atomically. `original` gets what was there before.
     void InterlockedMin64<T : __BuiltinInt64Type>(uint dest, T value, out T original) { original = __atomicMin(*__bufferElement<T, This, uint>(this, dest), value); }
     void InterlockedMin64<T : __BuiltinInt64Type>(uint dest, T value) { __atomicMin(*__bufferElement<T, This, uint>(this, dest), value); }
+    void InterlockedMin64(uint dest, int64_t value) { __atomicMin(*__bufferElement<int64_t, This, uint>(this, dest), value); }
 
     /// Keeps the lesser of a value and the `uint64_t` at a byte offset, atomically, and gives what was there before.
     uint64_t InterlockedMinU64(uint dest, uint64_t value) { return __atomicMin(*__bufferElement<uint64_t, This, uint>(this, dest), value); }
@@ -99,6 +101,7 @@
     /// Keeps the greater of a value and the 64-bit integer at a byte offset, atomically. `original` gets what was there before.
     void InterlockedMax64<T : __BuiltinInt64Type>(uint dest, T value, out T original) { original = __atomicMax(*__bufferElement<T, This, uint>(this, dest), value); }
     void InterlockedMax64<T : __BuiltinInt64Type>(uint dest, T value) { __atomicMax(*__bufferElement<T, This, uint>(this, dest), value); }
+    void InterlockedMax64(uint dest, int64_t value) { __atomicMax(*__bufferElement<int64_t, This, uint>(this, dest), value); }
 
     /// Keeps the greater of a value and the `uint64_t` at a byte offset, atomically, and gives what was there before.
     uint64_t InterlockedMaxU64(uint dest, uint64_t value) { return __atomicMax(*__bufferElement<uint64_t, This, uint>(this, dest), value); }
@@ -110,6 +113,7 @@
     /// Applies `&` to the 64-bit integer at a byte offset, atomically. `original` gets what was there before.
     void InterlockedAnd64<T : __BuiltinInt64Type>(uint dest, T value, out T original) { original = __atomicAnd(*__bufferElement<T, This, uint>(this, dest), value); }
     void InterlockedAnd64<T : __BuiltinInt64Type>(uint dest, T value) { __atomicAnd(*__bufferElement<T, This, uint>(this, dest), value); }
+    void InterlockedAnd64(uint dest, int64_t value) { __atomicAnd(*__bufferElement<int64_t, This, uint>(this, dest), value); }
 
     /// Applies `&` to the `uint64_t` at a byte offset, atomically, and gives what was there before.
     uint64_t InterlockedAndU64(uint dest, uint64_t value) { return __atomicAnd(*__bufferElement<uint64_t, This, uint>(this, dest), value); }
@@ -121,6 +125,7 @@
     /// Applies `|` to the 64-bit integer at a byte offset, atomically. `original` gets what was there before.
     void InterlockedOr64<T : __BuiltinInt64Type>(uint dest, T value, out T original) { original = __atomicOr(*__bufferElement<T, This, uint>(this, dest), value); }
     void InterlockedOr64<T : __BuiltinInt64Type>(uint dest, T value) { __atomicOr(*__bufferElement<T, This, uint>(this, dest), value); }
+    void InterlockedOr64(uint dest, int64_t value) { __atomicOr(*__bufferElement<int64_t, This, uint>(this, dest), value); }
 
     /// Applies `|` to the `uint64_t` at a byte offset, atomically, and gives what was there before.
     uint64_t InterlockedOrU64(uint dest, uint64_t value) { return __atomicOr(*__bufferElement<uint64_t, This, uint>(this, dest), value); }
@@ -132,6 +137,7 @@
     /// Applies `^` to the 64-bit integer at a byte offset, atomically. `original` gets what was there before.
     void InterlockedXor64<T : __BuiltinInt64Type>(uint dest, T value, out T original) { original = __atomicXor(*__bufferElement<T, This, uint>(this, dest), value); }
     void InterlockedXor64<T : __BuiltinInt64Type>(uint dest, T value) { __atomicXor(*__bufferElement<T, This, uint>(this, dest), value); }
+    void InterlockedXor64(uint dest, int64_t value) { __atomicXor(*__bufferElement<int64_t, This, uint>(this, dest), value); }
 
     /// Applies `^` to the `uint64_t` at a byte offset, atomically, and gives what was there before.
     uint64_t InterlockedXorU64(uint dest, uint64_t value) { return __atomicXor(*__bufferElement<uint64_t, This, uint>(this, dest), value); }
@@ -143,6 +149,7 @@
     /// Replaces the 64-bit integer at a byte offset, atomically. `original` gets what was there before.
     void InterlockedExchange64<T : __BuiltinInt64Type>(uint dest, T value, out T original) { original = __atomicExchange(*__bufferElement<T, This, uint>(this, dest), value); }
     void InterlockedExchange64<T : __BuiltinInt64Type>(uint dest, T value) { __atomicExchange(*__bufferElement<T, This, uint>(this, dest), value); }
+    void InterlockedExchange64(uint dest, int64_t value) { __atomicExchange(*__bufferElement<int64_t, This, uint>(this, dest), value); }
 
     /// Replaces the `uint64_t` at a byte offset, atomically, and gives what was there before.
     uint64_t InterlockedExchangeU64(uint dest, uint64_t value) { return __atomicExchange(*__bufferElement<uint64_t, This, uint>(this, dest), value); }
