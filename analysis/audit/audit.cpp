@@ -1,5 +1,6 @@
 #include "analysis/audit/audit.h"
 
+#include "analysis/audit/nested_vectors.h"
 #include "analysis/audit/subject.h"
 #include "analysis/capabilities/check.h"
 #include "analysis/flow/flow.h"
@@ -80,6 +81,8 @@ Diagnostics checkForTarget(sema::Program& program, ModuleId module, llvm::ArrayR
     checkStage(subject, entry, language);
   }
   checkBindings(subject, language);
+  if (language == Language::Spirv || language == Language::Wgsl || language == Language::Hlsl)
+    checkNestedVectors(subject, entries);
   return diagnostics;
 }
 
