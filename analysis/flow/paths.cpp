@@ -239,9 +239,12 @@ private:
 
     llvm::SmallVector<ExprId, 2> written;
     forEachWritten(program, body, expr, [&](ExprId storage) { written.push_back(storage); });
-    for (const ExprId operand : expr.operands)
-      if (!llvm::is_contained(written, operand))
-        read(operand);
+    for (const ExprId& operand : expr.operands) {
+      const bool isPack = body[operand].kind == ExprKind::Pack;
+      for (const ExprId part : isPack ? llvm::ArrayRef(body[operand].operands) : llvm::ArrayRef(operand))
+        if (!llvm::is_contained(written, part))
+          read(part);
+    }
     llvm::for_each(written, [&](ExprId storage) { write(storage); });
   }
 

@@ -79,12 +79,21 @@ void forEachWritten(Program& program, const Body& body, const Expr& expr, llvm::
   default: return;
   }
 
-  if (llvm::none_of(expr.operands, [&](ExprId operand) { return rootOf(body, operand).isMutable; }))
+  const auto isPack = [&](ExprId operand) { return body[operand].kind == ExprKind::Pack; };
+  const auto mayBeWritten = [&](ExprId operand) { return isPack(operand) || rootOf(body, operand).isMutable; };
+  if (llvm::none_of(expr.operands, mayBeWritten))
     return;
+
   const Signature signature = program.signatureOf(expr.term);
-  for (const auto& [operand, parameter] : llvm::zip(expr.operands, signature.parameters))
-    if (parameter.passing != Passing::In && parameter.passing != Passing::ConstRef)
+  for (const auto& [operand, parameter] : llvm::zip(expr.operands, signature.parameters)) {
+    if (parameter.passing == Passing::In || parameter.passing == Passing::ConstRef)
+      continue;
+
+    if (isPack(operand))
+      llvm::for_each(body[operand].operands, visit);
+    else
       visit(operand);
+  }
 }
 
 llvm::StringRef libraryCallee(Program& program, const Expr& call) {
