@@ -18,13 +18,25 @@ void Session::restartCompileChecks() {
     cancelWorker(workerKey);
 }
 
-bool Session::isCompileCheckDue() const {
-  return !isCompiling && llvm::any_of(documents, [](const auto& entry) { return entry.second.needsCompiling; });
+/// Each compile loads all of a file's imports, so only the documents in use get one, and those that show its findings.
+const std::string* Session::nextToCompile() const {
+  constexpr uint64_t mostInUse = 3;
+  const std::string* next = nullptr;
+  for (const auto& [path, document] : documents) {
+    const bool isWanted = uses - document.used < mostInUse || !document.compileFindings.empty();
+    if (document.needsCompiling && isWanted && (!next || document.used > documents.at(*next).used))
+      next = &path;
+  }
+  return isCompiling ? nullptr : next;
 }
 
-void Session::startCompileCheck() {
-  const auto urgency = [](const auto& entry) { return std::pair(entry.second.needsCompiling, entry.second.edited); };
-  auto& [path, document] = *std::ranges::max_element(documents, {}, urgency);
+void Session::noteUse(const std::string& path) {
+  if (const auto open = documents.find(path); open != documents.end() && (uses == 0 || open->second.used != uses))
+    open->second.used = ++uses;
+}
+
+void Session::startCompileCheck(const std::string& path) {
+  Document& document = documents.at(path);
   document.needsCompiling = false;
 
   bool hasEntryPoints = false;

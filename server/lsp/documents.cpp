@@ -35,6 +35,7 @@ void Session::openDocument(const json& document) {
   workspace->setText(path, document.at("text"));
   workspace->refreshDisk(false);
   documents[path] = {.version = lookup(document, "/version"), .edited = ++edits};
+  noteUse(path);
   invalidate();
 }
 
@@ -54,6 +55,7 @@ void Session::changeDocument(const json& params) {
   }
   document->second.version = lookup(params, "/textDocument/version");
   document->second.edited = ++edits;
+  noteUse(path);
   if (Clock::now() - lastDiskCheck > diskCheckInterval) {
     lastDiskCheck = Clock::now();
     needsDiskCheck = true;

@@ -125,6 +125,7 @@ std::optional<json> Session::answerAboutDocument(const std::string& method, cons
   const std::string uri = params.at(isItem ? "item" : "textDocument").at("uri");
   if (worker::isJobFile(translator.pathOf(uri)))
     return answerAboutJobFile(method, uri);
+  noteUse(translator.pathOf(uri));
   const json& position = lookup(params, isItem ? "/item/selectionRange/start" : "/position");
   json result;
   const bool found = workspace->visit(translator.pathOf(uri), [&](const ide::View& view) {
@@ -231,7 +232,7 @@ std::optional<std::chrono::milliseconds> Session::idleDelay() const {
   // Just long enough for the request that follows a keystroke to come first.
   if (llvm::any_of(open, [](const Document& document) { return document.needsDiagnostics; }))
     return 5ms;
-  if (needsIndex || needsDiskCheck || isCompileCheckDue() ||
+  if (needsIndex || needsDiskCheck || nextToCompile() ||
       llvm::any_of(open, [](const Document& document) { return document.wantsReport && document.needsReport; }))
     return 300ms;
   return std::nullopt;
@@ -249,8 +250,8 @@ void Session::idle() {
   for (auto& [path, document] : documents)
     if (document.wantsReport && document.needsReport && !mailbox.hasWaiting())
       worker::isJobFile(path) ? checkJobFile(path, document) : refreshReport(path, document);
-  while (isCompileCheckDue() && !mailbox.hasWaiting())
-    startCompileCheck();
+  while (nextToCompile() && !mailbox.hasWaiting())
+    startCompileCheck(*nextToCompile());
   if (needsIndex)
     indexInBackground();
 }

@@ -51,6 +51,8 @@ private:
     /// The last checkpoint report, and the text that it is of.
     json report;
     std::shared_ptr<const SourceFile> reportedText;
+    /// Orders documents by their last use.
+    uint64_t used = 0;
     bool needsCompiling = false;
     /// What compiling its entry points found, and after which edit.
     json compileFindings = json::array();
@@ -166,8 +168,10 @@ private:
 
   // compile_checks.cpp
   void restartCompileChecks();
-  bool isCompileCheckDue() const;
-  void startCompileCheck();
+  /// The document has been opened, edited or asked about.
+  void noteUse(const std::string& path);
+  const std::string* nextToCompile() const;
+  void startCompileCheck(const std::string& path);
   void showCompileCheck(Document& document, json items);
   void addCompileFindings(const std::string& path, json& items) const;
 
@@ -194,6 +198,7 @@ private:
   /// What is published for settings files, by URI.
   std::map<std::string, json> flaggedSettings;
   uint64_t edits = 0;
+  uint64_t uses = 0;
   Clock::time_point lastDiskCheck = Clock::now();
   bool needsDiskCheck = false;
   bool needsIndex = false;

@@ -141,6 +141,14 @@ bool hasModifier(const syntax::Tree& tree, NodeId node, Attr wanted) {
 ModuleId loadModule(ModuleGraph& graph, const UnitPointer& file);
 UnitId loadUnit(ModuleGraph& graph, const UnitPointer& file, ModuleId module);
 
+/// Links on disk can give one module several paths.
+ModuleId importModule(ModuleGraph& graph, const UnitPointer& file) {
+  for (const ModuleId known : graph.modulesBySize.lookup(file->file().text().size()))
+    if (areOneFile(graph.units[graph.modules[known].units[0]].loaded->file(), file->file()))
+      return known;
+  return loadModule(graph, file);
+}
+
 void followLink(ModuleGraph& graph, UnitId id, NodeId node) {
   UnitState& unit = graph.units[id];
   ModuleState& module = graph.modules[unit.module];
@@ -192,7 +200,7 @@ void followLink(ModuleGraph& graph, UnitId id, NodeId node) {
 
   if (isPart)
     report(importsPart);
-  const ModuleId imported = loadModule(graph, file);
+  const ModuleId imported = importModule(graph, file);
   const ModuleState& target = graph.modules[imported];
   // The cycle is reported at each import that leads into it.
   if (target.isLoading || target.isInCycle) {
@@ -229,13 +237,9 @@ ModuleId loadModule(ModuleGraph& graph, const UnitPointer& file) {
   for (const UnitId known : graph.unitsByPath.lookup(file->file().path()))
     if (const ModuleId module = graph.units[known].module; graph.modules[module].units[0] == known)
       return module;
-  for (uint32_t index = 0; index < graph.modules.size(); ++index)
-    if (const auto& units = graph.modules[ModuleId(index)].units;
-        ModuleId(index) != libraryModule && !units.empty() &&
-        areOneFile(graph.units[units[0]].loaded->file(), file->file()))
-      return ModuleId(index);
 
   const ModuleId id = graph.modules.add({});
+  graph.modulesBySize[file->file().text().size()].push_back(id);
   ModuleState& module = graph.modules[id];
   const syntax::Tree& tree = file->tree(0);
   const NodeId declaration = findDeclaration(tree, Kind::Module);

@@ -104,6 +104,8 @@ struct ModuleGraph {
   Store<ModuleId, ModuleState> modules;
   /// A file has several when it is wrongly part of several modules.
   llvm::StringMap<llvm::SmallVector<UnitId, 1>> unitsByPath;
+  /// By the size that their first file had when it was loaded.
+  llvm::DenseMap<size_t, llvm::SmallVector<ModuleId, 1>> modulesBySize;
   llvm::DenseMap<const syntax::Unit*, UnitId> libraryUnits;
   std::map<std::vector<ModuleId>, uint32_t> views;
 };
