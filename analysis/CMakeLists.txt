@@ -28,4 +28,4 @@ add_custom_command(OUTPUT catalogue_pages.cpp DEPENDS ${embed_catalogue} ${catal
 patois_library(patois_catalogue FOLDERS catalogue LINKS patois_base)
 target_sources(patois_catalogue PRIVATE catalogue_pages.cpp)
 # Their thread-local variables must be reachable from the shared library too.
-set_source_files_properties(syntax/parser.cpp syntax/parser_memory.cpp PROPERTIES COMPILE_OPTIONS -fPIC)
+set_source_files_properties(base/name.cpp syntax/parser.cpp syntax/parser_memory.cpp PROPERTIES COMPILE_OPTIONS -fPIC)

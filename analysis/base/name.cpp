@@ -18,9 +18,18 @@ Name::Name(llvm::StringRef text) {
   // Never destroyed: names outlive every static that holds one.
   static auto& shards = *new std::array<Shard, 16>;
   const uint32_t hash = llvm::StringMapImpl::hash(text);
+
+  // Most names have come up lately, and those need no lock.
+  thread_local std::array<const Entry*, 1024> recent{};
+  const Entry*& known = recent[hash % recent.size()];
+  if (known && known->getKey() == text) {
+    entry = known;
+    return;
+  }
+
   Shard& shard = shards[hash >> 28];
   const std::scoped_lock lock(shard.mutex);
-  entry = &*shard.names.try_emplace_with_hash(text, hash).first;
+  entry = known = &*shard.names.try_emplace_with_hash(text, hash).first;
 }
 
 } // namespace patois

@@ -85,8 +85,8 @@ void Program::refresh(ArrayRef<std::string> paths) {
 }
 
 void Program::trim() {
-  // About 40 MB, with their bodies.
-  constexpr uint32_t manyDeclarations = 40'000;
+  // About 60 MB, with their bodies.
+  constexpr uint32_t manyDeclarations = 60'000;
   if (store->decls.size() < manyDeclarations)
     return;
   for (uint32_t i = 0; i < unitCount(); ++i)

@@ -79,6 +79,8 @@ std::vector<ItemNode> itemNodes(const syntax::Tree& tree) {
 }
 
 bool actsUnnamed(const syntax::Tree& tree, NodeId node) {
+  if (node == tree.root)
+    return llvm::any_of(tree.nodes, [](const syntax::Node& each) { return actsUnnamed(each); });
   return node && (actsUnnamed(tree[node]) ||
                   llvm::any_of(tree.children(node), [&](NodeId child) { return actsUnnamed(tree, child); }));
 }
