@@ -27,6 +27,8 @@ struct Subject {
   std::error_code error;
   std::vector<Report> reports;
   std::vector<std::string> includes;
+  /// Another file of its module, which has the reports of all.
+  const Subject* checkedWith = nullptr;
 };
 
 bool isError(const Report& report) { return report.severity == Severity::Error; }
@@ -69,8 +71,12 @@ public:
     for (llvm::thread& thread : threads)
       thread.join();
     progress.erase();
-    for (const Subject& subject : subjects)
+
+    for (Subject& subject : subjects) {
       included.insert(subject.includes.begin(), subject.includes.end());
+      if (subject.checkedWith)
+        subject.reports = subject.checkedWith->reports;
+    }
   }
 
   std::vector<std::string> pathsWithErrors() const {
@@ -157,6 +163,24 @@ private:
     return {names.begin(), names.end()};
   }
 
+  /// The subject that came first to a module of several files; null when it is this one.
+  const Subject* claim(const Subject& subject, const project::Opened& opened) {
+    const sema::Program& program = *opened.program;
+    std::vector<const SourceFile*> parts;
+    for (const UnitId unit : program.module(opened.module).units)
+      parts.push_back(&program.unit(unit).file());
+    if (parts.size() == 1)
+      return nullptr;
+
+    const std::scoped_lock lock(mutex);
+    auto& earlier = claims[parts];
+    for (const auto& [other, options] : earlier)
+      if (other->project == subject.project && options == program.options())
+        return other;
+    earlier.emplace_back(&subject, program.options());
+    return nullptr;
+  }
+
   /// Each thread has programs of its own, over the units that all share.
   void work() {
     project::Programs programs;
@@ -177,6 +201,10 @@ private:
       if (!opened)
         continue;
       sema::Program* program = opened->program.get();
+      subject.checkedWith = claim(subject, *opened);
+      if (subject.checkedWith)
+        continue;
+
       const Diagnostics diagnostics = subject.project->diagnose(*program, opened->module);
       std::vector<preprocess::LineMark> marks;
       for (uint32_t unit = 0; unit < program->unitCount() && !diagnostics.empty(); ++unit)
@@ -196,6 +224,8 @@ private:
   llvm::StringSet<> included;
   std::atomic<size_t> next = 0;
   FileProgress progress;
+  std::mutex mutex;
+  std::map<std::vector<const SourceFile*>, std::vector<std::pair<const Subject*, LanguageOptions>>> claims;
 };
 
 /// Null, after saying why, when the paths or the settings are wrong.

@@ -231,7 +231,7 @@ std::optional<std::chrono::milliseconds> Session::idleDelay() const {
     return std::nullopt;
   // Just long enough for the request that follows a keystroke to come first.
   if (llvm::any_of(open, [](const Document& document) { return document.needsDiagnostics; }))
-    return 5ms;
+    return 2ms;
   if (needsIndex || needsDiskCheck || nextToCompile() ||
       llvm::any_of(open, [](const Document& document) { return document.wantsReport && document.needsReport; }))
     return 300ms;

@@ -51,7 +51,32 @@ void addErrors(Diagnostics& all, const Diagnostics& found) {
                 [](const Diagnostic& each) { return each.severity == Severity::Error; });
 }
 
-/// Each used item is checked whole, so that the result does not depend on what other modules needed of it.
+bool holdsError(Context& cx, const DeclState& state) {
+  const auto isBroken = [&](TermId term) { return term && cx[term].hasError; };
+  return isBroken(state.type) || isBroken(state.constant) || llvm::any_of(state.bases, isBroken) ||
+         llvm::any_of(state.clauses, [&](const Clause& clause) { return isBroken(clause.bound); });
+}
+
+/// Whether something in the item has absorbed an error that was reported elsewhere.
+bool isPoisoned(Context& cx, const Item& item) {
+  if (hasErrors(item.findings.diagnostics))
+    return false;
+  return llvm::any_of(item.decls, [&](DeclId decl) {
+    const DeclState& state = cx.state(decl);
+    if (cx[decl].place.tree != 0 || cx[decl].has(Trait::Synthesized))
+      return false;
+    return holdsError(cx, state) ||
+           (state.body && state.body->hasErrors && !hasErrors(state.body->findings.diagnostics));
+  });
+}
+
+bool isPoisoned(Context& cx, ModuleId module) {
+  return llvm::any_of(cx.modules[module].units, [&](UnitId unit) {
+    return llvm::any_of(cx.units[unit].declared.items,
+                        [&](ItemId item) { return isPoisoned(cx, cx.store.items[item]); });
+  });
+}
+
 void addErrorsOfImports(Context& cx, ModuleId module, Diagnostics& all) {
   for (const ModuleId imported : reachOf(cx.store.graph, module).modules) {
     if (imported == module || !cx.modules[imported].hasErrors)
@@ -61,7 +86,11 @@ void addErrorsOfImports(Context& cx, ModuleId module, Diagnostics& all) {
       addErrors(all, cx.units[unit].linkProblems);
     }
   }
-  forEachUsedItem(cx, module, [&](ItemId item) { addErrors(all, checkItem(cx, item).diagnostics); });
+
+  // Each used item is checked whole, so that the result does not depend on what other modules needed of it. That can
+  // cost as much as the module itself.
+  if (isPoisoned(cx, module))
+    forEachUsedItem(cx, module, [&](ItemId item) { addErrors(all, checkItem(cx, item).diagnostics); });
 }
 
 void addFindingsOutsideBodies(Context& cx, UnitId id, Diagnostics& all) {
