@@ -211,7 +211,8 @@ private:
   }
 
   std::optional<int64_t> numberOf(DeclId global, Place attribute, size_t index) {
-    const auto arguments = attribute ? program.integerArguments(global, attribute) : llvm::SmallVector<TermId, 3>();
+    const auto arguments =
+        attribute ? sema::integerArguments(program, global, attribute) : llvm::SmallVector<TermId, 3>();
     const bool isKnown = index < arguments.size() && program[arguments[index]].kind == TermKind::Integer;
     return isKnown ? std::optional(program[arguments[index]].value) : std::nullopt;
   }

@@ -41,7 +41,7 @@ llvm::SmallVector<TermId, 8> userFieldsOf(const Subject& subject, TermId type, u
 
 bool hasSemantics(const Subject& subject, DeclId decl, TermId type, unsigned depth = 0) {
   sema::Program& program = subject.program;
-  if (program.semanticOf(decl))
+  if (sema::semanticOf(program, decl))
     return true;
 
   const auto fields = userFieldsOf(subject, type, depth);
@@ -53,7 +53,7 @@ bool hasSemantics(const Subject& subject, DeclId decl, TermId type, unsigned dep
 
 bool hasPosition(const Subject& subject, DeclId decl, TermId type, unsigned depth = 0) {
   sema::Program& program = subject.program;
-  return program.semanticOf(decl).text().starts_with_insensitive("SV_Position") ||
+  return sema::semanticOf(program, decl).text().starts_with_insensitive("SV_Position") ||
          llvm::any_of(userFieldsOf(subject, subject.elementOf(type), depth), [&](TermId field) {
            return hasPosition(subject, program[field].decl, program.typeOf(field), depth + 1);
          });
@@ -139,7 +139,7 @@ void checkLocations(const Subject& subject, DeclId decl, TermId type, unsigned d
 
     DeclId& first = program.attributeOf(member, Attr::Location) ? placed : unplaced;
     if (!first && builtin >= Builtin::Scalar && builtin <= Builtin::Matrix &&
-        !program.semanticOf(member).text().starts_with_insensitive("SV_"))
+        !sema::semanticOf(program, member).text().starts_with_insensitive("SV_"))
       first = member;
   }
   if (placed && unplaced)

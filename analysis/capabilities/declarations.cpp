@@ -221,7 +221,7 @@ private:
     if (arguments.size() < program[program[interface].decl].generics.size())
       arguments.push_back(program.selfTerm(type));
 
-    for (const DeclId requirement : llvm::to_vector(program.membersOf(program[interface].decl))) {
+    for (const DeclId requirement : llvm::to_vector(program[program[interface].decl].members)) {
       const Decl& required = program[requirement];
       if (!required.isFunction() || required.ownGenericCount > 0 || allBodies.declaredBy(requirement).isFree())
         continue;

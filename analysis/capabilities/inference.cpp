@@ -252,7 +252,7 @@ void Inference::infer(DeclId decl, Needs& needs) {
   if (own.isVariable()) {
     collector.useType(program.typeOf(decl), own.place);
   } else if (own.has(Trait::Lambda)) {
-    for (const DeclId member : llvm::to_vector(program.membersOf(decl)))
+    for (const DeclId member : llvm::to_vector(program[decl].members))
       collector.useDeclaration(member, own.place);
   } else if (own.kind == DeclKind::Struct && own.visibility == Visibility::Public && !needs.declared.isFree()) {
     // The constructor that it is given keeps the same promise, and takes every field.

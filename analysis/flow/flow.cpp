@@ -44,7 +44,7 @@ Diagnostics checkDefinition(sema::Program& program, DeclId definition) {
     checkBody(program, *body, diagnostics);
   for (const DeclId local : body->locals)
     if (program[local].kind == DeclKind::Struct)
-      for (const DeclId member : llvm::to_vector(program.membersOf(local)))
+      for (const DeclId member : llvm::to_vector(program[local].members))
         llvm::append_range(diagnostics, checkDefinition(program, member));
   return diagnostics;
 }

@@ -136,7 +136,7 @@ private:
         program[container].kind == DeclKind::Extension ? program.typeOf(container) : program.selfTerm(container);
 
     for (const TermId base : program.basesOf(self))
-      for (const DeclId required : llvm::to_vector(program.membersOf(program[base].decl))) {
+      for (const DeclId required : llvm::to_vector(program[program[base].decl].members)) {
         if (program[required].name != program[member].name || !program[required].isFunction())
           continue;
         const Signature wanted = program.signatureOf(program.selfTerm(required));

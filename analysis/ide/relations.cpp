@@ -49,7 +49,7 @@ std::vector<DeclId> requirementsOf(sema::Program& program, DeclId member) {
   for (const DeclId base : supertypesOf(program, decl.parent)) {
     if (program[base].kind != DeclKind::Interface)
       continue;
-    for (const DeclId required : program.membersOf(base))
+    for (const DeclId required : program[base].members)
       if (program[required].name == decl.name && program[required].parameters.size() <= decl.parameters.size())
         requirements.push_back(required);
   }

@@ -132,7 +132,7 @@ private:
       return;
     std::vector<DeclId> siblings = view.program[parent].kind == DeclKind::Namespace
                                        ? view.program.module(view.module).declarations
-                                       : view.program.membersOf(parent).vec();
+                                       : llvm::ArrayRef(view.program[parent].members).vec();
     for (const DeclId sibling : siblings)
       if (view.program[sibling].name == newName && view.program[sibling].parent == parent)
         object("'" + newName + "' is already declared at " +

@@ -72,7 +72,7 @@ void addOverloads(sema::Program& program, TermId named, std::vector<SignatureLab
   const TermId type = id && program[id].kind == DeclKind::TypeAlias ? program.typeOf(named) : named;
   const DeclId owner = program[type].decl;
   if (owner && program[owner].kind == DeclKind::Struct)
-    for (const DeclId member : program.membersOf(owner).vec())
+    for (const DeclId member : llvm::ArrayRef(program[owner].members).vec())
       if (program[member].kind == DeclKind::Constructor)
         labels.push_back(labelOf(program, program.substitute(program.selfTerm(member), type), member));
 }

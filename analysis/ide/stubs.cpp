@@ -40,14 +40,14 @@ bool hasDefault(sema::Program& program, DeclId requirement) {
 } // namespace
 
 std::string missingRequirements(sema::Program& program, DeclId type, const std::string& indent) {
-  std::vector<DeclId> present = program.membersOf(type).vec();
+  std::vector<DeclId> present = llvm::ArrayRef(program[type].members).vec();
   if (const DeclId extended = program[subjectOf(program, type)].decl; extended && program[extended].isAggregate())
-    llvm::append_range(present, program.membersOf(extended));
+    llvm::append_range(present, program[extended].members);
   std::string stubs;
   for (const DeclId base : supertypesOf(program, type)) {
     if (program[base].kind != DeclKind::Interface || program[base].name == "IDifferentiable")
       continue;
-    for (const DeclId required : program.membersOf(base).vec()) {
+    for (const DeclId required : llvm::ArrayRef(program[base].members).vec()) {
       const auto satisfies = [&](DeclId member) {
         return program[member].name == program[required].name &&
                program[member].parameters.size() == program[required].parameters.size();

@@ -10,7 +10,7 @@ class Walker {
 public:
   Walker(const Subject& subject, const Body& body) : subject(subject), body(body) {
     for (const DeclId parameter : subject.program[body.decl].parameters) {
-      const std::string semantic = subject.program.semanticOf(parameter).text().lower();
+      const std::string semantic = sema::semanticOf(subject.program, parameter).text().lower();
       if (llvm::is_contained({"sv_dispatchthreadid", "sv_groupthreadid", "sv_groupindex"}, semantic))
         varying.insert(parameter);
     }

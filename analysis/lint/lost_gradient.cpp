@@ -103,7 +103,7 @@ void lostGradient(const Subject& subject, const Body& body) {
   for (const DeclId local : body.locals) {
     if (program[local].kind != DeclKind::Struct)
       continue;
-    for (const DeclId member : llvm::to_vector(program.membersOf(local)))
+    for (const DeclId member : llvm::to_vector(program[local].members))
       if (const Body* inner = program[member].isFunction() ? program.bodyOf(member) : nullptr)
         lostGradient(subject, *inner);
   }

@@ -7,7 +7,7 @@ void recomputedSideEffect(const Subject& subject, const Body& body) {
   sema::Program& program = subject.program;
   const Place attribute = program.attributeOf(body.decl, Attr::PreferRecompute);
   // An argument says that the author has thought about it.
-  if (!attribute || !program.integerArguments(body.decl, attribute).empty())
+  if (!attribute || !sema::integerArguments(program, body.decl, attribute).empty())
     return;
   Place effect;
   forEachExpr(body, body.root, [&](const Expr& expr) {

@@ -22,7 +22,7 @@ bool isRequirement(sema::Program& program, DeclId callee) {
 }
 
 std::optional<ir::Intrinsic> intrinsicOf(sema::Program& program, DeclId callee) {
-  const Name name = callee && program[callee].isFunction() ? program.intrinsicOf(callee) : Name();
+  const Name name = callee && program[callee].isFunction() ? sema::intrinsicOf(program, callee) : Name();
   return name ? ir::findIntrinsic(name.text()) : std::nullopt;
 }
 

@@ -42,7 +42,7 @@ Intrinsic intrinsicFor(Operator op) {
 
 bool isDetach(sema::Program& program, const Expr& call) {
   const DeclId callee = call.kind == ExprKind::Call ? program[call.term].decl : DeclId();
-  return callee && program[callee].name == "detach" && program.intrinsicOf(callee) == "Detach";
+  return callee && program[callee].name == "detach" && sema::intrinsicOf(program, callee) == "Detach";
 }
 
 } // namespace

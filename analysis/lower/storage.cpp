@@ -138,7 +138,7 @@ ValueId Lowerer::addressOf(AccessId id, Use use) {
     const TermId ref = program.accessorOf(storage.expr->term, "ref");
     if (!ref)
       return {};
-    const bool isBuiltIn = static_cast<bool>(program.intrinsicOf(program[ref].decl));
+    const bool isBuiltIn = static_cast<bool>(sema::intrinsicOf(program, program[ref].decl));
     if (!isBuiltIn && use != Use::WritePart && program.accessorOf(storage.expr->term, use == Use::Read ? "get" : "set"))
       return {};
     return callAccessor(ref, storage);

@@ -147,7 +147,6 @@ bool Program::isInLibrary(Place place) const { return place && moduleOf(place.un
 const Decl& Program::operator[](DeclId id) const { return store->decls[id]; }
 const Term& Program::operator[](TermId id) const { return store->terms[id]; }
 TermTable& Program::terms() { return store->terms; }
-ArrayRef<DeclId> Program::membersOf(DeclId container) { return store->decls[container].members; }
 
 std::vector<DeclId> Program::definitionsOf(ModuleId module) {
   std::vector<DeclId> definitions;
@@ -181,16 +180,6 @@ std::vector<EntryPoint> Program::entryPointsOf(ModuleId module) {
 }
 Place Program::attributeOf(DeclId decl, Attr kind) { return sema::attributeOf(*store, decl, kind); }
 
-llvm::SmallVector<TermId, 3> Program::integerArguments(DeclId decl, Place attribute) {
-  Context top(*store);
-  Context cx(top, decl);
-  const bool isAttribute = cx[attribute.node].kind == Kind::Attribute;
-  llvm::SmallVector<TermId, 3> values;
-  for (const NodeId argument : cx.children(attribute.node).drop_front(isAttribute ? 1 : 0))
-    succeeds(cx, [&] { values.push_back(checkConstant(cx, argument)); });
-  return values;
-}
-
 TermId Program::integerArgument(DeclId decl, NodeId argument) {
   Context top(*store);
   Context cx(top, decl);
@@ -202,18 +191,6 @@ TermId Program::userAttributeAt(DeclId decl, NodeId attribute) {
   Context top(*store);
   Context cx(top, decl);
   return userAttributeOf(cx, attribute);
-}
-
-Name Program::intrinsicOf(DeclId function) { return attributeWord(*store, function, Attr::Intrinsic); }
-
-Name Program::semanticOf(DeclId decl) {
-  const Place where = store->decls[decl].place;
-  for (const NodeId modifier : store->treeOf(where).children(slotOf(*store, decl, syntax::Modifiers))) {
-    const syntax::Node& node = store->treeOf(where)[modifier];
-    if (node.kind == Kind::Semantic && node.childCount == 0)
-      return node.name;
-  }
-  return {};
 }
 
 TermId Program::selfTerm(DeclId decl) { return sema::selfTerm(*store, decl); }
@@ -360,5 +337,36 @@ std::vector<ResolutionStep> Program::explain(TermId term) {
 }
 
 const Completions& Program::completions() const { return store->completions; }
+
+llvm::SmallVector<TermId, 3> integerArguments(Program& program, DeclId decl, Place attribute) {
+  const syntax::Tree& tree = program.unit(attribute.unit).tree(attribute.tree);
+  llvm::SmallVector<TermId, 3> values;
+  for (const NodeId argument :
+       tree.children(attribute.node).drop_front(tree[attribute.node].kind == Kind::Attribute ? 1 : 0)) {
+    const TermId value = program.integerArgument(decl, argument);
+    values.push_back(value ? value : errorTerm);
+  }
+  return values;
+}
+
+Name intrinsicOf(Program& program, DeclId function) {
+  const Place attribute = program.attributeOf(function, Attr::Intrinsic);
+  if (!attribute)
+    return {};
+  const syntax::Tree& tree = program.unit(attribute.unit).tree(attribute.tree);
+  const NodeId argument = tree.child(attribute.node, 1);
+  return argument ? tree[argument].name : Name();
+}
+
+Name semanticOf(const Program& program, DeclId decl) {
+  const Place where = program[decl].place;
+  if (!where || program[decl].has(Trait::Synthesized))
+    return {};
+  const syntax::Tree& tree = program.unit(where.unit).tree(where.tree);
+  for (const NodeId modifier : tree.list(where.node, syntax::Modifiers))
+    if (tree[modifier].kind == Kind::Semantic && tree[modifier].childCount == 0)
+      return tree[modifier].name;
+  return {};
+}
 
 } // namespace patois::sema

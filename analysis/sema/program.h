@@ -142,7 +142,6 @@ public:
   const Decl& operator[](DeclId id) const;
   const Term& operator[](TermId id) const;
   TermTable& terms();
-  llvm::ArrayRef<DeclId> membersOf(DeclId container);
   /// Every function, constructor and accessor with a body, and every variable with an initializer, outside bodies.
   std::vector<DeclId> definitionsOf(ModuleId module);
   /// The declaration written at a node; for one in a body, that body must have been checked.
@@ -154,16 +153,10 @@ public:
   std::vector<EntryPoint> entryPointsOf(ModuleId module);
   /// Its node among a declaration's modifiers, or none.
   Place attributeOf(DeclId decl, Attr kind);
-  /// Its arguments as integer terms; an error term for one that is not a constant.
-  llvm::SmallVector<TermId, 3> integerArguments(DeclId decl, Place attribute);
-  /// The same for one expression among a declaration's modifiers; none unless it is an integer constant.
+  /// One expression among a declaration's modifiers; none unless it is an integer constant.
   TermId integerArgument(DeclId decl, NodeId argument);
   /// The struct that declares one of a declaration's attributes; none for a built-in or unknown one.
   TermId userAttributeAt(DeclId decl, NodeId attribute);
-  /// X of `[__intrinsic(X)]`, or none.
-  Name intrinsicOf(DeclId function);
-  /// The first semantic (`SV_DispatchThreadID`) as written, or none.
-  Name semanticOf(DeclId decl);
 
   // Terms. Generic ones are understood with the bounds of the declaration that their parameters belong to.
 
@@ -236,5 +229,12 @@ private:
   /// The file that is part of its module only while it is open.
   std::string guest;
 };
+
+/// An attribute's arguments as integer terms; an error term for one that is not a constant.
+llvm::SmallVector<TermId, 3> integerArguments(Program& program, DeclId decl, Place attribute);
+/// X of `[__intrinsic(X)]`, or none.
+Name intrinsicOf(Program& program, DeclId function);
+/// The first semantic (`SV_DispatchThreadID`) as written, or none.
+Name semanticOf(const Program& program, DeclId decl);
 
 } // namespace patois::sema

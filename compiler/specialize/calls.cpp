@@ -19,7 +19,7 @@ using ir::TypeKind;
 std::optional<Intrinsic> Instantiator::intrinsicOf(TermId callee) {
   const Term& term = program[callee];
   const Name name =
-      term.kind == TermKind::Named && program[term.decl].isFunction() ? program.intrinsicOf(term.decl) : Name();
+      term.kind == TermKind::Named && program[term.decl].isFunction() ? sema::intrinsicOf(program, term.decl) : Name();
   std::optional<Intrinsic> which = name ? ir::findIntrinsic(name.text()) : std::nullopt;
   if (!name && term.kind == TermKind::Named && program.attributeOf(term.decl, Attr::ForeignIntrinsic))
     which = llvm::StringSwitch<std::optional<Intrinsic>>(attributesOf(program, term.decl).word(Attr::ForeignIntrinsic))

@@ -98,8 +98,10 @@ void Specializer::declareParameters(ModuleId id, llvm::DenseSet<ModuleId>& seen)
 
 ValueId Specializer::entryArgument(ir::Builder& out, DeclId id, TermId term, bool isField) {
   const Decl& decl = program[id];
-  const Name semantic = program.semanticOf(id);
-  const auto hasSemantic = [&](TermId field) { return static_cast<bool>(program.semanticOf(program[field].decl)); };
+  const Name semantic = sema::semanticOf(program, id);
+  const auto hasSemantic = [&](TermId field) {
+    return static_cast<bool>(sema::semanticOf(program, program[field].decl));
+  };
   const bool isStruct = program[term].kind == TermKind::Named && program[program[term].decl].kind == DeclKind::Struct;
   origin = decl.place;
   if (semantic && !decl.has(Trait::Uniform)) {
@@ -176,7 +178,7 @@ bool Specializer::addEntryPoint(TermId function) {
   checkEntryPoint(function, Stage::Compute);
   if (const Place attribute = program.attributeOf(decl, Attr::NumThreads)) {
     int64_t threads = 1;
-    for (const auto [size, argument] : llvm::zip(entry.groupSize, program.integerArguments(decl, attribute))) {
+    for (const auto [size, argument] : llvm::zip(entry.groupSize, sema::integerArguments(program, decl, attribute))) {
       const Term& known = program[program.substitute(argument, function)];
       size = known.kind == TermKind::Integer ? std::clamp<int64_t>(known.value, 0, mostThreadsInGroup + 1) : 0;
       threads *= size;

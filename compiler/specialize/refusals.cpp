@@ -87,7 +87,7 @@ void Instantiator::checkDispatch(TermId interface, ValueId tag) {
     return;
 
   if (const Place attribute = program.attributeOf(decl, Attr::AnyValueSize))
-    for (const TermId room : program.integerArguments(decl, attribute))
+    for (const TermId room : sema::integerArguments(program, decl, attribute))
       for (const TermId type : described->cases)
         if (const std::optional<int64_t> size = sizeOf(program, type); size > program[room].value)
           refuseIfReached(tooLargeForInterface.code,

@@ -244,7 +244,7 @@ TypeId TypeMap::internUnion(Union described, const std::string& name) {
   setFields(type, std::move(fields));
   if (const DeclId interface = program[stored.root].decl)
     if (const Place attribute = program.attributeOf(interface, Attr::AnyValueSize))
-      for (const TermId bytes : program.integerArguments(interface, attribute))
+      for (const TermId bytes : sema::integerArguments(program, interface, attribute))
         types.setPayloadBytes(type, countOf(bytes));
   return type;
 }
