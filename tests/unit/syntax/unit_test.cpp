@@ -61,11 +61,13 @@ TEST(Unit, IncrementalEqualsFresh) {
 
 TEST(Unit, AnEditInABodyKeepsTheOtherTrees) {
   Fixture fixture;
-  const auto before = fixture.parse(program);
+  const auto shared = fixture.parse(program);
+  const auto before = shared->withOwnBodies(nullptr);
   EXPECT_EQ(summary(allDiagnostics(*before)), "");
-  EXPECT_EQ(fixture.parse(program), before);
+  EXPECT_EQ(fixture.parse(program), shared);
   std::string text = program;
-  const auto after = fixture.parse("// moved\n" + text.replace(text.find("1.0"), 3, "2.0 + 1"));
+  const auto after =
+      fixture.parse("// moved\n" + text.replace(text.find("1.0"), 3, "2.0 + 1"))->withOwnBodies(before.get());
   EXPECT_NE(before->hash(1), after->hash(1));
   for (const uint32_t number : {0, 2, 3})
     EXPECT_EQ(&before->tree(number), &after->tree(number));
