@@ -16,6 +16,7 @@ namespace {
 
 using Text = std::string;
 constexpr Message<Text, Text> outOfBounds{30029, "the index {0} is outside '{1}'"};
+constexpr Message<Text> shapesMisfit{30417, "the shapes and axes in '{0}' do not fit together"};
 constexpr Message<Text> mixedOutputs{
     30118, "'{0}' gives a differentiable pointer and also has differentiable values; split it in two"};
 constexpr Message<Text, Text> missingReturn{41009,
@@ -29,6 +30,17 @@ constexpr Message<Text> dispatchesSpecialized{52008,
                                               "'{0}' is marked '[Specialize]', but this value may be of several types"};
 constexpr Message<Text> abortArgument{55211, "'abort' takes scalars and vectors, not '{0}'"};
 constexpr Message<> unsizedCount{56002, "this array has no size to give"};
+
+/// An operation on shapes folds once its operands are known, unless they do not fit it.
+TermId unfoldedShapeIn(sema::Program& program, TermId id) {
+  const Term& term = program[id];
+  if (term.kind == TermKind::Operation && static_cast<TermOp>(term.value) >= TermOp::ShapeConcat && !term.hasParameters)
+    return id;
+  for (const TermId part : term.args)
+    if (const TermId found = unfoldedShapeIn(program, part))
+      return found;
+  return {};
+}
 
 /// In the natural layout; nothing for a type that has none.
 std::optional<int64_t> sizeOf(sema::Program& program, TermId type) {
@@ -103,6 +115,9 @@ void Instantiator::checkDispatch(TermId interface, ValueId tag) {
 }
 
 void Instantiator::checkCall(TermId callee, const Values& arguments) {
+  if (const TermId shape = unfoldedShapeIn(program, callee))
+    refuseIfReached(shapesMisfit.code, fillMessage(shapesMisfit.format, {program.print(shape)}));
+
   const Decl& decl = program[program[callee].decl];
   if (!program.isInLibrary(decl.place) || !parent.options.isForDevice)
     return checkOutputs(callee);

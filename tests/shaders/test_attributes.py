@@ -84,6 +84,13 @@ class AttributeTest(ShaderTest):
             with self.subTest(target):
                 self.assert_refused(kernel("o[0] = part<3>(o[1]);", checked), 2, "N is odd", "-target", target)
 
+    def test_shapes_are_checked_for_each_instance(self):
+        shapes = """struct Tile<let each D : int> { int rank() { return countof(D); } }
+            Tile<__shapeReduce(D, A)> sum<let A : int, let each D : int>(Tile<D> tile) { return {}; }
+            int rank<let A : int>() { return sum<A>(Tile<2, 3>()).rank(); }"""
+        self.compile(kernel("o[0] = rank<1>();", shapes))
+        self.assert_refused(kernel("o[0] = rank<2>();", shapes), 4, "do not fit together")
+
     def test_a_switch_on_the_stage_is_decided_for_each_entry_point(self):
         source = """
             float pick(float x) { __stage_switch { case fragment: return ddx(x); default: return 77; } }

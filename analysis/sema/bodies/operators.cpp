@@ -237,7 +237,7 @@ ExprId pointerBinary(Context& cx, NodeId node, Operator op, ExprId left, ExprId 
                node);
   const Shape offset = shapeOf(cx, typeOf(cx, right));
   if (!leftIsPointer || (op != Operator::Add && op != Operator::Subtract) || offset.rank != Rank::Scalar ||
-      offset.category != Category::Integer)
+      (offset.category != Category::Integer && offset.category != Category::Bool))
     return {};
   ExprId count = numericCast(cx, right, scalarType(cx, Scalar::Int64));
   if (op == Operator::Subtract)

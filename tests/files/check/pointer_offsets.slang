@@ -1,0 +1,1 @@
+int* next(int* pointer, bool skips) { return pointer + skips; }
