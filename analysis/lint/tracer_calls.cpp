@@ -21,7 +21,7 @@ bool isRequirement(sema::Program& program, DeclId callee) {
   return program[member].parent && program[program[member].parent].kind == DeclKind::Interface;
 }
 
-std::optional<ir::Intrinsic> intrinsicOf(sema::Program& program, DeclId callee) {
+std::optional<ir::Intrinsic> operationOf(sema::Program& program, DeclId callee) {
   const Name name = callee && program[callee].isFunction() ? sema::intrinsicOf(program, callee) : Name();
   return name ? ir::findIntrinsic(name.text()) : std::nullopt;
 }
@@ -116,7 +116,7 @@ const Summary& Tracer::summaryFor(const Call& call, Summary& assumed) {
   const bool isTensor =
       !call.operands.empty() && tensorAccessOf(program, call.callee, typeOf(call.operands[0])) == Tensor::WithGradient;
   const bool isOpaque = !call.callee || isRequirement(program, call.callee) || rules.forward || rules.backward ||
-                        (call.propagates && (isLibrary || isTensor)) || intrinsicOf(program, call.callee);
+                        (call.propagates && (isLibrary || isTensor)) || operationOf(program, call.callee);
   const DeclId followed = rules.primalSubstitute ? program[rules.primalSubstitute].decl : call.callee;
   const Summary* known = isOpaque ? nullptr : paths.summaryOf(followed);
   if (known && known->outputs.size() == assumed.outputs.size())
@@ -127,7 +127,7 @@ const Summary& Tracer::summaryFor(const Call& call, Summary& assumed) {
 /// Each output of a callee that cannot be followed depends on each input.
 Summary Tracer::assume(const Call& call) {
   const auto& parameters = call.signature.parameters;
-  const std::optional<ir::Intrinsic> intrinsic = intrinsicOf(program, call.callee);
+  const std::optional<ir::Intrinsic> intrinsic = operationOf(program, call.callee);
   const ir::Effect effect = intrinsic ? ir::infoOf(*intrinsic).effect : ir::Effect::Pure;
   const bool addresses = effect == ir::Effect::Reads || intrinsic == ir::Intrinsic::BufferElement ||
                          intrinsic == ir::Intrinsic::TexelAddress;

@@ -63,7 +63,7 @@ TEST(Unit, AnEditInABodyKeepsTheOtherTrees) {
   Fixture fixture;
   const auto shared = fixture.parse(program);
   const auto before = shared->withOwnBodies(nullptr);
-  EXPECT_EQ(summary(allDiagnostics(*before)), "");
+  EXPECT_EQ(summary(allDiagnostics(*shared)), "");
   EXPECT_EQ(fixture.parse(program), shared);
   std::string text = program;
   const auto after =
