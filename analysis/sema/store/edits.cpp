@@ -309,7 +309,7 @@ Outdated applyEdits(Declarations& store, ArrayRef<UnitId> units) {
     if (now && now->get() == &loaded)
       continue;
     const bool keepsOutline = now && (*now)->hash(0) == loaded.hash(0) && (*now)->isGlsl() == loaded.isGlsl();
-    if (!now || (!keepsOutline && frameHash(**now) != frameHash(loaded)))
+    if (!now || missesHeader(**now) != missesHeader(loaded) || (!keepsOutline && frameHash(**now) != frameHash(loaded)))
       return Outdated::Graph;
     changed.emplace_back(id, *now);
   }

@@ -13,7 +13,6 @@ namespace {
 
 using UnitPointer = std::shared_ptr<const syntax::Unit>;
 
-constexpr uint32_t missingHeaderCode = 15300;
 constexpr Message<Name> missingFile{1, "cannot find a file for '{0}'"};
 constexpr Message<Name> importCycle{38200, "'{0}' imports itself, directly or through other modules"};
 constexpr Message<Name> notImplementing{30500,
@@ -219,8 +218,7 @@ UnitId loadUnit(ModuleGraph& graph, const UnitPointer& file, ModuleId owner) {
   const UnitId id = graph.units.add({.loaded = file, .syntax = file, .module = owner});
   graph.unitsByPath[file->file().path()].push_back(id);
   // What a missing header would have declared is not reported again, name by name.
-  graph.modules[owner].hasMissingImport |=
-      llvm::any_of(file->diagnostics(0), [](const Diagnostic& each) { return each.code == missingHeaderCode; });
+  graph.modules[owner].hasMissingImport |= missesHeader(*file);
 
   const syntax::Tree& tree = file->tree(0);
   ModuleState& module = graph.modules[owner];

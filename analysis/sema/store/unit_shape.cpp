@@ -85,6 +85,11 @@ bool actsUnnamed(const syntax::Tree& tree, NodeId node) {
                   llvm::any_of(tree.children(node), [&](NodeId child) { return actsUnnamed(tree, child); }));
 }
 
+bool missesHeader(const syntax::Unit& unit) {
+  constexpr uint32_t missingHeaderCode = 15300;
+  return llvm::any_of(unit.diagnostics(0), [](const Diagnostic& each) { return each.code == missingHeaderCode; });
+}
+
 bool usesAccessControl(const syntax::Tree& tree) {
   return llvm::any_of(tree.nodes, [](const syntax::Node& node) {
     return node.kind == Kind::Module || node.kind == Kind::Include ||

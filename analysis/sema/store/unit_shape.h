@@ -25,6 +25,7 @@ std::vector<ItemNode> itemNodes(const syntax::Tree& tree);
 /// Whether it holds something that changes the meaning of code which never names it: an extension, a `using`, an
 /// operator, an attribute's declaration, an `export`, or a derivative of another function.
 bool actsUnnamed(const syntax::Tree& tree, NodeId node);
+bool missesHeader(const syntax::Unit& unit);
 /// A module written before access control existed shows everything.
 bool usesAccessControl(const syntax::Tree& tree);
 
