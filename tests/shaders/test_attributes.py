@@ -85,11 +85,11 @@ class AttributeTest(ShaderTest):
                 self.assert_refused(kernel("o[0] = part<3>(o[1]);", checked), 2, "N is odd", "-target", target)
 
     def test_shapes_are_checked_for_each_instance(self):
-        shapes = """struct Tile<let each D : int> { int rank() { return countof(D); } }
+        shapes = """struct Tile<let each D : int> { int one() { return 1; } }
             Tile<__shapeReduce(D, A)> sum<let A : int, let each D : int>(Tile<D> tile) { return {}; }
-            int rank<let A : int>() { return sum<A>(Tile<2, 3>()).rank(); }"""
-        self.compile(kernel("o[0] = rank<1>();", shapes))
-        self.assert_refused(kernel("o[0] = rank<2>();", shapes), 4, "do not fit together")
+            int use<let A : int>() { return sum<A>(Tile<2, 3>()).one(); }"""
+        self.compile(kernel("o[0] = use<1>();", shapes))
+        self.assert_refused(kernel("o[0] = use<2>();", shapes), 4, "do not fit together")
 
     def test_a_switch_on_the_stage_is_decided_for_each_entry_point(self):
         source = """
