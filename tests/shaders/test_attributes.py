@@ -137,7 +137,11 @@ class AttributeTest(ShaderTest):
             (2, "multiple of 4", kernel("o[0] = s.b;", offsets.format(18))),
             (2, "format", kernel("t[i] = 1;", '[format("r32ui")] RWTexture1D<float> t;')),
             (4, "gathering", kernel("o[0] = t.Gather(s, 0).x;", "Texture3D t; SamplerState s;")),
-            (3, "compute shader", kernel("o[0] = t.SubpassLoad().x;", "[vk::input_attachment_index(0)] SubpassInput t;")),
+            (
+                3,
+                "compute shader",
+                kernel("o[0] = t.SubpassLoad().x;", "[vk::input_attachment_index(0)] SubpassInput t;"),
+            ),
             (3, "NodeLaunch", kernel("o[0] = 1;", attributes='[NodeLaunch("thread")]')),
             (2, "__global", kernel("o[0] = count++;", "__global int count;")),
         ]:
