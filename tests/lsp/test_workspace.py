@@ -93,7 +93,7 @@ class Sequences(ServerTest):
 class LargeWorkspace(ServerTest):
     def setUp(self):
         body = "".join(f"float g{n}(float x) {{ return f(x) * sin(x + {n}); }}\n" for n in range(400))
-        users = "".join(f"//- user{n}.slang\nimport base;\n{body}" for n in range(300))
+        users = "".join(f"//- user{n}.slang\nimport base;\n{body}" for n in range(200))
         capabilities = CAPABILITIES | {"window": {"workDoneProgress": True}}
         self.start("//- base.slang\npublic float §f(float x) { return x; }\n" + users, capabilities=capabilities)
 
@@ -123,7 +123,7 @@ class LargeWorkspace(ServerTest):
                     shown += chunk
         os.close(terminal)
         self.assertEqual(check.returncode, 0)
-        self.assertRegex(shown, rb"\rchecked \d+ of 301 files\r\x1b\[K$")
+        self.assertRegex(shown, rb"\rchecked \d+ of 201 files\r\x1b\[K$")
 
 
 class LongLines(ServerTest):

@@ -3,6 +3,7 @@
 #include "analysis/sema/bodies/expressions.h"
 #include "analysis/sema/rules/validate.h"
 #include "analysis/sema/services/conformance.h"
+#include "analysis/sema/store/declare.h"
 #include "analysis/sema/store/items.h"
 #include "analysis/sema/store/resolve.h"
 #include "analysis/stdlib/library.h"
@@ -57,6 +58,13 @@ bool holdsError(Context& cx, const DeclState& state) {
          llvm::any_of(state.clauses, [&](const Clause& clause) { return isBroken(clause.bound); });
 }
 
+bool hasOwnErrors(Context& cx, const CheckedBody& body) {
+  const syntax::Unit& unit = *cx.units[cx[body.decl].place.unit].syntax;
+  const syntax::Node& content = unit.tree(0)[slotOf(cx, body.decl, syntax::Body)];
+  return hasErrors(body.findings.diagnostics) ||
+         (content.kind == Kind::LazyBody && hasErrors(unit.diagnostics(content.value)));
+}
+
 /// Whether something in the item has absorbed an error that was reported elsewhere.
 bool isPoisoned(Context& cx, const Item& item) {
   if (hasErrors(item.findings.diagnostics))
@@ -65,8 +73,7 @@ bool isPoisoned(Context& cx, const Item& item) {
     const DeclState& state = cx.state(decl);
     if (cx[decl].place.tree != 0 || cx[decl].has(Trait::Synthesized))
       return false;
-    return holdsError(cx, state) ||
-           (state.body && state.body->hasErrors && !hasErrors(state.body->findings.diagnostics));
+    return holdsError(cx, state) || (state.body && state.body->hasErrors && !hasOwnErrors(cx, *state.body));
   });
 }
 
@@ -89,7 +96,7 @@ void addErrorsOfImports(Context& cx, ModuleId module, Diagnostics& all) {
 
   // Each used item is checked whole, so that the result does not depend on what other modules needed of it. That can
   // cost as much as the module itself.
-  if (isPoisoned(cx, module))
+  if (!cx.modules[module].hasErrors && isPoisoned(cx, module))
     forEachUsedItem(cx, module, [&](ItemId item) { addErrors(all, checkItem(cx, item).diagnostics); });
 }
 
