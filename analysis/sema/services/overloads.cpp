@@ -246,7 +246,12 @@ int compareCandidates(Context& cx, const Candidate& a, const Candidate& b) {
   // Repeated prototypes and overloads of the library are the same function wherever they tie.
   const bool areAlike =
       left.module == libraryModule || (!left.has(Trait::Defined) && sameSignature(a.signature, b.signature));
-  return result == 0 && areAlike ? order(a.found.decl, b.found.decl) : result;
+  if (result != 0 || !areAlike)
+    return result;
+  // After edits, ids no longer follow the source.
+  const auto positionOf = [](const Decl& d) { return std::pair(d.place.unit.index, d.place.node.index); };
+  const int first = left.module == libraryModule ? 0 : order(positionOf(left), positionOf(right));
+  return first != 0 ? first : order(a.found.decl, b.found.decl);
 }
 
 /// A generic parameter without bounds that only the missing arguments of a call could have given, or none.

@@ -75,6 +75,15 @@ uint64_t frameHash(const syntax::Unit& unit) {
 std::vector<ItemNode> itemNodes(const syntax::Tree& tree) {
   std::vector<ItemNode> items;
   addItems(tree, tree.root, 0, items);
+
+  // In `uniform struct {...} light;` it matters to each that the other has the same modifiers.
+  for (size_t i = 1; i < items.size(); ++i) {
+    const llvm::ArrayRef<NodeId> earlier = tree.list(items[i - 1].node, syntax::Modifiers);
+    if (earlier.empty() || !llvm::is_contained(tree.list(items[i].node, syntax::Modifiers), earlier[0]))
+      continue;
+    items[i - 1].hash = llvm::hash_combine(items[i - 1].hash, tree[items[i].node].kind);
+    items[i].hash = llvm::hash_combine(items[i].hash, tree[items[i - 1].node].kind);
+  }
   return items;
 }
 
