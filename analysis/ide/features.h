@@ -169,10 +169,13 @@ struct Lens {
   FileRange range;
   /// As the checkpoint report and `-entry` name it.
   std::string function;
-  /// Else it has a backward derivative.
+  /// Among the module's definitions of that name, from 1; 0 when it is the only one.
+  uint32_t overload = 0;
   bool isKernel = false;
+  Differentiability differentiability = Differentiability::None;
 };
 
+/// One for each function that the file defines.
 std::vector<Lens> lenses(const View& view);
 
 } // namespace patois::ide

@@ -16,14 +16,6 @@ int fail(const llvm::Twine& message, Status status) {
   return status;
 }
 
-void noteOwnFlags(const project::CompilerFlags& flags, worker::Request& request) {
-  for (const auto& [name, value] : flags)
-    if (name == "-constant")
-      request.ownConstants.push_back(llvm::StringRef(value).split('=').first.str());
-    else if (name == "-conformance")
-      request.ownConformances.push_back(value);
-}
-
 std::optional<std::vector<std::string>> filesAt(const std::string& path) {
   if (!llvm::sys::fs::is_directory(path))
     return std::vector{path};

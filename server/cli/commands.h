@@ -52,9 +52,6 @@ llvm::Error replaceSource(const std::string& path, const std::string& text);
 /// or to standard output when that is empty.
 int delegate(worker::Request request, const SourceArguments& source, const std::string& output);
 
-/// Notes those of the flags that must find what they name in the request's own program.
-void noteOwnFlags(const project::CompilerFlags& flags, worker::Request& request);
-
 /// Prints the message on standard error.
 int fail(const llvm::Twine& message, Status status = BadUsage);
 

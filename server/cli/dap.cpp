@@ -4,6 +4,7 @@
 
 #include "analysis/base/disk_files.h"
 #include "server/process/worker_process.h"
+#include "server/project/test_lines.h"
 #include "server/rpc/connection.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -101,6 +102,7 @@ private:
     request.command = worker::Command::Call;
     request.format = "text";
     request.functions = {get("function", &json::is_string, "the name of a function", "").get<std::string>()};
+    request.overload = get("overload", &json::is_number_unsigned, "a number from 1", 0U);
     for (const json& argument : get("arguments", &json::is_array, "a list", json::array()))
       request.arguments.push_back(asTyped(argument));
   }
@@ -128,7 +130,7 @@ llvm::Expected<worker::Request> requestFor(const json& given, SourceArguments so
   // As the language server does.
   if (const auto& all = project->settings().configurations; source.configuration.empty() && !all.empty())
     source.configuration = all.begin()->first;
-  noteOwnFlags(source.flags, *request);
+  project::noteOwnFlags(source.flags, *request);
   if (llvm::Error error = project->prepare(*request, source.configuration))
     return error;
   if (!arguments.entry.empty())

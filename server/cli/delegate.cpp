@@ -5,6 +5,7 @@
 #include "server/cli/job_progress.h"
 #include "server/cli/report.h"
 #include "server/process/worker_process.h"
+#include "server/project/test_lines.h"
 #include "server/views/checkpoints_page.h"
 
 #include <nlohmann/json.hpp>
@@ -81,7 +82,7 @@ void prepareAlone(worker::Request& request, const project::CompilerFlags& flags)
 int delegate(worker::Request request, const SourceArguments& source, const std::string& output) {
   DiskFiles files;
   const std::string path = normalPath(request.file);
-  noteOwnFlags(source.flags, request);
+  project::noteOwnFlags(source.flags, request);
   if (source.isOutsideProjects)
     prepareAlone(request, source.flags);
   else if (request.command != worker::Command::Devices && !prepareInProject(request, source, files))

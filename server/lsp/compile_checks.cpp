@@ -23,7 +23,7 @@ const std::string* Session::nextToCompile() const {
   constexpr uint64_t mostInUse = 3;
   const std::string* next = nullptr;
   for (const auto& [path, document] : documents) {
-    const bool isWanted = uses - document.used < mostInUse || !document.compileFindings.empty();
+    const bool isWanted = uses - document.used < mostInUse || !document.compileFindings.items.empty();
     if (document.needsCompiling && isWanted && (!next || document.used > documents.at(*next).used))
       next = &path;
   }
@@ -46,7 +46,7 @@ void Session::startCompileCheck(const std::string& path) {
 
   worker::Request request{.command = worker::Command::Check, .file = path};
   if (!hasEntryPoints || llvm::errorToBool(workspace->prepare(request)))
-    return showCompileCheck(document, json::array());
+    return showFindings(document, document.compileFindings, json::array());
   if (const std::optional<Language> target = workspace->projectOf(path).target())
     request.format = nameOf(*target);
 
@@ -60,15 +60,14 @@ void Session::startCompileCheck(const std::string& path) {
     json items = json::array();
     for (const Diagnostic& found : reply.diagnostics)
       items.push_back(translator.diagnostic(found));
-    showCompileCheck(open->second, std::move(items));
+    showFindings(open->second, open->second.compileFindings, std::move(items));
   });
 }
 
-void Session::showCompileCheck(Document& document, json items) {
-  const bool wasShown = document.compiledEdit == document.edited;
-  const bool differs = wasShown ? items != document.compileFindings : !items.empty();
-  document.compileFindings = std::move(items);
-  document.compiledEdit = document.edited;
+void Session::showFindings(Document& document, Findings& findings, json items) {
+  const bool wasShown = findings.edit == document.edited;
+  const bool differs = wasShown ? items != findings.items : !items.empty();
+  findings = {std::move(items), document.edited};
   if (!differs)
     return;
 
@@ -79,18 +78,20 @@ void Session::showCompileCheck(Document& document, json items) {
 }
 
 /// An edit moves the places, so what was found before it is not shown.
-void Session::addCompileFindings(const std::string& path, json& items) const {
+void Session::addFindings(const std::string& path, json& items) const {
   const auto open = documents.find(path);
-  if (open == documents.end() || open->second.compiledEdit != open->second.edited)
+  if (open == documents.end())
     return;
 
-  for (const json& found : open->second.compileFindings) {
-    const auto isSame = [&](const json& item) {
-      return item["code"] == found["code"] && item["range"] == found["range"];
-    };
-    if (llvm::none_of(items, isSame))
-      items.push_back(found);
-  }
+  const Document& document = open->second;
+  for (const Findings* findings : {&document.compileFindings, &document.budgetFindings})
+    for (const json& found : findings->items) {
+      const auto isSame = [&](const json& item) {
+        return item["code"] == found["code"] && item["range"] == found["range"];
+      };
+      if (findings->edit == document.edited && llvm::none_of(items, isSame))
+        items.push_back(found);
+    }
 }
 
 } // namespace patois::lsp

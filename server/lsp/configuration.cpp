@@ -60,7 +60,8 @@ void Session::initialized() {
       ask("client/registerCapability", {{"registrations", json::array({registration})}});
   };
   json watchers = json::array();
-  for (const char* pattern : {"**/*.{slang,slangh,hlsl,hlsli,h}", "**/{patois,slangdconfig}.json"})
+  for (const char* pattern :
+       {"**/*.{slang,slangh,hlsl,hlsli,fx,fxh,usf,ush,h,inl,inc}", "**/{patois,slangdconfig}.json"})
     watchers.push_back({{"globPattern", pattern}});
   subscribe("workspace/didChangeWatchedFiles", {{"watchers", watchers}});
   // A client that is asked for its settings need not say that they changed, unless it is told to.
@@ -90,7 +91,7 @@ void Session::reconfigure() {
   llvm::append_range(given.flags, flags);
   const json& configuration = lookup(settings, "/patois/configuration");
   workspace->configure(roots, std::move(given), configuration.is_string() ? configuration.get<std::string>() : "");
-  invalidate();
+  announceChange();
   needsIndex = true;
   refreshClient();
 }
@@ -114,6 +115,7 @@ json Session::projectOf(const json& params) {
     names.push_back(name);
   return {{"root", translator.uriOf(project.root())},
           {"settings", stored.file ? json(translator.uriOf(*stored.file)) : json()},
+          {"options", workspace->optionWords(project)},
           {"configurations", names},
           {"configuration", names.empty() ? json() : json(workspace->configurationOf(project))}};
 }
@@ -137,11 +139,12 @@ void Session::changeWatchedFiles(const json& changes) {
     listing |= change.at("type") != changed || !workspace->isListed(path);
     areAllOpen &= documents.contains(path);
   }
-  workspace->refreshDisk(listing);
-  invalidate();
+  if (!workspace->refreshDisk(listing) && areAllOpen)
+    return;
+
+  announceChange();
   needsIndex = true;
-  if (!areAllOpen)
-    refreshClient();
+  refreshClient();
 }
 
 } // namespace patois::lsp

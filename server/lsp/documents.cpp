@@ -32,11 +32,12 @@ std::optional<Diagnostic> atItsLink(const ide::View& view, const Diagnostic& err
 
 void Session::openDocument(const json& document) {
   const std::string path = translator.adopt(document.at("uri"));
+  const auto saved = workspace->read(path);
   workspace->setText(path, document.at("text"));
-  workspace->refreshDisk(false);
+  const bool differs = workspace->refreshDisk(false) || !saved || saved->text() != workspace->read(path)->text();
   documents[path] = {.version = lookup(document, "/version"), .edited = ++edits};
   noteUse(path);
-  invalidate();
+  differs ? announceChange() : invalidate();
 }
 
 void Session::changeDocument(const json& params) {
@@ -60,25 +61,33 @@ void Session::changeDocument(const json& params) {
     lastDiskCheck = Clock::now();
     needsDiskCheck = true;
   }
-  invalidate();
+  announceChange();
 }
 
 void Session::closeDocument(const json& document) {
   const std::string path = translator.pathOf(document.at("uri"));
   if (documents.erase(path) == 0)
     return;
+  const auto unsaved = workspace->read(path);
   workspace->close(path);
+  const auto saved = workspace->read(path);
   cancelWorker(path);
   if (!isPulled)
     connection.notify("textDocument/publishDiagnostics", {{"uri", document.at("uri")}, {"diagnostics", json::array()}});
+  saved && saved->text() == unsaved->text() ? invalidate() : announceChange();
+}
+
+void Session::announceChange() {
   invalidate();
+  if (isInitialized && clientHas("/experimental/patois/didChange"))
+    connection.notify("patois/didChange", json::object());
 }
 
 /// Any document may import what changed. One that does not finds its answers kept, which costs little.
 void Session::invalidate() {
   for (auto& [path, document] : documents) {
     document.needsDiagnostics = !isPulled && !worker::isJobFile(path);
-    document.wantsReport |= worker::isJobFile(path);
+    document.wantsReport |= worker::isJobFile(path) || !workspace->projectOf(path).settings().budgets.empty();
     document.needsReport = true;
   }
   restartCompileChecks();
@@ -103,7 +112,7 @@ json Session::diagnosticsOf(const ide::View& view, const std::function<bool()>& 
       if (const auto summary = atItsLink(view, diagnostic); summary && !isFlagged(summary->range))
         items.push_back(translator.diagnostic(*summary));
   }
-  addCompileFindings(view.file.path(), items);
+  addFindings(view.file.path(), items);
   return items;
 }
 

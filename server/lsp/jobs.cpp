@@ -33,6 +33,7 @@ worker::Request requestFrom(worker::Command command, const json& params) {
   request.compiler = params.value("compiler", request.compiler);
   if (request.compiler != "patois" && request.compiler != "slangc")
     throw Refusal{rpc::InvalidParams, "'compiler' is patois or slangc"};
+  request.overload = params.value("overload", 0U);
   request.gradient = params.value("grad", false);
   request.seed = params.value("seed", 0U);
   request.strict = params.value("strict", false);
@@ -53,7 +54,7 @@ worker::Request requestFrom(worker::Command command, const json& params) {
     if (params["bind"].is_object())
       request.bindings.emplace_back(binding.key(), value);
     else
-      request.bindings.emplace_back(Text(value).split('=').first, Text(value).split('=').second);
+      request.bindings.emplace_back(Text(value).split('=').first.trim(), Text(value).split('=').second.trim());
   }
   return request;
 }
@@ -63,6 +64,16 @@ json reportOf(const worker::Progress& step) {
   for (const worker::LoggedValue& each : step.logged)
     report["logged"].push_back({{"name", each.name}, {"step", each.step}, {"value", json(data::jsonOf(each.value))}});
   return report;
+}
+
+/// JavaScript rounds the integers that a double cannot hold.
+void quoteLongIntegers(json& value) {
+  constexpr double longestExact = 9007199254740991;
+  if (value.is_number_integer() && std::abs(value.get<double>()) > longestExact)
+    value = value.dump();
+  if (value.is_structured())
+    for (json& member : value)
+      quoteLongIntegers(member);
 }
 
 std::string failureOf(const worker::Reply& reply) {
@@ -134,6 +145,8 @@ void Session::finishJob(const json& id, const worker::Request& request, const js
   if (!result.is_object())
     return connection.fail(id, reply.failure == process::cancelledFailure ? rpc::RequestCancelled : rpc::RequestFailed,
                            failureOf(reply));
+  if (clientHas("/experimental/patois/quotedIntegers"))
+    quoteLongIntegers(result);
   if (showsResult)
     connection.notify("window/showMessage", {{"type", 3}, {"message", summaryOf(result)}});
   if (!reply.log.empty())

@@ -9,23 +9,52 @@ namespace {
 
 bool isIn(const json& context, const SourceFile& file) { return normalPath(context.value("file", "")) == file.path(); }
 
+bool hasCheckpoints(const ide::Lens& lens) {
+  return !lens.isKernel && lens.differentiability == Differentiability::Backward;
+}
+
+bool isOfBudget(const Diagnostic& found) {
+  return found.code == worker::overBudgetCode || found.code == worker::budgetUncheckedCode;
+}
+
 } // namespace
+
+json Session::subjectOf(const ide::Lens& lens) {
+  json subject{{"textDocument", {{"uri", translator.uriOf(*lens.range.file)}}}};
+  // A generic function is reported with the file, as the instances that it has.
+  if (lens.isKernel || !llvm::StringRef(lens.function).contains('<'))
+    subject[lens.isKernel ? "entry" : "function"] = lens.function;
+  if (subject.contains("function") && lens.overload != 0)
+    subject["overload"] = lens.overload;
+  return subject;
+}
 
 void Session::refreshReport(const std::string& path, Document& document) {
   document.needsReport = false;
   cancelWorker(path);
   bool hasDerivatives = false;
-  workspace->visit(path, [&](const ide::View& view) {
-    hasDerivatives = !llvm::all_of(ide::lenses(view), [](const ide::Lens& lens) { return lens.isKernel; });
-  });
+  workspace->visit(path,
+                   [&](const ide::View& view) { hasDerivatives = llvm::any_of(ide::lenses(view), hasCheckpoints); });
   worker::Request request{.command = worker::Command::Checkpoints, .file = path, .format = "json"};
   if (!hasDerivatives || llvm::errorToBool(workspace->prepare(request)))
-    return;
+    return showFindings(document, document.budgetFindings, json::array());
+
   runWorker(path, request, nullptr, [this, path, text = workspace->read(path)](const worker::Reply& reply) {
     const auto open = documents.find(path);
     if (open == documents.end() || reply.failure == process::cancelledFailure)
       return;
-    json report = reply.status == 0 ? json::parse(reply.output, nullptr, false) : json();
+
+    json overspent = json::array();
+    for (const Diagnostic& found : reply.diagnostics)
+      if (isOfBudget(found) && found.range.file && found.range.file->path() == path)
+        overspent.push_back(translator.diagnostic(found));
+    if (!open->second.needsReport)
+      showFindings(open->second, open->second.budgetFindings, std::move(overspent));
+
+    // A budget that is passed fails the command, which still reports.
+    json report = json::parse(reply.output, nullptr, false);
+    if (!report.is_object())
+      report = nullptr;
     // A refresh makes the client ask again, which must not lead to another.
     if (report == open->second.report && text == open->second.reportedText)
       return;
@@ -56,10 +85,7 @@ json Session::codeLenses(const Question& question) {
   const json& contexts = reportFor(question.view);
   json items = json::array();
   for (const ide::Lens& lens : ide::lenses(question.view)) {
-    json argument{{"textDocument", {{"uri", translator.uriOf(file)}}}};
-    // A generic function is reported with the file, as the instances that it has.
-    if (lens.isKernel || !llvm::StringRef(lens.function).contains('<'))
-      argument[lens.isKernel ? "entry" : "function"] = lens.function;
+    const json argument = subjectOf(lens);
     std::vector<std::string> sizes;
     for (const json& context : contexts)
       if (isIn(context, file) && lookup(context, "/line") == file.lineColumn(lens.range.begin).line)
@@ -71,10 +97,21 @@ json Session::codeLenses(const Question& question) {
       items.push_back({{"range", translator.range(lens.range)},
                        {"command", {{"title", text}, {"command", command}, {"arguments", json::array({argument})}}}});
     };
-    add(title, lens.isKernel ? "patois.run" : "patois.checkpoints");
-    if (argument.contains("function"))
+    if (lens.isKernel || hasCheckpoints(lens))
+      add(title, lens.isKernel ? "patois.run" : "patois.checkpoints");
+    if (argument.contains("function") && lens.differentiability != Differentiability::None)
       add("Check gradient", "patois.gradcheck");
   }
+  return items;
+}
+
+json Session::functions(const Question& question) {
+  json items = json::array();
+  for (const ide::Lens& lens : ide::lenses(question.view))
+    items.push_back({{"range", translator.range(lens.range)},
+                     {"subject", subjectOf(lens)},
+                     {"forward", lens.differentiability != Differentiability::None},
+                     {"backward", lens.differentiability == Differentiability::Backward}});
   return items;
 }
 

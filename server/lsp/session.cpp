@@ -55,6 +55,9 @@ void Session::request(const json& id, const std::string& method, const json& par
   };
   stopIfCancelled();
 
+  if (method == "patois/test")
+    return startTest(id, params);
+
   const bool isCommand = method == "workspace/executeCommand";
   llvm::StringRef name = isCommand ? params.at("command").get_ref<const std::string&>() : method;
   if (name.consume_front("patois/") || name.consume_front("patois."))
@@ -117,6 +120,8 @@ std::optional<json> Session::answerAboutDocument(const std::string& method, cons
       {"textDocument/onTypeFormatting", &Session::formatting},
       {"textDocument/codeLens", &Session::codeLenses},
       {"textDocument/diagnostic", &Session::pullDiagnostics},
+      {"patois/functions", &Session::functions},
+      {"patois/tests", &Session::tests},
   };
   const auto handler = handlers.lookup(method);
   if (!handler)
@@ -244,7 +249,7 @@ void Session::idle() {
   if (next != documents.end() && next->second.needsDiagnostics)
     return publishDiagnostics(next->first, next->second);
   if (std::exchange(needsDiskCheck, false) && workspace->refreshDisk(false)) {
-    invalidate();
+    announceChange();
     return refreshClient();
   }
   for (auto& [path, document] : documents)

@@ -39,6 +39,12 @@ public:
 private:
   using Clock = std::chrono::steady_clock;
 
+  /// Diagnostics from the worker, and the edit after which it found them.
+  struct Findings {
+    json items = json::array();
+    uint64_t edit = 0;
+  };
+
   struct Document {
     json version;
     /// Orders documents by their last edit.
@@ -54,9 +60,9 @@ private:
     /// Orders documents by their last use.
     uint64_t used = 0;
     bool needsCompiling = false;
-    /// What compiling its entry points found, and after which edit.
-    json compileFindings = json::array();
-    uint64_t compiledEdit = 0;
+    /// What compiling its entry points found, and what its checkpoint report did.
+    Findings compileFindings;
+    Findings budgetFindings;
   };
 
   /// One run of progress reports. Those on a token of ours wait until the client has accepted it.
@@ -113,6 +119,8 @@ private:
   void changeDocument(const json& params);
   void closeDocument(const json& document);
   void invalidate();
+  /// The same, when an answer of the worker may have changed too.
+  void announceChange();
   void publishDiagnostics(const std::string& path, Document& document);
   void publish(const std::string& path, Document& document, json items);
   void publishSettingsProblems();
@@ -172,8 +180,12 @@ private:
   void noteUse(const std::string& path);
   const std::string* nextToCompile() const;
   void startCompileCheck(const std::string& path);
-  void showCompileCheck(Document& document, json items);
-  void addCompileFindings(const std::string& path, json& items) const;
+  void showFindings(Document& document, Findings& findings, json items);
+  void addFindings(const std::string& path, json& items) const;
+
+  // tests.cpp
+  json tests(const Question& question);
+  void startTest(const json& id, const json& params);
 
   // job_files.cpp
   void checkJobFile(const std::string& path, Document& document);
@@ -182,7 +194,9 @@ private:
   // lenses.cpp
   void refreshReport(const std::string& path, Document& document);
   const json& reportFor(const ide::View& view);
+  json subjectOf(const ide::Lens& lens);
   json codeLenses(const Question& question);
+  json functions(const Question& question);
   void addCheckpointHints(const ide::View& view, FileRange range, json& hints);
 
   rpc::Connection& connection;

@@ -25,7 +25,9 @@ UnitId unitReading(const Opened& opened, const SourceFile& file) {
 
 } // namespace
 
-bool isHeader(Text path) { return llvm::is_contained({".h", ".slangh", ".hlsli"}, paths::extension(path)); }
+bool isHeader(Text path) {
+  return llvm::is_contained({".h", ".slangh", ".hlsli", ".fxh", ".ush"}, paths::extension(path));
+}
 
 void EditorWorkspace::noteEdit(const std::string& path) {
   if (!llvm::is_contained(edited, path))
@@ -112,13 +114,16 @@ std::shared_ptr<const SourceFile> EditorWorkspace::read(const std::string& path)
   return file ? *file : nullptr;
 }
 
+const std::string& EditorWorkspace::baseOf(const std::string& root) const {
+  const auto folder =
+      llvm::find_if(roots, [&](const std::string& each) { return isInside(root, each) || isInside(each, root); });
+  return folder == roots.end() ? root : *folder;
+}
+
 Project& EditorWorkspace::projectAt(const std::string& root) {
   auto& project = projects[root];
-  if (!project) {
-    const auto folder =
-        llvm::find_if(roots, [&](const std::string& each) { return isInside(root, each) || isInside(each, root); });
-    project = std::make_unique<Project>(root, files, given, folder == roots.end() ? root : *folder);
-  }
+  if (!project)
+    project = std::make_unique<Project>(root, files, given, baseOf(root));
   return *project;
 }
 
@@ -207,12 +212,30 @@ std::vector<std::string> EditorWorkspace::filesNear(const SourceFile& file) {
   return projectOf(file.path()).shaderFiles();
 }
 
-llvm::Error EditorWorkspace::prepare(worker::Request& request) {
+llvm::Error EditorWorkspace::prepare(worker::Request& request, CompilerFlags own) {
   for (const auto& [path, document] : documents)
     request.unsaved[path] = document.file->text();
   Project& project = projectOf(request.file);
   applyEdits();
-  return project.prepare(request, configurationOf(project), &shared[&project]);
+  if (own.empty())
+    return project.prepare(request, configurationOf(project), &shared[&project]);
+
+  Settings settings = given;
+  settings.flags.insert(settings.flags.begin(), own.begin(), own.end());
+  return Project(project.root(), files, std::move(settings), baseOf(project.root()))
+      .prepare(request, configurationOf(project));
+}
+
+std::vector<std::string> EditorWorkspace::optionWords(const Project& project) const {
+  std::vector<std::string> words;
+  for (const auto& [name, value] : given.flags) {
+    words.push_back(name);
+    if (name == "-I" && !paths::is_absolute(value))
+      words.push_back(normalPath(baseOf(project.root()) + "/" + value));
+    else if (!value.empty())
+      words.push_back(value);
+  }
+  return words;
 }
 
 } // namespace patois::project

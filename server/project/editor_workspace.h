@@ -33,8 +33,10 @@ public:
   std::shared_ptr<const SourceFile> read(const std::string& path);
   /// False when the file cannot be read. A header is seen through a file that includes it.
   bool visit(const std::string& path, ide::Visitor visit);
-  /// Fills in the options and unsaved buffers for `request.file`.
-  llvm::Error prepare(worker::Request& request);
+  /// Fills in the options and unsaved buffers for `request.file`. `own` come before the editor's flags.
+  llvm::Error prepare(worker::Request& request, CompilerFlags own = {});
+  /// What gives a command the editor's settings.
+  std::vector<std::string> optionWords(const Project& project) const;
   Diagnostics settingsProblems() const;
   Project& projectOf(llvm::StringRef path);
   std::string configurationOf(const Project& project) const;
@@ -61,6 +63,8 @@ private:
 
   // editor_workspace.cpp
   Project& projectAt(const std::string& root);
+  /// Where the folders of the editor's settings start.
+  const std::string& baseOf(const std::string& root) const;
   void noteEdit(const std::string& path);
   void applyEdits();
   void forgetPrograms();

@@ -25,7 +25,7 @@ constexpr size_t mostEntries = 500'000;
 std::string pathIn(Text folder, Text name) { return normalPath((folder + "/" + name).str()); }
 
 bool isOfShaders(Text extension) {
-  return llvm::is_contained({".slang", ".slangh", ".hlsl", ".hlsli", ".h"}, extension);
+  return llvm::is_contained({".slang", ".slangh", ".hlsl", ".hlsli", ".fx", ".fxh", ".usf", ".ush", ".h"}, extension);
 }
 
 std::vector<std::string> foldersStartingWith(const std::string& parent, Text prefix) {

@@ -36,8 +36,9 @@ section { border-top: 1px solid var(--line); margin-top: 12px; padding-top: 10px
 .other { --hue: var(--vscode-charts-red, #f14c4c); }
 .key { display: inline-block; width: .8em; height: .8em; margin: 0 .35em 0 .9em; border-radius: 2px;
   background: color-mix(in srgb, var(--hue) 60%, var(--back)); } .key:first-child { margin-left: 0; }
-table { width: 100%; border-collapse: collapse; table-layout: fixed; }
-td { padding: 3px 4px; vertical-align: baseline; overflow-wrap: anywhere; } td:first-child { width: 4.6em; }
+table { width: 100%; border-collapse: collapse; }
+td { padding: 3px 4px; vertical-align: baseline; overflow-wrap: anywhere; }
+td:first-child { min-width: 4em; white-space: nowrap; } td:last-child { width: 100%; max-width: 0; }
 .size { float: right; margin-left: 1em; font-variant-numeric: tabular-nums; }
 td .source { display: block; margin-top: 2px; padding-left: 6px; border-left: 2px solid var(--line); color: var(--dim);
   white-space: pre; overflow: hidden; text-overflow: ellipsis; }

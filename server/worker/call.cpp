@@ -1,5 +1,4 @@
 // `patois call`: one function on numbers from the command line.
-#include "compiler/pipeline/functions.h"
 #include "runtime/calls/subject.h"
 #include "runtime/data/json_numbers.h"
 #include "runtime/data/outputs.h"
@@ -29,8 +28,10 @@ using probe::Action;
 Json numberOf(Scalar scalar, double value) {
   if (scalar == Scalar::Bool)
     return value != 0;
+  // The largest 64-bit integers round up to what their type cannot hold.
+  constexpr double largestInteger = 0x1p62;
   if (!isReal(scalar))
-    return isSigned(scalar) ? Json(static_cast<int64_t>(value)) : Json(static_cast<uint64_t>(value));
+    return static_cast<int64_t>(std::clamp(value, -largestInteger, largestInteger));
   if (!std::isfinite(value))
     return data::jsonOf(value);
   std::array<char, 32> digits{};
@@ -111,6 +112,14 @@ std::string textOf(const Json& value) {
   return "[" + llvm::join(items, ",") + "]";
 }
 
+/// Values cross to the function and back as doubles, which round a longer integer.
+bool hasRoundedInteger(const Json& value) {
+  constexpr double longestExact = 9007199254740991;
+  if (value.is_structured())
+    return std::any_of(value.begin(), value.end(), hasRoundedInteger);
+  return value.is_number_integer() && std::abs(value.get<double>()) > longestExact;
+}
+
 std::string toText(const Json& calls) {
   std::string text;
   for (size_t i = 0; i < calls.size(); ++i) {
@@ -125,9 +134,11 @@ std::string toText(const Json& calls) {
   return text;
 }
 
-llvm::Expected<TermId> findFunction(pipeline::Compilation& compilation, const std::string& name, size_t argumentCount) {
+llvm::Expected<TermId> findFunction(const Request& request, pipeline::Compilation& compilation,
+                                    const std::string& name) {
+  const size_t argumentCount = request.arguments.size();
   sema::Program& program = compilation.program;
-  auto terms = pipeline::functionsNamed(compilation, name);
+  auto terms = requestedFunctions(request, compilation, name);
   if (terms.empty())
     return llvm::createStringError("there is no function '" + name + "'");
   if (terms.size() > 1 && argumentCount != 0)
@@ -150,7 +161,7 @@ void call(Invocation& invocation) {
   if (!compilation)
     return;
   const std::string name = llvm::join(request.functions, "");
-  llvm::Expected<TermId> function = findFunction(*compilation, name, request.arguments.size());
+  llvm::Expected<TermId> function = findFunction(request, *compilation, name);
   if (!function)
     return invocation.refuse(function.takeError());
   if (request.gradient && compilation->program.signatureOf(*function).differentiability != Differentiability::Backward)
@@ -217,6 +228,11 @@ void call(Invocation& invocation) {
     for (const auto& [output, seed] : seeds)
       each["gradients"][output] = gradientsOf(*domain, *gradient++);
   }
+  for (size_t i = 0; i < domain->pointCount; ++i)
+    if (hasRoundedInteger(calls[i]) ||
+        hasRoundedInteger(byPort(*domain, domain->shape.ports, domain->shape.inputs, domain->point(i), false)))
+      return invocation.fail("'call' cannot carry an integer of over 53 bits exactly; run a kernel that calls '" +
+                             name + "'");
   invocation.reply.output =
       request.format == "json"
           ? Json{{"compiler", request.compiler}, {"function", name}, {"calls", calls}}.dump() + "\n"

@@ -1,5 +1,7 @@
 #include "server/worker/derivative_kernel.h"
 
+#include "server/worker/functions.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 
@@ -46,10 +48,9 @@ pipeline::Compilation* loadWithDerivativeKernel(Invocation& invocation) {
     return nullptr;
   sema::Program& program = compilation->program;
   const std::string& name = invocation.request.functions.front();
-  auto found = program.resolveName(compilation->module, name);
+  auto found = requestedFunctions(invocation.request, *compilation, name);
   llvm::erase_if(found, [&](TermId term) {
-    return !program[term].decl || !program[program[term].decl].isFunction() || program[term].hasParameters ||
-           program.signatureOf(term).differentiability != Differentiability::Backward;
+    return program[term].hasParameters || program.signatureOf(term).differentiability != Differentiability::Backward;
   });
   if (found.size() != 1 || invocation.request.functions.size() != 1) {
     invocation.refuse("'" + name + "' does not name one [Differentiable] function or generic instance");

@@ -7,6 +7,20 @@
 
 namespace patois::worker {
 
+llvm::SmallVector<TermId, 1> requestedFunctions(const Request& request, pipeline::Compilation& compilation,
+                                                llvm::StringRef name) {
+  if (request.overload == 0)
+    return pipeline::functionsNamed(compilation, name);
+
+  sema::Program& program = compilation.program;
+  uint32_t count = 0;
+  for (const DeclId decl : program.definitionsOf(compilation.module))
+    if (const TermId function = program.selfTerm(decl);
+        program[decl].kind == DeclKind::Function && program.print(function) == name && ++count == request.overload)
+      return {function};
+  return {};
+}
+
 llvm::Expected<std::vector<TermId>> differentiableFunctions(const Request& request,
                                                             pipeline::Compilation& compilation) {
   sema::Program& program = compilation.program;
@@ -22,7 +36,7 @@ llvm::Expected<std::vector<TermId>> differentiableFunctions(const Request& reque
         functions.push_back(program.selfTerm(decl));
   for (const std::string& name : request.functions.empty() ? request.instances : request.functions) {
     const size_t before = functions.size();
-    llvm::copy_if(pipeline::functionsNamed(compilation, name), std::back_inserter(functions), isDifferentiable);
+    llvm::copy_if(requestedFunctions(request, compilation, name), std::back_inserter(functions), isDifferentiable);
     if (functions.size() == before)
       return llvm::createStringError("there is no differentiable function '" + name + "'");
   }

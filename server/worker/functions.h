@@ -6,6 +6,10 @@
 
 namespace patois::worker {
 
+/// The functions of that name, or the one overload that the request chooses.
+llvm::SmallVector<TermId, 1> requestedFunctions(const Request& request, pipeline::Compilation& compilation,
+                                                llvm::StringRef name);
+
 /// Those that the request names; else the file's own, and the instances that the settings add.
 llvm::Expected<std::vector<TermId>> differentiableFunctions(const Request& request, pipeline::Compilation& compilation);
 

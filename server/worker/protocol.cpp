@@ -33,8 +33,8 @@ namespace patois::worker {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FunctionInputs, bindings, pairs, threads, groupSize)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, command, file, language, constants, unsaved, format, device, groups,
                                    bindings, repeat, strict, lanes, saves, backend, dot, trace, onlyChecks, checkPrefix,
-                                   expectedFile, functions, checkpoints, instances, arguments, gradient, seed, pairs,
-                                   threads, groupSize, keptInputs, compiler, slangc, slangcSeconds, slangcTarget,
+                                   expectedFile, functions, overload, checkpoints, instances, arguments, gradient, seed,
+                                   pairs, threads, groupSize, keptInputs, compiler, slangc, slangcSeconds, slangcTarget,
                                    budgets, outputFile, reflectionFile, dependencyFile, reportsCheckpoints, linked,
                                    ownConstants, ownConformances, replaysLongLoops, sanitizes)
 

@@ -95,6 +95,8 @@ struct Request {
   // Checkpoints, Call and Gradcheck.
   /// When there are any, the only ones.
   std::vector<std::string> functions;
+  /// Which of the module's definitions with the one name is meant, from 1 in source order; 0 for any.
+  uint32_t overload = 0;
   /// Generic instances that the settings add to the file's functions.
   std::vector<std::string> instances;
   /// As they were typed.

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { viewSteps } from "./vscode_views.mjs";
 import { eventually, Workbench } from "./workbench.mjs";
 
 const code = new Workbench();
@@ -238,14 +239,7 @@ const steps = {
     fs.writeFileSync(`${code.folder}/patois.json`, "{}");
   },
 
-  async "the check task fills the Problems view"() {
-    fs.writeFileSync(`${code.folder}/closed.slang`, "int broken = nowhere;\n");
-    await code.command("Tasks: Run Build Task");
-    await code.pick("patois: check");
-    await code.shows(".terminal-outer-container, .single-terminal-tab", "check");
-    await code.command("Problems: Focus on Problems View");
-    await code.shows(".markers-panel .monaco-list-row", "cannot find 'nowhere'");
-  },
+  ...viewSteps(code),
 
   async "a missing or crashing server says what to do"() {
     await code.open("main.slang");
@@ -265,8 +259,11 @@ const steps = {
 };
 
 try {
-  await code.start("project");
+  // STEPS, a pattern, chooses among the steps that stand alone.
+  const only = process.env.STEPS;
+  await code.start("project", only ? { "security.workspace.trust.enabled": false } : {});
   for (const [name, step] of Object.entries(steps)) {
+    if (only && !RegExp(only).test(name)) continue;
     console.log(name);
     await step();
   }

@@ -40,6 +40,7 @@ const quietSettings = {
   "editor.stickyScroll.enabled": false,
   "editor.quickSuggestions": { other: "off" },
   "editor.fontSize": 13,
+  "terminal.integrated.gpuAcceleration": "off",
   "security.workspace.trust.startupPrompt": "never",
 };
 

@@ -4,6 +4,7 @@ import { Latest, onceSettled } from "./following";
 import { messageOf } from "./messages";
 import { Panel } from "./panel";
 import type { CheckpointReport, Subject, ToCheckpointView } from "./protocol";
+import { describeProblem } from "./places";
 import type { Server } from "./server";
 import { fileNameOf, subjectFor, uriOf } from "./subjects";
 
@@ -35,7 +36,12 @@ export class CheckpointView {
         },
       ),
       vscode.window.onDidChangeActiveTextEditor((editor) => {
-        if (editor?.document.languageId !== "slang" || editor.document.uri.toString() === this.uri?.toString()) return;
+        if (
+          !editor ||
+          !server.languages.serves(editor.document) ||
+          editor.document.uri.toString() === this.uri?.toString()
+        )
+          return;
         // A click in the picture may lead to an imported file, and must not replace the picture.
         if (this.panel.hasJustOpened(editor.document.uri)) return;
         this.uri = editor.document.uri;
@@ -98,7 +104,7 @@ export class CheckpointView {
       );
       if (cancel.isCancellationRequested) return;
       if (!since) this.baselines.set(uri.toString(), report);
-      this.panel.post({ html, reveal, problems: report.diagnostics?.map(({ message }) => message) ?? [] });
+      this.panel.post({ html, reveal, problems: report.diagnostics?.map(describeProblem) ?? [] });
     } catch (failure) {
       if (!cancel.isCancellationRequested) this.panel.post({ failure: messageOf(failure) });
     }

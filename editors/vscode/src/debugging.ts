@@ -1,7 +1,7 @@
 // Starts `patois dap` from a lens, a result or F5, and shows values and gradients in the source.
 import * as vscode from "vscode";
 import type { Launch, Subject } from "./protocol";
-import { requireTrust, type Server, slangFiles } from "./server";
+import { requireTrust, type Server } from "./server";
 import { atCursor, nameOf, subjectFor, uriOf } from "./subjects";
 
 const debugType = "patois";
@@ -31,6 +31,7 @@ function configurationOf(subject: Subject, launch: Launch): vscode.DebugConfigur
     program: uriOf(subject).fsPath,
     stopOnEntry: !hasGoal,
     ...(configuration ? { configuration } : {}),
+    ...(subject.overload ? { overload: subject.overload } : {}),
     ...launch,
   };
 }
@@ -54,27 +55,14 @@ export async function selectThread(): Promise<void> {
 }
 
 /** A Debug lens for each function that the server gave none. A generic one has no instance to run. */
-export async function plainFunctionLenses(
-  document: vscode.TextDocument,
-  others: vscode.CodeLens[],
-): Promise<vscode.CodeLens[]> {
-  const { Function, Method, Interface } = vscode.SymbolKind;
-  const lensesIn = (symbols: vscode.DocumentSymbol[], prefix: string): vscode.CodeLens[] =>
-    symbols.flatMap(({ kind, name, range, selectionRange, children }) => {
-      const rest = document.getText(range.with(selectionRange.end));
-      if (kind === Interface || !/^\w+$/.test(name) || rest.startsWith("<")) return [];
-      if (kind !== Function && kind !== Method) return lensesIn(children, `${prefix}${name}.`);
-      if (!rest.endsWith("}") || others.some((lens) => lens.range.start.line === selectionRange.start.line)) return [];
-
-      const subject = { ...subjectFor(document.uri), function: prefix + name };
-      return new vscode.CodeLens(selectionRange, { title: "Debug", command: "patois.debug", arguments: [subject] });
+export async function plainFunctionLenses(server: Server, uri: vscode.Uri): Promise<vscode.CodeLens[]> {
+  const functions = await server.ask("patois/functions", subjectFor(uri));
+  return functions
+    .filter(({ subject, forward }) => !forward && /^[\p{L}\p{N}_.]+$/u.test(subject.function ?? ""))
+    .map(({ subject, range: { start } }) => {
+      const place = new vscode.Range(start.line, 0, start.line, 0);
+      return new vscode.CodeLens(place, { title: "Debug", command: "patois.debug", arguments: [subject] });
     });
-
-  const symbols = await vscode.commands.executeCommand<vscode.DocumentSymbol[] | undefined>(
-    "vscode.executeDocumentSymbolProvider",
-    document.uri,
-  );
-  return lensesIn(symbols ?? [], "");
 }
 
 async function variablesOf(session: vscode.DebugSession, scope: Scope | undefined): Promise<Variable[]> {
@@ -118,10 +106,11 @@ async function provideInlineValues(
 export function provideDebugging(server: Server, launchOf: LaunchOf): vscode.Disposable[] {
   return [
     vscode.debug.registerDebugAdapterDescriptorFactory(debugType, {
-      createDebugAdapterDescriptor: ({ workspaceFolder }) => {
+      createDebugAdapterDescriptor: async ({ workspaceFolder, configuration }) => {
         requireTrust("dap");
+        const settings = await server.optionsFor(vscode.Uri.file(String(configuration.program)));
         const options = workspaceFolder ? { cwd: workspaceFolder.uri.fsPath } : {};
-        return new vscode.DebugAdapterExecutable(server.executable, ["dap"], options);
+        return new vscode.DebugAdapterExecutable(server.executable, ["dap", ...settings], options);
       },
     }),
     vscode.debug.registerDebugConfigurationProvider(debugType, {
@@ -133,6 +122,6 @@ export function provideDebugging(server: Server, launchOf: LaunchOf): vscode.Dis
         return launch && { ...configurationOf(subject, launch), ...given };
       },
     }),
-    vscode.languages.registerInlineValuesProvider(slangFiles, { provideInlineValues }),
+    vscode.languages.registerInlineValuesProvider(["slang", "hlsl"], { provideInlineValues }),
   ];
 }

@@ -8,7 +8,7 @@ import type { Subject } from "./protocol";
 import { Runner } from "./running";
 import { Server } from "./server";
 import { showStatus, switchConfiguration } from "./status";
-import { atCursor, type Given, uriOf, wholeFile } from "./subjects";
+import { atCursor, type Given, wholeFile } from "./subjects";
 import { provideTasks } from "./tasks";
 import { Tests } from "./testing";
 
@@ -52,12 +52,12 @@ function adaptLens(lens: vscode.CodeLens, isSlang: boolean): vscode.CodeLens[] {
 let running: Server | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const server = (running = new Server(context, {
+  const server: Server = (running = new Server(context, {
     provideCodeLenses: async (document, cancel, next) => {
-      const isSlang = document.languageId === "slang";
+      const isSlang = server.languages.serves(document);
       const lenses = ((await next(document, cancel)) ?? []).flatMap((lens) => adaptLens(lens, isSlang));
       return isSlang && vscode.workspace.isTrusted
-        ? [...lenses, ...(await plainFunctionLenses(document, lenses))]
+        ? [...lenses, ...(await plainFunctionLenses(server, document.uri))]
         : lenses;
     },
     executeCommand: (command, given: unknown[], next): unknown => {
@@ -82,14 +82,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     checkGradients: async (given) => {
       void vscode.window.showInformationMessage(withoutLinks(await tests.checkGradients(wholeFile(given))));
     },
-    callFunction: async (given) => {
-      const subject = wholeFile(given);
-      const differentiable = await server.subjects(uriOf(subject), "patois.gradcheck");
-      await runner.call(
-        subject,
-        differentiable.map((each) => each.subject.function),
-      );
-    },
+    callFunction: (given) => runner.call(wholeFile(given)),
     debug: async (given) => {
       const subject = await atCursor(server, given, "patois.run", "patois.gradcheck");
       await debug(subject, await runner.launchOf(subject));
@@ -114,20 +107,17 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       ),
     );
 
-  const settingsFiles = vscode.workspace.createFileSystemWatcher("**/patois.json");
-  const settingsChanged = () => server.settingsChanged();
   context.subscriptions.push(
     server.log,
     provideTasks(server),
     ...provideDebugging(server, (subject) => runner.launchOf(subject)),
-    settingsFiles,
-    settingsFiles.onDidCreate(settingsChanged),
-    settingsFiles.onDidChange(settingsChanged),
-    settingsFiles.onDidDelete(settingsChanged),
+    vscode.window.onDidChangeWindowState(({ focused }) => focused && server.lookAtDisk()),
+    vscode.extensions.onDidChange(() => server.languages.update() && server.restart()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
-      if (change.affectsConfiguration("patois.path")) await server.restart();
-      else if (change.affectsConfiguration("patois") || change.affectsConfiguration("slang")) await settingsChanged();
+      if (server.languages.update() || change.affectsConfiguration("patois.path")) await server.restart();
+      else if (change.affectsConfiguration("patois") || change.affectsConfiguration("slang"))
+        await server.settingsChanged();
     }),
   );
   await server.restart();

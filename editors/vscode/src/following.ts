@@ -1,31 +1,21 @@
-// For views that follow the source as it is typed.
+// For views that follow the source. The server is their one source of truth, and it alone says when that changes.
 import * as vscode from "vscode";
 import type { Server } from "./server";
 
 const pauseMs = 400;
 
-/**
- * Calls back after a pause in edits to any Slang file, which may be imported, or after the server's settings change.
- * `changed` is called at once.
- */
+/** Calls back after a pause in changes: edits, files on disk, settings, or a new server. `changed` is called at once. */
 export function onceSettled(server: Server, refresh: () => void, changed?: () => void): vscode.Disposable {
-  let timer: NodeJS.Timeout | undefined;
-  const wait = () => {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const listener = server.onDidChange(() => {
     changed?.();
     clearTimeout(timer);
     timer = setTimeout(refresh, pauseMs);
-  };
-  return vscode.Disposable.from(
-    vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      if (document.languageId === "slang" && contentChanges.length > 0) wait();
-    }),
-    server.onDidChangeState(wait),
-    {
-      dispose: () => {
-        clearTimeout(timer);
-      },
-    },
-  );
+  });
+  return new vscode.Disposable(() => {
+    listener.dispose();
+    clearTimeout(timer);
+  });
 }
 
 /** Each new piece of work cancels the one before it. */

@@ -22,17 +22,23 @@ const targets = [
 export class GeneratedCode implements vscode.TextDocumentContentProvider {
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
+  /** The server's revision that each document was made at. */
+  private readonly revisions = new Map<string, number>();
 
   constructor(
     context: vscode.ExtensionContext,
     private readonly server: Server,
   ) {
+    // A tab in the background is brought up to date when it is shown.
+    const refresh = () => {
+      for (const { document } of vscode.window.visibleTextEditors)
+        if (document.uri.scheme === scheme && this.revisions.get(document.uri.toString()) !== server.revision)
+          this.changed.fire(document.uri);
+    };
     context.subscriptions.push(
       vscode.workspace.registerTextDocumentContentProvider(scheme, this),
-      onceSettled(server, () => {
-        for (const { document } of vscode.window.visibleTextEditors)
-          if (document.uri.scheme === scheme) this.changed.fire(document.uri);
-      }),
+      onceSettled(server, refresh),
+      vscode.window.onDidChangeVisibleTextEditors(refresh),
     );
   }
 
@@ -54,6 +60,7 @@ export class GeneratedCode implements vscode.TextDocumentContentProvider {
   }
 
   async provideTextDocumentContent(uri: vscode.Uri, cancel: vscode.CancellationToken): Promise<string> {
+    this.revisions.set(uri.toString(), this.server.revision);
     try {
       return (await this.server.ask("patois/compile", JSON.parse(uri.query) as Subject & { target: string }, cancel))
         .code;

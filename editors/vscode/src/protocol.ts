@@ -4,6 +4,21 @@ export interface Subject {
   textDocument: { uri: string };
   entry?: string;
   function?: string;
+  /** Which of the definitions of that name, from 1. */
+  overload?: number;
+}
+
+export interface SourceFunction {
+  range: { start: { line: number } };
+  subject: Subject;
+  forward: boolean;
+  backward: boolean;
+}
+
+export interface TestResult {
+  status: "passed" | "failed" | "skipped";
+  message: string;
+  diagnostics?: Problem[];
 }
 
 export interface Problem {
@@ -43,8 +58,8 @@ export interface OutputType {
   shape: number[];
 }
 
-/** JSON has text for what is not finite, which `Number` reads. */
-export type Numeral = number | "Infinity" | "-Infinity" | "NaN";
+/** What is not finite is text, and so is an integer that a double cannot hold. `Number` reads both. */
+export type Numeral = number | string;
 
 /** What a job's `log` task last saw. */
 export interface LoggedValue {
@@ -84,7 +99,7 @@ export interface GradientCheck {
     backward: Numeral | null;
   }[];
   findings?: { message: string; fails: boolean; points: number; file?: string; line?: number }[];
-  unreached?: { message: string; line: number }[];
+  unreached?: { message: string; file: string; line: number }[];
   fault?: { function: string; file: string; line: number };
 }
 
@@ -97,6 +112,7 @@ export interface CallResult {
 
 export interface Project {
   settings: string | null;
+  options: string[];
   configurations: string[];
   configuration: string | null;
 }
@@ -117,6 +133,9 @@ export interface Requests {
   "patois/call": [{ arguments: unknown[]; grad: boolean }, CallResult];
   "patois/compile": [{ target: string }, { code: string }];
   "patois/project": [object, Project];
+  "patois/functions": [object, SourceFunction[]];
+  "patois/tests": [object, { line: number; label: string }[]];
+  "patois/test": [{ line: number }, TestResult];
 }
 
 export type ToCheckpointView = { html: string; problems: string[]; reveal?: string } | { failure: string };

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { debug } from "./debugging";
 import { Latest } from "./following";
+import { parseArguments } from "./inputs";
 import { messageOf, showFailure, withoutIcons } from "./messages";
 import { Panel } from "./panel";
 import type {
@@ -39,14 +40,6 @@ function asOutputs({ calls, log }: CallResult): RunResult {
   return { outputs: Object.fromEntries(rows), log };
 }
 
-function parseArguments(text: string): unknown[] | undefined {
-  try {
-    return JSON.parse(`[${text}]`) as unknown[];
-  } catch {
-    return undefined;
-  }
-}
-
 export class Runner {
   private readonly panel: Panel<ToResultView>;
   private readonly latest = new Latest();
@@ -69,17 +62,18 @@ export class Runner {
     context.subscriptions.push(server.onDidChangeState(() => (this.devices = undefined)));
   }
 
-  /** A kernel's groups and bindings are remembered. */
+  /** What the user chooses is remembered for the kernel or job. The setting gives the device until then. */
   async run(subject: Subject, given: Partial<RunOptions> = {}): Promise<void> {
     const { workspaceState } = this.context;
     const isJob = subject.textDocument.uri.toLowerCase().endsWith(".json");
-    const options = {
-      ...(isJob ? {} : workspaceState.get<Partial<RunOptions>>(keyOf(subject), { groups: "1,1,1", bind: [] })),
-      device: vscode.workspace.getConfiguration("patois").get("device", "cpu"),
-      ...given,
-    };
+    const remembered = workspaceState.get<Partial<RunOptions>>(
+      keyOf(subject),
+      isJob ? {} : { groups: "1,1,1", bind: [] },
+    );
+    const chosen = { ...remembered, ...given };
+    const options = { device: vscode.workspace.getConfiguration("patois").get("device", "cpu"), ...chosen };
     this.subject = subject;
-    await workspaceState.update(keyOf(subject), options);
+    await workspaceState.update(keyOf(subject), chosen);
     this.shown = isJob ? { subject } : { subject, launch: this.kernelLaunch(subject) };
     const finished = this.show(nameOf(subject), options, (cancel) =>
       this.server.ask("patois/run", { ...subject, ...options }, cancel, (step) => {
@@ -104,7 +98,7 @@ export class Runner {
   }
 
   /** Asks for the function unless a lens named it. One with a backward derivative also gives its gradient. */
-  async call(subject: Subject, differentiable: (string | undefined)[]): Promise<void> {
+  async call(subject: Subject): Promise<void> {
     const editor = vscode.window.activeTextEditor;
     const word = editor?.document.getWordRangeAtPosition(editor.selection.active);
     const name =
@@ -116,7 +110,10 @@ export class Runner {
 
     const launch = { function: name, arguments: parseArguments(text) ?? [] };
     this.shown = { subject: { ...subject, function: name }, launch };
-    const params = { ...subject, ...launch, grad: differentiable.includes(name) };
+    const overloads = (await this.server.ask("patois/functions", subject)).filter(
+      ({ subject: other }) => other.function === name && (!subject.overload || other.overload === subject.overload),
+    );
+    const params = { ...subject, ...launch, grad: overloads.length > 0 && overloads.every(({ backward }) => backward) };
     await this.show(`${name}(${text})`, undefined, (cancel) =>
       this.server.ask("patois/call", params, cancel).then(asOutputs),
     );

@@ -4,18 +4,13 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
+import { jobFiles, Languages } from "./languages";
 import { messageOf, withoutLinks } from "./messages";
 import type { Requests, Subject } from "./protocol";
 
 const crashesAllowed = 3;
 const crashWindowMs = 3 * 60_000;
-const runsCode = new Set(["patois/run", "patois/gradcheck", "patois/call", "test", "slangc", "dap"]);
-
-export const slangFiles = [
-  { language: "slang", scheme: "file" },
-  { language: "slang", scheme: "untitled" },
-];
-export const jobFiles = { scheme: "file", pattern: "**/*.job.json" };
+const runsCode = new Set(["patois/run", "patois/gradcheck", "patois/call", "patois/test", "slangc", "dap"]);
 
 export type State = "starting" | "running" | "stopped";
 
@@ -24,13 +19,29 @@ export function requireTrust(action: string): void {
     throw new Error("no code runs in an untrusted folder. Trust it with 'Workspaces: Manage Workspace Trust'.");
 }
 
+const ownCapabilities: lsp.StaticFeature = {
+  fillClientCapabilities(capabilities) {
+    capabilities.experimental = { patois: { didChange: true, quotedIntegers: true } };
+  },
+  initialize: () => undefined,
+  getState: () => ({ kind: "static" }),
+  clear: () => undefined,
+};
+
 export class Server {
   readonly log = vscode.window.createOutputChannel("patois");
   state: State = "stopped";
   version = "";
 
+  readonly languages: Languages;
+
+  /** Counts the times that an answer may have changed. */
+  revision = 0;
   private readonly changed = new vscode.EventEmitter<void>();
-  readonly onDidChangeState = this.changed.event;
+  /** The one way for a view to learn that its answer may be old. */
+  readonly onDidChange = this.changed.event;
+  private readonly stateChanged = new vscode.EventEmitter<void>();
+  readonly onDidChangeState = this.stateChanged.event;
   private client: lsp.LanguageClient | undefined;
   private started: Promise<void> = Promise.resolve();
   private crashes: number[] = [];
@@ -38,7 +49,9 @@ export class Server {
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly middleware: lsp.Middleware,
-  ) {}
+  ) {
+    this.languages = new Languages(context);
+  }
 
   get executable(): string {
     const chosen = vscode.workspace.getConfiguration("patois").get("path", "");
@@ -91,15 +104,13 @@ export class Server {
   }
 
   /** The output of a command, whatever its exit status. Rejects when there is none. */
-  command(words: [string, ...string[]], cancel?: vscode.CancellationToken): Promise<string> {
-    requireTrust(words[0]);
+  command(words: [string, ...string[]]): Promise<string> {
     const cwd = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
     return new Promise((resolve, reject) => {
-      const child = execFile(this.executable, words, { cwd, maxBuffer: Infinity }, (failure, output, errors) => {
+      execFile(this.executable, words, { cwd, maxBuffer: Infinity }, (failure, output, errors) => {
         if (output) resolve(output);
         else reject(new Error(errors.replace(/^patois: error: /, "").trim() || failure?.message));
       });
-      cancel?.onCancellationRequested(() => child.kill());
     });
   }
 
@@ -119,7 +130,7 @@ export class Server {
         "patois",
         { command: this.executable, args: ["lsp"] },
         {
-          documentSelector: [...slangFiles, jobFiles],
+          documentSelector: [...this.languages.selector, jobFiles],
           initializationOptions: { slang: settings.get("slang"), patois: settings.get("patois") },
           outputChannel: this.log,
           revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
@@ -131,6 +142,10 @@ export class Server {
         },
       );
       this.client = client;
+      client.registerFeature(ownCapabilities);
+      client.onNotification("patois/didChange", () => {
+        this.noteChange();
+      });
       client.onDidChangeState(({ newState }) => {
         if (client === this.client && newState === lsp.State.Running) this.enter("running");
       });
@@ -149,6 +164,21 @@ export class Server {
       await this.client.sendNotification(lsp.DidChangeConfigurationNotification.type, {
         settings: { patois: vscode.workspace.getConfiguration().get("patois") },
       });
+  }
+
+  /** For files that no watcher covers, such as those outside the workspace. */
+  async lookAtDisk(): Promise<void> {
+    if (this.client?.isRunning())
+      await this.client.sendNotification(lsp.DidChangeWatchedFilesNotification.type, { changes: [] });
+  }
+
+  /** What gives a command the editor's settings, for a file or a folder's `patois.json`. */
+  async optionsFor(uri: vscode.Uri): Promise<string[]> {
+    return (await this.ask("patois/project", { textDocument: { uri: uri.toString() } })).options;
+  }
+
+  private noteChange(): void {
+    this.revision++;
     this.changed.fire();
   }
 
@@ -176,6 +206,7 @@ export class Server {
 
   private enter(state: State): void {
     this.state = state;
-    this.changed.fire();
+    this.stateChanged.fire();
+    this.noteChange();
   }
 }

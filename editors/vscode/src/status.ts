@@ -1,8 +1,16 @@
 // The status item: whether the server runs, and the active configuration.
 import * as vscode from "vscode";
+import { onceSettled } from "./following";
 import { withoutIcons } from "./messages";
 import type { Server } from "./server";
 import { subjectFor, wholeFile } from "./subjects";
+
+/** The active one, if it is a source. */
+function visibleSource(server: Server): vscode.TextDocument | undefined {
+  return [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors]
+    .map((editor) => editor?.document)
+    .find((document) => server.languages.serves(document));
+}
 
 export function showStatus(context: vscode.ExtensionContext, server: Server): void {
   const item = vscode.window.createStatusBarItem("patois", vscode.StatusBarAlignment.Left);
@@ -11,8 +19,8 @@ export function showStatus(context: vscode.ExtensionContext, server: Server): vo
   const update = async () => {
     const own = ++turn;
     const document = vscode.window.activeTextEditor?.document;
-    if (document?.languageId !== "slang") {
-      if (!vscode.window.visibleTextEditors.some((editor) => editor.document.languageId === "slang")) item.hide();
+    if (!server.languages.serves(document)) {
+      if (!visibleSource(server)) item.hide();
       return;
     }
     const isStopped = server.state === "stopped";
@@ -31,7 +39,12 @@ export function showStatus(context: vscode.ExtensionContext, server: Server): vo
     item.tooltip.isTrusted = { enabledCommands: ["patois.restart", "patois.showLog"] };
     item.show();
   };
-  context.subscriptions.push(item, server.onDidChangeState(update), vscode.window.onDidChangeActiveTextEditor(update));
+  context.subscriptions.push(
+    item,
+    onceSettled(server, () => void update()),
+    server.onDidChangeState(update),
+    vscode.window.onDidChangeActiveTextEditor(update),
+  );
 }
 
 async function openSettings(existing: string | null, source: vscode.Uri): Promise<void> {
@@ -47,9 +60,7 @@ async function openSettings(existing: string | null, source: vscode.Uri): Promis
 }
 
 export async function switchConfiguration(server: Server): Promise<void> {
-  const source = vscode.window.visibleTextEditors.find((editor) => editor.document.languageId === "slang")?.document
-    .uri;
-  const subject = wholeFile(vscode.window.activeTextEditor?.document.languageId === "slang" ? undefined : source);
+  const subject = wholeFile(visibleSource(server)?.uri);
   const project = await server.ask("patois/project", subject);
   const choice = await vscode.window.showQuickPick(
     [

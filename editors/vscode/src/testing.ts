@@ -2,18 +2,14 @@
 import * as vscode from "vscode";
 import { onceSettled } from "./following";
 import { messageOf, withoutIcons } from "./messages";
-import type { GradientCheck, Subject } from "./protocol";
+import { baseName, describeProblem } from "./places";
+import type { GradientCheck, Subject, TestResult } from "./protocol";
 import type { Server } from "./server";
 import { subjectFor, uriOf } from "./subjects";
 
-const testLine = /^\s*\/\/\s*TEST(?:\([^)]*\))?\s*:\s*COMPARE_COMPUTE\w*(?:\([^)]*\))?\s*:?(.*)/;
-const differentiable = /\[\s*(Backward)?Differentiable\b/;
-
-interface LineResult {
-  line: number;
-  status: "passed" | "failed" | "skipped";
-  message: string;
-}
+const testFiles = "**/*.slang";
+/** A closed file without these has no test, and the server need not load it. */
+const mayHaveTests = /TEST|Differentiable|Derivative|PrimalSubstitute/;
 
 function describeMismatch({ point = {}, mismatches = [], fault, reason }: GradientCheck): string {
   const number = (value: unknown) => (typeof value === "number" ? String(Number(value.toPrecision(7))) : String(value));
@@ -37,18 +33,7 @@ function describeMismatch({ point = {}, mismatches = [], fault, reason }: Gradie
 function describeGaps({ findings = [], unreached = [] }: GradientCheck): string[] {
   return [
     ...findings.filter(({ fails }) => !fails).map(({ message, points }) => `At ${points} of the points, ${message}.`),
-    ...unreached.map(({ message, line }) => `Line ${line}: ${message}.`),
-  ];
-}
-
-/** What the server reads from the editor's settings, as options. */
-function settingsAsOptions(): string[] {
-  const settings = vscode.workspace.getConfiguration("slang");
-  return [
-    ...settings
-      .get<string[]>("additionalSearchPaths", [])
-      .map((path) => `-I${path.replace("${workspaceFolder}", ".")}`),
-    ...settings.get<string[]>("predefinedMacros", []).map((macro) => `-D${macro}`),
+    ...unreached.map(({ message, file, line }) => `${baseName(file)}:${line}: ${message}.`),
   ];
 }
 
@@ -56,7 +41,7 @@ export class Tests {
   private readonly controller = vscode.tests.createTestController("patois", "patois");
   private readonly profile: vscode.TestRunProfile;
   /** The function of each item that is a gradient check. */
-  private readonly functions = new WeakMap<vscode.TestItem, string>();
+  private readonly functions = new WeakMap<vscode.TestItem, Subject>();
 
   constructor(
     context: vscode.ExtensionContext,
@@ -66,17 +51,17 @@ export class Tests {
     this.profile = this.controller.createRunProfile(
       "Run",
       vscode.TestRunProfileKind.Run,
-      (request) => this.run(request).then(() => undefined),
+      (request, cancel) => this.run(request, cancel).then(() => undefined),
       true,
     );
-    const watcher = vscode.workspace.createFileSystemWatcher("**/*.slang");
+    const watcher = vscode.workspace.createFileSystemWatcher(testFiles);
     const update = (uri: vscode.Uri) =>
       void this.discover(uri).catch(() => {
         this.controller.items.delete(uri.toString());
       });
     const updateVisible = () => {
       for (const { document } of vscode.window.visibleTextEditors)
-        if (document.languageId === "slang" && document.uri.scheme === "file") update(document.uri);
+        if (server.languages.serves(document) && document.uri.scheme === "file") update(document.uri);
     };
     context.subscriptions.push(
       this.controller,
@@ -91,15 +76,21 @@ export class Tests {
 
   /** Of the function that the subject names, or else of its file. Gives a sentence on how they went. */
   async checkGradients(subject: Subject): Promise<string> {
-    const items = (await this.discover(uriOf(subject))).filter(
-      (item) => this.functions.has(item) && (!subject.function || this.functions.get(item) === subject.function),
+    const items = (await this.discover(uriOf(subject))).filter((item) => {
+      const own = this.functions.get(item);
+      return own && (!subject.function || (own.function === subject.function && own.overload === subject.overload));
+    });
+    if (items.length === 0) return "No function here is differentiable and not generic.";
+
+    const verdicts = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Notification, title: "Checking gradients", cancellable: true },
+      (_, cancel) => this.run(new vscode.TestRunRequest(items, undefined, this.profile), cancel),
     );
-    if (items.length === 0) return "No function here is [Differentiable] and not generic.";
-    return (await this.run(new vscode.TestRunRequest(items, undefined, this.profile))).join(" ");
+    return verdicts.join(" ");
   }
 
   private async discoverAll(): Promise<void> {
-    for (const uri of await vscode.workspace.findFiles("**/*.slang", "**/{node_modules,site-packages,.*}/**"))
+    for (const uri of await vscode.workspace.findFiles(testFiles, "**/{node_modules,site-packages,.*}/**"))
       await this.discover(uri).catch((failure: unknown) => {
         this.server.log.appendLine(messageOf(failure));
       });
@@ -107,9 +98,11 @@ export class Tests {
 
   private async discover(uri: vscode.Uri): Promise<vscode.TestItem[]> {
     const id = uri.toString();
-    const open = vscode.workspace.textDocuments.find((document) => document.uri.toString() === id);
-    const text = open?.getText() ?? new TextDecoder().decode(await vscode.workspace.fs.readFile(uri));
-    const checks = differentiable.test(text) ? await this.server.subjects(uri, "patois.gradcheck") : [];
+    const isOpen = vscode.workspace.textDocuments.some((document) => document.uri.toString() === id);
+    const isWorthAsking =
+      isOpen || mayHaveTests.test(new TextDecoder().decode(await vscode.workspace.fs.readFile(uri)));
+    const lines = isWorthAsking ? await this.server.ask("patois/tests", subjectFor(uri)) : [];
+    const functions = isWorthAsking ? await this.server.ask("patois/functions", subjectFor(uri)) : [];
     const file =
       this.controller.items.get(id) ??
       this.controller.createTestItem(id, withoutIcons(vscode.workspace.asRelativePath(uri)), uri);
@@ -123,62 +116,68 @@ export class Tests {
       items.push(item);
       return item;
     };
-    for (const [line, content] of text.split("\n").entries()) {
-      const options = testLine.exec(content)?.[1];
-      if (options !== undefined) add(withoutIcons(`TEST ${options.trim()}`), "", line);
-    }
-    for (const { line, subject } of checks)
-      this.functions.set(add(subject.function ?? "", "gradient", line), subject.function ?? "");
+    for (const { line, label } of lines) add(withoutIcons(label), "", line);
+    for (const { range, subject, forward } of functions)
+      if (forward && subject.function) this.functions.set(add(subject.function, "gradient", range.start.line), subject);
     file.children.replace(items);
     if (items.length > 0) this.controller.items.add(file);
     else this.controller.items.delete(id);
     return items;
   }
 
-  private async run(request: vscode.TestRunRequest): Promise<string[]> {
-    const childrenOf = (items: vscode.TestItemCollection) => [...items].map(([, item]) => item);
-    const isWanted = (item: vscode.TestItem) => !request.exclude?.includes(item);
-    const items = (request.include ?? childrenOf(this.controller.items))
-      .filter(isWanted)
-      .flatMap((item) => (item.parent ? [item] : childrenOf(item.children).filter(isWanted)));
+  /** The tests of the request, as their files have them now. */
+  private async itemsOf({ include, exclude }: vscode.TestRunRequest): Promise<vscode.TestItem[]> {
+    const chosen = include ?? [...this.controller.items].map(([, file]) => file);
+    const items = [];
+    for (const file of new Set(chosen.map((item) => item.parent ?? item))) {
+      const all = file.uri ? await this.discover(file.uri).catch(() => []) : [];
+      items.push(...all.filter((item) => chosen.includes(file) || chosen.includes(item)));
+    }
+    return items.filter((item) => !exclude?.some((other) => other === item || other === item.parent));
+  }
+
+  private async run(request: vscode.TestRunRequest, button: vscode.CancellationToken): Promise<string[]> {
+    const items = await this.itemsOf(request);
     const run = this.controller.createTestRun(request);
-    const linesByFile = new Map<string, Promise<LineResult[]>>();
+    const work = new vscode.CancellationTokenSource();
+    for (const token of [button, run.token])
+      token.onCancellationRequested(() => {
+        work.cancel();
+      });
+    const isCancelled = () => work.token.isCancellationRequested;
+
     const verdicts = [];
     for (const item of items) run.enqueued(item);
     for (const item of items) {
-      if (!item.uri || run.token.isCancellationRequested) continue;
+      if (isCancelled()) break;
       run.started(item);
       try {
-        const name = this.functions.get(item);
-        if (name) {
-          verdicts.push(await this.runGradientCheck(run, item, { ...subjectFor(item.uri), function: name }));
-          continue;
-        }
-        const lines = linesByFile.get(item.uri.fsPath) ?? this.runLines(item.uri, run.token);
-        linesByFile.set(item.uri.fsPath, lines);
-        const result = (await lines).find(({ line }) => line - 1 === item.range?.start.line);
-        this.record(run, item, result?.status ?? "skipped", result?.message ?? "Save the file first.");
+        const subject = this.functions.get(item);
+        if (subject) verdicts.push(await this.runGradientCheck(run, item, subject, work.token));
+        else await this.runLine(run, item, work.token);
       } catch (failure) {
-        verdicts.push(messageOf(failure));
-        if (!(run.token.isCancellationRequested as boolean))
-          run.errored(item, new vscode.TestMessage(messageOf(failure)));
+        verdicts.push(isCancelled() ? "Cancelled." : messageOf(failure));
+        if (!isCancelled()) run.errored(item, new vscode.TestMessage(messageOf(failure)));
       }
     }
     run.end();
     return verdicts;
   }
 
-  private async runLines(uri: vscode.Uri, cancel: vscode.CancellationToken): Promise<LineResult[]> {
-    const { configuration } = await this.server.ask("patois/project", subjectFor(uri));
-    const options = [...settingsAsOptions(), ...(configuration ? ["--config", configuration] : [])];
-    const output = await this.server.command(["test", uri.fsPath, "--format", "json", ...options], cancel);
-    return (JSON.parse(output) as { tests: LineResult[] }).tests;
+  private async runLine(run: vscode.TestRun, item: vscode.TestItem, cancel: vscode.CancellationToken): Promise<void> {
+    if (!item.uri || !item.range) return;
+    const params = { ...subjectFor(item.uri), line: item.range.start.line };
+    const { status, message, diagnostics = [] } = await this.server.ask("patois/test", params, cancel);
+    this.record(run, item, status, [message, ...diagnostics.map(describeProblem)].join("\n").trim());
   }
 
-  private async runGradientCheck(run: vscode.TestRun, item: vscode.TestItem, subject: Subject): Promise<string> {
-    const { functions } = await this.server.ask("patois/gradcheck", subject, run.token);
-    // Overloads share a name.
-    const check = functions.find(({ line }) => line - 1 === item.range?.start.line) ?? functions[0];
+  private async runGradientCheck(
+    run: vscode.TestRun,
+    item: vscode.TestItem,
+    subject: Subject,
+    cancel: vscode.CancellationToken,
+  ): Promise<string> {
+    const [check] = (await this.server.ask("patois/gradcheck", subject, cancel)).functions;
     if (!check) throw new Error(`${item.label} has no derivative.`);
     const message = {
       passed: `${check.compared ?? 0} derivatives agree with finite differences.`,
@@ -195,7 +194,7 @@ export class Tests {
   private record(
     run: vscode.TestRun,
     item: vscode.TestItem,
-    status: LineResult["status"],
+    status: TestResult["status"],
     text: string,
     place?: vscode.Location,
   ): void {

@@ -3,10 +3,14 @@ import type { Numeral, OutputType } from "../src/protocol";
 import { element } from "./page";
 
 const rowsAtOnce = 256;
+/** In the units of a plot. */
+const widestDigit = 7.5;
 const pickHint = "Click to debug the thread that wrote it";
 const hues = ["blue", "orange", "green", "purple", "red", "yellow"];
 
 export interface Output {
+  /** Exact, for the table. */
+  cells: Numeral[][];
   rows: number[][];
   /** What each row is numbered, if not by its index. */
   steps?: number[];
@@ -17,15 +21,19 @@ export interface Output {
 }
 
 export function outputOf(values: Numeral[] | Numeral[][], type: OutputType | undefined): Output {
+  const withRows = (cells: Numeral[][]) => ({ cells, rows: cells.map((row) => row.map(Number)) });
   if (Array.isArray(values[0])) {
-    const rows = (values as Numeral[][]).map((row) => row.map(Number));
-    const width = rows.reduce((most, row) => Math.max(most, row.length), 0);
-    return { rows, columns: Array.from({ length: width }, (_, index) => (width > 1 ? `[${index}]` : "")), shape: [] };
+    const cells = values as Numeral[][];
+    const width = cells.reduce((most, row) => Math.max(most, row.length), 0);
+    const columns = Array.from({ length: width }, (_, index) => (width > 1 ? `[${index}]` : ""));
+    return { ...withRows(cells), columns, shape: [] };
   }
+
   const columns = type?.columns.length ? type.columns : [""];
   const rowAt = (_: unknown, index: number) =>
-    (values as Numeral[]).slice(index * columns.length, (index + 1) * columns.length).map(Number);
-  return { rows: Array.from({ length: values.length / columns.length }, rowAt), columns, shape: type?.shape ?? [] };
+    (values as Numeral[]).slice(index * columns.length, (index + 1) * columns.length);
+  const cells = Array.from({ length: values.length / columns.length }, rowAt);
+  return { ...withRows(cells), columns, shape: type?.shape ?? [] };
 }
 
 const brief = (value: number) => String(Number(value.toPrecision(4)));
@@ -47,7 +55,7 @@ function notFinite(rows: number[][]): string {
   return counts.length > 0 ? `Marked in red: ${counts.join(", ")}` : "";
 }
 
-export function table({ rows, columns, steps, pick }: Output): HTMLElement {
+export function table({ cells: rows, columns, steps, pick }: Output): HTMLElement {
   const body = element("tbody", pick ? { className: "picks", title: pickHint } : {});
   body.onclick = ({ target }) => {
     const row = (target as Element).closest("tr");
@@ -85,13 +93,15 @@ function drawn(tag: string, attributes: Record<string, string | number>, ...chil
 }
 
 export function plot({ rows, columns, steps }: Output): HTMLElement {
-  const [left, right, top, bottom] = [64, 470, 10, 190];
   const [low, high] = rangeOf(rows);
+  const levels = [low, (low + high) / 2, high];
+  const left = 12 + widestDigit * Math.max(...levels.map((value) => brief(value).length));
+  const [right, top, bottom] = [470, 10, 190];
   const last = steps?.at(-1) ?? rows.length - 1;
   const x = (index: number) => left + ((right - left) * (steps?.[index] ?? index)) / Math.max(last, 1);
   const y = (value: number) => bottom - ((bottom - top) * (value - low)) / (high - low);
   const picture = drawn("svg", { viewBox: "0 0 480 212", role: "img", "aria-label": "Values by index" });
-  for (const value of [low, (low + high) / 2, high])
+  for (const value of levels)
     picture.append(
       drawn("line", { x1: left, x2: right, y1: y(value), y2: y(value) }),
       drawn("text", { x: left - 6, y: y(value) + 4, "text-anchor": "end" }, brief(value)),

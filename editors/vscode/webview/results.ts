@@ -1,4 +1,6 @@
 // The results view: a run's options, its progress, and its outputs.
+import { parseBindings } from "../src/inputs";
+import { describeProblem } from "../src/places";
 import type { Device, Log, LoggedValue, Problem, RunOptions, RunResult, ToResultView } from "../src/protocol";
 import { image, outputOf, plot, table } from "./outputs";
 import { element, send, start } from "./page";
@@ -20,7 +22,8 @@ const groups = element("input", {
 const bind = element("textarea", {
   name: "bind",
   rows: 1,
-  placeholder: "NAME=VALUE on each line: gain=0.5, result=zeros:64",
+  placeholder: "gain=0.5, result=zeros:64",
+  title: "NAME=VALUE, one on each line or with commas between",
 });
 const kernelFields = [element("label", {}, "Groups ", groups), element("label", { className: "wide" }, "Bind ", bind)];
 const controls = element(
@@ -45,7 +48,7 @@ cancel.onclick = () => {
 };
 controls.onsubmit = (event) => {
   event.preventDefault();
-  const kernel = { groups: groups.value, bind: bind.value.split("\n").filter((line) => line.trim()) };
+  const kernel = { groups: groups.value, bind: parseBindings(bind.value) };
   send({ kind: "run", options: { device: device.value, ...(groups.disabled ? {} : kernel) } });
 };
 
@@ -70,9 +73,9 @@ function showOptions(options: Partial<RunOptions> | undefined): void {
   bind.value = options?.bind?.join("\n") ?? "";
 }
 
-function problemLine({ uri, range, message }: Problem): HTMLElement {
-  const line = element("p", { className: "warning", tabIndex: 0 }, `Line ${range.start.line + 1}: ${message}`);
-  Object.assign(line.dataset, { file: uri, line: range.start.line + 1 });
+function problemLine(problem: Problem): HTMLElement {
+  const line = element("p", { className: "warning", tabIndex: 0 }, describeProblem(problem));
+  Object.assign(line.dataset, { file: problem.uri, line: problem.range.start.line + 1 });
   return line;
 }
 
