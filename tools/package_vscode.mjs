@@ -24,7 +24,10 @@ for (const name of ["vscode-languageclient", "minimatch", "semver"]) {
 
 const common = { bundle: true, absWorkingDir: process.cwd(), outdir: path.join(stage, "out") };
 await build({ ...common, entryPoints: ["src/extension.ts"], platform: "node", external: ["vscode"] });
-await build({ ...common, entryPoints: ["webview/checkpoints.ts", "webview/results.ts", "webview/views.css"] });
+await build({
+  ...common,
+  entryPoints: ["webview/checkpoints.ts", "webview/layout.ts", "webview/results.ts", "webview/views.css"],
+});
 
 const manifest = JSON.parse(fs.readFileSync("package.json", "utf8"));
 manifest.version = execFileSync(path.join(stage, "bin/patois"), ["--version"], { encoding: "utf8" }).split(/\s/)[1];

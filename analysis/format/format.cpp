@@ -1,94 +1,87 @@
+// A pass gives every gap its text from where the pieces now stand. Passes repeat until one changes nothing, so
+// formatting the result again changes nothing either.
 #include "analysis/format/indenter.h"
+#include "analysis/format/spacing.h"
+#include "analysis/format/wrap.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 
 namespace patois::format {
 namespace {
 
 using llvm::StringRef;
 
-constexpr size_t mostBlankLines = 2;
-constexpr size_t longestTableRow = 1000;
+/// A pass wraps each line once.
+constexpr int mostPasses = 64;
 
-bool isWord(const Piece& piece) { return llvm::isAlnum(piece.text[0]) || piece.text[0] == '_'; }
-
-/// The space between two pieces on one line. Where a token could be read two ways, the author's choice stays.
-StringRef spaceBetween(const Piece& left, const Piece& right, StringRef original, bool isInList, bool isTabular) {
-  if (!left.isCode() || !right.isCode())
-    return original;
-  if (right.is(",") || right.is(")") || right.is("]") || (right.is(";") && !left.is(";")))
-    return left.is(";") || (isInList && right.is(",")) ? original.take_front() : "";
-  if (left.is("(") || left.is("[") || (left.role == Role::PrefixOperator && (isWord(right) || right.is("("))))
-    return "";
-  const auto isOperator = [](const Piece& piece) { return piece.role == Role::BinaryOperator || piece.is("="); };
-  const auto isBlockBrace = [&](const Piece& piece) {
-    return !isInList && piece.role != Role::ListBrace && (piece.is("{") || piece.is("}"));
-  };
-  const bool needsSpace = left.is(",") || (left.is(";") && !right.is(";")) || isOperator(left) ||
-                          (isOperator(right) && !left.is("operator") && !left.is(">")) ||
-                          (isBlockBrace(right) && !left.is("{")) || (isBlockBrace(left) && !right.is("}")) ||
-                          (left.is(")") && right.is("where")) ||
-                          (right.is("(") && llvm::is_contained({"if", "for", "while", "switch", "return"}, left.text));
-  if (isTabular && !original.empty())
-    return original;
-  return needsSpace || !original.empty() ? " " : "";
-}
-
-class Formatter {
+class Pass {
 public:
-  Formatter(const syntax::Unit& unit, const Style& style)
-      : file(unit.file()), style(style), pieces(piecesOf(unit)), indenter(file, pieces, style),
-        lineEnd(file.text().contains("\r\n")                                ? "\r\n"
-                : file.text().contains('\r') && !file.text().contains('\n') ? "\r"
-                                                                            : "\n") {}
+  Pass(llvm::ArrayRef<Piece> pieces, const Style& style, StringRef lineEnd)
+      : pieces(pieces), style(style), lineEnd(lineEnd), indenter(pieces, style) {}
 
-  std::vector<Edit> run() {
-    int column = 0;
-    for (size_t index = 0; index < pieces.size(); ++index) {
-      const Piece& piece = pieces[index];
-      const uint32_t begin = index == 0 ? 0 : pieces[index - 1].end();
-      const StringRef gap = file.text().slice(begin, piece.begin);
-      const size_t breaks = index == 0 ? 0 : breaksBefore(index, gap);
+  std::vector<std::string> run() {
+    std::vector<std::string> gaps;
+    for (const auto& [index, piece] : llvm::enumerate(pieces)) {
+      const size_t breaks = index == 0 ? 0 : breaksBefore(index);
       const bool startsLine = breaks > 0 || index == 0;
-      const StringRef indentation = gap.substr(gap.find_last_of("\r\n") + 1);
+      gaps.push_back(piece.isFrozen ? piece.gap
+                     : startsLine   ? repeated(breaks) + indentationOf(index)
+                                    : spaceBefore(index));
+
+      column = columnAfter(gaps.back(), column, style.tab());
       if (startsLine)
-        column = indenter.columnFor(index);
-      if (!piece.isFrozen && (index == 0 || !pieces[index - 1].text.ends_with("\\"))) {
-        std::string text;
-        for (size_t i = 0; i < breaks; ++i)
-          text += lineEnd;
-        text += !startsLine ? spaceBetween(pieces[index - 1], piece, breaksIn(gap) > 0 ? " " : gap, indenter.isInList(),
-                                           isTabular(index))
-                                  .str()
-                : keepsColumn(piece, indentation) || (indentation.empty() && precedesDirective(index))
-                    ? indentation.str()
-                    : indent(column);
-        replace(begin, piece.begin, std::move(text));
-      }
+        shift = column - piece.column;
       indenter.advance(index, column, startsLine);
+      column = columnAfter(piece.text, column, style.tab());
     }
-    if (!pieces.empty() && !pieces.back().isFrozen && !pieces.back().text.ends_with("\\"))
-      replace(pieces.back().end(), static_cast<uint32_t>(file.text().size()), lineEnd.str());
-    return std::move(edits);
+    return gaps;
   }
 
 private:
-  static size_t breaksIn(StringRef gap) { return std::max(gap.count('\n'), gap.count('\r')); }
-
-  /// Test directives are found at the start of a line, and a comment of several lines is a picture.
-  static bool keepsColumn(const Piece& piece, StringRef indentation) {
-    return piece.role == Role::Directive ||
-           (piece.role == Role::Comment && (breaksIn(piece.text) > 0 || (indentation.empty() && piece.text.size() > 2 &&
-                                                                         llvm::isUpper(piece.text[2]))));
+  std::string repeated(size_t breaks) const {
+    std::string text;
+    for (size_t i = 0; i < breaks; ++i)
+      text += lineEnd;
+    return text;
   }
 
-  /// Whether spaces here may line up columns: in a list, or before a comment at the end of the line.
-  bool isTabular(size_t index) const {
-    const StringRef rest = file.text().substr(pieces[index].begin, longestTableRow).take_until([](char c) {
-      return c == '\n' || c == '\r';
-    });
-    return indenter.isInList() || rest.contains("//");
+  std::string spaceBefore(size_t index) const {
+    const Piece& piece = pieces[index];
+    if (piece.startsLine)
+      return " ";
+    const bool isBetweenCode = piece.isCode() && pieces[index - 1].isCode();
+    const bool wantsSpace = isBetweenCode ? isSpaced(pieces, index, indenter.isInList(), style) : !piece.gap.empty();
+    const bool isPadded = piece.gap.size() > (wantsSpace ? 1 : 0) || piece.gap == "\t";
+    if (!isPadded)
+      return wantsSpace ? " " : "";
+
+    // What is aligned keeps its column, whatever has changed before it on its line.
+    const int padding = piece.column + shift - column;
+    if (isAligned(pieces, index))
+      return columnAfter(piece.gap, column, style.tab()) == column + padding
+                 ? piece.gap
+                 : std::string(std::max(padding, wantsSpace ? 1 : 0), ' ');
+    return !isBetweenCode || (wantsSpace && indenter.isInList()) ? piece.gap : wantsSpace ? " " : "";
+  }
+
+  std::string indentationOf(size_t index) const {
+    const Piece& piece = pieces[index];
+    const StringRef old = StringRef(piece.gap).substr(piece.gap.find_last_of("\r\n") + 1);
+    if (piece.startsLine && (keepsColumn(piece) || (old.empty() && precedesDirective(index))))
+      return old.str();
+
+    // Tabs indent, and spaces align.
+    const int wanted = std::max(indenter.columnFor(index), 0);
+    const int tabs = style.useTabs ? std::min(wanted, indenter.marginFor(index)) / style.tab() : 0;
+    const bool isGood = style.useTabs && piece.startsLine && piece.column == wanted &&
+                        old.take_while([](char c) { return c == '\t'; }).size() >= static_cast<size_t>(tabs);
+    return isGood ? old.str() : std::string(tabs, '\t') + std::string(wanted - tabs * style.tab(), ' ');
+  }
+
+  /// Test directives are found at the start of a line, and a comment of several lines is a picture.
+  static bool keepsColumn(const Piece& piece) {
+    const bool isTestLine = piece.column == 0 && piece.text.size() > 2 && llvm::isUpper(piece.text[2]);
+    return piece.role == Role::Directive || (piece.role == Role::Comment && (breaksIn(piece.text) > 0 || isTestLine));
   }
 
   bool precedesDirective(size_t index) const {
@@ -102,46 +95,74 @@ private:
     if (brace.partner < 0 || (!brace.is("{") && !brace.is("}")) || indenter.isInList())
       return false;
     const Piece& partner = pieces[brace.partner];
-    return brace.role != Role::ListBrace && partner.role != Role::ListBrace &&
-           file.lineColumn(brace.begin).line != file.lineColumn(partner.begin).line;
+    return brace.role != Role::ListBrace && partner.role != Role::ListBrace && brace.line != partner.line;
   }
 
-  size_t breaksBefore(size_t index, StringRef gap) const {
+  size_t breaksBefore(size_t index) const {
     const Piece& before = pieces[index - 1];
     const Piece& piece = pieces[index];
-    const size_t breaks = breaksIn(gap);
+    const size_t breaks = breaksIn(piece.gap);
     if (piece.isFrozen)
       return breaks;
-    const bool followsHead = before.isCode() && (isWord(before) || before.is(")") || before.is(">"));
-    if (piece.is("{") && isOfLongBlock(piece) && followsHead && style.braces != Braces::Keep)
-      return style.braces == Braces::NextLine ? 1 : 0;
+
+    const bool followsHead = before.isCode() && (before.isWord() || before.is(")") || before.is(">"));
+    if (piece.is("{") && isOfLongBlock(piece) && followsHead && indenter.nextBraces() != Braces::Keep)
+      return indenter.nextBraces() == Braces::NextLine ? 1 : 0;
     const bool isAtBrace = (before.is("{") && isOfLongBlock(before)) || (piece.is("}") && isOfLongBlock(piece));
-    return breaks == 0 && isAtBrace && piece.isCode() ? 1 : std::min(breaks, mostBlankLines + 1);
+    return breaks == 0 && isAtBrace && piece.isCode() ? 1 : std::min<size_t>(breaks, style.mostBlankLines + 1);
   }
 
-  std::string indent(int column) const {
-    const auto columns = static_cast<unsigned>(std::max(column, 0));
-    return style.useTabs
-               ? std::string(columns / style.indentWidth, '\t') + std::string(columns % style.indentWidth, ' ')
-               : std::string(columns, ' ');
-  }
-
-  void replace(uint32_t begin, uint32_t end, std::string text) {
-    if (file.text().slice(begin, end) != text)
-      edits.push_back({begin, end, std::move(text)});
-  }
-
-  const SourceFile& file;
+  llvm::ArrayRef<Piece> pieces;
   const Style& style;
-  std::vector<Piece> pieces;
-  Indenter indenter;
   StringRef lineEnd;
-  std::vector<Edit> edits;
+  Indenter indenter;
+  /// Where the new text ends, and how far its line has moved.
+  int column = 0;
+  int shift = 0;
 };
+
+StringRef lineEndOf(StringRef text) {
+  return text.contains("\r\n") ? "\r\n" : text.contains('\r') && !text.contains('\n') ? "\r" : "\n";
+}
+
+void settle(std::vector<Piece>& pieces, const Style& style, StringRef lineEnd) {
+  for (int pass = 0; pass < mostPasses; ++pass) {
+    measure(pieces, style.tab());
+    std::vector<std::string> gaps = Pass(pieces, style, lineEnd).run();
+    const auto isSettled = [&] { return std::ranges::equal(pieces, gaps, {}, &Piece::gap); };
+    if (!isSettled()) {
+      for (auto&& [piece, gap] : llvm::zip(pieces, gaps))
+        piece.gap = std::move(gap);
+      continue;
+    }
+
+    wrap(pieces, style, lineEnd);
+    if (isSettled())
+      return;
+  }
+}
 
 } // namespace
 
-std::vector<Edit> formatEdits(const syntax::Unit& unit, const Style& style) { return Formatter(unit, style).run(); }
+std::vector<Edit> formatEdits(const syntax::Unit& unit, const Style& style) {
+  if (style.isDisabled)
+    return {};
+  const StringRef text = unit.file().text();
+  std::vector<Piece> pieces = piecesOf(unit);
+  settle(pieces, style, lineEndOf(text));
+
+  std::vector<Edit> edits;
+  uint32_t done = 0;
+  for (Piece& piece : pieces) {
+    if (text.slice(done, piece.begin) != piece.gap)
+      edits.push_back({done, piece.begin, std::move(piece.gap)});
+    done = piece.end();
+  }
+  const bool endsFreely = !pieces.empty() && !pieces.back().isFrozen && !pieces.back().text.ends_with("\\");
+  if (endsFreely && text.substr(done) != lineEndOf(text))
+    edits.push_back({done, static_cast<uint32_t>(text.size()), lineEndOf(text).str()});
+  return edits;
+}
 
 std::string applyEdits(StringRef text, llvm::ArrayRef<Edit> edits) {
   std::string result;

@@ -6,20 +6,50 @@ namespace patois::format {
 namespace {
 
 bool isCase(const Piece& piece) { return piece.is("case") || piece.is("default"); }
-bool hasHeader(const Piece& piece) { return llvm::is_contained({"if", "for", "while", "switch"}, piece.text); }
 
 } // namespace
 
-Indenter::Indenter(const SourceFile& file, llvm::ArrayRef<Piece> pieces, const Style& style)
-    : file(file), pieces(pieces), width(static_cast<int>(style.indentWidth)) {}
+Indenter::Indenter(llvm::ArrayRef<Piece> pieces, const Style& style)
+    : pieces(pieces), style(style), width(static_cast<int>(style.indentWidth)) {}
 
-int Indenter::originalColumn(size_t index) const {
-  int column = 0;
-  for (const char c : file.lineText(file.lineColumn(pieces[index].begin).line).take_while([](char c) {
-         return c == ' ' || c == '\t';
-       }))
-    column += c == '\t' ? width - column % width : 1;
-  return column;
+/// A line that starts under something in an earlier line of its statement stays under that.
+std::optional<int> Indenter::alignedColumn(size_t index) const {
+  constexpr size_t farthest = 400;
+  const Piece& piece = pieces[index];
+  const Scope& scope = scopes.back();
+  const Piece& previous = pieces[index - (index > 0)];
+  if (piece.role == Role::Comment && previous.role == Role::Comment && previous.column == piece.column && index > 0 &&
+      previous.line + 1 == piece.line && piece.column > pieces[nextCode(index)].indentation)
+    return columns[index - 1];
+  if (!piece.startsLine || (scope.isBlock && (!scope.isInStatement || scope.awaitsBody || piece.is("{"))) ||
+      piece.closes())
+    return std::nullopt;
+
+  const size_t first = scope.isBlock ? scope.start : scope.bracket;
+  // The first argument comes first. A sign may hang to its left.
+  const Piece& argument = pieces[first + 1];
+  if (!scope.isBlock && first + 1 < index && !argument.startsLine && std::abs(argument.column - piece.column) <= 1)
+    return columns[first + 1] + piece.column - argument.column;
+  for (size_t other = index; other-- > first && index - other < farthest;)
+    if (pieces[other].column == piece.column && !pieces[other].startsLine &&
+        (!pieces[other].gap.empty() || pieces[other - 1].opens() || pieces[other - 1].is("<")))
+      return columns[other];
+  return std::nullopt;
+}
+
+int Indenter::marginFor(size_t index) const {
+  const auto block = llvm::find_if(llvm::reverse(scopes), [](const Scope& scope) { return scope.isBlock; });
+  return alignedColumn(index) && block->isInStatement ? block->statement.column : columnFor(index);
+}
+
+Braces Indenter::nextBraces() const {
+  const Scope& scope = scopes.back();
+  const bool isAccessor = llvm::is_contained({"get", "set", "ref"}, pieces[columns.size() - 1].text);
+  if (!scope.isBlock || !scope.isInStatement || isAccessor)
+    return Braces::Keep;
+  if (scope.awaitsBody)
+    return style.statementBraces;
+  return firstWord == "namespace" ? style.namespaceBraces : declaresType ? style.typeBraces : style.functionBraces;
 }
 
 size_t Indenter::nextCode(size_t index) const {
@@ -35,6 +65,9 @@ bool Indenter::isInList() const {
 int Indenter::columnFor(size_t index) const {
   const Scope& scope = scopes.back();
   const Piece& piece = pieces[index];
+  if (const std::optional<int> aligned = alignedColumn(index))
+    return *aligned;
+
   // A line that continues another keeps its distance from it, so what the author lined up stays so.
   const auto relativeTo = [&](Line start, int least) {
     const int distance = originalColumn(index) - start.original;
@@ -72,10 +105,11 @@ void Indenter::open(size_t index) {
   scope.owner = piece.is("{") && outer.isBlock ? outer.statement : line;
   const size_t first = nextCode(std::min(index + 1, pieces.size() - 1));
   // Whether a namespace's contents and a switch's cases are indented is the author's choice.
-  const bool isFlush = originalColumn(first) <= scope.owner.original &&
-                       file.lineColumn(pieces[first].begin).line != file.lineColumn(piece.begin).line;
-  scope.hasFlushCases = isFlush;
-  scope.inner = scope.owner.column + (isFlush && firstWord == "namespace" ? 0 : width);
+  const bool isFlush = originalColumn(first) <= scope.owner.original && pieces[first].line != piece.line;
+  scope.hasFlushCases = !style.indentsCases.value_or(!isFlush);
+  scope.inner =
+      scope.owner.column + (firstWord == "namespace" && !style.indentsNamespaces.value_or(!isFlush) ? 0 : width);
+  scope.bracket = index;
   scopes.push_back(std::move(scope));
 }
 
@@ -95,6 +129,7 @@ void Indenter::close(const Piece& piece) {
 
 void Indenter::advance(size_t index, int column, bool startsLine) {
   const Piece& piece = pieces[index];
+  columns.push_back(column);
   if (piece.role == Role::Directive)
     return followDirective(piece.text.drop_front().ltrim());
   if (startsLine)
@@ -114,13 +149,17 @@ void Indenter::advance(size_t index, int column, bool startsLine) {
       scope.statement = piece.is("[") && !isFirst ? scope.statement : line;
       scope.isInLabel = isCase(piece);
       firstWord = piece.text;
+      scope.start = index;
+      declaresType = false;
     }
+    declaresType |=
+        llvm::is_contained({"struct", "class", "interface", "extension", "enum", "cbuffer", "tbuffer"}, piece.text);
     if (piece.is("namespace"))
       firstWord = piece.text;
     if (piece.is("if"))
       scope.openIfs.push_back(scope.statement);
     scope.hasCases |= scope.isInLabel;
-    scope.isInHeader |= hasHeader(piece);
+    scope.isInHeader |= piece.isControl();
     scope.awaitsBody = piece.is("else") || piece.is("do") || (scope.awaitsBody && piece.is("["));
     scope.isInStatement = !piece.is(";") && !(scope.isInLabel && piece.is(":"));
   }

@@ -73,6 +73,15 @@ void pairBrackets(std::vector<Piece>& pieces) {
     piece.isFrozen = true;
 }
 
+void freezeUnformatted(std::vector<Piece>& pieces) {
+  bool isOff = false;
+  for (Piece& piece : pieces) {
+    piece.isFrozen |= isOff;
+    const StringRef words = piece.role == Role::Comment ? piece.text.trim("/* ").split(':').first : "";
+    isOff = words == "clang-format off" || (isOff && words != "clang-format on");
+  }
+}
+
 class Annotator {
 public:
   Annotator(const syntax::Unit& unit, std::vector<Piece>& pieces) : unit(unit), pieces(pieces) {}
@@ -99,6 +108,8 @@ public:
       } else if (node.kind == Kind::Binary || node.kind == Kind::Assign || node.kind == Kind::Conditional ||
                  node.kind == Kind::Unary) {
         markOperator(node, unit.rangeOf(number, node.focus));
+        if (const NodeId then = node.kind == Kind::Conditional ? tree.childSlots[node.firstChild + 1] : NodeId())
+          markOperator(node, unit.rangeOf(number, {tree[then].span.end, tree[then].span.end + 1}));
       }
     }
   }
@@ -130,7 +141,7 @@ private:
   void markOperator(const syntax::Node& node, FileRange range) {
     const auto inside = within(range);
     // A use of a macro stands for all that it expands to.
-    if (inside.size() != 1 || inside[0].text.find_first_not_of("+-*/%<>=!~&|^?") != StringRef::npos)
+    if (inside.size() != 1 || inside[0].text.find_first_not_of("+-*/%<>=!~&|^?:") != StringRef::npos)
       return;
     if (node.kind != Kind::Unary)
       inside[0].role = Role::BinaryOperator;
@@ -147,8 +158,43 @@ private:
 std::vector<Piece> piecesOf(const syntax::Unit& unit) {
   std::vector<Piece> pieces = split(unit.file().text());
   pairBrackets(pieces);
+  freezeUnformatted(pieces);
   Annotator(unit, pieces).annotate(0);
+
+  uint32_t done = 0;
+  for (Piece& piece : pieces) {
+    piece.gap = unit.file().text().slice(done, piece.begin);
+    // Nothing moves after a line continuation.
+    piece.isFrozen |= done > 0 && unit.file().text()[done - 1] == '\\';
+    done = piece.end();
+  }
   return pieces;
+}
+
+size_t breaksIn(StringRef text) { return std::max(text.count('\n'), text.count('\r')); }
+
+int columnAfter(StringRef text, int column, int tabWidth) {
+  for (const char c : text) {
+    const bool continuesCharacter = (c & 0xC0) == 0x80;
+    column = c == '\n' || c == '\r' ? 0
+             : c == '\t'            ? column + tabWidth - column % tabWidth
+                                    : column + !continuesCharacter;
+  }
+  return column;
+}
+
+void measure(llvm::MutableArrayRef<Piece> pieces, int tabWidth) {
+  int line = 0;
+  int column = 0;
+  int indentation = 0;
+  for (Piece& piece : pieces) {
+    piece.line = line + static_cast<int>(breaksIn(piece.gap));
+    piece.startsLine = piece.line != line || &piece == pieces.begin();
+    piece.column = columnAfter(piece.gap, column, tabWidth);
+    piece.indentation = indentation = piece.startsLine ? piece.column : indentation;
+    line = piece.line + static_cast<int>(breaksIn(piece.text));
+    column = columnAfter(piece.text, piece.column, tabWidth);
+  }
 }
 
 } // namespace patois::format

@@ -10,6 +10,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Path.h>
 
 namespace patois::ide {
@@ -207,11 +208,33 @@ private:
           add(word.str(), Category::Keyword, Keyword);
   }
 
+  static size_t sizeOf(const Term& count) {
+    return count.kind == TermKind::Integer ? std::clamp<int64_t>(count.value, 1, 4) : 4;
+  }
+
+  /// `_m00` counts from zero and `_11` from one, and up to four may be joined.
+  void matrixElements(size_t rows, size_t columns) {
+    const Text done = typed.take_front(typed.contains('_') ? typed.rfind('_') : 0);
+    for (size_t row = 0; row < rows; ++row)
+      for (size_t column = 0; column < columns; ++column) {
+        add(llvm::formatv("{0}_m{1}{2}", done, row, column).str(), Category::Field, Local);
+        add(llvm::formatv("{0}_{1}{2}", done, row + 1, column + 1).str(), Category::Field, Member);
+      }
+    list.isIncomplete = true;
+  }
+
   void swizzles(sema::Program& program, TermId type) {
-    if (program.builtinOf(type) != Builtin::Vector)
+    const Builtin builtin = program.builtinOf(type);
+    const llvm::ArrayRef<TermId> arguments = program[type].args;
+    if (builtin == Builtin::Matrix)
+      matrixElements(sizeOf(program[arguments[1]]), sizeOf(program[arguments[2]]));
+    if (builtin == Builtin::Tuple && program[arguments[0]].kind == TermKind::Pack)
+      for (const auto& [index, element] : llvm::enumerate(program[arguments[0]].args))
+        add("_" + std::to_string(index), Category::Field, Local, program.print(element));
+    if (builtin != Builtin::Vector)
       return;
-    const Term& count = program[program[type].args[1]];
-    const size_t size = count.kind == TermKind::Integer ? std::clamp<int64_t>(count.value, 1, 4) : 4;
+
+    const size_t size = sizeOf(program[arguments[1]]);
     for (const Text all : {"xyzw", "rgba"}) {
       const Text letters = all.take_front(size);
       const bool continues = typed.find_first_not_of(letters) == Text::npos && typed.size() <= 4;

@@ -12,6 +12,13 @@ struct TextEdit {
   std::string text;
 };
 
+/// What a rename or a refactoring does.
+struct Change {
+  std::vector<TextEdit> edits;
+  /// What the user should look at afterwards.
+  std::vector<std::string> warnings;
+};
+
 // hover.cpp
 
 struct Hover {
@@ -48,9 +55,8 @@ std::vector<Use> references(const View& view, uint32_t offset, Workspace* worksp
 
 /// The name at the offset, or why it cannot be renamed.
 llvm::Expected<FileRange> renameTarget(const View& view, uint32_t offset);
-/// All of the edits, or why not.
-llvm::Expected<std::vector<TextEdit>> rename(const View& view, uint32_t offset, llvm::StringRef newName,
-                                             Workspace& workspace);
+/// All of the edits, or why not. It voids the view.
+llvm::Expected<Change> rename(const View& view, uint32_t offset, llvm::StringRef newName, Workspace& workspace);
 
 // hierarchy.cpp
 

@@ -2,6 +2,9 @@
 #include "analysis/capabilities/describe.h"
 #include "analysis/ide/features.h"
 #include "analysis/ide/relations.h"
+#include "analysis/ide/scope.h"
+#include "analysis/ide/typed.h"
+#include "analysis/ide/undeclared.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SetVector.h>
@@ -22,6 +25,14 @@ public:
     hover = {occurrence.range, program.printDeclaration(occurrence.target)};
     if (!containsWord(hover.code, program[named].name.text()) && named != occurrence.decl)
       hover.code = program.printDeclaration(program.selfTerm(named)) + "\n" + hover.code;
+    const std::string type = occurrence.type ? program.print(occurrence.type) : "";
+    // A texture's alias is the only name that users have for it.
+    if (decl.kind == DeclKind::TypeAlias && program.isInLibrary(decl.place) && containsWord(type, decl.name.text()))
+      hover.code = "struct " + type;
+    if (const TermId constructor = constructorCalledAt(view, occurrence)) {
+      hover.code += "\n" + program.printDeclaration(constructor);
+      add(documentationOf(program, program[constructor].decl));
+    }
     addDocumentation(named);
     if (decl.isFunction() && program[occurrence.target].kind == TermKind::Named)
       addDifferentiability();
@@ -72,7 +83,7 @@ private:
          {std::pair(forward, "forward derivative"), std::pair(backward, "backward derivative"),
           std::pair(substitute, "primal substitute")})
       if (term)
-        reasons.push_back("its " + std::string(role) + " is " + code(term));
+        reasons.push_back("its " + std::string(role) + " is " + code(writtenFunction(program, term)));
     add(std::string(kind == Differentiability::Forward ? "Differentiable in forward mode only"
                                                        : "Differentiable in both modes") +
         (reasons.empty() ? "" : ": ") + llvm::join(reasons, "; ") + ".");
@@ -156,7 +167,8 @@ private:
   void addResolution() {
     const bool isAlias = program[occurrence.decl].kind == DeclKind::TypeAlias;
     const TermId type = occurrence.type || !isAlias ? occurrence.type : program.typeOf(occurrence.target);
-    if (type && type != occurrence.target && !program[type].hasError && !hover.code.ends_with(program.print(type)))
+    if (type && type != occurrence.target && !program[type].hasError &&
+        !llvm::StringRef(hover.code).contains(program.print(type)))
       add("Here it is " + code(type) + ".");
   }
 
@@ -212,23 +224,6 @@ Hover describeMacro(const View& view, const MacroUse& use) {
   return hover;
 }
 
-/// An attribute in brackets has a declaration in the library. A modifier has only its row of the table.
-std::optional<Hover> describeModifier(const View& view, uint32_t offset) {
-  for (const uint32_t number : view.treesIn(offset, offset))
-    for (const auto& [index, node] : llvm::enumerate(view.tree(number).nodes)) {
-      if (node.kind != syntax::Kind::Modifier || node.attribute() == Attr::Unknown)
-        continue;
-      const FileRange range = spellingAt(view.program, {view.unit, number, NodeId(index)});
-      if (!touches(range, view.file, offset))
-        continue;
-
-      const AttributeInfo& info = infoOf(node.attribute());
-      return Hover{
-          range, node.name.str(), {llvm::StringRef(info.meaning.str() + " " + info.describeSupport()).trim().str()}};
-    }
-  return std::nullopt;
-}
-
 } // namespace
 
 std::optional<Hover> hover(const View& view, uint32_t offset) {
@@ -239,7 +234,12 @@ std::optional<Hover> hover(const View& view, uint32_t offset) {
   for (const Link& link : links(view))
     if (touches(link.range, view.file, offset))
       return Hover{link.range, textOf(link.range).str(), {"`" + link.target->path() + "`"}};
-  return describeModifier(view, offset);
+  if (const preprocess::Macro* macro = guessMacro(view, offset))
+    return describeMacro(view, {macro, wordAt(view.file, offset)});
+  if (auto meaning = meaningOfUndeclared(view, offset))
+    return std::move(meaning->hover);
+  const auto guess = guessOccurrence(view, offset);
+  return guess ? std::optional(Describer(view, *guess).describe()) : std::nullopt;
 }
 
 } // namespace patois::ide

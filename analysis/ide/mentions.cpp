@@ -7,7 +7,7 @@ namespace patois::ide {
 std::vector<uint32_t> treesMentioning(const View& view, llvm::StringRef word) {
   std::set<uint32_t> numbers;
   for (const auto& [index, token] : llvm::enumerate(view.expanded().tokens))
-    if (token.is(word))
+    if (nameIn(token) == word)
       numbers.insert(view.parsed().treePosition(index).first);
   return {numbers.begin(), numbers.end()};
 }

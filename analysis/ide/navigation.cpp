@@ -1,6 +1,8 @@
 // From a name to where it, or its type, is declared.
 #include "analysis/ide/features.h"
 #include "analysis/ide/relations.h"
+#include "analysis/ide/typed.h"
+#include "analysis/ide/undeclared.h"
 
 namespace patois::ide {
 namespace {
@@ -21,7 +23,7 @@ std::vector<DeclId> derivativesOf(sema::Program& program, DeclId function) {
   std::vector<DeclId> decls;
   for (const TermId term : {forward, backward, substitute})
     if (term && program[term].decl)
-      decls.push_back(program[term].decl);
+      decls.push_back(program[writtenFunction(program, term)].decl);
   return decls;
 }
 
@@ -32,6 +34,15 @@ std::vector<DeclId> derivativePartners(const View& view, DeclId function) {
     if (program[other].isFunction() && llvm::is_contained(derivativesOf(program, other), function))
       partners.push_back(other);
   return partners;
+}
+
+std::vector<FileRange> definitionsOfUndeclared(const View& view, uint32_t offset) {
+  if (const preprocess::Macro* macro = guessMacro(view, offset))
+    return {view.expanded().spellingOf(macro->name)};
+  if (const auto meaning = meaningOfUndeclared(view, offset))
+    return meaning->definition.file ? std::vector{meaning->definition} : std::vector<FileRange>();
+  const auto guess = guessOccurrence(view, offset);
+  return guess ? rangesOf(view.program, guess->decl) : std::vector<FileRange>();
 }
 
 } // namespace
@@ -56,7 +67,10 @@ std::vector<FileRange> definitions(const View& view, uint32_t offset) {
       return {{link.target, 0, 0}};
   const auto occurrence = view.occurrenceAt(offset);
   if (!occurrence)
-    return {};
+    return definitionsOfUndeclared(view, offset);
+  if (const TermId constructor = constructorCalledAt(view, *occurrence))
+    return rangesOf(program, program[constructor].decl);
+
   const Decl& decl = program[occurrence->decl];
   if (occurrence->declares && decl.kind == DeclKind::Function)
     if (const auto partners = derivativePartners(view, occurrence->decl); !partners.empty())
@@ -65,7 +79,7 @@ std::vector<FileRange> definitions(const View& view, uint32_t offset) {
   if (kind == TermKind::Forward || kind == TermKind::Backward) {
     const auto custom = program.customDerivativesOf(program.selfTerm(occurrence->decl));
     if (const TermId written = kind == TermKind::Forward ? custom.forward : custom.backward)
-      return rangesOf(program, program[written].decl);
+      return rangesOf(program, program[writtenFunction(program, written)].decl);
   }
   const bool isWritten = !decl.has(Trait::Synthesized) && !program.isInLibrary(decl.place);
   return rangesOf(program, isWritten ? definitionOf(program, occurrence->decl) : namedBy(program, *occurrence));

@@ -2,12 +2,22 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
 
 namespace patois::ide {
 
 using syntax::Kind;
 
 llvm::StringRef textOf(FileRange range) { return range.file ? range.file->text().slice(range.begin, range.end) : ""; }
+
+llvm::StringRef nameIn(const Token& token) {
+  return token.kind == preprocess::TokenKind::String ? token.text().trim('"') : token.text();
+}
+
+std::string placeOf(FileRange range) {
+  return (llvm::sys::path::filename(range.file->path()) + ":" + llvm::Twine(range.file->lineColumn(range.begin).line))
+      .str();
+}
 
 bool isWordCharacter(char c) { return llvm::isAlnum(c) || c == '_' || !llvm::isASCII(c); }
 
@@ -32,7 +42,11 @@ FileRange spellingAt(const sema::Program& program, Place place) {
   if (!place)
     return {};
   const syntax::ParsedUnit& unit = parsedUnit(program, place.unit);
-  return unit.text().spellingOf(unit.text().tokens[unit.tokenIndex(place.tree, nodeAt(program, place).focus.begin)]);
+  const Token& token = unit.text().tokens[unit.tokenIndex(place.tree, nodeAt(program, place).focus.begin)];
+  const FileRange range = unit.text().spellingOf(token);
+  const bool isQuoted =
+      token.kind == preprocess::TokenKind::String && textOf(range) == token.text() && token.length > 1;
+  return isQuoted ? FileRange{range.file, range.begin + 1, range.end - 1} : range;
 }
 
 FileRange extentOf(const sema::Program& program, Place place) {
@@ -121,7 +135,7 @@ std::vector<Occurrence> View::occurrences(uint32_t number, llvm::StringRef name)
   const auto isWanted = [&](Place place) {
     const syntax::Span focus = nodeAt(program, place).focus;
     return focus.begin < focus.end &&
-           (name.empty() || expanded().tokens[parsed().tokenIndex(number, focus.begin)].is(name));
+           (name.empty() || nameIn(expanded().tokens[parsed().tokenIndex(number, focus.begin)]) == name);
   };
   std::map<uint32_t, Occurrence> byPosition;
   for (const auto& [place, target, type] : references)
@@ -145,7 +159,7 @@ std::optional<Occurrence> View::occurrenceAt(uint32_t offset) const {
   if (!index)
     return std::nullopt;
   const auto [number, position] = parsed().treePosition(*index);
-  for (const Occurrence& occurrence : occurrences(number, expanded().tokens[*index].text()))
+  for (const Occurrence& occurrence : occurrences(number, nameIn(expanded().tokens[*index])))
     if (nodeAt(program, occurrence.place).focus.begin == position)
       return occurrence;
   return std::nullopt;

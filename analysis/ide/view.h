@@ -62,6 +62,10 @@ llvm::StringRef textOf(FileRange range);
 inline bool touches(FileRange range, const SourceFile& file, uint32_t offset) {
   return range.file == &file && range.begin <= offset && offset <= range.end;
 }
+/// A word, or the text of a string: an attribute may hold a name so.
+llvm::StringRef nameIn(const Token& token);
+/// `file.slang:12`.
+std::string placeOf(FileRange range);
 bool isWordCharacter(char c);
 bool containsWord(llvm::StringRef text, llvm::StringRef word);
 

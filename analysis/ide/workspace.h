@@ -24,7 +24,18 @@ public:
   virtual const SymbolIndex& index(bool complete) = 0;
 
   /// Visits the file as if it had this text. Every earlier view is void afterwards, though not its file.
-  virtual void visitEdited(const SourceFile& file, std::string text, Visitor visit) = 0;
+  void visitEdited(const SourceFile& file, std::string text, Visitor visitor) {
+    const std::string path = file.path();
+    withTexts({{path, std::move(text)}}, [&] { visit(path, visitor); });
+  }
+  /// Does the work while the files, by path, read as these texts. It voids views as `visitEdited` does.
+  virtual void withTexts(const std::map<std::string, std::string>& texts, llvm::function_ref<void()> work) = 0;
+  /// False when the file cannot be read. A header is seen through a file that includes it.
+  virtual bool visit(const std::string& path, Visitor visit) = 0;
+  /// The file as it reads now; null when it cannot be read.
+  virtual std::shared_ptr<const SourceFile> read(const std::string& path) = 0;
+  /// A C, C++ or CUDA file of the project that includes this one; empty when none does.
+  virtual std::string hostIncluderOf(const SourceFile& file) = 0;
   /// The sources and headers of the file's project.
   virtual std::vector<std::string> filesNear(const SourceFile& file) = 0;
 };

@@ -18,10 +18,7 @@ std::string quoted(sema::Program& program, TermId term) {
   if (decl && program[decl].kind == DeclKind::Constructor)
     term = program.signatureOf(term).result;
 
-  // The library's own name for a texture's type means nothing to a user.
-  const std::string name = program.print(term);
-  const bool isOfTexture = name.starts_with("_Texture<") && name.find(">.") != std::string::npos;
-  return "'" + (isOfTexture ? name.substr(name.find(">.") + 2) : name) + "'";
+  return "'" + program.print(term) + "'";
 }
 
 std::string whereLost(sema::Program& program, const Loss& loss) {

@@ -85,7 +85,7 @@ bool succeeds(Context& cx, llvm::function_ref<void()> check) {
 }
 
 void record(Context& cx, NodeId node, TermId target, TermId type) {
-  if (node && cx.module != libraryModule && !cx[cx.owner].has(Trait::Synthesized))
+  if (node && cx.module != libraryModule && (cx.isInLambda || !cx[cx.owner].has(Trait::Synthesized)))
     cx.findings->references.push_back({cx.place(node), target, type});
 }
 

@@ -1,6 +1,6 @@
 #include "compiler/report/placement.h"
 
-#include "compiler/specialize/specializer.h"
+#include "compiler/report/declared_parameters.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -80,21 +80,11 @@ std::string describePlacement(sema::Program& program, ModuleId module, DeclId de
       (declared.kind != DeclKind::Global && declared.kind != DeclKind::Field &&
        !(declared.kind == DeclKind::Parameter && isOfEntry)))
     return "";
-  specialize::Specialization specialization(program, module, {.target = target, .isShader = true});
-  specialize::Specializer& result = specialization.run([&](specialize::Specializer& attempt) {
-    attempt.declareShaderParameters();
-    for (const sema::EntryPoint& entry : entries)
-      if (const TermId function = program.selfTerm(entry.function);
-          entry.stage != Stage::None && !program[function].hasParameters)
-        attempt.declareShader(function, entry.stage);
-  });
-  // With a type that makes no sense, no number can be trusted.
-  if (hasErrors(result.diagnostics))
-    return "";
-  const layout::ProgramLayout parameters = layout::layOutParameters(result.module, target, program.options());
-  for (const Parameter& scope : parameters.scopes)
+
+  const DeclaredParameters parameters(program, module, target);
+  for (const Parameter& scope : parameters.layout.scopes)
     if (const std::string found =
-            Finder(result.module.types, parameters, declared.place).within(scope.type, &scope, scope, 0);
+            Finder(parameters.types(), parameters.layout, declared.place).within(scope.type, &scope, scope, 0);
         !found.empty())
       return "In " + infoOf(target).title.str() + ": " + found + ".";
   return "";

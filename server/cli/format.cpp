@@ -30,8 +30,12 @@ int formatFile(project::Project& project, const std::string& path, bool onlyChec
   const auto opened = project.open(path, "");
   if (!opened)
     return fail("cannot read '" + path + "': " + opened.getError().message());
+  llvm::Expected<format::Style> style = project.styleFor(path);
+  if (!style)
+    return fail(llvm::toString(style.takeError()));
+
   const syntax::Unit& unit = opened->program->unit(opened->program->findUnit(path));
-  const auto edits = format::formatEdits(unit, project.settings().style.value_or(format::Style()));
+  const auto edits = format::formatEdits(unit, *style);
   if (edits.empty())
     return Success;
   if (onlyChecks) {

@@ -219,6 +219,8 @@ void declareCompile(CLI::App& app, Arguments& arguments) {
   compile->add_option("--function", request.functions, "Compile a kernel that runs this function's backward derivative")
       ->expected(1);
   compile->add_option("--reflection-json", request.reflectionFile, "Write the parameters' layout to this file");
+  compile->add_option("--host-header", request.hostHeaderFile,
+                      "Write the structs in the parameters to this file, in C++");
   compile->add_option("--depfile", request.dependencyFile,
                       "Write the files that were read to this one, for Make or Ninja");
   compile->add_flag("--report-checkpoint-intermediates", request.reportsCheckpoints,
@@ -312,7 +314,8 @@ int runCommand(std::vector<std::string> words, bool isSlangc) {
   declareCommands(app, arguments);
 
   for (std::string& word : words)
-    if (llvm::is_contained({"-target", "-reflection-json", "-depfile", "-report-checkpoint-intermediates"}, word))
+    if (llvm::is_contained(
+            {"-target", "-reflection-json", "-host-header", "-depfile", "-report-checkpoint-intermediates"}, word))
       word.insert(0, "-");
   auto flags = project::takeCompilerFlags(words);
   if (!flags)

@@ -1,4 +1,4 @@
-// The server's own requests that the worker serves. Each is also a command, for clients without a plug-in.
+// The server's own requests that are also commands, for clients without a plug-in.
 #pragma once
 
 #include "server/lsp/translator.h"
@@ -21,6 +21,10 @@ constexpr std::array<WorkerCommand, 5> workerCommands{{
     {worker::Command::Call, "call", "Calling"},
     {worker::Command::Compile, "compile", "Generating code"},
 }};
+
+/// The requests about a document that are commands too. Those that give an edit then have the client apply it.
+constexpr std::array<llvm::StringLiteral, 4> documentCommands{"chooseIncluder", "refactor", "applyEdit",
+                                                              "writeHostHeader"};
 
 /// A result as the text of a message.
 std::string summaryOf(const json& result);

@@ -31,6 +31,7 @@ const std::string* Session::nextToCompile() const {
 }
 
 void Session::noteUse(const std::string& path) {
+  workspace->noteUse(path);
   if (const auto open = documents.find(path); open != documents.end() && (uses == 0 || open->second.used != uses))
     open->second.used = ++uses;
 }

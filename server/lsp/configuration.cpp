@@ -25,12 +25,14 @@ json Session::initialize(const json& params) {
   json commands;
   for (const WorkerCommand& command : workerCommands)
     commands.push_back("patois." + command.name.str());
+  for (const llvm::StringRef name : documentCommands)
+    commands.push_back("patois." + name.str());
   json offered{
       {"positionEncoding", translator.usesUtf8 ? "utf-8" : "utf-16"},
       {"textDocumentSync", {{"openClose", true}, {"change", 2}, {"save", true}}},
       {"completionProvider", {{"triggerCharacters", {".", ":", "[", "#", "\"", "/"}}}},
       {"documentOnTypeFormattingProvider", {{"firstTriggerCharacter", "}"}, {"moreTriggerCharacter", {";"}}}},
-      {"signatureHelpProvider", {{"triggerCharacters", {"(", ","}}}},
+      {"signatureHelpProvider", {{"triggerCharacters", {"(", ",", "<"}}}},
       {"renameProvider",
        clientHas("/textDocument/rename/prepareSupport") ? json{{"prepareProvider", true}} : json(true)},
       {"semanticTokensProvider", {{"legend", tokenLegend()}, {"full", true}, {"range", true}}},
@@ -42,8 +44,13 @@ json Session::initialize(const json& params) {
   for (const std::string feature :
        {"hover", "definition", "declaration", "typeDefinition", "implementation", "references", "documentHighlight",
         "documentSymbol", "workspaceSymbol", "callHierarchy", "typeHierarchy", "inlayHint", "foldingRange",
-        "selectionRange", "codeAction", "documentFormatting", "documentRangeFormatting"})
+        "selectionRange", "documentFormatting", "documentRangeFormatting"})
     offered[feature + "Provider"] = true;
+  offered["codeActionProvider"] = lookup(capabilities, "/textDocument/codeAction/codeActionLiteralSupport").is_null()
+                                      ? json(true)
+                                      : json{{"codeActionKinds",
+                                              {"quickfix", "refactor", "refactor.extract", "refactor.inline",
+                                               "refactor.rewrite", "source.organizeImports"}}};
   // A client that both pulled and was pushed to would show everything twice.
   isPulled = !lookup(capabilities, "/textDocument/diagnostic").is_null() &&
              lookup(capabilities, "/textDocument/publishDiagnostics").is_null();

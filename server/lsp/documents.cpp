@@ -11,6 +11,9 @@ using namespace std::chrono_literals;
 /// Not every client reports changes on disk, so a pause in typing looks again now and then.
 constexpr auto diskCheckInterval = 2s;
 
+constexpr const char* replacementCharacter = "\xEF\xBF\xBD";
+constexpr uint32_t bytesOfPair = 4;
+
 /// An error in another file shows once, at the `import` or `#include` that leads there.
 std::optional<Diagnostic> atItsLink(const ide::View& view, const Diagnostic& error) {
   const std::vector<ide::Link> links = ide::links(view);
@@ -49,7 +52,19 @@ void Session::changeDocument(const json& params) {
     std::string text = change.at("text");
     if (const json& range = lookup(change, "/range"); !range.is_null()) {
       const auto file = workspace->read(path);
-      const FileRange replaced = translator.rangeOf(*file, range);
+      FileRange replaced = translator.rangeOf(*file, range);
+      // Half of a surrogate pair that the edit leaves behind takes one code unit, as the replacement character does.
+      const auto splitsPair = [&](uint32_t offset, const json& position) {
+        return !translator.usesUtf8 && position.at("character") >= 0 &&
+               translator.position(*file, offset)["line"] == position.at("line") &&
+               translator.position(*file, offset)["character"] > position.at("character");
+      };
+      if (splitsPair(replaced.end, range.at("end")))
+        text += replacementCharacter;
+      if (splitsPair(replaced.begin, range.at("start"))) {
+        text.insert(0, replacementCharacter);
+        replaced.begin -= bytesOfPair;
+      }
       text = (file->text().take_front(replaced.begin) + text + file->text().drop_front(replaced.end)).str();
     }
     workspace->setText(path, std::move(text));

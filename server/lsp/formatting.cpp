@@ -23,7 +23,7 @@ json Session::formatting(const Question& question) {
     range = {&file, file.lineStart(file.lineColumn(question.offset).line), question.offset};
   const bool isWhole = !question.params.contains("range") && !question.params.contains("position");
   json edits = json::array();
-  for (const format::Edit& edit : format::formatEdits(**unit, project.settings().style.value_or(asked)))
+  for (const format::Edit& edit : format::formatEdits(**unit, orRefuse(project.styleFor(file.path(), asked))))
     if (isWhole || (edit.end >= range.begin && edit.end < range.end))
       edits.push_back(translator.edit({{&file, edit.begin, edit.end}, edit.text}));
   return edits;

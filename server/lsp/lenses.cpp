@@ -84,6 +84,7 @@ json Session::codeLenses(const Question& question) {
   const SourceFile& file = question.view.file;
   const json& contexts = reportFor(question.view);
   json items = json::array();
+  addIncluderLens(question.view, items);
   for (const ide::Lens& lens : ide::lenses(question.view)) {
     const json argument = subjectOf(lens);
     std::vector<std::string> sizes;

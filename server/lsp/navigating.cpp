@@ -37,7 +37,10 @@ void addFlatSymbols(llvm::ArrayRef<ide::Symbol> symbols, const ide::Symbol* cont
 } // namespace
 
 json Session::definition(const Question& question) {
-  return translator.locations(ide::definitions(question.view, question.offset));
+  const std::vector<FileRange> found = ide::definitions(question.view, question.offset);
+  for (const FileRange place : found)
+    noteArrival(question.view, place);
+  return translator.locations(found);
 }
 
 json Session::declaration(const Question& question) {

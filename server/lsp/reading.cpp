@@ -40,7 +40,7 @@ std::string asCodeBlock(Text code) {
 /// Given a parameter's text, a client marks the first match, and `int a` is also in `uint ab`.
 json parametersOf(const ide::SignatureLabel& label, bool asOffsets) {
   json parameters = json::array();
-  Text before = Text(label.text).rsplit(')').first;
+  Text before = label.text.ends_with('>') ? Text(label.text) : Text(label.text).rsplit(')').first;
   for (const std::string& parameter : llvm::reverse(label.parameters)) {
     before = before.take_front(before.rfind(parameter));
     const uint32_t begin = utf16Width(before);

@@ -65,8 +65,13 @@ void Session::request(const json& id, const std::string& method, const json& par
       if (name == command.name)
         return startJob(id, command, isCommand ? params.at("arguments").at(0) : params,
                         lookup(params, "/workDoneToken"), isCommand);
-  if (isCommand)
+  if (isCommand && !llvm::is_contained(documentCommands, name))
     throw Refusal{rpc::InvalidParams, "there is no command " + params.at("command").dump()};
+  if (isCommand) {
+    json arguments = params.at("arguments").at(0);
+    arguments["apply"] = true;
+    return request(id, "patois/" + name.str(), arguments);
+  }
 
   pending = {.token = lookup(params, "/workDoneToken")};
   const auto endProgress =
@@ -122,6 +127,12 @@ std::optional<json> Session::answerAboutDocument(const std::string& method, cons
       {"textDocument/diagnostic", &Session::pullDiagnostics},
       {"patois/functions", &Session::functions},
       {"patois/tests", &Session::tests},
+      {"patois/includers", &Session::includers},
+      {"patois/chooseIncluder", &Session::chooseIncluder},
+      {"patois/refactor", &Session::refactor},
+      {"patois/applyEdit", &Session::applyEdit},
+      {"patois/layout", &Session::layout},
+      {"patois/writeHostHeader", &Session::writeHostHeader},
   };
   const auto handler = handlers.lookup(method);
   if (!handler)

@@ -21,6 +21,13 @@ struct Refusal {
   std::string message;
 };
 
+template <typename T>
+T orRefuse(llvm::Expected<T> result) {
+  if (!result)
+    throw Refusal{rpc::RequestFailed, llvm::toString(result.takeError())};
+  return std::move(*result);
+}
+
 class Session {
 public:
   Session(rpc::Connection& connection, Mailbox& mailbox, project::CompilerFlags flags);
@@ -161,7 +168,6 @@ private:
   json completion(const Question& question);
   json prepareRename(const Question& question);
   json rename(const Question& question);
-  json codeActions(const Question& question);
 
   // formatting.cpp
   json formatting(const Question& question);
@@ -182,6 +188,24 @@ private:
   void startCompileCheck(const std::string& path);
   void showFindings(Document& document, Findings& findings, json items);
   void addFindings(const std::string& path, json& items) const;
+
+  // includers.cpp
+  void noteArrival(const ide::View& from, FileRange place);
+  json includers(const Question& question);
+  json chooseIncluder(const Question& question);
+  void addIncluderLens(const ide::View& view, json& lenses);
+
+  // actions.cpp: fixes and refactorings.
+  json codeActions(const Question& question);
+  json refactor(const Question& question);
+  json applyEdit(const Question& question);
+  /// Refuses a change that leaves the workspace, and shows its warnings.
+  json editFor(const ide::Change& change);
+
+  // layouts.cpp
+  json layout(const Question& question);
+  json writeHostHeader(const Question& question);
+  bool offersHostHeader(const ide::View& view, FileRange selection) const;
 
   // tests.cpp
   json tests(const Question& question);

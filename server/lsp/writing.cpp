@@ -2,16 +2,6 @@
 #include "server/lsp/session.h"
 
 namespace patois::lsp {
-namespace {
-
-template <typename T>
-T orRefuse(llvm::Expected<T> result) {
-  if (!result)
-    throw Refusal{rpc::RequestFailed, llvm::toString(result.takeError())};
-  return std::move(*result);
-}
-
-} // namespace
 
 json Session::completion(const Question& question) {
   const ide::CompletionList list = ide::complete(question.view, question.offset, *workspace);
@@ -47,28 +37,7 @@ json Session::prepareRename(const Question& question) {
 
 json Session::rename(const Question& question) {
   const std::string name = question.params.at("newName");
-  const auto changes = orRefuse(ide::rename(question.view, question.offset, name, *workspace));
-  for (const ide::TextEdit& change : changes) {
-    const std::string& path = change.range.file->path();
-    if (!documents.contains(path) &&
-        llvm::none_of(roots, [&](const std::string& root) { return project::isInside(path, root); }))
-      throw Refusal{rpc::RequestFailed, "the name is also in '" + path + "', which is outside the workspace"};
-  }
-  return translator.workspaceEdit(changes);
-}
-
-json Session::codeActions(const Question& question) {
-  const json& only = lookup(question.params, "/context/only");
-  json actions = json::array();
-  for (const ide::Fix& fix : ide::fixes(question.view, requestedRange(question), *workspace)) {
-    const char* kind = fix.diagnostic ? "quickfix" : "refactor";
-    if (only.is_array() && !lists(only, kind))
-      continue;
-    actions.push_back({{"title", fix.title}, {"kind", kind}, {"edit", translator.workspaceEdit(fix.edits)}});
-    if (fix.diagnostic)
-      actions.back()["diagnostics"].push_back(translator.diagnostic(*fix.diagnostic));
-  }
-  return actions;
+  return editFor(orRefuse(ide::rename(question.view, question.offset, name, *workspace)));
 }
 
 } // namespace patois::lsp

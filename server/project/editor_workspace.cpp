@@ -9,20 +9,6 @@ namespace {
 namespace paths = llvm::sys::path;
 using Text = llvm::StringRef;
 
-/// The unit of the module that reads the file.
-UnitId unitReading(const Opened& opened, const SourceFile& file) {
-  const sema::Program& program = *opened.program;
-  const auto reads = [&](UnitId unit) {
-    return llvm::any_of(ide::parsedUnit(program, unit).text().files,
-                        [&](const auto& read) { return read.get() == &file; });
-  };
-  if (const UnitId own = program.findUnit(file.path()); own && reads(own))
-    return own;
-  const auto& units = program.module(opened.module).units;
-  const auto found = llvm::find_if(units, reads);
-  return found == units.end() ? UnitId() : *found;
-}
-
 } // namespace
 
 bool isHeader(Text path) {
@@ -77,6 +63,8 @@ void EditorWorkspace::setText(const std::string& path, std::string text) {
 
 void EditorWorkspace::close(const std::string& path) {
   documents.erase(path);
+  if (!includers[path].isChosen)
+    includers.erase(path);
   files.dropBuffer(path);
   Project& project = projectOf(path);
   project.units().setEdited(path, false);
@@ -103,6 +91,7 @@ bool EditorWorkspace::refreshDisk(bool listing) {
 std::unique_ptr<EditorWorkspace> EditorWorkspace::successor() const {
   auto next = std::make_unique<EditorWorkspace>(poll);
   next->configure(roots, given, configuration);
+  next->includers = includers;
   for (const auto& [path, document] : documents)
     if (document.file)
       next->setText(path, document.file->text().str());
@@ -151,28 +140,6 @@ llvm::ErrorOr<Opened> EditorWorkspace::open(const std::string& path, ProgramsByP
   return project.open(path, configurationOf(project), &programs[&project]);
 }
 
-/// Walks up from a header through the files that name it, to the first source that really includes it.
-std::string EditorWorkspace::contextOf(const SourceFile& file, ProgramsByProject& programs) {
-  constexpr size_t mostCandidates = 32;
-  if (!isHeader(file.path()))
-    return file.path();
-  Project& project = projectOf(file.path());
-  std::vector<std::string> candidates{file.path()};
-  for (size_t i = 0; i < std::min(candidates.size(), mostCandidates); ++i) {
-    const std::string path = candidates[i];
-    if (!isHeader(path)) {
-      if (const auto opened = open(path, programs); opened && unitReading(*opened, file))
-        return path;
-      continue;
-    }
-    for (const std::string& other : project.shaderFiles())
-      if (const auto text = read(other);
-          text && text->text().contains(paths::filename(path)) && !llvm::is_contained(candidates, other))
-        candidates.push_back(other);
-  }
-  return file.path();
-}
-
 bool EditorWorkspace::visitIn(Document& document, ProgramsByProject& programs, ide::Visitor visit) {
   const std::shared_ptr<const SourceFile> file = read(document.file->path());
   if (document.context.empty())
@@ -194,18 +161,23 @@ bool EditorWorkspace::visit(const std::string& path, ide::Visitor visit) {
   return closed.file && visitIn(open == documents.end() ? closed : open->second, shared, visit);
 }
 
-void EditorWorkspace::visitEdited(const SourceFile& file, std::string text, ide::Visitor visitor) {
-  const std::string path = file.path();
-  const auto document = documents.find(path);
-  if (document == documents.end())
-    return;
-  files.setBuffer(path, std::move(text));
-  noteEdit(path);
+void EditorWorkspace::withTexts(const std::map<std::string, std::string>& texts, llvm::function_ref<void()> work) {
+  std::vector<std::shared_ptr<const SourceFile>> originals;
   const auto restore = llvm::make_scope_exit([&] {
-    files.setBuffer(document->second.file);
-    noteEdit(path);
+    for (const auto& original : originals) {
+      files.setBuffer(original);
+      if (!documents.contains(original->path()))
+        files.dropBuffer(original->path());
+      noteEdit(original->path());
+    }
   });
-  visit(path, visitor);
+  for (const auto& [path, text] : texts)
+    if (auto original = read(path)) {
+      originals.push_back(std::move(original));
+      files.setBuffer(path, text);
+      noteEdit(path);
+    }
+  work();
 }
 
 std::vector<std::string> EditorWorkspace::filesNear(const SourceFile& file) {

@@ -3,6 +3,7 @@
 #include "analysis/base/disk_files.h"
 #include "analysis/ide/diagnose.h"
 #include "analysis/language/capabilities.h"
+#include "server/project/style_files.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
@@ -26,6 +27,12 @@ std::string pathIn(Text folder, Text name) { return normalPath((folder + "/" + n
 
 bool isOfShaders(Text extension) {
   return llvm::is_contained({".slang", ".slangh", ".hlsl", ".hlsli", ".fx", ".fxh", ".usf", ".ush", ".h"}, extension);
+}
+
+bool isOfKind(Text extension, Text wanted) {
+  if (wanted == ".cpp")
+    return llvm::is_contained({".c", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".cu", ".cuh", ".mm"}, extension);
+  return wanted.empty() ? isOfShaders(extension) : extension == wanted;
 }
 
 std::vector<std::string> foldersStartingWith(const std::string& parent, Text prefix) {
@@ -87,7 +94,7 @@ Listing listShaderFiles(Text folder, Text otherExtension) {
       const bool isUnknown = entry->type() == fs::file_type::type_unknown;
       if ((isUnknown ? fs::get_file_type(entry->path(), false) : entry->type()) == fs::file_type::directory_file)
         pending.push_back(entry->path());
-      else if (otherExtension.empty() ? isOfShaders(extension) : extension == otherExtension)
+      else if (isOfKind(extension, otherExtension))
         result.files.push_back(entry->path());
     }
     if (error)
@@ -167,6 +174,25 @@ const std::vector<std::string>& Project::filesEndingIn(Text extension) const {
 
 Target Project::shaderTarget() const {
   return target() == Language::Wgsl ? Target::Wgsl : target() == Language::Hlsl ? Target::Hlsl : Target::Spirv;
+}
+
+llvm::Expected<format::Style> Project::styleFor(Text path, const format::Style& asks) const {
+  format::Style style = stored.style ? format::Style() : asks;
+  // Read afresh, since no watcher covers them.
+  DiskFiles disk;
+  if (llvm::Error error = applyStyleFiles(path, disk, style))
+    return error;
+
+  const StyleKeys keys = stored.style.value_or(StyleKeys());
+  if (keys.indentWidth) {
+    style.indentWidth = *keys.indentWidth;
+    style.tabWidth = 0;
+  }
+  style.columnLimit = keys.columnLimit.value_or(style.columnLimit);
+  style.useTabs = keys.useTabs.value_or(style.useTabs);
+  if (keys.braces)
+    style.setBraces(*keys.braces);
+  return style;
 }
 
 void Project::hintAtCase(Diagnostic& missing) const {

@@ -39,6 +39,9 @@ public:
   /// The same among those that patois compiles shaders for; SPIR-V for any other.
   Target shaderTarget() const;
 
+  /// From the settings, over the style files above the file, over what an editor `asks` for.
+  llvm::Expected<format::Style> styleFor(llvm::StringRef path, const format::Style& asks = {}) const;
+
   syntax::UnitCache& units() { return cache; }
   const std::string& root() const { return rootFolder; }
   const Settings& settings() const { return stored; }
@@ -47,6 +50,8 @@ public:
 
   /// The sources and headers that the settings do not exclude, sorted.
   const std::vector<std::string>& shaderFiles() const { return filesEndingIn(""); }
+  /// The same for C, C++ and CUDA, but for `.h`.
+  const std::vector<std::string>& hostFiles() const { return filesEndingIn(".cpp"); }
   /// Files have been made or removed. No other thread may be using the project.
   void forgetFiles() { listings.clear(); }
   /// A file that is neither beside `importer` nor in an include folder: from SlangPy, from the Slang installation, or
@@ -60,7 +65,7 @@ private:
   LanguageOptions optionsFor(llvm::StringRef path, llvm::StringRef configuration, bool usesSlangPy) const;
   std::shared_ptr<sema::Program> programFor(LanguageOptions options, Programs& programs);
   const std::vector<std::string>& libraryFolders() const;
-  /// The usual endings of shaders share one list.
+  /// The usual endings of shaders share one list, and so do those of C++.
   const std::vector<std::string>& filesEndingIn(llvm::StringRef extension) const;
   void hintAtCase(Diagnostic& missing) const;
 

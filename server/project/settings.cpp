@@ -155,14 +155,16 @@ private:
     return inputs;
   }
 
-  format::Style styleOf(const json& object) {
-    format::Style style;
+  StyleKeys styleOf(const json& object) {
+    StyleKeys style;
     for (const auto& item : object.items()) {
       const json& value = item.value();
       if (item.key() == "indentWidth" && value.is_number_unsigned() && value >= 1 && value <= 16)
-        style.indentWidth = value;
+        style.indentWidth = value.get<unsigned>();
+      else if (item.key() == "columnLimit" && value.is_number_unsigned() && value <= 10000)
+        style.columnLimit = value.get<unsigned>();
       else if (item.key() == "useTabs" && value.is_boolean())
-        style.useTabs = value;
+        style.useTabs = value.get<bool>();
       else if (item.key() == "braces" && (value == "keep" || value == "next-line" || value == "same-line"))
         style.braces = value == "keep"        ? format::Braces::Keep
                        : value == "next-line" ? format::Braces::NextLine
@@ -170,7 +172,7 @@ private:
       else
         report(
             item.key(),
-            R"('format' takes "indentWidth" (1 to 16), "useTabs" (true or false) and "braces" ("keep", "next-line" or "same-line"))");
+            R"('format' takes "indentWidth" (1 to 16), "columnLimit" (0 to 10000), "useTabs" (true or false) and "braces" ("keep", "next-line" or "same-line"))");
     }
     return style;
   }

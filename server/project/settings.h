@@ -19,6 +19,14 @@ struct FilePatterns {
   bool matches(llvm::StringRef relativePath) const;
 };
 
+/// The keys of `format` that are given.
+struct StyleKeys {
+  std::optional<unsigned> indentWidth;
+  std::optional<unsigned> columnLimit;
+  std::optional<bool> useTabs;
+  std::optional<format::Braces> braces;
+};
+
 struct Settings {
   struct Override {
     FilePatterns files;
@@ -40,7 +48,7 @@ struct Settings {
   /// The most bytes that a backward derivative may hold for each thread, by a pattern of function names.
   std::vector<std::pair<std::string, uint64_t>> budgets;
   std::optional<bool> searchWorkspace;
-  std::optional<format::Style> style;
+  std::optional<StyleKeys> style;
   /// What is wrong with the file. The rest of it still holds.
   Diagnostics problems;
   std::shared_ptr<const SourceFile> file;

@@ -30,10 +30,38 @@ bool isWithinLimits(Text body) {
   return depth <= deepestMessage && values <= mostValues;
 }
 
+/// JavaScript's strings may hold half of a surrogate pair, and no JSON parser takes one. Each becomes the replacement
+/// character, which is as wide in both encodings.
+std::string withoutLoneSurrogates(Text body) {
+  constexpr size_t escapeLength = 6;
+  const auto unitAt = [&](size_t at) {
+    unsigned unit = 0;
+    return body.substr(at).starts_with("\\u") && !body.substr(at + 2, 4).getAsInteger(16, unit) ? unit : 0;
+  };
+  const auto isHigh = [](unsigned unit) { return unit >= 0xD800 && unit < 0xDC00; };
+  const auto isLow = [](unsigned unit) { return unit >= 0xDC00 && unit < 0xE000; };
+
+  std::string text = body.str();
+  for (size_t i = 0; i + 2 < body.size(); ++i) {
+    const unsigned unit = unitAt(i);
+    if (isHigh(unit) && isLow(unitAt(i + escapeLength)))
+      i += escapeLength;
+    else if (isHigh(unit) || isLow(unit))
+      text.replace(i, escapeLength, "\\uFFFD");
+    else if (body[i] == '\xED' && static_cast<unsigned char>(body[i + 1]) >= 0xA0)
+      text.replace(i, 3, "\xEF\xBF\xBD");
+    i += body[i] == '\\';
+  }
+  return text;
+}
+
 void parse(Text body, MessageReader::Deliver deliver, MessageReader::Refuse refuse) {
   if (!isWithinLimits(body))
     return refuse(ParseError, "a message may have 4 million values, nested 256 deep");
   json message = json::parse(body.begin(), body.end(), nullptr, false);
+  if (message.is_discarded())
+    message = json::parse(withoutLoneSurrogates(body), nullptr, false);
+
   if (message.is_discarded())
     refuse(ParseError, "the message is not valid JSON");
   else if (!message.is_object())

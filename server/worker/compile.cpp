@@ -3,6 +3,7 @@
 
 #include "analysis/base/replace_file.h"
 #include "compiler/report/checkpoints.h"
+#include "compiler/report/host_header.h"
 #include "runtime/devices/nvrtc.h"
 #include "server/worker/commands.h"
 #include "server/worker/derivative_kernel.h"
@@ -39,7 +40,7 @@ llvm::Expected<std::string> dependenciesOf(Invocation& invocation) {
 }
 
 /// Each file is replaced whole, and the code last, so that a build tool never takes a failure for a success.
-void write(Invocation& invocation, const Compiled& compiled) {
+void write(Invocation& invocation, const Compiled& compiled, const std::string& hostHeader = "") {
   const Request& request = invocation.request;
   std::string dependencies;
   if (!request.dependencyFile.empty())
@@ -47,6 +48,7 @@ void write(Invocation& invocation, const Compiled& compiled) {
       return invocation.refuse(std::move(error));
 
   for (const auto& [path, text] : {std::pair(&request.reflectionFile, &compiled.reflection),
+                                   {&request.hostHeaderFile, &hostHeader},
                                    {&request.dependencyFile, &dependencies},
                                    {&request.outputFile, &compiled.code}})
     if (llvm::Error error = path->empty() ? llvm::Error::success() : replaceFile(*path, *text))
@@ -57,8 +59,10 @@ void write(Invocation& invocation, const Compiled& compiled) {
 
 void compileWithoutCode(Invocation& invocation) {
   const Request& request = invocation.request;
-  if (!request.reflectionFile.empty() || !request.functions.empty() || request.reportsCheckpoints)
-    return invocation.refuse("-reflection-json, --function and the checkpoint report need a target that is code");
+  if (!request.reflectionFile.empty() || !request.hostHeaderFile.empty() || !request.functions.empty() ||
+      request.reportsCheckpoints)
+    return invocation.refuse(
+        "-reflection-json, -host-header, --function and the checkpoint report need a target that is code");
   if (const pipeline::Compilation* compilation = invocation.load(request.language))
     write(invocation, {request.format == moduleTarget ? printModule(*compilation) : ""});
 }
@@ -75,6 +79,8 @@ void compile(Invocation& invocation) {
     format = driver::findFormat(format->asText);
   if (!format)
     return invocation.refuse(format.takeError());
+  if (!request.hostHeaderFile.empty() && !format->printShader)
+    return invocation.refuse("-host-header needs a target for shaders, such as spirv, hlsl or wgsl");
   pipeline::Compilation* compilation =
       request.functions.empty() ? invocation.load(request.language) : loadWithDerivativeKernel(invocation);
   if (!compilation)
@@ -96,7 +102,12 @@ void compile(Invocation& invocation) {
       return invocation.refuse(found.takeError());
     invocation.reply.log = report::toText(*found);
   }
-  write(invocation, *compiled);
+  std::string hostHeader;
+  if (!request.hostHeaderFile.empty())
+    if (llvm::Error error =
+            report::hostHeaderOf(compilation->program, compilation->module, format->target).moveInto(hostHeader))
+      return invocation.refuse(std::move(error));
+  write(invocation, *compiled, hostHeader);
 }
 
 } // namespace patois::worker

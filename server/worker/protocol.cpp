@@ -35,8 +35,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, command, file, language, constants, 
                                    bindings, repeat, strict, lanes, saves, backend, dot, trace, onlyChecks, checkPrefix,
                                    expectedFile, functions, overload, checkpoints, instances, arguments, gradient, seed,
                                    pairs, threads, groupSize, keptInputs, compiler, slangc, slangcSeconds, slangcTarget,
-                                   budgets, outputFile, reflectionFile, dependencyFile, reportsCheckpoints, linked,
-                                   ownConstants, ownConformances, replaysLongLoops, sanitizes)
+                                   budgets, outputFile, reflectionFile, dependencyFile, hostHeaderFile,
+                                   reportsCheckpoints, linked, ownConstants, ownConformances, replaysLongLoops,
+                                   sanitizes)
 
 namespace {
 

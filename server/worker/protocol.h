@@ -90,6 +90,7 @@ struct Request {
   std::string outputFile;
   std::string reflectionFile;
   std::string dependencyFile;
+  std::string hostHeaderFile;
   bool reportsCheckpoints = false;
 
   // Checkpoints, Call and Gradcheck.

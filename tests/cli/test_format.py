@@ -2,6 +2,7 @@
 
 import random
 import re
+import textwrap
 
 from test_cli import REPOSITORY, CommandTest
 
@@ -85,8 +86,59 @@ class Format(CommandTest):
         self.write({"patois.json": {"format": {"useTabs": True, "braces": "next-line"}}})
         self.assertEqual(self.formatted("void f() {\nreturn;}").decode(), "void f()\n{\n\treturn;\n}\n")
 
+    def test_spaces_conditions_and_choices(self):
+        self.assertIn(b"if (a) a = a ? -1 : a;", self.formatted("void f(int a) { if(a)a = a ? -1:a; }"))
+
+    def test_keeps_columns_as_their_lines_move(self):
+        table = """\
+            float2 low  = float2(-1.0, -1.0); // one
+            float2 high = float2( 1.0, 10.0); // two
+            low = clamp(low,
+                        high - 1,
+                        high);
+            """
+        text = "void f() {\n" + textwrap.indent(textwrap.dedent(table), "{0}") + "}\n"
+        self.assertEqual(self.formatted(text.replace("{0}", " ")).decode(), text.replace("{0}", "    "))
+
+    def test_a_continuation_follows_its_first_argument(self):
+        self.assertEqual(self.formatted("int n=max(1,\n          2);").decode(), "int n = max(1,\n            2);\n")
+
+    def test_leaves_what_is_switched_off(self):
+        kept = "// clang-format off\n  int  a=1;\n // clang-format on\n"
+        self.assertEqual(self.formatted(kept + "int  b=1;").decode(), kept + "int b = 1;\n")
+
+    def test_wraps_at_the_limit(self):
+        self.write({"patois.json": {"format": {"columnLimit": 40}}})
+        text = "float mixed(float first, float second, float third) { return lerp(first * second, third * third, 0.5) + 1; }"
+        expected = """\
+            float mixed(float first, float second,
+                        float third) {
+                return lerp(first * second,
+                            third * third, 0.5) + 1;
+            }
+            """
+        self.assertEqual(self.formatted(text).decode(), textwrap.dedent(expected))
+
+    def test_style_from_other_tools_files(self):
+        text = "void f(int a) {\nif (a) {\nreturn;\n}\n}\n"
+        self.write({".editorconfig": "root = true\n[*]\nindent_size = 8\n[*.{slang,hlsl}]\nindent_style = tab\n"})
+        self.assertEqual(self.formatted(text).decode(), "void f(int a) {\n\tif (a) {\n\t\treturn;\n\t}\n}\n")
+
+        sections = (
+            "---\nLanguage: Cpp\nIndentWidth: 8\n---\nLanguage: CSharp\nBasedOnStyle: WebKit\nIndentWidth: '3' # Odd.\n"
+        )
+        self.write({".clang-format": sections + "SpaceBeforeParens: Never\n"})
+        self.assertEqual(self.formatted(text).decode(), "void f(int a)\n{\n   if(a) {\n      return;\n   }\n}\n")
+
+        self.write({"patois.json": {"format": {"indentWidth": 1}}})
+        self.assertEqual(self.formatted(text).decode(), "void f(int a)\n{\n if(a) {\n  return;\n }\n}\n")
+
+        self.write({".clang-format": "IndentWidth: [2\nUseTab: }\n"})
+        self.assertIn(".clang-format:", self.patois("fmt", "a b.slang", status=2).stderr)
+
     def test_changes_only_white_space_and_is_stable(self):
         generator = random.Random(6)
+        self.write({".clang-format": "ColumnLimit: 50\nBreakBeforeBraces: Allman\n"})
         for path in sorted((REPOSITORY / "tests/unit/sema/cases").glob("*.slang")):
             text = re.sub(r"//.*", "", path.read_text())
             shaken = re.sub(r"\s+", lambda _: generator.choice([" ", " ", "  ", "\n", "\n\t", " /* c */ "]), text)

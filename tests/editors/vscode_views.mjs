@@ -191,6 +191,40 @@ RWStructuredBuffer<float> turns;
       code.configure({});
     },
 
+    async "view: a layout follows its struct, and is written for the host"(write) {
+      write("lit.slang", "struct Light { float gain;\nfloat3 colour; }\nConstantBuffer<Light> light;\n");
+      await code.open("lit.slang", 1, 9);
+      await code.command("patois: Show Layout");
+      const frame = await view("layout");
+      await code.shows("section", /32 bytes, of which 16 are padding.*light in SPIR-V/, frame);
+      await code.open("lit.slang", 2, 1);
+      await code.page.keyboard.type("float range; ");
+      await code.shows("section", /32 bytes, of which 12 are padding/, frame);
+      await code.photograph("layout");
+      await code.click("button", "Write for the host", frame);
+      await code.shows(editorOf("Light.hpp"), /offsetof\(Light,\scolour\)\s==\s16/);
+    },
+
+    async "view: a refactoring asks for its name, and a header for its includer"(write) {
+      write("shared.slangh", "int twice(int n) {\nreturn\nn * FACTOR\n; }\n");
+      write("fine.slang", '#define FACTOR 2\n#include "shared.slangh"\n');
+      write("bare.slang", '#include "shared.slangh"\n');
+      await code.open("shared.slangh", 3, 1);
+      await code.lens("Seen through bare.slang", 0, isPicking);
+      await code.pick("fine.slang");
+      await code.shows(".codelens-decoration a", "Seen through fine.slang");
+
+      await code.open("shared.slangh", 3, 1);
+      await press("Shift+End");
+      await code.command("Refactor...");
+      await code.shows(".action-widget .monaco-list-row", "Extract a variable");
+      await press("Enter");
+      await code.shows(".quick-input-title", "Name of the variable");
+      await code.page.locator(".quick-input-box input").fill("doubled");
+      await press("Enter");
+      await code.shows(".view-line", /const\sint\sdoubled\s=\sn\s\*\sFACTOR;/);
+    },
+
     async "view: HLSL files are served, unless that is turned off"(write) {
       write("plain.hlsl", "float4 tint = absentInHlsl;\n");
       write("unreal.usf", "float4 tint = absentInUnreal;\n");

@@ -1,7 +1,10 @@
-foreach(suite features protocol clients jobs workspace compile_checks)
+foreach(suite features protocol clients jobs workspace compile_checks names refactorings layouts)
   patois_tool_test(lsp_${suite} tests/lsp python3 -B -m unittest test_${suite})
 endforeach()
 foreach(session rename soak)
   patois_tool_test(lsp_${session} tests/lsp python3 -B long_sessions.py ${session} $<TARGET_FILE:patois> ../bench/kernels
                    brdf.slang --count 60)
 endforeach()
+set(swept ../bench/kernels/brdf.slang ../cases/run/exits.slang ../cases/run/interfaces.slang)
+patois_tool_test(lsp_sweep_names tests/lsp python3 -B sweeps.py names $<TARGET_FILE:patois> ${swept})
+patois_tool_test(lsp_sweep_refactor tests/lsp python3 -B sweeps.py refactor $<TARGET_FILE:patois> ${swept} --each 2)

@@ -307,7 +307,6 @@ class Writing(ServerTest):
             ("struct S { int §size; }\nint f() { return missing.size; }", "z", "not clear"),
             ("int §a;", "1x", "not a valid name"),
             ("int §ab;\n#define GLUE(x) a##x\nint c = GLUE(b);", "z", "##"),
-            ("int §a;\n#if 0\nint b = a;\n#endif\n", "z", "inactive branch"),
         ]:
             with self.subTest(markup=markup):
                 self.start(markup)

@@ -217,6 +217,16 @@ void validateBearer(Context& cx, NodeId node, DeclId decl) {
   }
 }
 
+/// For the editor: the string of `[patchconstantfunc]` is a use of the function.
+void recordPatchFunction(Context& cx, NodeId word) {
+  if (!word || cx[word].kind != Kind::StringLiteral)
+    return;
+  const Overloads found = lookup(cx, cx[word].name);
+  const auto* function = llvm::find_if(found.items, [&](const Found& each) { return cx[each.decl].isFunction(); });
+  if (function != found.items.end())
+    record(cx, word, selfTerm(cx, function->decl));
+}
+
 void validateOtherAttribute(Context& cx, NodeId node, uint32_t site) {
   const NodeId path = cx.child(node, 0);
   if (path && cx[path].kind == Kind::Member && cx[path].name == completionPlaceholder)
@@ -255,6 +265,8 @@ void validateAttribute(Context& cx, NodeId node, DeclId decl, uint32_t site) {
     return validateOtherAttribute(cx, node, site);
 
   record(cx, node, selfTerm(cx, builtins[0]));
+  if (cx[node].attribute() == Attr::PatchConstantFunc)
+    recordPatchFunction(cx, cx.child(node, 1));
   if (isMisplaced(cx[node].attribute(), site)) {
     report(cx, node, misplacedAttribute, cx[node].name);
     return;

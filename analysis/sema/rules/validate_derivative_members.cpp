@@ -41,6 +41,9 @@ void validateDerivativeMember(Context& cx, NodeId attribute, DeclId decl) {
     return;
   }
 
+  if (owner)
+    record(cx, named, cx.terms.named(field.items[0].decl, field.items[0].outer));
+
   const TermId type = typeOf(cx, decl);
   const TermId self = selfType(cx, cx[decl].parent);
   const TermId derivative = differentialOf(cx, type);

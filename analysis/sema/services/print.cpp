@@ -2,6 +2,7 @@
 #include "analysis/sema/services/overloads.h"
 #include "analysis/sema/services/terms.h"
 #include "analysis/sema/store/resolve.h"
+#include "analysis/stdlib/library.h"
 
 namespace patois::sema {
 namespace {
@@ -29,6 +30,37 @@ std::string printOperation(Context& cx, const Term& term) {
   return std::string(names[term.value - static_cast<int64_t>(TermOp::SizeOf)]) + "(" + printList(cx, term.args) + ")";
 }
 
+/// By the alias that users write. Empty when there is none, as for a shape that is still generic.
+std::string printTexture(Context& cx, ArrayRef<TermId> arguments) {
+  enum Argument : uint8_t { Element, Shape, IsArray, IsMultisampled, Samples, Access, IsShadow, IsCombined, Format };
+  const auto valueOf = [&](Argument which) { return integerOf(cx, arguments[which]); };
+  constexpr const char* accesses[] = {"", "RW", "W", "RasterizerOrdered", "Feedback"};
+  StringRef shape = cx[arguments[Shape]].decl ? cx[cx[arguments[Shape]].decl].name.text() : "";
+  if (!shape.consume_front("__Shape") ||
+      !llvm::all_of(std::array{IsArray, IsMultisampled, Access, IsShadow, IsCombined}, valueOf) ||
+      static_cast<uint64_t>(*valueOf(Access)) >= std::size(accesses))
+    return "";
+
+  const bool isShadow = valueOf(IsShadow) != 0;
+  const bool isCombined = valueOf(IsCombined) != 0;
+  std::string name = accesses[*valueOf(Access)];
+  name += shape == "Buffer" ? "" : isCombined ? "Sampler" : isShadow ? "DepthTexture" : "Texture";
+  name += shape.str() + (valueOf(IsMultisampled) != 0 ? "MS" : "") + (valueOf(IsArray) != 0 ? "Array" : "");
+  name += isCombined && isShadow ? "Shadow" : "";
+  if (stdlib::find(name).empty())
+    return "";
+
+  Terms shown;
+  if (!isShadow)
+    shown.push_back(arguments[Element]);
+  if (!isShadow && shape != "Buffer")
+    shown.push_back(arguments[Samples]);
+  shown.push_back(arguments[Format]);
+  while (!shown.empty() && integerOf(cx, shown.back()) == 0)
+    shown.pop_back();
+  return shown.empty() ? name : name + "<" + printList(cx, shown) + ">";
+}
+
 std::string printNamed(Context& cx, TermId id) {
   const Term& term = cx[id];
   const Decl& d = cx[term.decl];
@@ -52,6 +84,11 @@ std::string printNamed(Context& cx, TermId id) {
     return print(cx, arguments[0]) + print(cx, arguments[1]) + "x" + print(cx, arguments[2]);
   if (isComplete && d.builtin == Builtin::Pointer && id == pointerType(cx, arguments[0]))
     return print(cx, arguments[0]) + "*";
+  const bool isResource = isComplete && d.builtin == Builtin::Opaque;
+  if (std::string alias = isResource && d.name == "_Texture" ? printTexture(cx, arguments) : ""; !alias.empty())
+    return alias;
+  if (isResource && d.name == "__SubpassImpl" && integerOf(cx, arguments[1]))
+    return (integerOf(cx, arguments[1]) == 0 ? "SubpassInput<" : "SubpassInputMS<") + print(cx, arguments[0]) + ">";
 
   std::string result;
   const size_t outerCount = std::min(arguments.size(), d.generics.size() - d.ownGenericCount);

@@ -3,13 +3,13 @@ import * as vscode from "vscode";
 import { Latest, onceSettled } from "./following";
 import { messageOf } from "./messages";
 import { Panel } from "./panel";
-import type { CheckpointReport, Subject, ToCheckpointView } from "./protocol";
+import type { CheckpointReport, Subject, ToPageView } from "./protocol";
 import { describeProblem } from "./places";
 import type { Server } from "./server";
 import { fileNameOf, subjectFor, uriOf } from "./subjects";
 
 export class CheckpointView {
-  private readonly panel: Panel<ToCheckpointView>;
+  private readonly panel: Panel<ToPageView>;
   private readonly latest = new Latest();
   private readonly comparison = new Latest();
   /** What slangc reported for the text as it is now. */

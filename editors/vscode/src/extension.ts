@@ -3,8 +3,10 @@ import * as vscode from "vscode";
 import { CheckpointView } from "./checkpoints";
 import { debug, plainFunctionLenses, provideDebugging, selectThread } from "./debugging";
 import { GeneratedCode } from "./generated";
+import { LayoutView } from "./layout";
 import { showFailure, withoutLinks } from "./messages";
 import type { Subject } from "./protocol";
+import { completed } from "./questions";
 import { Runner } from "./running";
 import { Server } from "./server";
 import { showStatus, switchConfiguration } from "./status";
@@ -63,10 +65,15 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     executeCommand: (command, given: unknown[], next): unknown => {
       const own = counterparts[command]?.command;
       if (own) return vscode.commands.executeCommand(own, ...given);
-      return command === "patois.call" && !vscode.workspace.isTrusted ? undefined : next(command, given);
+      if (command === "patois.call" && !vscode.workspace.isTrusted) return undefined;
+      return completed(server, command, given[0] as Subject).then(
+        (argument): unknown => argument && next(command, [argument]),
+        showFailure,
+      );
     },
   }));
   const checkpoints = new CheckpointView(context, server);
+  const layout = new LayoutView(context, server);
   const runner = new Runner(context, server);
   const generated = new GeneratedCode(context, server);
   const tests = new Tests(context, server);
@@ -74,6 +81,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
 
   const commands: Record<string, (given: Given) => Promise<void> | undefined> = {
     showCheckpoints: (given) => checkpoints.show(wholeFile(given)),
+    showLayout: () => layout.show(),
+    switchIncluder: async (given) => {
+      await vscode.commands.executeCommand("patois.chooseIncluder", wholeFile(given));
+    },
     resetComparison: () => checkpoints.resetComparison(),
     compareWithSlangc: () => checkpoints.compareWithSlangc(),
     runHere: async (given) => runner.run(await atCursor(server, given, "patois.run")),

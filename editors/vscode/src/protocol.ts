@@ -134,11 +134,16 @@ export interface Requests {
   "patois/compile": [{ target: string }, { code: string }];
   "patois/project": [object, Project];
   "patois/functions": [object, SourceFunction[]];
+  "patois/includers": [object, { current: string | null; candidates: string[] }];
+  "patois/layout": [
+    { position?: { line: number; character: number }; type?: string; format: "html" },
+    { type: string; html: string },
+  ];
   "patois/tests": [object, { line: number; label: string }[]];
   "patois/test": [{ line: number }, TestResult];
 }
 
-export type ToCheckpointView = { html: string; problems: string[]; reveal?: string } | { failure: string };
+export type ToPageView = { html: string; problems: string[]; reveal?: string } | { failure: string };
 
 export type ToResultView =
   | { kind: "start"; title: string; options?: Partial<RunOptions> }
@@ -153,4 +158,5 @@ export type FromView =
   | { kind: "run"; options: Partial<RunOptions> }
   | { kind: "debugWriter"; output: string; index: number }
   | { kind: "findNaN"; output: string }
+  | { kind: "writeHostHeader"; rules: string }
   | { kind: "cancel" };

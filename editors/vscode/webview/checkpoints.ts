@@ -1,30 +1,9 @@
-// Shows each new page of the server in place of the last, so that the scroll position stays.
-import type { ToCheckpointView } from "../src/protocol";
-import { element, start } from "./page";
+// The checkpoint view, which scrolls to the function that was asked for.
+import { showPages } from "./pages";
 
-const style = element("style");
-const banners = element("div", { className: "banners" });
-const content = element("main");
-document.head.append(style);
-document.body.append(banners, content);
-
-const showBanners = (texts: string[]) => {
-  banners.replaceChildren(...texts.map((text) => element("p", { className: "failure", role: "alert" }, text)));
-};
-
-start((message: ToCheckpointView) => {
-  content.classList.toggle("stale", "failure" in message);
-  if ("failure" in message) {
-    showBanners([message.failure]);
-    return;
-  }
-  showBanners(message.problems);
-  const page = new DOMParser().parseFromString(message.html, "text/html");
-  style.textContent = page.querySelector("style")?.textContent ?? "";
-  content.replaceChildren(...(page.querySelector("main")?.childNodes ?? []));
-  for (const row of content.querySelectorAll<HTMLElement>("h2, tr[data-line], .advice")) row.tabIndex = 0;
+showPages((content, reveal) => {
   [...content.querySelectorAll("h2 .name")]
-    .find((name) => name.textContent === message.reveal)
+    .find((name) => name.textContent === reveal)
     ?.closest("section")
     ?.scrollIntoView({ block: "nearest" });
 });
