@@ -152,8 +152,7 @@ void Indenter::advance(size_t index, int column, bool startsLine) {
       scope.start = index;
       declaresType = false;
     }
-    declaresType |=
-        llvm::is_contained({"struct", "class", "interface", "extension", "enum", "cbuffer", "tbuffer"}, piece.text);
+    declaresType |= llvm::is_contained({"struct", "class", "interface", "enum", "cbuffer", "tbuffer"}, piece.text);
     if (piece.is("namespace"))
       firstWord = piece.text;
     if (piece.is("if"))

@@ -63,7 +63,11 @@ bool isSpaced(llvm::ArrayRef<Piece> pieces, size_t index, bool isInList, const S
 
 bool isAligned(llvm::ArrayRef<Piece> pieces, size_t index) {
   const Piece& piece = pieces[index];
-  const auto isNear = [&](const Piece& other) { return std::abs(other.line - piece.line) <= farthestRow; };
+  const auto isNear = [&](const Piece& other) {
+    const bool endsBlock =
+        other.startsLine && other.is("}") && other.partner >= 0 && pieces[other.partner].role != Role::ListBrace;
+    return std::abs(other.line - piece.line) <= farthestRow && (!endsBlock || other.line == piece.line);
+  };
   for (size_t other = index; other > 1 && index - other < mostPiecesCompared && isNear(pieces[other - 1]); --other)
     if (standsInLineWith(piece, pieces[other - 1]))
       return true;

@@ -337,8 +337,8 @@ bool isAtCall(const ide::View& view, FileRange selection) {
   if (!name || name->declares || selection.end > name->range.end || !Site::around(view, selection))
     return false;
   const Decl& decl = view.program[name->decl];
-  return decl.kind == DeclKind::Function && !view.program.isInLibrary(decl.place) &&
-         ide::callOf(view.tree(name->place.tree), name->place.node);
+  return decl.kind == DeclKind::Function && view.program[name->target].kind == TermKind::Named &&
+         !view.program.isInLibrary(decl.place) && ide::callOf(view.tree(name->place.tree), name->place.node);
 }
 
 Plan inlineFunction(const Request& request) {

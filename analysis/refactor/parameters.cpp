@@ -1,4 +1,5 @@
-// Adds a parameter to a function or removes one, with its argument at every call in the workspace.
+// Adds a parameter to a function or removes one, with its argument at every call in the workspace. A requirement
+// changes together with its implementations.
 #include "analysis/ide/mentions.h"
 #include "analysis/ide/written.h"
 #include "analysis/refactor/effects.h"
@@ -61,13 +62,23 @@ List listAt(const ide::View& view, const ide::Occurrence& use) {
   return list;
 }
 
+/// The function, with the requirements that it satisfies.
+std::vector<DeclId> familyOf(sema::Program& program, DeclId function) {
+  std::vector<DeclId> family = ide::requirementsOf(program, function);
+  llvm::erase_if(family, [&](DeclId required) {
+    return program[required].parameters.size() != program[function].parameters.size();
+  });
+  family.push_back(function);
+  return family;
+}
+
 void requireOwnSignature(const ide::View& view, DeclId function) {
   sema::Program& program = view.program;
   const Decl& decl = program[function];
   const std::string quoted = "'" + decl.name.str() + "'";
   require(ide::isWordCharacter(decl.name.text().front()), "an operator has a fixed number of operands");
-  require(program[decl.parent].kind != DeclKind::Interface && ide::requirementsOf(program, function).empty(),
-          "an interface gives " + quoted + " its parameters");
+  for (const DeclId member : familyOf(program, function))
+    require(!program.isInLibrary(program[member].place), "the standard library gives " + quoted + " its parameters");
   require(!decl.has(Trait::Export) && !decl.has(Trait::Extern), "code outside the workspace may call " + quoted);
 
   const auto hasSemantic = [&](DeclId part) { return static_cast<bool>(sema::semanticOf(program, part)); };
@@ -82,7 +93,7 @@ void requireOwnSignature(const ide::View& view, DeclId function) {
 void requireUnused(sema::Program& program, DeclId function, size_t index) {
   const Decl& parameter = program[program[function].parameters[index]];
   const FileRange whole = ide::extentOf(program, program[function].place);
-  const std::string reason = "the function uses '" + parameter.name.str() + "'";
+  const std::string reason = "the function at " + ide::placeOf(whole) + " uses '" + parameter.name.str() + "'";
   const ide::WrittenText written(*whole.file);
   require(llvm::count_if(written.mentionsOf(parameter.name.text()),
                          [&](const ide::Token* mention) {
@@ -103,6 +114,14 @@ using EditList = llvm::function_ref<TextEdit(const List&, const ide::View&, cons
 Plan editLists(const Request& request, DeclId function, size_t count, EditList edit) {
   requireOwnSignature(request.view, function);
   const ide::Identity wanted = ide::identityOf(request.view.program, function);
+  std::vector<ide::Identity> family;
+  for (const DeclId member : familyOf(request.view.program, function))
+    family.push_back(ide::identityOf(request.view.program, member));
+  const auto belongs = [&](sema::Program& program, DeclId decl) {
+    return program[decl].isFunction() && llvm::any_of(familyOf(program, decl), [&](DeclId member) {
+             return llvm::is_contained(family, ide::identityOf(program, member));
+           });
+  };
   const Text name = wanted.name.text();
   const std::string qualified = request.view.program.print(request.view.program.selfTerm(function));
 
@@ -115,7 +134,7 @@ Plan editLists(const Request& request, DeclId function, size_t count, EditList e
     for (const uint32_t number : ide::treesMentioning(view, name))
       for (const ide::Occurrence& use : view.occurrences(number, name)) {
         resolved.push_back(use.range);
-        if (ide::identityOf(program, use.decl) == wanted) {
+        if (belongs(program, use.decl)) {
           isInReach = true;
           plan.edits.push_back(edit(listAt(view, use), view, use));
         } else if (program[use.decl].isFunction() && Text(program.print(program.selfTerm(use.decl))).split('<').first ==
@@ -167,17 +186,20 @@ Plan addParameter(const Request& request) {
   const auto parameters = signature.explicitParameters();
   const size_t index = parameters.take_until([](const SignatureParameter& each) { return each.hasDefault; }).size();
 
-  const Text whole = ide::textOf(ide::extentOf(program, program[ide::definitionOf(program, function)].place));
+  const Text own = ide::textOf(ide::extentOf(program, program[ide::definitionOf(program, function)].place));
   std::string declaration = request.answers.declaration;
   for (unsigned count = 1; declaration.empty(); ++count)
-    if (const std::string name = "added" + (count > 1 ? std::to_string(count) : ""); !ide::containsWord(whole, name))
+    if (const std::string name = "added" + (count > 1 ? std::to_string(count) : ""); !ide::containsWord(own, name))
       declaration = "float " + name;
   const Text named = Text(declaration).split('[').first.rtrim().rsplit(' ').second;
-  require(named.empty() || !ide::containsWord(whole, named), "the function already uses the name '" + named + "'");
 
   const std::string value = request.answers.value.empty() ? "0" : request.answers.value;
   return editLists(request, function, parameters.size() + 1,
-                   [&](const List& list, const ide::View&, const ide::Occurrence& use) {
+                   [&](const List& list, const ide::View& view, const ide::Occurrence& use) {
+                     const Text whole = use.declares ? ide::textOf(ide::extentOf(view.program, use.place)) : "";
+                     require(named.empty() || !ide::containsWord(whole, named),
+                             "the function at " + ide::placeOf(use.range) + " already uses the name '" + named + "'");
+
                      const std::string& text = use.declares ? declaration : value;
                      if (list.items.empty())
                        return TextEdit{list.between(0), text};
@@ -201,10 +223,11 @@ Plan removeParameter(const Request& request) {
   const DeclId parameter = request.view.occurrenceAt(request.selection.begin)->decl;
   const DeclId function = program[parameter].parent;
   const size_t index = llvm::find(program[function].parameters, parameter) - program[function].parameters.begin();
-  requireUnused(program, ide::definitionOf(program, function), index);
 
   const size_t count = program[function].parameters.size() - 1;
   return editLists(request, function, count, [&](const List& list, const ide::View& view, const ide::Occurrence& use) {
+    if (use.declares)
+      requireUnused(view.program, use.decl, index);
     if (index >= list.items.size())
       return TextEdit();
     if (!use.declares && use.place.tree > 0)

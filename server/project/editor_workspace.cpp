@@ -152,7 +152,8 @@ bool EditorWorkspace::visitIn(Document& document, ProgramsByProject& programs, i
     return true;
   }
   // The header is no longer included there.
-  return std::exchange(document.context, file->path()) != file->path() && visitIn(document, programs, visit);
+  const std::string old = std::exchange(document.context, contextOf(*file, programs));
+  return document.context != old && visitIn(document, programs, visit);
 }
 
 bool EditorWorkspace::visit(const std::string& path, ide::Visitor visit) {

@@ -186,6 +186,14 @@ class Parameters(RefactoringTest):
         self.refuses("addParameter", "int §g(int a) { return a; }\nint g(int a, int b) { return b; }", "overload")
         self.refuses("addParameter", "int §g() { return 1; }\n#if 0\nint n = g();\n#endif\n", "inactive")
 
+    def test_a_requirement_changes_with_its_implementations(self):
+        code = "interface I { int at(int n); }\nstruct A : I { int §at(int n) { return 1; } }\n"
+        code += "struct B : I { int at(int n) { return %s; } }\nint f<T : I>(T t) { return t.at(3); }"
+        self.gives("addParameter", code % 2, "at(int n, float added); }", "added) { return 2; }", "t.at(3, 0)")
+        code = code.replace("§at(int n", "at(int §n")
+        self.gives("removeParameter", code % 2, "int at(); }", "at() { return 2; }", "t.at()")
+        self.refuses("removeParameter", code % "n", "main.slang:3 uses 'n'")
+
     def test_remove(self):
         name = "removeParameter"
         self.gives(

@@ -51,6 +51,10 @@ class Sequences(ServerTest):
         with Client(shlex.join([os.environ["PATOIS"], "lsp"]), {}, 120) as client:
             client.initialize(self.root)
             fresh = {each: Document(client, document.uri, document.text) for each, document in documents.items()}
+            # Which file a header is seen through does depend on where the user has been.
+            where = {"textDocument": {"uri": documents[name].uri}}
+            if includer := self.client.ask("patois/includers", where)["current"]:
+                client.ask("patois/chooseIncluder", where | {"includer": includer})
             self.assertEqual(answers_of(documents[name], points), answers_of(fresh[name], points), name)
 
     def follow(self, seed):
