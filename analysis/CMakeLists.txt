@@ -10,7 +10,7 @@ patois_library(patois_ir FOLDERS ir LINKS patois_base)
 
 add_executable(index_library ${PROJECT_SOURCE_DIR}/tools/index_library.cpp)
 target_link_libraries(index_library PRIVATE patois_base)
-target_compile_options(index_library PRIVATE -Werror)
+patois_strict(index_library)
 set_target_properties(index_library PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tools)
 file(GLOB library_sources CONFIGURE_DEPENDS stdlib/*.slang)
 add_custom_command(OUTPUT library_index.cpp COMMAND index_library library_index.cpp ${library_sources}
@@ -27,5 +27,12 @@ add_custom_command(OUTPUT catalogue_pages.cpp DEPENDS ${embed_catalogue} ${catal
                    COMMAND ${CMAKE_COMMAND} "-DPAGES=${catalogue_pages}" -DOUTPUT=catalogue_pages.cpp -P ${embed_catalogue})
 patois_library(patois_catalogue FOLDERS catalogue LINKS patois_base)
 target_sources(patois_catalogue PRIVATE catalogue_pages.cpp)
-# Their thread-local variables must be reachable from the shared library too.
-set_source_files_properties(base/name.cpp syntax/parser.cpp syntax/parser_memory.cpp PROPERTIES COMPILE_OPTIONS -fPIC)
+
+set(thread_local base/name.cpp base/crash_guard.cpp syntax/parser.cpp syntax/parser_memory.cpp)
+if(NOT WIN32)
+  # Their thread-local variables must be reachable from the shared library too.
+  set_source_files_properties(${thread_local} PROPERTIES COMPILE_OPTIONS -fPIC)
+elseif(CMAKE_CXX_FLAGS MATCHES -femulated-tls)
+  # Emulated ones take a lock at each use, and are freed before their destructors run.
+  set_source_files_properties(${thread_local} PROPERTIES COMPILE_OPTIONS -fno-emulated-tls)
+endif()

@@ -2,12 +2,26 @@
 add_library(patois_common INTERFACE)
 target_include_directories(patois_common INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 target_include_directories(patois_common SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_compile_options(patois_common INTERFACE -Wall -Wextra -Wno-missing-field-initializers -ffunction-sections
-                                               -fdata-sections)
+if(MSVC)
+  target_compile_options(patois_common INTERFACE /W3 /utf-8 /bigobj /permissive- /Zc:preprocessor)
+else()
+  target_compile_options(patois_common INTERFACE -Wall -Wextra -Wno-missing-field-initializers -ffunction-sections
+                                                 -fdata-sections)
+  target_link_options(patois_common INTERFACE LINKER:--gc-sections)
+endif()
+if(WIN32)
+  target_compile_definitions(patois_common INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
+else()
+  target_link_options(patois_common INTERFACE LINKER:--as-needed)
+endif()
 # g++ 12 gives this wrongly, inside LLVM's containers.
 target_compile_options(patois_common INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
-target_link_options(patois_common INTERFACE LINKER:--as-needed LINKER:--gc-sections)
 target_link_libraries(patois_common INTERFACE LLVMSupport Threads::Threads)
+
+# patois_strict(TARGET): its warnings are errors.
+function(patois_strict target)
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C,CXX>:$<IF:$<BOOL:${MSVC}>,/WX,-Werror>>)
+endfunction()
 
 # patois_library(NAME FOLDERS folder... [LINKS target...]): a static library of every .cpp file below the folders.
 function(patois_library name)
@@ -16,7 +30,7 @@ function(patois_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${arg_FOLDERS})
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC patois_common ${arg_LINKS})
-  target_compile_options(${name} PRIVATE -Werror)
+  patois_strict(${name})
 endfunction()
 
 # patois_test(NAME FOLDERS folder... [LINKS target...]): a GoogleTest executable of every .cpp file in the folders.

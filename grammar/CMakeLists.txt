@@ -6,7 +6,9 @@ include(GNUInstallDirs)
 add_library(slang_parser OBJECT src/parser.c src/scanner.c)
 target_include_directories(slang_parser PRIVATE src)
 set_target_properties(slang_parser PROPERTIES C_STANDARD 11 POSITION_INDEPENDENT_CODE ON)
-set_source_files_properties(src/scanner.c PROPERTIES COMPILE_OPTIONS "-Wall;-Wextra;-Werror")
+if(NOT MSVC)
+  set_source_files_properties(src/scanner.c PROPERTIES COMPILE_OPTIONS "-Wall;-Wextra;-Werror")
+endif()
 add_library(tree-sitter-slang SHARED $<TARGET_OBJECTS:slang_parser>)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -17,7 +19,8 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 # Editors find it from where `patois` is, in the build folder as when installed.
-set_target_properties(tree-sitter-slang PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib/patois)
+set_target_properties(tree-sitter-slang PROPERTIES PREFIX lib LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib/patois
+                                                   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib/patois)
 add_library(patois_grammar STATIC $<TARGET_OBJECTS:slang_parser>)
 add_dependencies(patois_grammar tree-sitter-slang)
 find_library(TREE_SITTER_LIBRARY NAMES libtree-sitter.a tree-sitter REQUIRED)

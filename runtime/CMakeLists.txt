@@ -1,4 +1,6 @@
+find_path(STB_HEADERS stb/stb_image.h REQUIRED)
 patois_library(patois_data FOLDERS data LINKS patois_flat nlohmann_json::nlohmann_json)
+target_include_directories(patois_data SYSTEM PRIVATE ${STB_HEADERS})
 
 patois_library(patois_interpreter FOLDERS interpreter LINKS patois_data)
 
@@ -7,12 +9,11 @@ patois_library(patois_devices FOLDERS devices LINKS patois_interpreter patois_cp
 if(PATOIS_JIT)
   llvm_map_components_to_libnames(jit orcjit)
   find_library(SLEEF_LIBRARY sleef REQUIRED)
-  # Only kernels call SLEEF, by name, so the linker must keep it although nothing in the executable does.
-  target_link_libraries(patois_devices PUBLIC ${jit} "-Wl,--push-state,--no-as-needed,${SLEEF_LIBRARY},--pop-state")
+  target_link_libraries(patois_devices PUBLIC ${jit} ${SLEEF_LIBRARY})
   # Nothing links it. It keeps the stand-ins of the other kind of build compiling.
   patois_library(patois_without_jit FOLDERS without_jit ${PROJECT_SOURCE_DIR}/compiler/targets/without_jit)
 else()
-  set_source_files_properties(devices/cpu.cpp PROPERTIES HEADER_FILE_ONLY ON)
+  set_source_files_properties(devices/cpu.cpp devices/cpu_jit.cpp PROPERTIES HEADER_FILE_ONLY ON)
   target_sources(patois_devices PRIVATE without_jit/cpu.cpp)
 endif()
 target_include_directories(patois_devices SYSTEM PRIVATE ${VULKAN_HEADERS} ${SPIRV_HEADERS})
@@ -22,6 +23,10 @@ patois_library(patois_tasks FOLDERS tasks LINKS patois_devices patois_pipeline)
 patois_library(patois_calls FOLDERS calls LINKS patois_devices patois_pipeline patois_probe)
 patois_library(patois_debug FOLDERS debug LINKS patois_devices patois_pipeline)
 
+# Its interface is C++, which the compilers for Windows do not share.
+if(WIN32)
+  return()
+endif()
 # The installed library. It exports its header's names alone, so its LLVM cannot meet that of a program.
 add_library(patois-tasks SHARED $<TARGET_OBJECTS:patois_tasks>)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/tasks/exports.map)

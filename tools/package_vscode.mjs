@@ -30,9 +30,9 @@ await build({
 });
 
 const manifest = JSON.parse(fs.readFileSync("package.json", "utf8"));
-manifest.version = execFileSync(path.join(stage, "bin/patois"), ["--version"], { encoding: "utf8" }).split(/\s/)[1];
+const { version, vscode: target } = JSON.parse(fs.readFileSync(path.join(built, "packages.json"), "utf8"));
+manifest.version = version;
 fs.writeFileSync(path.join(stage, "package.json"), JSON.stringify({ ...manifest, files: fs.readdirSync(stage) }));
-const target = `${process.platform}-${process.arch}`;
 fs.mkdirSync(output, { recursive: true });
 await createVSIX({
   cwd: stage,

@@ -4,7 +4,7 @@
 import argparse
 import base64
 import hashlib
-import platform
+import json
 import subprocess
 import tempfile
 import zipfile
@@ -18,11 +18,10 @@ def main() -> None:
     parser.add_argument("build", type=Path, help="a build folder")
     parser.add_argument("into", type=Path, help="the folder for the wheel")
     options = parser.parse_args()
-    said = subprocess.run([options.build / "bin/patois", "--version"], check=True, capture_output=True, text=True)
-    version = said.stdout.split()[-1]
+    facts = json.loads((options.build / "packages.json").read_text())
+    version = facts["version"]
     name = f"patois-{version}"
-    # Not manylinux: the executables need the system's libzstd, and the C library that they were built with.
-    tag = f"py3-none-linux_{platform.machine()}"
+    tag = f"py3-none-{facts['wheel']}"
 
     files = {f"patois/{each}": (ROOT / "python/patois" / each).read_bytes() for each in ("__init__.py", "py.typed")}
     with tempfile.TemporaryDirectory() as staging:
@@ -34,7 +33,7 @@ def main() -> None:
             files[f"{name}.data/{scheme}"] = path.read_bytes()
     files[f"{name}.dist-info/METADATA"] = (
         f"Metadata-Version: 2.1\nName: patois\nVersion: {version}\n"
-        "Summary: Checks Slang shaders and their derivatives\nRequires-Python: >=3.11\nRequires-Dist: numpy\n"
+        "Summary: Checks Slang shaders and their derivatives\nRequires-Python: >=3.9\nRequires-Dist: numpy\n"
     ).encode()
     files[f"{name}.dist-info/WHEEL"] = (
         f"Wheel-Version: 1.0\nGenerator: patois\nRoot-Is-Purelib: false\nTag: {tag}\n".encode()

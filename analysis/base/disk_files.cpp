@@ -1,6 +1,7 @@
 #include "analysis/base/disk_files.h"
 
 #include "analysis/base/module_file.h"
+#include "analysis/base/spelling.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/ConvertUTF.h>
@@ -50,7 +51,7 @@ std::string normalPath(llvm::StringRef path) {
   std::ignore = llvm::sys::fs::make_absolute(result);
   llvm::sys::path::remove_dots(result, true);
   llvm::sys::path::make_preferred(result);
-  return std::string(result);
+  return usualSpelling(result);
 }
 
 void DiskFiles::load(Entry& entry, const std::string& path) {

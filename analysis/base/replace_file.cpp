@@ -1,5 +1,7 @@
 #include "analysis/base/replace_file.h"
 
+#include "analysis/base/spelling.h"
+
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -20,6 +22,18 @@ std::error_code writeAll(llvm::raw_fd_ostream& out, llvm::StringRef contents) {
   return error;
 }
 
+struct InUse final : std::error_category {
+  const char* name() const noexcept override { return "patois"; }
+  std::string message(int /*code*/) const override { return "another program has it open; close it there"; }
+};
+const InUse inUse;
+
+/// Windows replaces an open file only if every program that has it open allows that. LLVM waits a moment for them.
+std::error_code moveOver(const llvm::Twine& from, const llvm::Twine& to) {
+  const std::error_code error = fs::rename(from, to);
+  return isWindows && error == std::errc::permission_denied ? std::error_code(1, inUse) : error;
+}
+
 /// Not `llvm::writeToOutput`, which puts the new file in place although the disk filled while it was written.
 std::error_code replace(llvm::StringRef path, llvm::StringRef contents) {
   fs::file_status old;
@@ -29,11 +43,12 @@ std::error_code replace(llvm::StringRef path, llvm::StringRef contents) {
     llvm::raw_fd_ostream device(path, error);
     return error ? error : writeAll(device, contents);
   }
-  llvm::SmallString<256> target(path);
   if (exists && !fs::can_write(path))
     return std::make_error_code(std::errc::permission_denied);
-  if (const std::error_code error = exists ? fs::real_path(path, target) : std::error_code())
-    return error;
+  // A link stays one. A new file has no real path yet, and some of Windows' drives never give one.
+  llvm::SmallString<256> target;
+  if (fs::real_path(path, target) || target.empty())
+    target = path;
   int descriptor = -1;
   // The name is made here, because LLVM would take a '%' in the folder's name for a place to vary.
   const std::string name = llvm::formatv("{0}.{1:x-}.tmp", target, llvm::sys::Process::GetRandomNumber());
@@ -43,9 +58,9 @@ std::error_code replace(llvm::StringRef path, llvm::StringRef contents) {
   llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/false);
   std::error_code error = writeAll(out, contents);
   if (!error && exists)
-    error = fs::setPermissions(descriptor, old.permissions());
+    error = fs::setPermissions(name, old.permissions());
   if (const std::error_code closed = llvm::sys::Process::SafelyCloseFileDescriptor(descriptor); !error)
-    error = closed ? closed : fs::rename(name, target);
+    error = closed ? closed : moveOver(name, target);
   if (error)
     std::ignore = fs::remove(name);
   llvm::sys::DontRemoveFileOnSignal(name);

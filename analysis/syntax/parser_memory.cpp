@@ -6,7 +6,6 @@
 
 #include <array>
 #include <cstring>
-#include <mutex>
 
 namespace patois::syntax {
 namespace {
@@ -69,9 +68,9 @@ void* reallocate(void* block, size_t size) {
 
 void poolParserMemory() {
   // The sanitizer has to see every block.
-  static std::once_flag once;
-  if (!LLVM_ADDRESS_SANITIZER_BUILD)
-    std::call_once(once, ts_set_allocator, allocate, allocateZeroed, reallocate, release);
+  if (!LLVM_ADDRESS_SANITIZER_BUILD) {
+    [[maybe_unused]] static const bool once = (ts_set_allocator(allocate, allocateZeroed, reallocate, release), true);
+  }
 }
 
 } // namespace patois::syntax

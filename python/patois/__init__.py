@@ -1,5 +1,7 @@
 """Checks Slang code and its derivatives from Python. Each function runs the `patois` command of the same name."""
 
+from __future__ import annotations
+
 import importlib.metadata
 import json
 import os
@@ -8,14 +10,17 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, TypeAlias, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Union
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+if TYPE_CHECKING:
+    from typing import TypeAlias, Unpack
+
 __all__ = ["Call", "CheckFailed", "Error", "Inputs", "call", "check", "checkpoints", "gradcheck"]
 
-File: TypeAlias = str | os.PathLike[str]
+File: TypeAlias = Union[str, os.PathLike[str]]
 #: An array or a number; a struct's fields by name; or text as `--bind` takes it, such as "random:4x3".
 Value: TypeAlias = "ArrayLike | Mapping[str, Value]"
 Compiler: TypeAlias = Literal["patois", "slangc"]

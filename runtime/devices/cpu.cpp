@@ -1,12 +1,13 @@
 // Runs kernels on this machine's cores, through LLVM's ORC JIT.
+#include "analysis/base/crash_guard.h"
 #include "compiler/targets/cpu/compile.h"
+#include "runtime/devices/cpu_jit.h"
 #include "runtime/devices/flat_device.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/LLJIT.h>
 #include <llvm-c/Target.h>
 #include <llvm/Support/Allocator.h>
-#include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/ThreadPool.h>
 #include <llvm/Support/thread.h>
@@ -52,7 +53,7 @@ public:
   llvm::Error load(const flat::Interface& loaded, llvm::StringRef object) {
     kernel = &loaded;
     codeBytes = object.size();
-    if (llvm::Error error = llvm::unwrap(LLVMOrcCreateLLJIT(&jit, nullptr)))
+    if (llvm::Error error = createJit(jit))
       return error;
     LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(object.data(), object.size(), "kernel");
     if (llvm::Error error = llvm::unwrap(LLVMOrcLLJITAddObjectFile(jit, LLVMOrcLLJITGetMainJITDylib(jit), buffer)))
@@ -102,7 +103,7 @@ private:
     std::vector<void*> waiting(gangs.size());
 
     Groups group{};
-    const bool survived = llvm::CrashRecoveryContext().RunSafely([&] {
+    const bool survived = runsWithoutCrash([&] {
       for (uint64_t first = 0; (first = launch.next.fetch_add(launch.batch)) < launch.count;) {
         for (uint64_t index = first; index < std::min(first + launch.batch, launch.count) && !launch.hasEnded;
              ++index) {
@@ -153,7 +154,6 @@ private:
 class Cpu final : public FlatDevice {
 public:
   explicit Cpu(unsigned lanes) : lanes(lanes) {
-    llvm::CrashRecoveryContext::Enable();
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
   }

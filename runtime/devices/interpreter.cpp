@@ -27,7 +27,7 @@ public:
   }
 
   Target target() const override { return Target::Cpu; }
-  std::string description() const override { return "one thread at a time, for checking and debugging"; }
+  std::string description() const override { return options.description; }
   DebugLevel marks() const override {
     return options.debugger ? DebugLevel::Variables : options.checks.empty() ? DebugLevel::None : DebugLevel::Lines;
   }

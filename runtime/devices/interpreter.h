@@ -25,6 +25,7 @@ struct InterpreterOptions {
   std::vector<uint32_t> checks;
   /// When set, it runs each launch in the device's place, and the code's marks show variables.
   std::function<llvm::Error(const InterpretedLaunch&)> debugger;
+  const char* description = "one thread at a time, for checking and debugging";
 };
 
 /// Those of `--sanitize`.

@@ -5,12 +5,13 @@
 #include "server/cli/commands.h"
 #include "server/cli/file_progress.h"
 #include "server/cli/report.h"
-#include "server/process/threads.h"
 #include "server/process/worker_process.h"
+#include "server/system/start.h"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Threading.h>
+#include <llvm/Support/thread.h>
 
 #include <atomic>
 
@@ -67,7 +68,7 @@ public:
     const size_t cores = llvm::hardware_concurrency().compute_thread_count();
     std::vector<llvm::thread> threads;
     for (size_t i = 0; i < std::min(cores, subjects.size()); ++i)
-      threads.emplace_back(process::analysisStackSize, [this] { work(); });
+      threads.emplace_back(system::analysisStackSize, [this] { work(); });
     for (llvm::thread& thread : threads)
       thread.join();
     progress.erase();
@@ -245,7 +246,7 @@ int check(const CheckArguments& arguments, const SourceArguments& source) {
   auto checker = checkPaths(arguments, source);
   if (checker && arguments.fix) {
     bool fixed = false;
-    llvm::thread(process::analysisStackSize, [&] { fixed = fixFiles(checker->pathsWithErrors(), source); }).join();
+    llvm::thread(system::analysisStackSize, [&] { fixed = fixFiles(checker->pathsWithErrors(), source); }).join();
     checker = fixed ? checkPaths(arguments, source) : nullptr;
   }
   if (!checker)

@@ -128,6 +128,48 @@ void printFish(llvm::ArrayRef<Command> commands, llvm::raw_ostream& out) {
   }
 }
 
+std::string powerShellWord(Text text) { return "'" + replaced(text, "'", "''") + "'"; }
+
+/// A table from a command and the word before the cursor to what may follow. `*` stands for any word.
+void printPowerShell(llvm::ArrayRef<Command> commands, llvm::raw_ostream& out) {
+  const auto entry = [](Text word, Text help) {
+    return "    ,@(" + powerShellWord(word) + ", " + powerShellWord(help) + ")\n";
+  };
+  const auto row = [&](const std::string& key, const std::string& entries) {
+    out << "  " << powerShellWord(key) << " = @(\n" << entries << "  )\n";
+  };
+
+  out << "Register-ArgumentCompleter -Native -CommandName patois, patois.exe -ScriptBlock {\n"
+         "param($word, $line, $cursor)\n$table = @{\n";
+  std::string names;
+  for (const Command& command : commands) {
+    names += entry(command.name, command.help);
+    std::string options = entry("--help", "Describe the command");
+    for (const Option& option : allOptionsOf(command)) {
+      std::string choices;
+      for (const Text choice : llvm::split(option.choices, ' '))
+        choices += entry(choice, choice);
+      if (!option.choices.empty())
+        row(command.name + " " + (option.isPositional() ? command.name : option.name), choices);
+      if (!option.isPositional())
+        options += entry(option.name, option.help.empty() ? option.name : option.help);
+    }
+    row(command.name + " *", options);
+  }
+  row("", names);
+  out << R"script(}
+$before = @($line.CommandElements | Where-Object { $_.Extent.EndOffset -lt $cursor } | ForEach-Object { "$_" })
+$last = if ($word.StartsWith('-')) { '*' } else { $before[-1] }
+$key = if ($before.Count -lt 2) { '' } else { "$($before[1]) $last" }
+foreach ($each in $table[$key]) {
+  if ($each[0].StartsWith($word)) {
+    [System.Management.Automation.CompletionResult]::new($each[0], $each[0], 'ParameterValue', $each[1])
+  }
+}
+}
+)script";
+}
+
 std::string roff(Text text) { return "\\&" + replaced(replaced(text, "\\", "\\e"), "-", "\\-"); }
 
 void printRoff(llvm::ArrayRef<Option> options, llvm::raw_ostream& out) {
@@ -140,7 +182,10 @@ void printRoff(llvm::ArrayRef<Option> options, llvm::raw_ostream& out) {
 } // namespace
 
 void printCompletions(const CLI::App& app, Text shell, llvm::raw_ostream& out) {
-  (shell == "bash" ? printBash : shell == "zsh" ? printZsh : printFish)(commandsOf(app), out);
+  (shell == "bash"   ? printBash
+   : shell == "zsh"  ? printZsh
+   : shell == "fish" ? printFish
+                     : printPowerShell)(commandsOf(app), out);
 }
 
 void printManual(const CLI::App& app, llvm::raw_ostream& out) {

@@ -7,7 +7,9 @@
 #include "server/cli/describe.h"
 #include "server/cli/explain.h"
 #include "server/cli/slangc.h"
+#include "server/cli/wildcards.h"
 #include "server/lsp/serve.h"
+#include "server/system/start.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -16,8 +18,6 @@
 #include <llvm/Support/InitLLVM.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/PrettyStackTrace.h>
-
-#include <csignal>
 
 namespace patois::cli {
 namespace {
@@ -248,16 +248,18 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
   declareCompile(app, arguments);
   app.add_subcommand("completions", "Print the completion script for a shell")
       ->footer("")
-      ->add_option("SHELL", arguments.shell, "bash, zsh or fish")
+      ->add_option("SHELL", arguments.shell, "bash, zsh, fish or powershell")
       ->required()
-      ->check(CLI::IsMember({"bash", "zsh", "fish"}));
+      ->check(CLI::IsMember({"bash", "zsh", "fish", "powershell"}));
   app.add_subcommand("manual", "Print the manual page, for 'man -l -'")->footer("");
 }
 
 /// The first source is the request's file, and each of the others is linked once.
 void orderInputs(worker::Request& request) {
-  std::vector<std::string> inputs{request.file};
-  for (const std::string& path : request.linked)
+  request.linked.insert(request.linked.begin(), request.file);
+  std::vector<std::string> inputs;
+  for (const std::string& path :
+       request.command == worker::Command::Compile ? expandWildcards(request.linked) : request.linked)
     if (llvm::none_of(inputs, [&](const std::string& other) { return normalPath(other) == normalPath(path); }))
       inputs.push_back(path);
   if (const auto source = llvm::find_if_not(inputs, isModuleFile); source != inputs.end())
@@ -339,6 +341,8 @@ int runCommand(std::vector<std::string> words, bool isSlangc) {
     arguments.shell.empty() ? printManual(app, llvm::outs()) : printCompletions(app, arguments.shell, llvm::outs());
     return Success;
   }
+  for (std::vector<std::string>* paths : {&arguments.check.paths, &arguments.format.paths, &arguments.tests})
+    *paths = expandWildcards(*paths);
   if (app.got_subcommand("lsp"))
     return lsp::serve(std::move(arguments.source.flags));
   if (app.got_subcommand("dap"))
@@ -356,8 +360,9 @@ int runCommand(std::vector<std::string> words, bool isSlangc) {
   return delegate(std::move(arguments.request), arguments.source, arguments.output);
 }
 
-int runProgram(llvm::StringRef name, const std::vector<std::string>& words) {
-  if (!isNamedSlangc(name))
+int runProgram(llvm::ArrayRef<std::string> commandLine) {
+  const std::vector<std::string> words = commandLine.drop_front();
+  if (!isNamedSlangc(commandLine.front()))
     return runCommand(words, false);
   const auto translated = translateSlangc(words);
   return translated ? runCommand(*translated, true) : Success;
@@ -379,9 +384,6 @@ int finishOutput(int status) {
 int main(int argc, char** argv) {
   const llvm::InitLLVM llvm(argc, argv, /*InstallPipeSignalExitHandler=*/false);
   llvm::setBugReportMsg("patois crashed. Please report this, with the command and its input.\n");
-#ifdef SIGPIPE
-  // A worker that dies before it has read its request is reported, and must not end this process.
-  std::signal(SIGPIPE, SIG_IGN);
-#endif
-  return patois::cli::finishOutput(patois::cli::runProgram(argv[0], {argv + 1, argv + argc}));
+  patois::system::prepareCommand();
+  return patois::cli::finishOutput(patois::cli::runProgram(patois::system::commandLine(argc, argv)));
 }

@@ -15,7 +15,7 @@ constexpr const char* version = "2026.16-patois-" PATOIS_VERSION;
 
 } // namespace
 
-bool isNamedSlangc(llvm::StringRef program) { return llvm::sys::path::stem(program) == "slangc"; }
+bool isNamedSlangc(llvm::StringRef program) { return llvm::sys::path::stem(program).equals_insensitive("slangc"); }
 
 std::optional<std::vector<std::string>> translateSlangc(const std::vector<std::string>& words) {
   std::vector<std::string> translated;

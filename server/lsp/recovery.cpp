@@ -1,15 +1,13 @@
 // Keeps the server alive through a fault of its own.
+#include "analysis/base/crash_guard.h"
 #include "server/lsp/session.h"
-
-#include <llvm/Support/CrashRecoveryContext.h>
 
 namespace patois::lsp {
 
 void Session::survive(llvm::function_ref<void()> work, const std::string& request) {
-  llvm::CrashRecoveryContext::Enable();
   translator.forgetColumns();
   std::string cause;
-  const bool returned = llvm::CrashRecoveryContext().RunSafely([&] {
+  const bool returned = runsWithoutCrash([&] {
     try {
       work();
     } catch (const std::exception& error) {

@@ -2,7 +2,9 @@
 #include "server/lsp/serve.h"
 
 #include "server/lsp/session.h"
-#include "server/process/threads.h"
+#include "server/system/start.h"
+
+#include <llvm/Support/thread.h>
 
 namespace patois::lsp {
 
@@ -33,7 +35,7 @@ int serve(project::CompilerFlags flags) {
   rpc::Connection connection(loop, {receive, ended});
   session.emplace(connection, mailbox, std::move(flags));
 
-  llvm::thread analysis(process::analysisStackSize, [&] {
+  llvm::thread analysis(system::analysisStackSize, [&] {
     while (!session->exitStatus()) {
       const Mailbox::Task task = mailbox.pop(session->idleDelay());
       session->survive([&] { task ? task() : session->idle(); }, mailbox.current());

@@ -98,7 +98,7 @@ std::string Translator::pathOf(const std::string& uri) {
     if (!host.empty() && !host.equals_insensitive("localhost"))
       path.insert(0, "//" + percentDecoded(host));
     else if (paths::is_style_windows(paths::Style::native) && path.size() > 2 && path[2] == ':')
-      path = llvm::toUpper(path[1]) + path.substr(2);
+      path.erase(0, 1);
   } else {
     path = untitledFolder + "/" + project::percentEncoded(uri, "-_") + ".slang";
   }

@@ -1,10 +1,11 @@
 #include "server/process/worker_process.h"
 
+#include "analysis/base/spelling.h"
+#include "server/system/programs.h"
+
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
-
-#include <csignal>
 
 namespace patois::process {
 namespace {
@@ -19,7 +20,11 @@ uv_stream_t* streamOf(uv_pipe_t& pipe) { return reinterpret_cast<uv_stream_t*>(&
 std::string workerPath() {
   llvm::SmallString<256> path(llvm::sys::fs::getMainExecutable(nullptr, nullptr));
   const std::string extension = llvm::sys::path::extension(path).str();
+  // Where there are no links, the stand-in for `slangc` is a copy, in a folder of its own.
+  const bool isCopy = llvm::sys::path::stem(path).equals_insensitive("slangc");
   llvm::sys::path::remove_filename(path);
+  if (isCopy)
+    llvm::sys::path::append(path, "..", "..", "bin");
   llvm::sys::path::append(path, worker::executableName + extension);
   return std::string(path);
 }
@@ -47,9 +52,12 @@ void WorkerProcess::spawn(uv_loop_t& loop) {
   const auto exited = [](uv_process_t* handle, int64_t status, int signal) {
     WorkerProcess& self = ownerOf(handle);
     self.running = false;
-    self.wasKilled = signal == SIGKILL || signal == SIGTERM;
+    const system::Exit exit = system::exitOf(status, signal);
+    // Windows gives a process the status that its killer chose. The worker's own is 3, when it aborts.
+    self.wasKilled =
+        exit.kind == system::Exit::Killed || (isWindows && exit.kind == system::Exit::Returned && status != 3);
     if (self.failure.empty())
-      self.failure = signal != 0 ? "signal " + std::to_string(signal) : "status " + std::to_string(status);
+      self.failure = exit.cause;
     self.close(handle);
     self.close(&self.input);
   };

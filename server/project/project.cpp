@@ -1,15 +1,16 @@
 #include "server/project/project.h"
 
 #include "analysis/base/disk_files.h"
+#include "analysis/base/spelling.h"
 #include "analysis/ide/diagnose.h"
 #include "analysis/language/capabilities.h"
 #include "server/project/style_files.h"
+#include "server/system/programs.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
-#include <llvm/Support/Program.h>
 
 namespace patois::project {
 namespace {
@@ -228,7 +229,7 @@ const std::vector<std::string>& Project::libraryFolders() const {
       installations.push_back(paths::parent_path(*slangPy).str());
     }
     llvm::SmallString<256> compiler;
-    if (const auto onPath = llvm::sys::findProgramByName("slangc"); onPath && !fs::real_path(*onPath, compiler))
+    if (const auto onPath = system::findProgram("slangc"); onPath && !fs::real_path(*onPath, compiler))
       installations.insert(installations.end(), {pathIn(compiler, ".."), pathIn(compiler, "../../lib")});
     for (const std::string& installation : installations)
       llvm::append_range(libraries, foldersStartingWith(installation, "slang-standard-module"));
@@ -255,7 +256,8 @@ std::optional<std::string> Project::search(Text relativePath, Text importer) con
     return std::pair(std::ranges::mismatch(path, importer).in1 - path.begin(), -static_cast<ptrdiff_t>(path.size()));
   };
   for (const std::string& path : filesEndingIn(paths::extension(relativePath)))
-    if (Text(path).ends_with(tail) && path != importer && (!best || closeness(path) > closeness(*best)))
+    if ((isWindows ? Text(path).ends_with_insensitive(tail) : Text(path).ends_with(tail)) && path != importer &&
+        (!best || closeness(path) > closeness(*best)))
       best = &path;
   if (!best)
     return std::nullopt;

@@ -1,5 +1,6 @@
 // `patois-worker`: serves one request, in a process of its own. See protocol.h.
 #include "analysis/ir/validate.h"
+#include "server/system/start.h"
 #include "server/worker/commands.h"
 #include "server/worker/debug/serve.h"
 #include "server/worker/outside_program.h"
@@ -13,13 +14,14 @@ namespace patois::worker {
 namespace {
 
 /// The checker and the passes recurse as deeply as the user's code nests.
-constexpr unsigned stackBytes = 512 << 20;
+constexpr std::optional<unsigned> stackSize = system::stackOf(512U << 20);
+
+const llvm::sys::fs::file_t input = system::prepareWorker();
 
 /// Adds to the text. False at the end of standard input.
 bool readInput(std::string& text) {
   std::array<char, 65536> room{};
-  const size_t count =
-      llvm::expectedToOptional(llvm::sys::fs::readNativeFile(llvm::sys::fs::getStdinHandle(), room)).value_or(0);
+  const size_t count = llvm::expectedToOptional(llvm::sys::fs::readNativeFile(input, room)).value_or(0);
   text.append(room.data(), count);
   return count > 0;
 }
@@ -83,7 +85,7 @@ int main(int argc, char**) {
   }
 
   DebugChannel channel(send);
-  llvm::thread(std::optional(stackBytes), [&] { serve(*request, channel); }).detach();
+  llvm::thread(stackSize, [&] { serve(*request, channel); }).detach();
   // Input ends when the request is cancelled, and when `patois` dies in any way.
   while (std::optional<std::string> line = readLine(unread))
     channel.push(std::move(*line));

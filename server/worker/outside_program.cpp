@@ -1,5 +1,7 @@
 #include "server/worker/outside_program.h"
 
+#include "server/system/programs.h"
+
 #include <uv.h>
 
 #include <array>
@@ -15,6 +17,10 @@ uv_pid_t running = 0;
 } // namespace
 
 Ending runOutsideProgram(llvm::ArrayRef<llvm::StringRef> words, const std::string& log, unsigned seconds) {
+  const std::optional<std::string> program = system::findProgram(words.front());
+  if (!program)
+    return {};
+
   uv_loop_t* const loop = uv_default_loop();
   uv_fs_t request{};
   const uv_file output = uv_fs_open(loop, &request, log.c_str(), UV_FS_O_WRONLY | UV_FS_O_CREAT, 0600, nullptr);
@@ -28,13 +34,14 @@ Ending runOutsideProgram(llvm::ArrayRef<llvm::StringRef> words, const std::strin
 
   Ending ending;
   const auto exited = [](uv_process_t* child, int64_t status, int signal) {
+    const system::Exit exit = system::exitOf(status, signal);
     if (auto& own = *static_cast<Ending*>(child->data); own.kind != Ending::TimedOut)
-      own = signal != 0 ? Ending{Ending::Crashed, signal} : Ending{Ending::Exited, status};
+      own = {exit.kind == system::Exit::Returned ? Ending::Exited : Ending::Crashed, status, exit.cause};
     const std::scoped_lock lock(mutex);
     running = 0;
   };
   const uv_process_options_t options{.exit_cb = exited,
-                                     .file = arguments[0],
+                                     .file = program->c_str(),
                                      .args = arguments.data(),
                                      .flags = UV_PROCESS_WINDOWS_HIDE,
                                      .stdio_count = streams.size(),

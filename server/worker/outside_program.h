@@ -4,13 +4,16 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 
+#include <string>
+
 namespace patois::worker {
 
 struct Ending {
   enum Kind : uint8_t { NeverStarted, Exited, Crashed, TimedOut };
   Kind kind = NeverStarted;
-  /// The status, or the signal.
-  int64_t number = 0;
+  int64_t status = 0;
+  /// The status or the signal, in words.
+  std::string cause;
 };
 
 /// Waits for it, and ends it after `seconds`. Both its outputs go to the file `log`.

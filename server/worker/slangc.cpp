@@ -75,7 +75,7 @@ llvm::Expected<SlangcOutput> runSlangc(Invocation& invocation, llvm::StringRef a
   auto cleanup = llvm::make_scope_exit([&] { [[maybe_unused]] const auto ignored = fs::remove_directories(folder); });
   const std::string& original = (*source)->path();
   // Under the file's own name, which is its module's.
-  const std::string copy = (folder + "/" + llvm::sys::path::filename(original)).str();
+  const std::string copy = (folder + llvm::sys::path::get_separator() + llvm::sys::path::filename(original)).str();
   const std::string codePath = copy + ".out";
   const std::string messagePath = copy + ".log";
   if (llvm::Error error = replaceFile(copy, ((*source)->text() + appended).str()))
@@ -88,16 +88,15 @@ llvm::Expected<SlangcOutput> runSlangc(Invocation& invocation, llvm::StringRef a
   const Ending ending = runOutsideProgram(words, messagePath, request.slangcSeconds);
   SlangcOutput output{contentsOf(codePath),
                       llvm::join(llvm::to_vector(llvm::split(contentsOf(messagePath), copy)), original)};
-  const bool hasSucceeded = ending.number == 0 && !output.code.empty();
+  const bool hasSucceeded = ending.status == 0 && !output.code.empty();
   if (ending.kind == Ending::Exited && (hasSucceeded || (suffice && suffice(output.messages))))
     return output;
 
-  const std::string number = std::to_string(ending.number);
   const std::string what =
       ending.kind == Ending::NeverStarted ? "cannot be started; put it on PATH, or name it as \"slangc\" in patois.json"
       : ending.kind == Ending::TimedOut   ? "did not end within " + std::to_string(request.slangcSeconds) + " seconds"
-      : ending.kind == Ending::Crashed    ? "crashed (signal " + number + ")"
-      : ending.number != 0                ? "failed with status " + number
+      : ending.kind == Ending::Crashed    ? "crashed (" + ending.cause + ")"
+      : ending.status != 0                ? "failed with " + ending.cause
                                           : "wrote no code";
   // The copy is kept, so that the command can be run again.
   if (ending.kind != Ending::NeverStarted)

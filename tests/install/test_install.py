@@ -85,6 +85,19 @@ class Installed(unittest.TestCase):
             self.assertIn(f"got-{word}-", found)
         self.assertTrue((self.root / "deb/usr/share/zsh/vendor-completions/_patois").is_file())
 
+    @unittest.skipUnless(shutil.which("pwsh"), "needs PowerShell")
+    def test_powershells_completions(self):
+        typed = ["checkp", "run --gr", "checkpoints --format h", "completions p", "check a.slang --format "]
+        script = f". '{self.prefix}/share/patois/completions.ps1'\n" + "".join(
+            f"(TabExpansion2 'patois {each}' {len(each) + 7}).CompletionMatches.CompletionText -join ' '\n"
+            for each in typed
+        )
+        quiet = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
+        found = output("pwsh", "-NoProfile", "-Command", script, env=self.environment | quiet)
+        self.assertEqual(
+            found.splitlines(), ["checkpoints", "--groups", "html", "powershell", "text json sarif github"]
+        )
+
     def test_the_manual_page(self):
         command = ["groff", "-man", "-ww", "-Tascii", "-P-cbou", self.prefix / "share/man/man1/patois.1"]
         done = subprocess.run(command, capture_output=True, text=True)

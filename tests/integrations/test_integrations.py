@@ -43,6 +43,24 @@ def test_the_workflow_passes_actionlint(run, tmp_path):
     assert 'input "argument" is not defined' in run("actionlint", status=1)
 
 
+def test_the_release_workflow_passes_actionlint(run):
+    run("actionlint .github/workflows/release.yml", folder=ROOT)
+
+
+def test_the_action_takes_a_package_and_on_windows_needs_one(run, tmp_path):
+    (step,) = yaml.safe_load((ROOT / "editors/ci/action.yml").read_text())["runs"]["steps"]
+    (tmp_path / "project/step.sh").write_text(step["run"])
+    (tmp_path / "project/shaders/a.slang").write_text("Old a;")
+    (tmp_path / "patois-1/bin").mkdir(parents=True)
+    shutil.copy(os.environ["PATOIS"], tmp_path / "patois-1/bin")
+    run("mkdir 'é v' && tar -czf 'é v/p.tar.gz' patois-1 && zip -qr 'é v/p.zip' patois-1", folder=".")
+
+    bare = "PATH=/usr/bin:/bin RUNNER_OS=Windows ARGUMENTS=shaders"
+    for package in "../é v/*.tar.gz", r"..\é v\*.zip":
+        assert "E30015,file=shaders/a.slang" in run(f"{bare} PACKAGE='{package}' bash -e step.sh", status=1)
+    assert "the input 'package'" in run(f"{bare} bash -e step.sh", status=2)
+
+
 def test_the_gitlab_job_fails_on_an_error(run, tmp_path):
     install, check = yaml.safe_load(GITLAB)["shaders"]["script"]
     assert install.startswith("tools/patois/dev install")

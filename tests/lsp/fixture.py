@@ -51,8 +51,11 @@ class ServerTest(unittest.TestCase):
         where = {"textDocument": {"uri": self.document.uri}, "position": self.document.position(self.cursor or (0, 0))}
         return self.client.reply_to(self.client.request(method, where | extra))["error"]
 
+    def name(self, uri):
+        return Path(os.path.relpath(name_of(uri), self.root)).as_posix()
+
     def place(self, uri, where):
-        return os.path.relpath(name_of(uri), self.root), point_of(where["start"])
+        return self.name(uri), point_of(where["start"])
 
     def assert_marked(self, locations):
         found = [
@@ -79,7 +82,7 @@ class ServerTest(unittest.TestCase):
     def apply(self, edit):
         """Applies a workspace edit to the open document and to the files on disk."""
         for uri, edits in edit["changes"].items():
-            name = os.path.relpath(name_of(uri), self.root)
+            name = self.name(uri)
             document = self.document if name_of(uri) == name_of(self.document.uri) else self.open(name)
             for each in sorted(edits, key=lambda each: point_of(each["range"]["start"]), reverse=True):
                 document.edit(point_of(each["range"]["start"]), point_of(each["range"]["end"]), each["newText"])

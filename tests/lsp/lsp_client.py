@@ -1,10 +1,9 @@
-"""Just enough of an LSP client to test and measure a server over its standard input and output. Linux only."""
+"""Just enough of an LSP client to test and measure a server over its standard input and output."""
 
 import contextlib
 import json
 import os
 import re
-import resource
 import select
 import shlex
 import signal
@@ -14,6 +13,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import unquote
+
+IS_WINDOWS = os.name == "nt"
+if IS_WINDOWS:
+    import _winapi
+    import msvcrt
+else:
+    import resource
 
 Message = dict[str, Any]
 Point = tuple[int, int]  # line and column, from 0
@@ -60,7 +66,8 @@ class Client:
             start_new_session=True,
             preexec_fn=cap_memory if megabytes else None,
         )
-        os.set_blocking(self.process.stdin.fileno(), False)
+        if not IS_WINDOWS:
+            os.set_blocking(self.process.stdin.fileno(), False)
         self.settings, self.seconds, self.last_id = settings, seconds, 0
         self.unsent, self.unread = bytearray(), bytearray()
         self.capabilities: Message = {}
@@ -72,7 +79,7 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         with self.process, contextlib.suppress(ProcessLookupError):
-            os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.kill() if IS_WINDOWS else os.killpg(self.process.pid, signal.SIGKILL)
 
     def initialize(self, root: Path, capabilities: Message = CAPABILITIES) -> None:
         """Offers the settings in all three ways, so a server may ask for them early, late or never."""
@@ -127,6 +134,16 @@ class Client:
         with contextlib.suppress(BrokenPipeError):  # reported when the output ends
             del self.unsent[: self.process.stdin.write(self.unsent) or 0]
 
+    def _wait(self, seconds: float) -> tuple[bool, bool]:
+        """Whether there is output to read, and room for what is unsent. Windows cannot wait on pipes."""
+        if IS_WINDOWS:
+            time.sleep(0.001)
+            with contextlib.suppress(BrokenPipeError):
+                return _winapi.PeekNamedPipe(msvcrt.get_osfhandle(self.process.stdout.fileno()), 0)[0] > 0, False
+            return True, False
+        ready = select.select([self.process.stdout], [self.process.stdin] if self.unsent else [], [], seconds)
+        return bool(ready[0]), bool(ready[1])
+
     def _receive(self, deadline: float) -> Message:
         while (left := deadline - time.monotonic()) > 0:
             if (header := HEADER.search(self.unread)) and len(self.unread) >= (end := header.end() + int(header[1])):
@@ -135,9 +152,7 @@ class Client:
                     return dict(json.loads(body.decode(errors="replace")))
                 except (ValueError, TypeError):
                     raise Failure("the server wrote malformed JSON") from None
-            readable, writable, _ = select.select(
-                [self.process.stdout], [self.process.stdin] if self.unsent else [], [], left
-            )
+            readable, writable = self._wait(left)
             if writable:
                 self._flush()
             if readable:
@@ -272,4 +287,7 @@ def point_at(text: str, offset: int) -> Point:
 
 def name_of(uri: str) -> str:
     """A file's path, or any other URI, however the server chose to escape it."""
-    return os.path.normpath(unquote(uri).removeprefix("file://"))
+    path = unquote(uri)
+    if IS_WINDOWS and (drive := re.match(r"file:///(\w:)", path)):
+        return os.path.normpath(drive[1].upper() + path[drive.end() :])
+    return os.path.normpath(path.removeprefix("file:" if IS_WINDOWS else "file://"))

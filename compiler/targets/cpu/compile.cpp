@@ -9,6 +9,7 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/Triple.h>
 
 // LLVM is built without ASan, but may be linked to our copy of its allocator, which poisons what LLVM then uses.
 extern "C" const char* __asan_default_options() { return "allow_user_poisoning=0"; }
@@ -26,7 +27,7 @@ std::string take(char* message) {
 llvm::Expected<LLVMTargetMachineRef> hostMachine(bool optimizes) {
   LLVMInitializeNativeTarget();
   LLVMInitializeNativeAsmPrinter();
-  const std::string triple = llvm::sys::getProcessTriple();
+  const std::string triple = hostTriple();
   LLVMTargetRef target = nullptr;
   if (char* message = nullptr; LLVMGetTargetFromTriple(triple.c_str(), &target, &message) != 0)
     return llvm::createStringError(take(message));
@@ -82,6 +83,14 @@ llvm::Error runPasses(LLVMModuleRef module, LLVMTargetMachineRef machine, const 
 
 } // namespace
 
+std::string hostTriple() {
+  // On Windows too the object is ELF, which the JIT can put at any address.
+  llvm::Triple triple(llvm::sys::getProcessTriple());
+  if (triple.isOSWindows())
+    triple.setObjectFormat(llvm::Triple::ELF);
+  return triple.str();
+}
+
 std::string hostName() { return take(LLVMGetHostCPUName()) + " " + take(LLVMGetHostCPUFeatures()); }
 
 unsigned chooseLanes(const flat::Interface& kernel, unsigned most) {
@@ -108,7 +117,7 @@ llvm::Expected<std::string> compile(const flat::Kernel& kernel, unsigned lanes, 
     LLVMContextDispose(context);
     LLVMDisposeTargetMachine(*machine);
   });
-  LLVMSetTarget(module, llvm::sys::getProcessTriple().c_str());
+  LLVMSetTarget(module, hostTriple().c_str());
   LLVMSetModuleDataLayout(module, layout);
 
   ModuleEmitter(module, kernel, lanes).run();

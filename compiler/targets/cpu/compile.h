@@ -37,6 +37,8 @@ constexpr flat::Options flatOptions{
 unsigned chooseLanes(const flat::Interface& kernel, unsigned most = 0);
 /// The processor and its features.
 std::string hostName();
+/// What the object is made for.
+std::string hostTriple();
 
 enum class Output : uint8_t { Object, LlvmText };
 llvm::Expected<std::string> compile(const flat::Kernel& kernel, unsigned lanes, Output output, bool optimizes = true);

@@ -14,7 +14,10 @@ constexpr Word slang = 11;
 constexpr Word isPublic = NonSemanticShaderDebugInfo100FlagIsPublic;
 
 /// From the folder of the first, so that the module does not depend on where the project lies.
-std::string relativePath(llvm::StringRef first, llvm::StringRef path) {
+std::string relativePath(llvm::StringRef nativeFirst, llvm::StringRef nativePath) {
+  const std::string first = llvm::sys::path::convert_to_slash(nativeFirst);
+  const std::string slashed = llvm::sys::path::convert_to_slash(nativePath);
+  const llvm::StringRef path = slashed;
   std::string climb;
   for (llvm::StringRef folder = llvm::sys::path::parent_path(first); !folder.empty();
        folder = llvm::sys::path::parent_path(folder)) {

@@ -10,7 +10,8 @@ function M.load()
   if not executable then
     return nil, advice
   end
-  local path = vim.fs.normalize(vim.fs.dirname(executable) .. "/../lib/patois/libtree-sitter-slang.so")
+  local ending = executable:lower():match("%.exe$") and ".dll" or ".so"
+  local path = vim.fs.normalize(vim.fs.dirname(executable) .. "/../lib/patois/libtree-sitter-slang" .. ending)
   if not vim.uv.fs_stat(path) then
     return nil, "The parser " .. path .. " is missing. Install patois whole, not its executables alone."
   end

@@ -1,0 +1,84 @@
+#include "analysis/base/crash_guard.h"
+
+#ifdef _WIN32
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/ScopeExit.h>
+#include <malloc.h>
+#include <windows.h>
+
+#include <atomic>
+#include <csignal>
+#include <utility>
+#else
+#include <llvm/Support/CrashRecoveryContext.h>
+#endif
+
+namespace patois {
+
+#ifdef _WIN32
+
+// LLVM's guard unwinds the stack there, which it cannot do through a kernel, and under MinGW it takes every C++
+// exception for a crash.
+namespace {
+
+struct Guard {
+  CONTEXT start{};
+  volatile DWORD fault = 0;
+};
+
+thread_local Guard* innermost = nullptr;
+
+LONG CALLBACK returnToGuard(EXCEPTION_POINTERS* exception) {
+  const DWORD code = exception->ExceptionRecord->ExceptionCode;
+  const bool isFault = llvm::is_contained<DWORD>(
+      {EXCEPTION_ACCESS_VIOLATION, EXCEPTION_IN_PAGE_ERROR, EXCEPTION_STACK_OVERFLOW, EXCEPTION_ILLEGAL_INSTRUCTION,
+       EXCEPTION_INT_DIVIDE_BY_ZERO, EXCEPTION_INT_OVERFLOW, STATUS_FATAL_APP_EXIT},
+      code);
+  if (!isFault || !innermost || innermost->fault != 0)
+    return EXCEPTION_CONTINUE_SEARCH;
+
+  innermost->fault = code;
+  *exception->ContextRecord = innermost->start;
+  return EXCEPTION_CONTINUE_EXECUTION;
+}
+
+/// The C library forgets a handler when it calls it.
+void faultOnAbort() {
+  std::signal(SIGABRT, [](int) { RaiseException(STATUS_FATAL_APP_EXIT, 0, 0, nullptr); });
+}
+
+/// After a crash the first call returns again, with the registers as they were.
+LLVM_ATTRIBUTE_NOINLINE void runUnder(Guard& guard, llvm::function_ref<void()> work) {
+  RtlCaptureContext(&guard.start);
+  if (guard.fault == 0)
+    work();
+  // So that the call above is not a jump, which would give this frame away.
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+}
+
+} // namespace
+
+bool runsWithoutCrash(llvm::function_ref<void()> work) {
+  [[maybe_unused]] static const void* const handler = (faultOnAbort(), AddVectoredExceptionHandler(1, returnToGuard));
+  Guard guard;
+  Guard* const outer = std::exchange(innermost, &guard);
+  const auto leave = llvm::make_scope_exit([&] { innermost = outer; });
+  runUnder(guard, work);
+
+  if (guard.fault == EXCEPTION_STACK_OVERFLOW)
+    _resetstkoflw();
+  else if (guard.fault == STATUS_FATAL_APP_EXIT)
+    faultOnAbort();
+  return guard.fault == 0;
+}
+
+#else
+
+bool runsWithoutCrash(llvm::function_ref<void()> work) {
+  [[maybe_unused]] static const bool isEnabled = (llvm::CrashRecoveryContext::Enable(), true);
+  return llvm::CrashRecoveryContext().RunSafely(work);
+}
+
+#endif
+
+} // namespace patois

@@ -1,0 +1,20 @@
+# What both executables need from the operating system.
+find_library(UV_LIBRARY NAMES uv_a uv REQUIRED)
+find_path(UV_HEADERS uv.h REQUIRED)
+patois_library(patois_system FOLDERS . LINKS ${UV_LIBRARY} ${CMAKE_DL_LIBS})
+target_include_directories(patois_system SYSTEM PUBLIC ${UV_HEADERS})
+
+if(WIN32)
+  target_link_libraries(patois_system PUBLIC iphlpapi psapi userenv ws2_32)
+  # The most that a thread's stack may grow to. See `stackOf`.
+  math(EXPR stack "512 << 20")
+  if(MSVC)
+    target_link_options(patois_system INTERFACE /STACK:${stack} /MANIFEST:NO)
+  else()
+    target_link_options(patois_system INTERFACE LINKER:--stack,${stack})
+  endif()
+  add_library(patois_resources OBJECT windows.rc)
+  set_source_files_properties(windows.rc PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/windows.manifest)
+  target_link_libraries(patois_system INTERFACE $<TARGET_OBJECTS:patois_resources>)
+  add_dependencies(patois_system patois_resources)
+endif()
