@@ -38,8 +38,12 @@ std::optional<int> Indenter::alignedColumn(size_t index) const {
 }
 
 int Indenter::marginFor(size_t index) const {
-  const auto block = llvm::find_if(llvm::reverse(scopes), [](const Scope& scope) { return scope.isBlock; });
-  return alignedColumn(index) && block->isInStatement ? block->statement.column : columnFor(index);
+  const Scope& block = innermostBlock();
+  return alignedColumn(index) && block.isInStatement ? block.statement.column : columnFor(index);
+}
+
+const Indenter::Scope& Indenter::innermostBlock() const {
+  return *llvm::find_if(llvm::reverse(scopes), [](const Scope& scope) { return scope.isBlock; });
 }
 
 Braces Indenter::nextBraces() const {
@@ -75,8 +79,13 @@ int Indenter::columnFor(size_t index) const {
   };
   if (piece.closes() && piece.partner >= 0)
     return piece.is("}") ? scope.owner.column : relativeTo(scope.owner, 0);
-  if (!scope.isBlock)
-    return relativeTo(scope.owner, width);
+  if (!scope.isBlock) {
+    // A bracket may open on a line that is itself aligned far to the right.
+    const Line statement = innermostBlock().statement;
+    const bool isFurtherOut =
+        originalColumn(index) < scope.owner.original && originalColumn(index) > statement.original;
+    return relativeTo(isFurtherOut ? statement : scope.owner, width);
+  }
   const Piece& code = pieces[nextCode(index)];
   if (scope.isInStatement && piece.is("{"))
     return scope.statement.column;

@@ -52,6 +52,7 @@ private:
 
   int originalColumn(size_t index) const { return pieces[index].indentation; }
   std::optional<int> alignedColumn(size_t index) const;
+  const Scope& innermostBlock() const;
   size_t nextCode(size_t index) const;
   void followDirective(llvm::StringRef directive);
   void open(size_t index);

@@ -35,8 +35,8 @@ public:
       while (last > first && !pieces[last].isCode())
         --last;
 
-      const auto isFixed = [](const Piece& piece) { return piece.isFrozen || breaksIn(piece.text) > 0; };
-      const bool isLong = pieces[last].isCode() && endOf(last) > limit;
+      const auto isFixed = [](const Piece& piece) { return breaksIn(piece.text) > 0; };
+      const bool isLong = first != joined && pieces[last].isCode() && endOf(last) > limit;
       if (isLong && llvm::none_of(pieces.slice(first, last + 1 - first), isFixed) && !spreadBlock(first, last))
         breakLine(first, last);
     }
@@ -81,7 +81,8 @@ private:
     for (size_t open = first; open < last; ++open) {
       const int close = pieces[open].partner;
       if (!isBlock(static_cast<int>(open)) || !isBlock(enclosing[open]) || close <= static_cast<int>(open + 1) ||
-          close > static_cast<int>(last))
+          close > static_cast<int>(last) || pieces[open].isFrozen || pieces[open + 1].isFrozen ||
+          pieces[close].isFrozen)
         continue;
 
       const int margin = pieces[first].indentation;
@@ -101,17 +102,25 @@ private:
     return false;
   }
 
+  /// Nothing but attributes stands before the piece on its line.
+  bool followsAttributes(size_t index) const {
+    size_t first = index;
+    while (!pieces[first].startsLine && pieces[first - 1].is("]") && pieces[first - 1].partner >= 0)
+      first = pieces[first - 1].partner;
+    return first != index && pieces[first].startsLine && pieces[index].isWord() && isBlock(enclosing[index]);
+  }
+
   std::optional<Rank> rankBefore(size_t index) const {
     const Piece& left = pieces[index - 1];
     const Piece& right = pieces[index];
-    if (!left.isCode() || !right.isCode() || right.closes() || right.is(";") || right.is("{"))
+    if (!left.isCode() || !right.isCode() || right.isFrozen || right.closes() || right.is(";") || right.is("{"))
       return std::nullopt;
 
     const bool endsCondition = left.is(")") && left.partner > 0 && pieces[left.partner - 1].isControl();
-    const bool endsAttribute = left.is("]") && left.partner >= 0 && isBlock(enclosing[index]) && right.isWord() &&
-                               (pieces[left.partner].startsLine || pieces[left.partner - 1].is("]")) &&
-                               pieces[firstOfLine(index)].is("[");
-    if (endsCondition || endsAttribute || right.is("where") || (left.is(";") && isBlock(enclosing[index])))
+
+    const bool startsBases = right.is(":") && right.role == Role::Plain && left.is(">") && isBlock(enclosing[index]);
+    if (endsCondition || followsAttributes(index) || startsBases || right.is("where") ||
+        (left.is(";") && isBlock(enclosing[index])))
       return Clause;
     if (left.is(",") || left.is(";"))
       return Comma;
@@ -123,18 +132,15 @@ private:
     if (left.role == Role::BinaryOperator && !style.wrapsBeforeOperators && rankOf(left) != Choice)
       return rankOf(left);
     const bool opensCall = left.is("(") && index > 1 && left.gap.empty() && !pieces[index - 2].opens();
-    return opensCall || left.role == Role::ListBrace ? std::optional(Bracket) : std::nullopt;
-  }
-
-  size_t firstOfLine(size_t index) const {
-    while (!pieces[index].startsLine)
-      --index;
-    return index;
+    const bool endsType = left.is(">") && right.isWord() && isBlock(enclosing[index]);
+    return opensCall || endsType || left.role == Role::ListBrace ? std::optional(Bracket) : std::nullopt;
   }
 
   int columnFor(size_t index, size_t first) const {
     const int bracket = enclosing[index];
     const Piece& start = pieces[first];
+    if (followsAttributes(index))
+      return start.indentation;
     if (isBlock(bracket)) {
       size_t before = first;
       while (before > 0 && !pieces[before - 1].isCode())
@@ -147,7 +153,14 @@ private:
     const Piece& argument = pieces[bracket + 1];
     if (argument.startsLine || (style.alignsArguments && bracket + 1 != static_cast<int>(index)))
       return argument.column;
-    return bracket < static_cast<int>(first) ? start.indentation : start.indentation + step;
+    if (bracket < static_cast<int>(first))
+      return start.indentation;
+
+    // This line may itself be aligned within brackets that have closed since.
+    size_t outer = first;
+    while (depths[outer] > depths[bracket])
+      outer = enclosing[outer];
+    return pieces[outer].indentation + step;
   }
 
   /// At the least depth and rank, as late as fits; rather where that makes the rest fit too.
@@ -163,15 +176,30 @@ private:
       // Far to the right there is no room for the rest, and far to the left little is gained.
       const bool restFits = column + endOf(last) - pieces[index].column <= limit;
       const bool isPoor = !restFits && *rank != Clause && (column > limit * 3 / 5 || *rank == Assignment);
-      const int depth = depths[index] * RankCount + *rank + (*rank == Assignment ? RankCount : 0);
+      const bool isInAngles = enclosing[index] >= 0 && pieces[enclosing[index]].is("<");
+      const int depth =
+          (depths[index] +
+           (*rank == Assignment || isInAngles || (*rank == Bracket && isBlock(enclosing[index])) ? 1 : 0)) *
+              RankCount +
+          *rank;
       const std::tuple cost(isPoor, depth, -static_cast<int>(index));
       if (!best || cost < *best) {
         best = cost;
         chosen = index;
       }
     }
-    if (best)
-      breakBefore(chosen, columnFor(chosen, first));
+    if (!best)
+      return;
+    breakBefore(chosen, columnFor(chosen, first));
+
+    // What moves down joins the items that are there, so that a list does not get ragged.
+    const size_t next = last + 1;
+    if (pieces[chosen - 1].is(",") && pieces[last].is(",") && next < pieces.size() && pieces[next].isCode() &&
+        !pieces[next].isFrozen && enclosing[next] == enclosing[chosen] && breaksIn(pieces[next].gap) == 1 &&
+        enclosing[next] >= 0 && pieces[enclosing[next]].is("(")) {
+      pieces[next].gap = " ";
+      joined = next;
+    }
   }
 
   llvm::MutableArrayRef<Piece> pieces;
@@ -179,6 +207,8 @@ private:
   llvm::StringRef lineEnd;
   int limit;
   int step;
+  /// The first piece of the line that was last joined to the one before. Its place is no longer known.
+  size_t joined = SIZE_MAX;
   /// For each piece: the bracket that it is in, or -1, and how many are open.
   std::vector<int> enclosing;
   std::vector<int> depths;

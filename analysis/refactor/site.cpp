@@ -62,8 +62,7 @@ std::string Site::asOperand(NodeId node, std::string text, TermId type) const {
   };
   // The checker gives a literal the type that is wanted of it, so its own type goes by its spelling.
   bool hasType = typeOf(node) == type && outer.kind != Kind::InitList;
-  if (const std::vector<NodeId> parts = nodesIn(outer.span);
-      llvm::all_of(parts, isNumber) && program.builtinOf(type) == Builtin::Scalar) {
+  if (const std::vector<NodeId> parts = nodesIn(outer.span); llvm::all_of(parts, isNumber)) {
     const bool isReal = llvm::any_of(parts, [&](NodeId part) { return tree()[part].kind == Kind::FloatLiteral; });
     hasType &= type == program.scalarType(isReal ? Scalar::Float : Scalar::Int32);
   }

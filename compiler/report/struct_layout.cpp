@@ -59,10 +59,15 @@ private:
     const ir::Type& type = types[id];
     uint64_t used = 0;
     if (type.kind == TypeKind::Array && engine.sizeOf(id, device) != 0) {
-      for (uint64_t i = 0; i < type.count && i < 4 * mostRuns && runs.size() < mostRuns; ++i)
-        used = addRuns(type.element, offset + i * engine.strideOf(type.element, device), runs);
-      std::vector<Bytes> unwanted;
-      return type.count * (used != 0 ? used : addRuns(type.element, 0, unwanted));
+      std::vector<Bytes> inner;
+      const uint64_t stride = engine.strideOf(type.element, device);
+      used = addRuns(type.element, 0, inner);
+      if (used == stride)
+        return addRun({offset, type.count * stride}, runs);
+      for (uint64_t i = 0; i < std::min<uint64_t>(type.count, mostRuns); ++i)
+        for (const Bytes run : inner)
+          addRun({offset + i * stride + run.offset, run.size}, runs);
+      return type.count * used;
     }
     if (type.kind == TypeKind::Struct && !types.isTransparent(id)) {
       for (const auto& [index, field] : llvm::enumerate(type.fields))

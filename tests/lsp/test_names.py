@@ -51,6 +51,13 @@ class Reading(ServerTest):
                 self.start(markup)
                 self.assert_marked(self.ask("definition"))
 
+    def test_references_of_a_constructor(self):
+        self.start(
+            "//- a.slang\nstruct R { __init() {} §«__init»(float x) {} }\n"
+            "//- b.slang\nimport a;\nR f() { R r = R(); return «R»(1.0); }"
+        )
+        self.assert_marked(self.ask("references", context={"includeDeclaration": True}))
+
     def test_signature_help(self):
         types = "struct Span { float low; float high; }\nstruct Box<T, int N> {}\n#define MIX(a, b) (a + b)\n"
         for code, parameter in [

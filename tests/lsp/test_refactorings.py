@@ -59,6 +59,7 @@ class Variables(RefactoringTest):
         name = "inlineVariable"
         self.gives(name, "int f(int a) { int §b = a + 1; return b * abs(b); }", "{ return (a + 1) * abs(a + 1); }")
         self.gives(name, "float f(int a) { float §b = 1; return a / b; }", "return a / float(1);")
+        self.gives(name, "float f() { float3 §b = 1; return length(b); }", "return length(float3(1));")
         self.gives(name, "int f(int a) { int §b = -a; return -b; }", "return -(-a);")
 
     def test_inline_refuses(self):
