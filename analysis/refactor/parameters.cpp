@@ -146,6 +146,8 @@ Plan editLists(const Request& request, DeclId function, size_t count, EditList e
                   "calls could come to mean the overload at " + ide::placeOf(program.rangeOf(program[use.decl].place)));
         }
       }
+    if (isInReach)
+      plan.affected.push_back(view.file.path());
     for (const auto& file : view.expanded().files)
       if (isInReach && !llvm::is_contained(files, file.get()) && ide::containsWord(file->text(), name))
         files.push_back(file.get());

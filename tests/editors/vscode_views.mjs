@@ -172,7 +172,8 @@ RWStructuredBuffer<float> turns;
     },
 
     async "view: the check task fills the Problems view, with the editor's macros"(write) {
-      for (const name of ["Open", "Closed"])
+      // On a busy machine VS Code may lose the last file that a task reports.
+      for (const name of ["Open", "Closed", "Last"])
         write(
           `needy${name}.slang`,
           `#ifdef GIVEN\nint seen = with${name};\n#else\nint seen = without${name};\n#endif\n`,
@@ -183,8 +184,15 @@ RWStructuredBuffer<float> turns;
       await code.shows(".markers-panel .monaco-list-row", "cannot find 'withOpen'");
 
       fs.rmSync(`${code.folder}/views/patois.json`);
-      await code.command("Tasks: Run Build Task");
-      await code.pick("patois: check");
+      // The list closes if a view takes the focus meanwhile.
+      await eventually(async () => {
+        await code.command("Tasks: Run Build Task");
+        await code.page
+          .locator(".quick-input-list .monaco-list-row", { hasText: "patois: check" })
+          .first()
+          .click({ timeout: 15000 });
+        return true;
+      });
       await code.shows(".xterm-rows", /withClosed/);
       await code.command("Problems: Focus on Problems View");
       await code.shows(".markers-panel .monaco-list-row", "cannot find 'withClosed'");

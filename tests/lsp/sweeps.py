@@ -249,6 +249,8 @@ def refactor_file(copy, client, file, places, random, tally):
 def sweep_refactorings(projects, random, tally):
     places = Counter()
     for project, files in projects.items():
+        if all(places[name] >= ARGUMENTS.count for name in ARGUMENTS.only or KINDS):
+            break
         with tempfile.TemporaryDirectory() as folder:
             copy = Copy(project, Path(folder).resolve())
             with serving(copy.root, project.options) as client:
