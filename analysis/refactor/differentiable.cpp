@@ -3,12 +3,15 @@
 #include "analysis/refactor/site.h"
 #include "analysis/sema/body_walk.h"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/SetVector.h>
 
 namespace patois::refactor {
 namespace {
 
 using sema::ExprKind;
+
+constexpr size_t deepestStruct = 32;
 
 class Marker {
 public:
@@ -53,6 +56,11 @@ private:
     if (!isOwnStruct(type))
       return program[type].kind == TermKind::Parameter &&
              program.differentialOf(type, program[program[type].decl].parent);
+
+    // A struct that holds itself is an error, and may be in the text all the same.
+    if (entered.size() == deepestStruct || !entered.insert(type).second)
+      return false;
+    const auto leave = llvm::make_scope_exit([&] { entered.erase(type); });
 
     bool hasReals = false;
     for (const TermId field : program.fieldsOf(type)) {
@@ -133,6 +141,7 @@ private:
   }
 
   sema::Program& program;
+  llvm::DenseSet<TermId> entered;
 };
 
 /// The token at a position of a declaration's tree, which must be written where the declaration is.

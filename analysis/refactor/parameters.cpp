@@ -226,6 +226,10 @@ Plan removeParameter(const Request& request) {
   const DeclId function = program[parameter].parent;
   const size_t index = llvm::find(program[function].parameters, parameter) - program[function].parameters.begin();
 
+  for (const DeclId generic : llvm::to_vector(program[function].ownGenerics()))
+    require(!program.terms().contains(program.typeOf(parameter), program.terms().parameter(generic)),
+            "calls may infer '" + program[generic].name.text() + "' from this parameter");
+
   const size_t count = program[function].parameters.size() - 1;
   return editLists(request, function, count, [&](const List& list, const ide::View& view, const ide::Occurrence& use) {
     if (use.declares)

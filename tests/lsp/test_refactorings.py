@@ -200,6 +200,7 @@ class Parameters(RefactoringTest):
         self.gives(
             name, "//- a.slang\nint g(int §a, int b) { return b; }\n" + self.CALLER, "g(int b)", "g(2)", "return g(3) +"
         )
+        self.refuses(name, "int g<T = int>(T §a) { return sizeof(T); }\nint n = g(1.0l);", "infer 'T'")
         self.refuses(name, "int g(int §a) { return a; }", "uses 'a'")
         self.refuses(name, "int g(int §a) { return 1; }\nint f(int n) { return g(n++); }", "side effects")
         self.refuses(name, "[numthreads(1, 1, 1)] void k(uint §id : SV_DispatchThreadID) {}", "entry point")
@@ -254,6 +255,9 @@ class Differentiable(RefactoringTest):
             "{ [Differentiable] static float at(float x); }",
             "{ [Differentiable] static float at(float x) {",
         )
+
+    def test_a_struct_that_holds_itself(self):
+        self.refuses("makeDifferentiable", "struct S { S next[2]; }\nS §f(S s) { return s; }", "no function that lacks")
 
     def test_a_loop_needs_its_bound(self):
         self.refuses("makeDifferentiable", "float §f(float x) { while (x > 1) x /= 2; return x; }", "MaxIters")
