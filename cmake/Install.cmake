@@ -11,7 +11,7 @@ if(SLEEF_LIBRARY MATCHES "[.]so$")
   install(FILES ${sleef} DESTINATION lib/patois RENAME ${sleef_name} COMPONENT programs)
 endif()
 foreach(package libcli11-dev libsleef-dev libstb-dev libtree-sitter-dev libuv1-dev llvm-${LLVM_VERSION_MAJOR}-dev
-                nlohmann-json3-dev spirv-headers ${PATOIS_RUNTIME_PACKAGES})
+                nlohmann-json3-dev spirv-headers libspirv-cross-c-shared-dev libtinyobjloader-dev ${PATOIS_RUNTIME_PACKAGES})
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party RENAME ${package}
           COMPONENT programs OPTIONAL)
 endforeach()

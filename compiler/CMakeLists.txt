@@ -23,4 +23,12 @@ patois_library(patois_hlsl FOLDERS targets/hlsl LINKS patois_text)
 patois_library(patois_spirv FOLDERS targets/spirv LINKS patois_shader)
 target_include_directories(patois_spirv SYSTEM PRIVATE ${SPIRV_HEADERS})
 
-patois_library(patois_driver FOLDERS driver LINKS patois_pipeline patois_cpu patois_cuda patois_spirv patois_wgsl patois_hlsl)
+find_path(SPIRV_CROSS_HEADERS spirv_cross/spirv_glsl.hpp REQUIRED)
+patois_library(patois_cross FOLDERS targets/cross LINKS patois_spirv)
+target_include_directories(patois_cross SYSTEM PRIVATE ${SPIRV_CROSS_HEADERS})
+foreach(part msl glsl core)
+  find_library(SPIRV_CROSS_${part} spirv-cross-${part} REQUIRED)
+  target_link_libraries(patois_cross PUBLIC ${SPIRV_CROSS_${part}})
+endforeach()
+
+patois_library(patois_driver FOLDERS driver LINKS patois_cross patois_pipeline patois_cpu patois_cuda patois_spirv patois_wgsl patois_hlsl)

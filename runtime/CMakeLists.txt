@@ -1,6 +1,8 @@
 find_path(STB_HEADERS stb/stb_image.h REQUIRED)
 patois_library(patois_data FOLDERS data LINKS patois_flat nlohmann_json::nlohmann_json)
 target_include_directories(patois_data SYSTEM PRIVATE ${STB_HEADERS})
+find_path(OBJ_HEADERS tiny_obj_loader.h REQUIRED)
+target_include_directories(patois_data SYSTEM PRIVATE ${OBJ_HEADERS})
 
 patois_library(patois_interpreter FOLDERS interpreter LINKS patois_data)
 

@@ -170,7 +170,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         case hlsl:
             return __textureGather<vector<T.Element, 4>, This, S, __Location, __Offset>(this, s, options, location, 0, channel, offset);
         default:
-            return __gather(location, channel, __texelOf(offset));
+            return __gather(__headerOf(s), location, channel, __texelOf(offset));
         }
     }
 
@@ -183,7 +183,7 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         case hlsl:
             return __textureGather<vector<T.Element, 4>, This, S, __Location, __Offset>(this, s, options | __hasReference, location, reference, channel, offset);
         default:
-            return __gatherComparedWith(__headerOf(s).comparison, location, reference, channel, __texelOf(offset));
+            return __gatherComparedWith(__headerOf(s), location, reference, channel, __texelOf(offset));
         }
     }
 

@@ -1,5 +1,5 @@
 // Textures in plain memory, as the CPU and CUDA devices hold them: a header, then each mip level's layers, rows and
-// texels. A texel is addressed by x, y, z and layer; a cube's faces are layers. Sampling wraps around.
+// texels. A texel is addressed by x, y, z and layer; a cube's faces are layers.
 
 /// A sampler has one too. The host writes it as `data::TextureHeader`.
 struct __TextureHeader
@@ -15,13 +15,16 @@ struct __TextureHeader
     uint comparison;
     /// Every level has the same texel everywhere.
     uint isOneColor;
-    uint2 unused;
+    __Addressing addressing;
+    uint unused;
     // The format, when it holds less than the texel's type. Otherwise it has no bits.
     __ChannelKind kind;
     uint channels;
     uint bits;
     uint padding;
 }
+
+enum __Addressing : uint { Wrap, Mirror, Clamp, Border }
 
 enum __ChannelKind : uint { Real, Unsigned, Signed, Unorm, Snorm }
 
@@ -177,14 +180,15 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         int3 size = int3(__size(level).xyz);
         float3 position = place * float3(size) - (isPoint ? 0.0 : 0.5);
         float3 fraction = isPoint ? float3(0) : position - floor(position);
-        bool3 isFlat = size == 1 & bool3(!__isCube, !__isCube, true);
+        bool hasEdges = __isCube || sampler.addressing == __Addressing.Border;
+        bool3 isFlat = size == 1 & !(hasEdges & int3(0, 1, 2) < Shape.planeDimensions);
         vector<float, T.elementCount> sum = 0;
         for (int corner = 0; corner < 1 << Shape.planeDimensions; corner++)
         {
             int3 step = int3(corner, corner >> 1, corner >> 2) & 1;
             float3 weights = select(step != 0 | isFlat, select(isFlat, float3(1 - step), fraction), 1 - fraction);
             int3 wanted = int3(floor(position)) + step + offset.xyz;
-            int4 texel = __wrap(__isCube && isPoint ? min(wanted, size - 1) : wanted, layer, size);
+            int4 texel = __wrap(__isCube && isPoint ? min(wanted, size - 1) : wanted, layer, size, sampler.addressing);
             var value = __convert<vector<float, T.elementCount>>(__read(texel, level));
             if (reference.hasValue)
                 value = __compared(reference.value, value[0], sampler.comparison);
@@ -208,16 +212,26 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
     }
 
     /// With its layer. Past the edge of a cube's face lies the next face.
-    int4 __wrap(int3 texel, int layer, int3 size)
+    int4 __wrap(int3 texel, int layer, int3 size, __Addressing addressing)
     {
-        if (!__isCube)
+        if (!__isCube && addressing == __Addressing.Wrap)
             return int4((texel % size + size) % size, layer);
+        if (!__isCube && addressing == __Addressing.Mirror)
+        {
+            int3 inPair = (texel % (2 * size) + 2 * size) % (2 * size);
+            return int4(min(inPair, 2 * size - 1 - inPair), layer);
+        }
+        if (!__isCube)
+        {
+            bool3 isCut = addressing == __Addressing.Clamp | int3(0, 1, 2) >= Shape.dimensions;
+            return int4(select(isCut, clamp(texel, 0, size - 1), texel), layer);
+        }
         let place = __cubeFace(__cubeDirection((float2(texel.xy) + 0.5) / float2(size.xy), layer % 6));
         return int4(min(int2(place.xy * float2(size.xy)), size.xy - 1), 0, layer - layer % 6 + int(place.z));
     }
 
     /// One channel of the four texels that filtering would blend, anticlockwise from the lower left.
-    vector<T.Element, 4> __gather(__Location location, int channel, int4 offset)
+    vector<T.Element, 4> __gather(__TextureHeader sampler, __Location location, int channel, int4 offset)
     {
         int layer;
         int3 size = int3(__size(0).xyz);
@@ -225,17 +239,17 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         vector<T.Element, 4> result = __zero<vector<T.Element, 4>>();
         for (int corner = 0; corner < 4 && channel < T.elementCount; corner++)
         {
-            int4 texel = __wrap(first + int3(int(corner == 1 || corner == 2), int(corner < 2), 0), layer, size);
+            int4 texel = __wrap(first + int3(int(corner == 1 || corner == 2), int(corner < 2), 0), layer, size, sampler.addressing);
             result[corner] = __convert<vector<T.Element, T.elementCount>>(__read(texel, 0))[channel];
         }
         return result;
     }
 
-    vector<T.Element, 4> __gatherComparedWith(uint comparison, __Location location, float reference, int channel, int4 offset)
+    vector<T.Element, 4> __gatherComparedWith(__TextureHeader sampler, __Location location, float reference, int channel, int4 offset)
     {
-        var texels = __convert<float4>(__gather(location, channel, offset));
+        var texels = __convert<float4>(__gather(sampler, location, channel, offset));
         [ForceUnroll] for (int corner = 0; corner < 4; corner++)
-            texels[corner] = __compared(reference, texels[corner], comparison);
+            texels[corner] = __compared(reference, texels[corner], sampler.comparison);
         return __convert<vector<T.Element, 4>>(texels);
     }
 

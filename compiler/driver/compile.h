@@ -15,6 +15,8 @@ struct Compiled {
   std::string code;
   /// As JSON.
   std::string reflection;
+  /// Of shaders.
+  std::vector<EntryPointRequest> entryPoints;
 };
 
 /// Compiles the entry points that the options name. An error means that the request cannot be served. Errors in the

@@ -23,10 +23,10 @@ std::string printSpirvText(Compilation& compilation, const shader::Shader& shade
   return compilation.hasErrors() ? "" : spirv::disassemble(words);
 }
 
+template <bool NamesValues>
 std::string printSpirv(Compilation& compilation, const shader::Shader& shader) {
-
   const std::vector<uint32_t> words =
-      spirv::print(shader, compilation.program.options(), compilation.program, compilation.diagnostics);
+      spirv::print(shader, compilation.program.options(), compilation.program, compilation.diagnostics, NamesValues);
   std::string bytes(4 * words.size(), 0);
   for (size_t i = 0; i < words.size(); ++i)
     llvm::support::endian::write32le(&bytes[4 * i], words[i]);
@@ -72,10 +72,15 @@ Text printIr(Compilation&, const ir::Module& module) {
 
 std::vector<Format> allFormats() {
   return {
-      {.names = {"spirv", "spv"}, .target = Target::Spirv, .printShader = printSpirv, .asText = "spirv-asm"},
+      {.names = {"spirv", "spv"}, .target = Target::Spirv, .printShader = printSpirv<false>, .asText = "spirv-asm"},
       {.names = {"spirv-asm", "spirv-assembly", "spv-asm"}, .target = Target::Spirv, .printShader = printSpirvText},
       {.names = {"wgsl"}, .target = Target::Wgsl, .printShader = printWgsl},
       {.names = {"hlsl"}, .target = Target::Hlsl, .printShader = printHlsl},
+      {.names = {"dxil"}, .target = Target::Hlsl, .printShader = printHlsl, .needsDxc = true},
+      {.names = {"glsl"}, .printShader = printSpirv<true>, .dialect = cross::Dialect::Glsl},
+      {.names = {"opengl"}, .printShader = printSpirv<true>, .dialect = cross::Dialect::OpenGl},
+      {.names = {"glsl-es", "essl"}, .printShader = printSpirv<true>, .dialect = cross::Dialect::GlslEs},
+      {.names = {"metal", "msl"}, .printShader = printSpirv<true>, .dialect = cross::Dialect::Metal},
       {.names = {"cuda", "cu"}, .target = Target::Cuda, .printKernel = printCuda},
       {.names = {"ptx"}, .target = Target::Cuda, .printKernel = printCuda, .needsNvrtc = true},
       {.names = {"llvm"}, .target = Target::Cpu, .printKernel = printLlvm},

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/pipeline/compilation.h"
+#include "compiler/targets/cross/translate.h"
 #include "compiler/targets/shader/shader.h"
 
 namespace patois::driver {
@@ -21,6 +22,10 @@ struct Format {
   llvm::StringRef asText;
   /// What it prints is CUDA, which the caller has yet to compile.
   bool needsNvrtc = false;
+  /// The same for HLSL.
+  bool needsDxc = false;
+  /// What it prints is SPIR-V, which `compile` goes on to translate.
+  std::optional<cross::Dialect> dialect;
 };
 
 llvm::Expected<Format> findFormat(llvm::StringRef name);

@@ -179,11 +179,14 @@ Values Instantiator::genericIntrinsic(const ir::Inst& inst, const Values& operan
   case Intrinsic::IsTarget: return {isTarget(inst.text.text())};
   case Intrinsic::Assembly: return listOf(assembly(inst.text, operands, type));
   case Intrinsic::SpirvAsm:
-    if (parent.options.target == Target::Spirv)
-      return listOf(out.emit(type, {.op = Op::Intrinsic,
-                                    .intrinsic = Intrinsic::SpirvAsm,
-                                    .operands = {operands.begin(), operands.end()},
-                                    .text = inst.text}));
+    // HLSL has a function for many of the library's instructions, and names the library's function for the rest.
+    if (const bool isHlsl = parent.options.target == Target::Hlsl && frame->source.fromLibrary;
+        isHlsl || parent.options.target == Target::Spirv)
+      return listOf(
+          out.emit(type, {.op = Op::Intrinsic,
+                          .intrinsic = Intrinsic::SpirvAsm,
+                          .operands = {operands.begin(), operands.end()},
+                          .text = isHlsl ? Name(inst.text.str() + " ; __in " + out.function.name) : inst.text}));
     return listOf(
         out.emit(type, {.op = Op::Intrinsic,
                         .intrinsic = Intrinsic::Unsupported,

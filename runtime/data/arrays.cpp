@@ -1,5 +1,6 @@
 #include "runtime/data/arrays.h"
 
+#include "runtime/data/mesh.h"
 #include "runtime/data/outputs.h"
 #include "runtime/data/picture.h"
 #include "runtime/data/scalars.h"
@@ -25,16 +26,46 @@ std::string shapeText(llvm::ArrayRef<uint64_t> shape) {
   return llvm::formatv("[{0}]", llvm::make_range(shape.begin(), shape.end()));
 }
 
-bool isArrayFile(llvm::StringRef path) { return path.ends_with_insensitive(".npy") || isPicture(path); }
+bool isArrayFile(llvm::StringRef path) { return path.ends_with_insensitive(".npy") || isPicture(path) || isMesh(path); }
 
 Input inputOf(Array array) { return {.kind = Input::Numbers, .array = std::make_shared<Array>(std::move(array))}; }
 
+std::optional<Input> stacked(const Input& list) {
+  if (list.kind == Input::Number)
+    return inputOf({.numbers = {list.real.value_or(static_cast<double>(list.integer.value_or(0)))}});
+  if (list.kind == Input::Numbers && list.type != Input::zeros)
+    return list;
+  if (list.kind != Input::List || list.items.empty())
+    return std::nullopt;
+
+  std::optional<Input> first;
+  std::vector<double> numbers;
+  for (const Input& item : list.items) {
+    const std::optional<Input> part = item.name.empty() ? stacked(item) : std::nullopt;
+    first = first ? first : part;
+    if (!part || !first || part->type != first->type || part->array->shape != first->array->shape ||
+        part->array->scalar != first->array->scalar)
+      return std::nullopt;
+    llvm::append_range(numbers, part->array->numbers);
+  }
+  if (!first)
+    return std::nullopt;
+
+  std::vector<uint64_t> shape{list.items.size()};
+  llvm::append_range(shape, first->array->shape);
+  Input whole = inputOf({std::move(shape), std::move(numbers), first->array->scalar});
+  whole.type = first->type;
+  whole.isOutput = list.isOutput;
+  whole.options = list.options;
+  return whole;
+}
+
 llvm::Expected<Input> readArrayFile(llvm::StringRef path) {
-  llvm::Expected<Array> array = isPicture(path) ? readPicture(path) : readNpy(path);
+  llvm::Expected<Array> array = isPicture(path) ? readPicture(path) : isMesh(path) ? readMesh(path) : readNpy(path);
   if (!array)
     return array.takeError();
   Input input = inputOf(std::move(*array));
-  input.type = isPicture(path) ? Input::picture : "";
+  input.type = isPicture(path) ? Input::picture : isMesh(path) ? Input::mesh : "";
   return input;
 }
 

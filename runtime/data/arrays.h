@@ -13,10 +13,12 @@ uint64_t productOf(llvm::ArrayRef<uint64_t> sizes);
 /// `[2, 3]`.
 std::string shapeText(llvm::ArrayRef<uint64_t> shape);
 
-/// Whether it is named as a `.npy`, `.png` or `.hdr` file.
+/// Whether it is named as a `.npy`, `.png` or `.hdr` file, or as a mesh.
 bool isArrayFile(llvm::StringRef path);
 llvm::Expected<Input> readArrayFile(llvm::StringRef path);
 Input inputOf(Array array);
+/// Nested lists of numbers, or of arrays, as one array. None unless all the items of each list have one shape.
+std::optional<Input> stacked(const Input& list);
 
 /// Every scalar of every element, in order.
 std::vector<double> loadElements(layout::Layout& layout, ir::TypeId element, llvm::ArrayRef<uint8_t> bytes);

@@ -29,6 +29,16 @@ std::vector<double> channelsFor(const Array& picture, llvm::ArrayRef<PlacedScala
   return numbers;
 }
 
+/// A mesh's corners as vectors of that width. What the file lacks is 0, but for a `w` of 1.
+Array cornersAs(const Array& mesh, uint64_t width) {
+  const uint64_t given = mesh.shape.back();
+  Array corners{.shape = {mesh.numbers.size() / given, width}};
+  for (uint64_t start = 0; start < mesh.numbers.size(); start += given)
+    for (uint64_t axis = 0; axis < width; ++axis)
+      corners.numbers.push_back(axis < given ? mesh.numbers[start + axis] : axis == 3 ? 1 : 0);
+  return corners;
+}
+
 /// Without the last sizes that make up one element. Flat when none do.
 std::vector<uint64_t> shapeOfElements(llvm::ArrayRef<uint64_t> shape, uint64_t scalars) {
   for (size_t dropped = 0; dropped < shape.size(); ++dropped)
@@ -48,14 +58,28 @@ std::vector<uint32_t> wordsOf(const Array& array) {
 
 } // namespace
 
+/// One element may stand without a list around it, and vectors that are too short are completed as a mesh's are.
+Error Binder::assignToPort(const Cursor& cursor, const Input& input) {
+  std::optional<Input> numbers = stacked(input);
+  if (!numbers || !numbers->type.empty())
+    return assign(cursor, input);
+
+  const ir::Type& element = types[types[cursor.type].element];
+  const std::vector<uint64_t>& shape = numbers->array->shape;
+  if (element.kind == ir::TypeKind::Vector && shape.size() == 2 && shape[1] > element.count)
+    return mismatch(cursor, "rows of " + llvm::Twine(shape[1]) + " numbers");
+  if (element.kind == ir::TypeKind::Vector && shape.size() == 2)
+    numbers->type = Input::mesh;
+  return assignArray(cursor, *numbers);
+}
+
 /// `zeros:4x3` is an array with a shape of elements and no numbers.
 Error Binder::assignArray(const Cursor& cursor, const Input& input) {
   const ir::Type& type = types[cursor.type];
   const Array& array = *input.array;
   const bool isZeros = input.type == Input::zeros;
   const bool isPicture = input.type == Input::picture;
-  const bool isTexture = type.kind == ir::TypeKind::Resource && type.resource == ir::ResourceKind::Texture;
-  if (!isTexture && !isBuffer(type)) {
+  if (!isTexture(type) && !isBuffer(type)) {
     if (isZeros || isPicture || array.numbers.size() > scalarCount(cursor.type))
       return mismatch(cursor, isPicture ? "an image" : isZeros ? "a buffer" : "that many values");
     std::vector<Input> items;
@@ -67,44 +91,34 @@ Error Binder::assignArray(const Cursor& cursor, const Input& input) {
   if (type.kind == ir::TypeKind::Resource && type.resource == ir::ResourceKind::ByteAddressBuffer && !isZeros &&
       !isPicture)
     return assignBuffer(cursor, {.kind = Input::Buffer, .isOutput = input.isOutput, .words = wordsOf(array)});
+  if (input.type == Input::mesh && types[type.element].kind == ir::TypeKind::Vector)
+    return assignArray(cursor, inputOf(cornersAs(array, types[type.element].count)));
 
   layout::Layout& rules = rulesWithin(cursor);
   const std::vector<PlacedScalar> scalars = scalarsOf(rules, type.element);
   if (!isZeros && (scalars.empty() || (isPicture ? scalars.size() > 4 : array.numbers.size() % scalars.size() != 0)))
     return mismatch(cursor, (isPicture ? "pixels" : std::to_string(array.numbers.size()) + " numbers") +
                                 ": each element has " + std::to_string(scalars.size()) + " scalars");
+
   const std::vector<uint64_t> shape =
       isZeros ? array.shape : shapeOfElements(array.shape, isPicture ? 4 : scalars.size());
-  const uint64_t bytes =
-      llvm::SaturatingMultiply(productOf(shape), rules.strideOf(type.element, ir::AddressSpace::Device));
-  Input blank{
-      .kind = isTexture ? Input::Texture : Input::Buffer, .isOutput = input.isOutput, .count = productOf(shape)};
-  if (isTexture) {
-    llvm::Expected<std::array<uint32_t, 3>> extent = extentFor(type, shape);
-    if (!extent)
-      return mismatch(cursor, "this array: " + llvm::toString(extent.takeError()));
-    blank.extent = *extent;
-    blank.type = "texture";
-    blank.options = {{"content", "zero"}, {"mipMaps", "1"}};
-    blank.isOutput |= showsWritable && ir::traitsOf(type).isWritable;
-  }
-  if (Error error = isTexture ? assignTexture(cursor, blank) : assignBuffer(cursor, blank))
+  const std::vector<double> channels = isPicture ? channelsFor(array, scalars) : std::vector<double>();
+  const llvm::ArrayRef<double> numbers = isPicture ? channels : array.numbers;
+  if (Error error =
+          isTexture(type)
+              ? assignTexels(cursor, input, shape, numbers)
+              : assignBuffer(cursor, {.kind = Input::Buffer, .isOutput = input.isOutput, .count = productOf(shape)}))
     return error;
+
   for (Output& output : image.outputs)
     if (output.name == cursor.path)
       output.shape = shape;
-  if (isZeros)
+  if (isZeros || isTexture(type))
     return Error::success();
-  // A texture's one level is the end of its memory.
-  const uint64_t start = image.read<uint64_t>(cursor.offset) +
-                         (isTexture ? image.read<uint64_t>(cursor.offset + layout::addressBytes) - bytes : 0);
-  const std::vector<double> channels = isPicture ? channelsFor(array, scalars) : std::vector<double>();
-  const llvm::MutableArrayRef<uint8_t> elements = llvm::MutableArrayRef(image.bytes).slice(start, bytes);
-  if (Error error = storeElements(rules, type.element, isPicture ? channels : array.numbers, elements))
-    return error;
-  if (isTexture)
-    narrowTexels(llvm::cantFail(formatOf(cursor, blank)), types[type.element], elements);
-  return Error::success();
+
+  const uint64_t bytes = productOf(shape) * rules.strideOf(type.element, ir::AddressSpace::Device);
+  return storeElements(rules, type.element, numbers,
+                       llvm::MutableArrayRef(image.bytes).slice(image.read<uint64_t>(cursor.offset), bytes));
 }
 
 } // namespace patois::data

@@ -46,7 +46,8 @@ llvm::Expected<TextureHeader> headerOf(const Input& input) {
     if (number && (!llvm::to_integer(value, *number) || *number > largestSide))
       return createStringError("'" + name + "' must be a number up to " + llvm::Twine(largestSide));
     if (!number &&
-        !llvm::is_contained({"content", "format", "depth", "depthCompare", "filteringMode", "sampleCount"}, name))
+        !llvm::is_contained(
+            {"content", "format", "depth", "depthCompare", "filteringMode", "addressMode", "sampleCount"}, name))
       return createStringError("the option '" + name + "' is not supported on this device");
     if (name == "content" && !llvm::is_contained({"zero", "one", "gradient", "chessboard"}, value))
       return createStringError("'content' must be zero, one, gradient or chessboard");
@@ -56,6 +57,11 @@ llvm::Expected<TextureHeader> headerOf(const Input& input) {
       header.comparison = llvm::find(comparisonNames, value) - comparisonNames.begin();
       if (header.comparison == comparisonNames.size())
         return createStringError("a sampler's comparison must be one of " + llvm::join(comparisonNames, ", "));
+    }
+    if (name == "addressMode") {
+      header.addressing = llvm::find(addressingNames, value) - addressingNames.begin();
+      if (header.addressing == addressingNames.size())
+        return createStringError("a sampler's 'addressMode' must be one of " + llvm::join(addressingNames, ", "));
     }
     header.isDepth |= name == "depth" || (name == "format" && value.starts_with("D")) ? 1 : 0;
     header.isPoint |= name == "filteringMode" && value == "point" ? 1 : 0;
@@ -67,7 +73,7 @@ llvm::Expected<TextureHeader> headerOf(const Input& input) {
   std::fill_n(header.size.begin(), kind.contains("1D") ? 1 : kind.contains("3D") ? 3 : 2, std::max(side, 1U));
   header.size = input.extent.value_or(header.size);
   header.layers = std::max(header.layers, 1U);
-  header.levels = std::min(levels == 0 ? UINT32_MAX : levels, llvm::Log2_32(header.size[0]) + 1);
+  header.levels = std::min(levels == 0 ? UINT32_MAX : levels, llvm::Log2_32(std::ranges::max(header.size)) + 1);
   if (const auto samples = input.options.find("sampleCount"); samples != input.options.end()) {
     constexpr std::array<llvm::StringLiteral, 7> counts{"one",     "two",       "four",     "eight",
                                                         "sixteen", "thirtyTwo", "sixtyFour"};
@@ -86,7 +92,8 @@ llvm::Expected<std::array<uint32_t, 3>> extentFor(const ir::Type& texture, llvm:
   const ir::ResourceTraits traits = ir::traitsOf(texture);
   const auto dimensions = static_cast<size_t>(traits.shape);
   if (traits.isArray || traits.isMultisampled || dimensions < 1 || dimensions > 3)
-    return createStringError("arrays of textures, cubes and multisampled textures cannot be given numbers");
+    return createStringError(traits.isMultisampled ? "a multisampled texture cannot be given numbers"
+                                                   : "a cube or an array of textures takes a file, not a job's data");
   if (shape.size() != dimensions || llvm::any_of(shape, [](uint64_t size) { return size == 0 || size > largestSide; }))
     return createStringError("it needs " + llvm::Twine(dimensions) + " sizes from 1 to " + llvm::Twine(largestSide) +
                              ", not the shape " + shapeText(shape));

@@ -2,6 +2,7 @@
 #include "analysis/ir/print.h"
 #include "analysis/ir/resources.h"
 #include "analysis/ir/walk.h"
+#include "runtime/data/arrays.h"
 #include "runtime/data/binder.h"
 #include "runtime/data/outputs.h"
 #include "runtime/data/scalars.h"
@@ -48,6 +49,11 @@ Error Binder::assign(const Cursor& outer, const Input& input) {
     return assignHandle(cursor, input);
   if (type.kind == TypeKind::Resource && ir::traitsOf(type).role == ir::ResourceRole::AccelerationStructure)
     return assignScene(cursor, input);
+  if (!input.options.empty() && (input.kind == Input::List || input.kind == Input::Numbers) && !isTexture(type))
+    return mismatch(cursor, "a texture");
+  if (const auto texels = input.kind == Input::List && isTexture(type) ? stacked(input) : std::nullopt)
+    return assignArray(cursor, *texels);
+
   switch (input.kind) {
   case Input::Words: return assignWords(cursor, input);
   case Input::Number: return assignNumber(cursor, input);
@@ -68,12 +74,11 @@ Error Binder::assign(const Cursor& outer, const Input& input) {
 Error Binder::assignScene(const Cursor& cursor, const Input& input) {
   constexpr size_t wordsInTriangle = 9;
   std::vector<uint32_t> words = input.kind == Input::Buffer ? input.words : std::vector<uint32_t>();
-  for (const Input& item : input.items)
-    if (item.kind == Input::Number)
-      words.push_back(llvm::bit_cast<uint32_t>(
-          static_cast<float>(item.real.value_or(static_cast<double>(item.integer.value_or(0))))));
-  if (words.empty() || words.size() % wordsInTriangle != 0 || words.size() < input.items.size())
-    return mismatch(cursor, "anything but a list of nine numbers for each triangle");
+  if (const std::optional<Input> corners = stacked(input))
+    for (const double number : corners->array->numbers)
+      words.push_back(llvm::bit_cast<uint32_t>(static_cast<float>(number)));
+  if (words.empty() || words.size() % wordsInTriangle != 0)
+    return mismatch(cursor, "anything but an OBJ file, or nine numbers for each triangle");
 
   const uint64_t bytes = sizeof(uint32_t) * words.size();
   llvm::Expected<uint64_t> start = allocate(bytes);

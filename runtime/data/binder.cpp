@@ -1,6 +1,8 @@
 #include "runtime/data/binder.h"
 
+#include "analysis/ir/resources.h"
 #include "analysis/ir/walk.h"
+#include "runtime/data/arrays.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -54,6 +56,13 @@ void Binder::addShaderParameters(const Kernel& kernel) {
     link(cursor.offset, isLog ? image.log : image.faults);
     image.write<uint64_t>(cursor.offset + layout::addressBytes,
                           isLog ? flat::logWords * sizeof(uint64_t) : kernel.sites.size() * sizeof(flat::Fault));
+  }
+
+  for (const Port& port : descriptors->ports) {
+    const Cursor& cursor =
+        ports.emplace_back(enter({.path = port.parameter.name.str(), .rules = &layout}, port.parameter));
+    if (!port.defaults.empty())
+      llvm::cantFail(assignArray(cursor, inputOf({{port.defaults.size()}, port.defaults})));
   }
 }
 
@@ -206,30 +215,100 @@ llvm::Expected<Binder::Cursor> Binder::follow(std::optional<Cursor> start, llvm:
   return *start;
 }
 
+llvm::Expected<std::vector<Binder::Cursor>> Binder::resolve(llvm::StringRef path) {
+  llvm::Expected<Cursor> last = follow(std::nullopt, path);
+  const llvm::StringRef root = path.take_until([](char c) { return c == '.' || c == '['; });
+  std::vector<Cursor> found;
+  for (const Cursor& parameter : parameters)
+    if (const auto part = parameter.path == root
+                              ? llvm::expectedToOptional(follow(parameter, path.drop_front(root.size())))
+                              : std::nullopt)
+      found.push_back(*part);
+  if (last && found.empty())
+    found.push_back(*last);
+
+  path.consume_front("$");
+  for (const bool isWhole : {true, false})
+    for (const Cursor& port : found.empty() ? llvm::ArrayRef(ports) : llvm::ArrayRef<Cursor>())
+      if (isWhole ? port.path == path : llvm::StringRef(port.path).rsplit('.').second == path)
+        found.push_back(port);
+
+  const std::string problem = llvm::toString(last.takeError());
+  if (!found.empty())
+    return found;
+  const auto names = llvm::to_vector(llvm::map_range(ports, [](const Cursor& port) { return port.path; }));
+  return createStringError(problem + (names.empty() ? "" : "; the draw also takes " + llvm::join(names, ", ")));
+}
+
+void Binder::walk(const Cursor& outer, llvm::function_ref<bool(const Cursor&)> visit) {
+  const Cursor cursor = contentsOf(outer);
+  const TypeKind kind = types[cursor.type].kind;
+  if (cursor.path.starts_with('$') || !visit(cursor) || (kind != TypeKind::Struct && kind != TypeKind::Array))
+    return;
+  for (size_t i = 0; i < ir::elementCount(types[cursor.type]); ++i)
+    if (const std::optional<Cursor> part = partOf(cursor, i))
+      walk(*part, visit);
+}
+
+std::vector<std::string> Binder::pictures() {
+  std::vector<std::string> paths;
+  for (const Cursor& parameter : parameters)
+    walk(parameter, [&](const Cursor& part) {
+      const ir::ResourceTraits traits = ir::traitsOf(types[part.type]);
+      if (isTexture(types[part.type]) && traits.isWritable && traits.shape == ir::TextureShape::Plane &&
+          !traits.isArray && !traits.isMultisampled)
+        paths.push_back(part.path);
+      return types[part.type].kind == TypeKind::Struct;
+    });
+  return paths;
+}
+
+void Binder::forEachUniform(llvm::function_ref<void(const std::string&, ir::TypeId, uint64_t)> visit) {
+  for (const Cursor& parameter : parameters)
+    walk(parameter, [&](const Cursor& part) {
+      const ir::Type& type = types[part.type];
+      if (part.parameter && part.parameter->placement >= layout::Placement::SpecializationConstant)
+        return false;
+      if (type.kind == TypeKind::Scalar || type.kind == TypeKind::Vector)
+        visit(part.path, part.type, part.offset);
+      const bool isHandle = type.kind == TypeKind::Struct && type.element;
+      return !isHandle;
+    });
+}
+
 Error Binder::bind(const Input& input, size_t index, bool shows) {
   showsWritable = shows;
   if (input.name.empty() && index >= parameters.size())
     return createStringError("this input has no name, and the kernel has no parameter number " +
                              llvm::Twine(index + 1));
-  llvm::Expected<Cursor> cursor = input.name.empty() ? parameters[index] : follow(std::nullopt, input.name);
-  if (cursor && cursor->parameter && cursor->parameter->placement == layout::Placement::SpecializationConstant)
-    image.write<uint64_t>(cursor->offset + offsetof(DescriptorSlot, second), 1);
-  return cursor ? assign(*cursor, input) : cursor.takeError();
+
+  llvm::Expected<std::vector<Cursor>> cursors =
+      input.name.empty() ? std::vector{parameters[index]} : resolve(input.name);
+  if (!cursors)
+    return cursors.takeError();
+  for (const Cursor& cursor : *cursors) {
+    if (cursor.parameter && cursor.parameter->placement == layout::Placement::SpecializationConstant)
+      image.write<uint64_t>(cursor.offset + offsetof(DescriptorSlot, second), 1);
+    const bool isPort = llvm::any_of(ports, [&](const Cursor& port) { return port.parameter == cursor.parameter; });
+    if (Error error = isPort ? assignToPort(cursor, input) : assign(cursor, input))
+      return error;
+  }
+  return Error::success();
 }
 
 llvm::Expected<std::pair<ir::TypeId, uint64_t>> Binder::locate(llvm::StringRef path) {
-  llvm::Expected<Cursor> cursor = follow(std::nullopt, path.empty() ? "." : path);
-  if (!cursor)
-    return cursor.takeError();
-  return std::pair(cursor->type, cursor->offset);
+  llvm::Expected<std::vector<Cursor>> cursors = resolve(path.empty() ? "." : path);
+  if (!cursors)
+    return cursors.takeError();
+  if (cursors->size() > 1)
+    return createStringError("'" + path + "' names parameters of several entry points, which take only values");
+  return std::pair(cursors->front().type, cursors->front().offset);
 }
 
-layout::Layout& Binder::rulesAt(llvm::StringRef path) {
-  return rulesWithin(llvm::cantFail(follow(std::nullopt, path)));
-}
+layout::Layout& Binder::rulesAt(llvm::StringRef path) { return rulesWithin(llvm::cantFail(resolve(path)).front()); }
 
 llvm::Expected<TexelFormat> Binder::formatAt(llvm::StringRef path) {
-  return formatOf(llvm::cantFail(follow(std::nullopt, path)), {});
+  return formatOf(llvm::cantFail(resolve(path)).front(), {});
 }
 
 } // namespace patois::data

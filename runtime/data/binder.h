@@ -18,6 +18,13 @@ public:
   /// With `showsWritable`, every buffer that it binds and the kernel may write is an output.
   llvm::Error bind(const Input& input, size_t index, bool showsWritable);
 
+  /// Gives every parameter and vertex input values that depend only on the seed and on its path. What it cannot make
+  /// stays as it was.
+  void fill(uint32_t seed);
+  /// The paths of the writable two-dimensional textures.
+  std::vector<std::string> pictures();
+  /// Calls `visit` with each scalar or vector of plain data that is outside buffers, and with where it is.
+  void forEachUniform(llvm::function_ref<void(const std::string& path, ir::TypeId type, uint64_t offset)> visit);
   /// The type of the part of a parameter that a path names, and where it is in the image.
   llvm::Expected<std::pair<ir::TypeId, uint64_t>> locate(llvm::StringRef path);
 
@@ -59,8 +66,19 @@ private:
   std::optional<Cursor> partOf(const Cursor& whole, size_t index);
   std::optional<Cursor> fieldOf(const Cursor& whole, llvm::StringRef name);
   llvm::Expected<Cursor> follow(std::optional<Cursor> start, llvm::StringRef path);
+  /// All that a path names: several entry points may have a parameter of one name. A parameter hides a port, unless the
+  /// path starts with `$`.
+  llvm::Expected<std::vector<Cursor>> resolve(llvm::StringRef path);
+  /// Goes on into a block, a struct or an array when `visit` gives true.
+  void walk(const Cursor& cursor, llvm::function_ref<bool(const Cursor&)> visit);
 
-  // bind_values.cpp, bind_arrays.cpp and bind_textures.cpp
+  // bind_fill.cpp
+  class Filler;
+
+  // bind_values.cpp, bind_arrays.cpp, bind_texels.cpp and bind_textures.cpp
+  static bool isTexture(const ir::Type& type) {
+    return type.kind == ir::TypeKind::Resource && type.resource == ir::ResourceKind::Texture;
+  }
   static bool isBuffer(const ir::Type& type) {
     return type.kind == ir::TypeKind::Pointer ||
            (type.kind == ir::TypeKind::Resource && type.resource <= ir::ResourceKind::TexelBuffer);
@@ -73,11 +91,15 @@ private:
   llvm::Error assignBuffer(const Cursor& cursor, const Input& input);
   llvm::Error assignElements(const Cursor& first, uint64_t stride, llvm::ArrayRef<Input> items, uint64_t perElement);
   llvm::Error assignArray(const Cursor& cursor, const Input& input);
+  llvm::Error assignToPort(const Cursor& cursor, const Input& input);
   llvm::Error assignObject(const Cursor& cursor, const Input& input);
   /// What the input or the declaration names, if that holds less than the texel's type.
   llvm::Expected<TexelFormat> formatOf(const Cursor& cursor, const Input& input) const;
   llvm::Error assignScene(const Cursor& cursor, const Input& input);
   llvm::Error assignTexture(const Cursor& cursor, const Input& input);
+  /// Of its first level, or none for zeros.
+  llvm::Error assignTexels(const Cursor& cursor, const Input& input, llvm::ArrayRef<uint64_t> shape,
+                           llvm::ArrayRef<double> numbers);
   llvm::Error assignHandle(const Cursor& cursor, const Input& input);
   llvm::Error mismatch(const Cursor& cursor, const llvm::Twine& given) const;
 
@@ -86,6 +108,8 @@ private:
   flat::Layouts* layouts;
   Descriptors* descriptors;
   std::vector<Cursor> parameters;
+  /// Beside `Descriptors::ports`.
+  std::vector<Cursor> ports;
   llvm::StringMap<uint64_t> buffers;
   std::map<ir::TypeId, uint32_t> handleCounts;
   bool showsWritable = false;

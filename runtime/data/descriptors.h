@@ -3,6 +3,7 @@
 
 #include "compiler/layout/parameters.h"
 
+#include <deque>
 #include <map>
 
 namespace patois::data {
@@ -15,6 +16,24 @@ struct DescriptorSlot {
   uint64_t second = 0;
 };
 
+/// What a draw takes or gives that is no parameter of its shaders. It is bound as a buffer is.
+struct Port {
+  enum Kind : uint8_t { Attribute, Indices, Target, Depth };
+
+  Kind kind = Attribute;
+  /// A structured buffer.
+  layout::Parameter parameter;
+  /// What it holds when nothing binds it. Without any, an attribute must be bound.
+  std::vector<double> defaults;
+  /// `--fill` leaves it alone.
+  bool isFixed = false;
+};
+
+constexpr const char* indicesName = "indices";
+constexpr const char* depthName = "depth";
+
+inline std::string targetName(size_t index) { return "target" + std::to_string(index); }
+
 struct Descriptors {
   /// An unsized array of resources has this many slots.
   static constexpr uint32_t unsizedCount = 64;
@@ -22,6 +41,7 @@ struct Descriptors {
   layout::ProgramLayout parameters;
   /// Of the first slot of each resource, block and specialisation constant.
   std::map<const layout::Parameter*, uint64_t> offsets;
+  std::deque<Port> ports;
 
   /// The array that the handles of that type index. Each has a binding of its own, so no descriptor need be mutable.
   const layout::Parameter& heapFor(const ir::TypeTable& types, ir::TypeId resource) {

@@ -28,11 +28,13 @@ struct Input {
     Buffer,
     Texture,
     Sampler,
-    /// `array`, for a buffer, a texture or plain data. `type` may be one of the two below.
+    /// `array`, for a buffer, a texture or plain data. `type` may be one of those below.
     Numbers,
   };
   static constexpr const char* picture = "picture";
   static constexpr const char* zeros = "zeros";
+  /// A row for each corner of each triangle.
+  static constexpr const char* mesh = "mesh";
   Kind kind = Words;
   /// A path such as `scene.lights[2].color`. Empty for the next in order.
   std::string name;
@@ -75,7 +77,7 @@ constexpr Message<std::string> badInput{92010, "{0}"};
 /// Reads the `//TEST_INPUT` lines of a file.
 TestInputs parseTestInputs(const SourceFile& file, Diagnostics& diagnostics);
 
-/// `--bind NAME=VALUE`: JSON, a file of numbers, `zeros:SHAPE` or `sampler:FILTER[,COMPARISON]`.
+/// `--bind NAME=VALUE`: JSON, a file of numbers, `zeros:SHAPE`, `sampler:SETTINGS` or `texture:SETTINGS:VALUE`.
 llvm::Expected<Input> parseBinding(llvm::StringRef name, llvm::StringRef value);
 
 } // namespace patois::data

@@ -1,6 +1,7 @@
 // The values of `--bind`.
 #include "runtime/data/arrays.h"
 #include "runtime/data/json_numbers.h"
+#include "runtime/data/texture.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
@@ -33,6 +34,31 @@ llvm::Expected<Input> fromJson(const nlohmann::json& value, unsigned depth) {
   return list;
 }
 
+/// Each word is the value of one option, as a `//TEST_INPUT` line names it.
+llvm::Expected<Input> withSettings(Input input, llvm::StringRef settings) {
+  const bool isTexture = input.kind != Input::Sampler;
+  for (const llvm::StringRef word : llvm::split(settings, ',')) {
+    if (word == "point" || word == "linear")
+      input.options["filteringMode"] = word;
+    else if (llvm::is_contained(addressingNames, word))
+      input.options["addressMode"] = word;
+    else if (llvm::is_contained(comparisonNames, word))
+      input.options["depthCompare"] = word;
+    else if (isTexture && word == "mips")
+      input.options["mipMaps"] = "0";
+    else if (isTexture && word == "srgb")
+      input.options["srgb"] = "";
+    else if (isTexture && llvm::expectedToOptional(texelFormatNamed(word)))
+      input.options["format"] = word;
+    else
+      return llvm::createStringError("'" + word + "' is not " +
+                                     (isTexture ? "mips, srgb, a format such as rgba8, " : "") +
+                                     "a filter (point or linear), an edge (" + llvm::join(addressingNames, ", ") +
+                                     ") or a comparison (" + llvm::join(comparisonNames, ", ") + ")");
+  }
+  return input;
+}
+
 } // namespace
 
 llvm::Expected<Input> parseBinding(llvm::StringRef name, llvm::StringRef value) {
@@ -48,12 +74,14 @@ llvm::Expected<Input> parseBinding(llvm::StringRef name, llvm::StringRef value) 
                  .type = Input::zeros,
                  .array = std::make_shared<Array>(Array{shape})};
   }
-  if (llvm::StringRef settings = value; settings.consume_front("sampler:")) {
-    const auto [filter, comparison] = settings.split(',');
-    return Input{.kind = Input::Sampler,
-                 .name = name.str(),
-                 .type = "sampler",
-                 .options = {{"filteringMode", filter.str()}, {"depthCompare", comparison.str()}}};
+  if (llvm::StringRef settings = value; settings.consume_front("sampler:"))
+    return withSettings({.kind = Input::Sampler, .name = name.str(), .type = "sampler"}, settings);
+  if (llvm::StringRef rest = value; rest.consume_front("texture:")) {
+    const auto [settings, texels] = rest.split(':');
+    if (texels.empty() || texels.starts_with("texture:") || texels.starts_with("sampler:"))
+      return llvm::createStringError("a texture is given as texture:SETTINGS:TEXELS, such as texture:mips:photo.png");
+    llvm::Expected<Input> input = parseBinding(name, texels);
+    return input ? withSettings(std::move(*input), settings) : input.takeError();
   }
   if (const std::optional<double> number = numberNamed(value))
     return Input{.kind = Input::Number, .name = name.str(), .real = number};
@@ -66,7 +94,7 @@ llvm::Expected<Input> parseBinding(llvm::StringRef name, llvm::StringRef value) 
   const auto parsed = nlohmann::json::parse(value.begin(), value.end(), nullptr, false);
   if (parsed.is_discarded())
     return llvm::createStringError("'" + value.take_front(40) +
-                                   "' is not JSON, a .npy, .png or .hdr file, or zeros:COUNT");
+                                   "' is not JSON, a .npy, .png, .hdr or .obj file, or zeros:COUNT");
   llvm::Expected<Input> input = fromJson(parsed, 0);
   if (input)
     input->name = name.str();

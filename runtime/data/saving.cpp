@@ -1,6 +1,7 @@
 // Writes outputs as `.npy` files and pictures.
 #include "analysis/base/replace_file.h"
 #include "runtime/data/arrays.h"
+#include "runtime/data/mesh.h"
 #include "runtime/data/picture.h"
 #include "runtime/data/scalars.h"
 
@@ -62,7 +63,7 @@ llvm::Error checkSavable(llvm::StringRef path, const Output& output, layout::Lay
   };
   const std::vector<PlacedScalar> scalars = scalarsOf(layout, output.element);
   const llvm::StringRef folder = llvm::sys::path::parent_path(path);
-  if (!isArrayFile(path))
+  if (!isArrayFile(path) || isMesh(path))
     return refuse("the name must end in .npy, .png or .hdr");
   if (!folder.empty() && !llvm::sys::fs::is_directory(folder))
     return refuse("its folder does not exist");

@@ -13,6 +13,9 @@ namespace patois::data {
 constexpr std::array<llvm::StringLiteral, 8> comparisonNames{"never",   "less",     "equal",        "lessEqual",
                                                              "greater", "notEqual", "greaterEqual", "always"};
 
+/// What a sampler finds past a texture's edge, by Vulkan's numbers. A border is all zeros.
+constexpr std::array<llvm::StringLiteral, 4> addressingNames{"wrap", "mirror", "clamp", "border"};
+
 /// A sampler is a header alone.
 struct TextureHeader {
   std::array<uint32_t, 3> size{1, 1, 1};
@@ -26,7 +29,9 @@ struct TextureHeader {
   uint32_t comparison = 1;
   /// Every level has the same texel everywhere, so it does not matter which is sampled.
   uint32_t isOneColor = 0;
-  std::array<uint32_t, 2> unused{};
+  /// An index into `addressingNames`.
+  uint32_t addressing = 0;
+  uint32_t unused = 0;
   /// None unless it holds less than the texel's type, in which the image has the texels either way.
   TexelFormat format;
   uint32_t padding = 0;

@@ -23,11 +23,12 @@ llvm::Expected<const data::Kernel*> Device::load(ir::Module& module, const Langu
   return hasErrors(own) ? nullptr : &kernel;
 }
 
-llvm::Expected<std::vector<double>> Device::run(data::Image& image, Groups groups, uint32_t launches) {
+llvm::Expected<std::vector<double>> Device::run(data::Image& image, Groups groups, uint32_t launches,
+                                                const Drawing& drawing) {
   if (llvm::Error error = upload(image))
     return error;
   std::vector<double> times;
-  const Launch launch{.kernel = loaded.back().index, .groups = groups};
+  const Launch launch{.kernel = loaded.back().index, .groups = groups, .drawing = drawing};
   for (uint32_t i = 0; i < launches; ++i) {
     llvm::Expected<double> time = execute(launch, 1, Backend::Stream);
     if (!time)

@@ -5,6 +5,7 @@
 #include "analysis/base/options.h"
 #include "runtime/data/image.h"
 #include "runtime/data/kernel.h"
+#include "runtime/devices/drawing.h"
 
 #include <llvm/Support/Error.h>
 
@@ -23,6 +24,7 @@ struct Launch {
   Groups groups{};
   /// The earlier launches of its list that it waits for, in ascending order.
   std::vector<uint32_t> after;
+  Drawing drawing;
 };
 
 enum class Backend : uint8_t { Stream, Graph };
@@ -42,13 +44,16 @@ public:
   virtual Target target() const = 0;
   /// It loads a module that was specialised as a shader, and is not yet optimised.
   virtual bool runsShaders() const { return false; }
+  /// It takes the stages of a graphics or ray tracing pipeline.
+  virtual bool draws() const { return false; }
   /// What the code that it loads must have been specialised with.
   virtual DebugLevel marks() const { return DebugLevel::None; }
   /// For people.
   virtual std::string description() const = 0;
 
-  /// Compiles the one entry point of an optimised module, which must outlive the launches. Null when the device cannot
-  /// do what the code asks, which the diagnostics then say.
+  /// Compiles the entry points of an optimised module, which must outlive the launches. Only Vulkan takes more than
+  /// one, or another stage than compute. Null when the device cannot do what the code asks, which the diagnostics then
+  /// say.
   llvm::Expected<const data::Kernel*> load(ir::Module& module, const LanguageOptions& options,
                                            Diagnostics& diagnostics);
   /// What tells apart the devices that cannot run each other's machine code. Empty when none is cached.
@@ -69,7 +74,8 @@ public:
   virtual llvm::Expected<double> execute(llvm::ArrayRef<Launch> launches, uint32_t repeats, Backend backend) = 0;
 
   /// Launches the last kernel that many times over the same memory, and gives the milliseconds of each.
-  llvm::Expected<std::vector<double>> run(data::Image& image, Groups groups, uint32_t launches);
+  llvm::Expected<std::vector<double>> run(data::Image& image, Groups groups, uint32_t launches,
+                                          const Drawing& drawing = {});
 
   /// While it is set, `execute` takes one repeat, and adds to it if the device can time single launches.
   std::vector<Span>* timeline = nullptr;

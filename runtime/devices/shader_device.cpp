@@ -36,7 +36,11 @@ bool isMeasured(const ir::Module& module, ir::GlobalId buffer) {
 class Collector {
 public:
   Collector(data::Kernel& kernel, const shader::Shader* shader)
-      : kernel(kernel), descriptors(*kernel.descriptors), types(kernel.module->types), shader(shader) {}
+      : kernel(kernel), descriptors(*kernel.descriptors), types(kernel.module->types), shader(shader) {
+    if (shader)
+      for (const std::vector<ir::GlobalId>& globals : shader->used)
+        used.insert(globals.begin(), globals.end());
+  }
 
   void add(const layout::Parameter& parameter, const std::string& name) {
     const ir::Type& type = types[parameter.type];
@@ -54,7 +58,7 @@ public:
 
   /// Moves each array of bindless descriptors to where the binder will fill it.
   void addHeaps(shader::Shader& legal) {
-    for (const ir::GlobalId global : legal.used[0]) {
+    for (const ir::GlobalId global : used) {
       shader::Variable& variable = legal.variables[global.index];
       if (variable.storage < shader::Storage::Handle || variable.parameter)
         continue;
@@ -71,11 +75,13 @@ public:
 
   std::vector<Binding> bindings;
   std::string problem;
+  /// The one that is being added.
+  uint32_t scope = 0;
 
 private:
   /// The shader's variable for that slot of the parameter, if it uses one.
   std::optional<ir::GlobalId> variableOf(const layout::Parameter& parameter, layout::Slot slot) const {
-    for (const ir::GlobalId global : shader->used[0])
+    for (const ir::GlobalId global : used)
       if (const shader::Variable& variable = (*shader)[global];
           variable.parameter == &parameter &&
           (parameter.placement != Placement::Descriptor ||
@@ -87,7 +93,9 @@ private:
   Binding::Kind kindOf(const layout::Parameter& parameter) const {
     const ir::Type& type = types[parameter.type];
     if (parameter.placement != Placement::Descriptor)
-      return parameter.placement == Placement::PushConstant ? Binding::PushConstants : Binding::Constant;
+      return parameter.placement == Placement::PushConstant   ? Binding::PushConstants
+             : parameter.placement == Placement::ShaderRecord ? Binding::Record
+                                                              : Binding::Constant;
     if (ir::traitsOf(type).role == ir::ResourceRole::AccelerationStructure)
       return Binding::Scene;
     if (layout::isBlock(type))
@@ -107,7 +115,8 @@ private:
                     .name = name,
                     .type = parameter.type,
                     .isWritable = parameter.slot.registerClass == 'u',
-                    .isOptional = !shader};
+                    .isOptional = !shader,
+                    .scope = scope};
     if (parameter.secondSlot && (!shader || variableOf(parameter, *parameter.secondSlot))) {
       Binding& second = bindings.emplace_back(binding);
       second.kind = binding.kind == Binding::Storage ? Binding::Counter : Binding::Sampler;
@@ -141,6 +150,8 @@ private:
   data::Descriptors& descriptors;
   const ir::TypeTable& types;
   const shader::Shader* shader;
+  /// By any entry point.
+  std::set<ir::GlobalId> used;
 };
 
 } // namespace
@@ -164,13 +175,17 @@ llvm::Error ShaderDevice::compile(ir::Module& module, const LanguageOptions& opt
   if (hasErrors(diagnostics))
     return llvm::Error::success();
   Collector collector(kernel, legal ? &*legal : nullptr);
-  for (const layout::Parameter& scope : parameters.scopes)
-    collector.add(scope, "");
+  for (; collector.scope < parameters.scopes.size(); ++collector.scope)
+    collector.add(parameters.scopes[collector.scope], "");
   if (legal)
     collector.addHeaps(*legal);
   if (!collector.problem.empty())
     return llvm::createStringError(collector.problem);
-  programs.push_back({&module.types, std::move(collector.bindings)});
+  llvm::Expected<StagePlan> plan = planStages(module, legal ? &*legal : nullptr, kernel);
+  if (!plan)
+    return plan.takeError();
+
+  programs.push_back({&module.types, std::move(collector.bindings), std::move(*plan)});
   return hasErrors(diagnostics) ? llvm::Error::success() : loadShader(legal ? &*legal : nullptr, options, diagnostics);
 }
 

@@ -1,14 +1,26 @@
-// A device that runs a compute shader, whose resources it binds by descriptors from the slots of a launch block.
+// A device that runs shaders, whose resources it binds by descriptors from the slots of a launch block.
 #pragma once
 
 #include "compiler/targets/shader/shader.h"
 #include "runtime/devices/device.h"
+#include "runtime/devices/stage_plan.h"
 #include "runtime/devices/texels.h"
 
 namespace patois::devices {
 
 struct Binding {
-  enum Kind : uint8_t { Uniform, Storage, Counter, TexelBuffer, Texture, Sampler, Scene, PushConstants, Constant };
+  enum Kind : uint8_t {
+    Uniform,
+    Storage,
+    Counter,
+    TexelBuffer,
+    Texture,
+    Sampler,
+    Scene,
+    PushConstants,
+    Record,
+    Constant
+  };
   Kind kind = Uniform;
   layout::Slot slot;
   /// Of descriptors, whose slots start at `offset` in the launch block.
@@ -27,6 +39,8 @@ struct Binding {
   bool isMeasured = false;
   /// Only another compiler's code may use it, so it need not be bound.
   bool isOptional = false;
+  /// The one of `ProgramLayout::scopes` that it is in.
+  uint32_t scope = 0;
 };
 
 /// Bytes of the image. A resource that is not bound has none.
@@ -45,6 +59,7 @@ protected:
   struct Program {
     const ir::TypeTable* types = nullptr;
     std::vector<Binding> bindings;
+    StagePlan plan;
   };
 
   /// With `foreignCode`, kernels give only their parameters, and `loadShader` gets no shader.

@@ -61,11 +61,15 @@ private:
   static ValueId number(Builder& out, size_t value) { return out.integer(Scalar::UInt32, static_cast<int64_t>(value)); }
 
   void trap(Builder& out, const Inst& inst) {
-    if (!thread)
+    // Only a kernel's threads have ids.
+    if (!thread && module.entryPoints[0].stage == Stage::Compute)
       thread = module.globals.add({.name = "faultingThread", .kind = GlobalKind::Static, .type = triple});
     const size_t first = interface.sites.size() * sizeof(flat::Fault) / sizeof(uint32_t);
     interface.sites.push_back({flat::Site::Trap, inst.place, inst.text.str()});
     out.store(cell(out, faults, data::faultsName, number(out, first)), number(out, 1));
+    if (!thread)
+      return;
+
     const ValueId id = out.load(addressOf(out, thread, AddressSpace::Thread));
     for (int64_t axis = 0; axis < 3; ++axis)
       out.store(cell(out, faults, data::faultsName, number(out, first + 1 + axis)), out.extract(id, axis));

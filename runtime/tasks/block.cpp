@@ -141,7 +141,9 @@ void Block::attach(const std::string& path, uint32_t index, Link::Part part) {
     refuse("WebGPU cannot give '" + item.values.name + "' to a read-only and a writable parameter of one launch");
   if (!isBytes)
     layOut(item, binder.rulesAt(path), type.element);
-  if (writes ? !isTexture && kernel.accesses.readFirst.contains(path) : reads)
+  // Zeros would hide all that is drawn.
+  const bool isDepth = path == data::depthName && kernel.code->descriptors && !kernel.code->descriptors->ports.empty();
+  if (isDepth || (writes ? !isTexture && kernel.accesses.readFirst.contains(path) : reads))
     state.requireContents(index);
 
   const bool hasTexels = isTexture || type.resource == ir::ResourceKind::TexelBuffer;

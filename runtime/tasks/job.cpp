@@ -82,6 +82,7 @@ void Job::add(llvm::ArrayRef<TaskDescription> tasks) {
   for (const TaskDescription& task : tasks) {
     range = task.range;
     switch (task.kind) {
+    case TaskDescription::Drawing:
     case TaskDescription::Launch: addLaunch(task); break;
     case TaskDescription::Expect: addExpectation(task); break;
     case TaskDescription::Set: graph.set([&] { add(task.tasks); }); break;
@@ -156,6 +157,12 @@ void Job::addLaunch(const TaskDescription& task) {
     arguments.push_back({parameter, value});
   for (const auto& [parameter, name] : task.data)
     arguments.push_back({parameter, find(name)});
+  if (task.kind == TaskDescription::Drawing) {
+    Draw draw = task.draw;
+    draw.size = task.threadsLike.empty() ? draw.size : graph.shapeOf(find(task.threadsLike));
+    return graph.draw(draw, arguments);
+  }
+
   const auto [x, y, z] = task.threads;
   graph.launch(task.name, task.threadsLike.empty() ? Threads(x, y, z) : Threads(find(task.threadsLike)), arguments);
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/data/arrays.h"
 #include "runtime/data/json_numbers.h"
+#include "runtime/data/mesh.h"
 #include "runtime/tasks/placed_json.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -99,8 +100,10 @@ private:
   static double number(const Json& object, const char* key, double otherwise) {
     return object.contains(key) ? get(object, key, &Json::is_number, "a number").get<double>() : otherwise;
   }
-  std::string path(const Json& object, const char* key) const {
-    llvm::SmallString<128> result(text(object, key));
+  std::string path(const Json& object, const char* key) const { return absolute(text(object, key)); }
+
+  std::string absolute(llvm::StringRef name) const {
+    llvm::SmallString<128> result(name);
     llvm::sys::fs::make_absolute(llvm::sys::path::parent_path(file.path()), result);
     return result.str().str();
   }
@@ -143,7 +146,7 @@ private:
     require(data.offsets.empty() || !object.contains("shape"), "'" + name + "' has rows, and so no 'shape'");
     if (object.contains("file")) {
       require(!data.contents && data::isArrayFile(text(object, "file")),
-              "'file' names a .npy, .png or .hdr file, in place of values");
+              "'file' names a .npy, .png, .hdr or .obj file, in place of values");
       data.contents = path(object, "file");
     }
     for (const Json& size : object.contains("shape") ? get(object, "shape", &Json::is_array, "a list of sizes") : none)
@@ -221,6 +224,8 @@ private:
               .least = number(object, "below", -HUGE_VAL),
               .most = number(object, "above", HUGE_VAL)};
     }
+    if (object.contains("draw"))
+      return drawing(object);
     return object.contains("expect") ? expectation(object) : launch(object);
   }
 
@@ -249,18 +254,56 @@ private:
       task.threadsLike = threads;
     for (size_t axis = 0; !threads.is_string() && axis < threads.size(); ++axis)
       task.threads.at(axis) = count(threads.is_array() ? threads[axis] : threads, "threads");
+    readBindings(object, task);
+    return task;
+  }
+
+  TaskDescription drawing(const Json& object) {
+    enter(object, {"draw", "size", "vertices", "instances", "groups", "topology", "depth", "bind", "every"});
+    TaskDescription task{.kind = TaskDescription::Drawing, .range = range};
+    Draw& draw = task.draw;
+    for (const Json& name : object["draw"]) {
+      require(name.is_string(), "'draw' takes the names of the stages");
+      draw.stages.push_back(name);
+    }
+
+    require(object.contains("size"), "'size' is missing");
+    if (object["size"].is_string())
+      task.threadsLike = object["size"];
+    else
+      for (const Json& side : get(object, "size", &Json::is_array, "the name of data, or a height and a width"))
+        draw.size.push_back(count(side, "size"));
+
+    if (object.contains("vertices"))
+      draw.vertices = count(object["vertices"], "vertices");
+    draw.instances = object.contains("instances") ? count(object["instances"], "instances") : 1;
+    const Json& groups = object.contains("groups") ? get(object, "groups", &Json::is_array, "a list of counts") : none;
+    require(groups.size() <= 3, "'groups' has more than three dimensions");
+    for (size_t axis = 0; axis < groups.size(); ++axis)
+      draw.groups.at(axis) = count(groups[axis], "groups");
+    draw.topology = object.contains("topology") ? text(object, "topology") : "";
+    draw.depthTest = object.contains("depth") ? text(object, "depth") : draw.depthTest;
+
+    readBindings(object, task);
+    return task;
+  }
+
+  void readBindings(const Json& object, TaskDescription& task) const {
     const Json bindings =
         withoutPlaces(object.contains("bind") ? get(object, "bind", &Json::is_object, "an object") : none);
     for (const auto& item : bindings.items()) {
-      if (item.value().is_string() &&
-          (item.value().get<std::string>().starts_with("sampler:") || data::numberIn(item.value())))
-        task.constants.emplace_back(item.key(), item.value());
-      else if (item.value().is_string())
-        task.data.emplace_back(item.key(), item.value());
+      const std::string value = item.value().is_string() ? item.value().get<std::string>() : item.value().dump();
+      const auto [settings, texels] = llvm::StringRef(value).split(':').second.split(':');
+      if (value.starts_with("texture:") && data::isArrayFile(texels))
+        task.constants.emplace_back(item.key(), "texture:" + settings.str() + ":" + absolute(texels));
+      else if (item.value().is_string() && data::isMesh(value))
+        task.constants.emplace_back(item.key(), absolute(value));
+      else if (!item.value().is_string() || value.starts_with("sampler:") || value.starts_with("texture:") ||
+               data::numberIn(item.value()))
+        task.constants.emplace_back(item.key(), value);
       else
-        task.constants.emplace_back(item.key(), item.value().dump());
+        task.data.emplace_back(item.key(), value);
     }
-    return task;
   }
 
   const SourceFile& file;

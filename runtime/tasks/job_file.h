@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/base/diagnostic.h"
+#include "runtime/tasks/tasks.h"
 
 #include <array>
 #include <cmath>
@@ -25,7 +26,7 @@ struct DataDescription {
 };
 
 struct TaskDescription {
-  enum Kind : uint8_t { Launch, Expect, Save, Set, Repeat, Every, Clear, Copy, Log, Stop };
+  enum Kind : uint8_t { Launch, Expect, Save, Set, Repeat, Every, Clear, Copy, Log, Stop, Drawing };
   Kind kind = Launch;
   /// The kernel, or the data.
   std::string name;
@@ -33,6 +34,8 @@ struct TaskDescription {
 
   std::array<uint32_t, 3> threads{1, 1, 1};
   std::string threadsLike;
+  /// With `threadsLike` for the data that gives its size.
+  Draw draw;
   /// Parameters to names of data, and to JSON.
   std::vector<std::pair<std::string, std::string>> data;
   std::vector<std::pair<std::string, std::string>> constants;

@@ -5,6 +5,7 @@
 #include "runtime/tasks/block.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace patois::tasks {
 namespace {
@@ -50,6 +51,47 @@ const Kernel& kernelNamed(State& state, const std::string& name) {
   if (!isShader)
     kernel.module = std::move(made.module);
   LanguageOptions options = program.options();
+  options.target.bufferLayout = BufferLayout::C;
+  kernel.code = require(state.device.load(kernel.module, options, compilation.diagnostics));
+  state.requireCompiled();
+  return kernel;
+}
+
+pipeline::ShaderRequest stageNamed(pipeline::Compilation& compilation, const std::string& name) {
+  const auto found = pipeline::functionsNamed(compilation, name);
+  sema::Program& program = compilation.program;
+  if (found.size() == 1 && !program[found[0]].hasParameters)
+    for (const sema::EntryPoint& entry : program.entryPointsOf(compilation.module))
+      if (entry.function == program[found[0]].decl && (stages::Drawing | stages::Rays).has(entry.stage))
+        return {found[0], entry.stage};
+  refuse("'" + name + "' does not name one graphics or ray tracing shader with [shader(\"STAGE\")]");
+}
+
+const Kernel& pipelineOf(State& state, const std::string& name, llvm::ArrayRef<std::string> stages) {
+  if (!state.device.draws())
+    refuse("only the device 'vulkan' draws");
+  if (stages.empty())
+    refuse("'draw' needs the names of the stages");
+  const auto [entry, isNew] = state.kernels.try_emplace(name);
+  Kernel& kernel = entry->second;
+  if (!isNew)
+    return kernel;
+
+  pipeline::Compilation& compilation = state.compilation;
+  std::vector<pipeline::ShaderRequest> shaders;
+  for (const std::string& stage : stages)
+    shaders.push_back(stageNamed(compilation, stage));
+  const ir::Module* module =
+      compilation.specializeShaders(shaders, {.target = state.device.target(), .plan = state.plan, .isLaunched = true});
+  state.requireCompiled();
+  if (!module)
+    refuse("'" + name + "' cannot be compiled");
+
+  // Whatever it is given, it may read, and write if the type allows.
+  kernel.module = *module;
+  kernel.accesses.read.insert("");
+  kernel.accesses.written.insert("");
+  LanguageOptions options = compilation.program.options();
   options.target.bufferLayout = BufferLayout::C;
   kernel.code = require(state.device.load(kernel.module, options, compilation.diagnostics));
   state.requireCompiled();
@@ -108,6 +150,21 @@ uint32_t addTask(State& state, Task task) {
   return static_cast<uint32_t>(state.tasks.size() - 1);
 }
 
+/// `launch` has all but its order.
+void addLaunch(State& state, Task task, devices::Launch launch) {
+  if (state.usedInSet)
+    joinSet(state, *state.usedInSet, task.uses);
+  const uint32_t index = addTask(state, std::move(task));
+  if (llvm::is_contained(launch.groups, 0U))
+    return;
+
+  Step& step = stepFor(*state.open, state.tasks[index]);
+  launch.after = step.order.add(state.tasks[index].uses);
+  step.launches.push_back(std::move(launch));
+  step.tasks.push_back(index);
+  step.end = state.image.bytes.size();
+}
+
 void addGroup(State& state, std::string label, const std::function<void()>& add) {
   requireRecording(state, false);
   const size_t own = state.groups.size();
@@ -128,21 +185,34 @@ void Graph::launch(const std::string& name, const Threads& threads, const std::v
   block.limitTo(runsWholeGroups ? std::array{UINT32_MAX, UINT32_MAX, UINT32_MAX} : counts);
   for (const Argument& argument : arguments)
     block.bind(argument);
-  Task task = block.finish(name);
-  if (state->usedInSet)
-    joinSet(*state, *state->usedInSet, task.uses);
-  const uint32_t index = addTask(*state, std::move(task));
 
   devices::Launch launch{.kernel = kernel.code->index, .block = block.start};
   for (const auto [groups, wanted, size] : llvm::zip(launch.groups, counts, kernel.code->groupSize))
     groups = llvm::divideCeil(wanted, size);
-  if (llvm::is_contained(launch.groups, 0U))
-    return;
-  Step& step = stepFor(*state->open, state->tasks[index]);
-  launch.after = step.order.add(state->tasks[index].uses);
-  step.launches.push_back(std::move(launch));
-  step.tasks.push_back(index);
-  step.end = state->image.bytes.size();
+  addLaunch(*state, block.finish(name), std::move(launch));
+}
+
+void Graph::draw(const Draw& draw, const std::vector<Argument>& arguments) {
+  requireRecording(*state, true);
+  const auto isSide = [](uint64_t side) { return side != 0 && side <= devices::largestTargetSide; };
+  if (draw.size.size() != 2 || !llvm::all_of(draw.size, isSide))
+    refuse("the 'size' of a draw is a height and a width, from 1 to " + llvm::Twine(devices::largestTargetSide) +
+           ", not " + data::shapeText(draw.size));
+
+  const std::string name = "draw " + llvm::join(draw.stages, ", ");
+  const Kernel& kernel = pipelineOf(*state, name, draw.stages);
+  Block block(*state, kernel);
+  for (const Argument& argument : arguments)
+    block.bind(argument);
+
+  const devices::Drawing drawing{.width = static_cast<uint32_t>(draw.size[1]),
+                                 .height = static_cast<uint32_t>(draw.size[0]),
+                                 .vertices = draw.vertices ? int64_t{*draw.vertices} : -1,
+                                 .instances = draw.instances,
+                                 .topology = draw.topology,
+                                 .depthTest = draw.depthTest};
+  addLaunch(*state, block.finish(name),
+            {.kernel = kernel.code->index, .block = block.start, .groups = draw.groups, .drawing = drawing});
 }
 
 void Graph::host(const std::string& name, std::vector<Data> reads, std::vector<Data> writes,

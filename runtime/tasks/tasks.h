@@ -74,6 +74,20 @@ struct Threads {
   std::optional<Data> like;
 };
 
+/// One draw of graphics or ray tracing stages. `patois draw` has the same defaults.
+struct Draw {
+  /// The names of the entry points.
+  std::vector<std::string> stages;
+  /// Of the targets and of the grid of rays: {height, width}.
+  Shape size;
+  std::optional<uint32_t> vertices;
+  uint32_t instances = 1;
+  /// Of a mesh or amplification shader.
+  std::array<uint32_t, 3> groups{1, 1, 1};
+  std::string topology;
+  std::string depthTest = "lessEqual";
+};
+
 enum class Backend : uint8_t {
   /// Issues each launch in turn: to CUDA streams ordered by events, or to the CPU's pool.
   Stream,
@@ -119,6 +133,9 @@ public:
 
   /// A generic kernel is named with its arguments: `choose<half>`. What it reads and writes comes from its code.
   void launch(const std::string& kernel, const Threads& threads, const std::vector<Argument>& arguments);
+  /// On the device `vulkan`. Arguments also name vertex inputs, `indices`, `target0` and the further targets, and
+  /// `depth`. It draws over what the targets hold.
+  void draw(const Draw& draw, const std::vector<Argument>& arguments);
   /// `task` is called during `run`, on the calling thread. It may read all the data named, and write the second list.
   void host(const std::string& name, std::vector<Data> reads, std::vector<Data> writes, std::function<void()> task);
   /// The launches that `add` makes run together: it is an error if one uses what another writes.

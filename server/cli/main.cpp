@@ -33,6 +33,7 @@ struct Arguments {
   std::vector<std::string> tests;
   std::string output;
   std::string function;
+  std::string size = "512x512";
   std::string shell;
   std::string code;
 };
@@ -164,6 +165,26 @@ void declareGradcheck(CLI::App& app, Arguments& arguments) {
   addFormatOption(*gradcheck, request.format);
 }
 
+/// The options that `run` and `draw` share.
+void addDataOptions(CLI::App& command, Arguments& arguments) {
+  worker::Request& request = arguments.request;
+  command.add_option("--print", request.format, "Default: table")
+      ->check(CLI::IsMember({"table", "typed", "hex", "json"}));
+  command.add_option("--save", arguments.saves, "Write an output to a .npy, .png or .hdr file")
+      ->type_name("NAME=PATH")
+      ->allow_extra_args(false);
+  command
+      .add_option("--bind", arguments.bindings,
+                  "Set a parameter to JSON, a .npy, .png, .hdr or .obj file, or zeros:SHAPE")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("--repeat", request.repeat, "Launch this many times, and report the median time")
+      ->check(CLI::Range(1, 1'000'000));
+  command.add_option("--fill", request.fill, "Give values from this seed to whatever nothing else binds")
+      ->check(CLI::Range(int64_t{0}, int64_t{UINT32_MAX}))
+      ->type_name("SEED");
+}
+
 void declareRun(CLI::App& app, Arguments& arguments) {
   worker::Request& request = arguments.request;
   CLI::App* run = addWorkerCommand(app, arguments, worker::Command::Run, "run",
@@ -173,17 +194,9 @@ void declareRun(CLI::App& app, Arguments& arguments) {
   run->add_option("--groups", request.groups, "Thread groups to launch; default: 1,1,1")
       ->delimiter(',')
       ->type_name("X,Y,Z");
-  run->add_option("--print", request.format, "Default: table")->check(CLI::IsMember({"table", "typed", "hex", "json"}));
-  run->add_option("--save", arguments.saves, "Write an output to a .npy, .png or .hdr file")
-      ->type_name("NAME=PATH")
-      ->allow_extra_args(false);
+  addDataOptions(*run, arguments);
   run->add_option("--dot", request.dot, "For a job file: write its task graph, for Graphviz")->type_name("FILE");
   run->add_option("--trace", request.trace, "For a job file: write a timeline, for Perfetto")->type_name("FILE");
-  run->add_option("--bind", arguments.bindings, "Set a parameter to JSON, a .npy, .png or .hdr file, or zeros:SHAPE")
-      ->type_name("NAME=VALUE")
-      ->allow_extra_args(false);
-  run->add_option("--repeat", request.repeat, "Launch this many times, and report the median time")
-      ->check(CLI::Range(1, 1'000'000));
   run->add_option("--lanes", request.lanes, "Threads in one SIMD vector on the CPU; 1 runs them one at a time");
   run->add_option("--backend", request.backend,
                   "For a job file: issue tasks as they come (the default), or replay a graph")
@@ -192,6 +205,31 @@ void declareRun(CLI::App& app, Arguments& arguments) {
   addSanitizeFlag(*run, request);
   run->add_flag("--replay-long-loops", request.replaysLongLoops,
                 "Let a loop outrun its [MaxIters], as it can in compiled code");
+}
+
+void declareDraw(CLI::App& app, Arguments& arguments) {
+  worker::Request& request = arguments.request;
+  devices::Drawing& drawing = request.drawing;
+  CLI::App* draw = addWorkerCommand(app, arguments, worker::Command::Draw, "draw",
+                                    "Run a graphics or ray tracing pipeline on Vulkan");
+  draw->add_option("--size", arguments.size, "Of the targets; default: 512x512")->type_name("WxH");
+  draw->add_option("-o", request.outputFile, "The .png, .hdr or .npy file for the first target");
+  addDataOptions(*draw, arguments);
+  addCompilerOptions(*draw, request);
+
+  draw->add_option("--vertices", drawing.vertices, "How many to draw; default: all that are bound, or one primitive")
+      ->check(CLI::Range(int64_t{0}, int64_t{INT32_MAX}));
+  draw->add_option("--instances", drawing.instances, "Default: 1");
+  draw->add_option("--topology", drawing.topology, "Default: what the stages take, or triangles")
+      ->check(CLI::IsMember(std::vector<std::string>(devices::topologyNames.begin(), devices::topologyNames.end())));
+  draw->add_option("--groups", request.groups, "Of a mesh or amplification shader; default: 1,1,1")
+      ->delimiter(',')
+      ->type_name("X,Y,Z");
+  draw->add_option("--depth", drawing.depthTest, "The depth test, and that the depth is an output; default: lessEqual")
+      ->check(CLI::IsMember({"never", "less", "equal", "lessEqual", "greater", "notEqual", "greaterEqual", "always"}));
+  draw->add_option("--derivative", request.derivativeBy, "Draw the picture's derivative by this scalar of a uniform")
+      ->type_name("NAME");
+  draw->add_option("--device", request.device, "Only vulkan draws")->check(CLI::IsMember({"vulkan"}));
 }
 
 void declareTest(CLI::App& app, Arguments& arguments) {
@@ -212,9 +250,9 @@ void declareCompile(CLI::App& app, Arguments& arguments) {
   worker::Request& request = arguments.request;
   CLI::App* compile = addWorkerCommand(app, arguments, worker::Command::Compile, "compile", "Write code for a target");
   compile->add_option("MORE", request.linked, "Further sources of the same module, and compiled modules to link");
-  compile->add_option(
-      "--target", request.format,
-      "spirv, spirv-asm, wgsl, hlsl, cuda, ptx, llvm, ir, slang-module or none; default: by the ending of -o");
+  compile->add_option("--target", request.format,
+                      "spirv, spirv-asm, wgsl, hlsl, dxil, glsl, opengl, glsl-es, metal, cuda, ptx, llvm, ir, "
+                      "slang-module or none; default: by the ending of -o");
   compile->add_option("-o", request.outputFile, "The file to write; default: standard output, as text");
   compile->add_option("--function", request.functions, "Compile a kernel that runs this function's backward derivative")
       ->expected(1);
@@ -243,6 +281,7 @@ void declareCommands(CLI::App& app, Arguments& arguments) {
   declareCall(app, arguments);
   declareGradcheck(app, arguments);
   declareRun(app, arguments);
+  declareDraw(app, arguments);
   declareTest(app, arguments);
   declareDevices(app, arguments);
   declareCompile(app, arguments);
@@ -268,6 +307,24 @@ void orderInputs(worker::Request& request) {
   request.linked.assign(inputs.begin() + 1, inputs.end());
 }
 
+llvm::Error completeDraw(const CLI::App& draw, Arguments& arguments) {
+  worker::Request& request = arguments.request;
+  devices::Drawing& drawing = request.drawing;
+  const auto [width, height] = llvm::StringRef(arguments.size).split('x');
+  if (width.getAsInteger(10, drawing.width) || height.getAsInteger(10, drawing.height) ||
+      std::min(drawing.width, drawing.height) == 0 ||
+      std::max(drawing.width, drawing.height) > devices::largestTargetSide)
+    return llvm::createStringError("--size takes WIDTHxHEIGHT, each from 1 to " +
+                                   llvm::Twine(devices::largestTargetSide) + ", not '" + arguments.size + "'");
+  if (!request.derivativeBy.empty() && request.compiler == "slangc")
+    return llvm::createStringError("--derivative cannot be drawn with the code of slangc");
+
+  request.device = "vulkan";
+  request.showsDepth = draw.count("--depth") != 0;
+  request.format = request.format.empty() ? "table" : request.format;
+  return llvm::Error::success();
+}
+
 /// Fills in what the options do not give the worker's request as it stands.
 llvm::Error completeRequest(CLI::App& app, Arguments& arguments) {
   worker::Request& request = arguments.request;
@@ -284,6 +341,9 @@ llvm::Error completeRequest(CLI::App& app, Arguments& arguments) {
     request.functions = {arguments.function};
     request.arguments = app.get_subcommand("call")->remaining();
   }
+  if (request.command == worker::Command::Draw)
+    if (llvm::Error error = completeDraw(*app.get_subcommand("draw"), arguments))
+      return error;
   if (request.sanitizes && app.get_subcommands()[0]->count("--device") != 0 && request.device != "interpreter")
     return llvm::createStringError("--sanitize runs on the interpreter, not on '" + request.device + "'");
   if (request.sanitizes)

@@ -105,6 +105,7 @@ void Session::invalidate() {
     document.wantsReport |= worker::isJobFile(path) || !workspace->projectOf(path).settings().budgets.empty();
     document.needsReport = true;
   }
+  isPreviewOutdated = true;
   restartCompileChecks();
 }
 

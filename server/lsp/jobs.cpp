@@ -134,6 +134,11 @@ void Session::startJob(const json& id, const WorkerCommand& command, const json&
   });
 }
 
+void Session::failJob(const json& id, const worker::Reply& reply) {
+  connection.fail(id, reply.failure == process::cancelledFailure ? rpc::RequestCancelled : rpc::RequestFailed,
+                  failureOf(reply));
+}
+
 void Session::finishJob(const json& id, const worker::Request& request, const json& params, const worker::Reply& reply,
                         bool showsResult) {
   if (!reply.log.empty())
@@ -143,8 +148,7 @@ void Session::finishJob(const json& id, const worker::Request& request, const js
                 : reply.status == 0                         ? json{{"target", request.format}, {"code", reply.output}}
                                                             : json();
   if (!result.is_object())
-    return connection.fail(id, reply.failure == process::cancelledFailure ? rpc::RequestCancelled : rpc::RequestFailed,
-                           failureOf(reply));
+    return failJob(id, reply);
   if (clientHas("/experimental/patois/quotedIntegers"))
     quoteLongIntegers(result);
   if (showsResult)

@@ -107,12 +107,20 @@ json Session::codeLenses(const Question& question) {
 }
 
 json Session::functions(const Question& question) {
+  sema::Program& program = question.view.program;
+  const std::vector<sema::EntryPoint> entries = program.entryPointsOf(question.view.module);
+  const auto isFragment = [&](const ide::Lens& lens) {
+    return llvm::any_of(entries, [&](const sema::EntryPoint& entry) {
+      return entry.stage == Stage::Fragment && program.rangeOf(program[entry.function].place) == lens.range;
+    });
+  };
   json items = json::array();
   for (const ide::Lens& lens : ide::lenses(question.view))
     items.push_back({{"range", translator.range(lens.range)},
                      {"subject", subjectOf(lens)},
                      {"forward", lens.differentiability != Differentiability::None},
-                     {"backward", lens.differentiability == Differentiability::Backward}});
+                     {"backward", lens.differentiability == Differentiability::Backward},
+                     {"fragment", isFragment(lens)}});
   return items;
 }
 

@@ -65,6 +65,8 @@ void Session::request(const json& id, const std::string& method, const json& par
       if (name == command.name)
         return startJob(id, command, isCommand ? params.at("arguments").at(0) : params,
                         lookup(params, "/workDoneToken"), isCommand);
+  if (method == "patois/preview")
+    return drawPreview(id, params);
   if (isCommand && !llvm::is_contained(documentCommands, name))
     throw Refusal{rpc::InvalidParams, "there is no command " + params.at("command").dump()};
   if (isCommand) {
@@ -80,6 +82,9 @@ void Session::request(const json& id, const std::string& method, const json& par
   if (method == "shutdown") {
     isShutDown = true;
     cancelWorker("");
+    result.emplace();
+  } else if (method == "patois/endPreview") {
+    endPreview();
     result.emplace();
   } else if (method == "patois/project") {
     result = projectOf(params);

@@ -177,8 +177,15 @@ private:
   void runWorker(const std::string& key, const worker::Request& request, const std::shared_ptr<Progress>& run,
                  std::function<void(const worker::Reply&)> then);
   void cancelWorker(const std::string& key);
+  void failJob(const json& id, const worker::Reply& reply);
   void finishJob(const json& id, const worker::Request& request, const json& params, const worker::Reply& reply,
                  bool showsResult);
+
+  // preview.cpp
+  struct LivePreview;
+  void drawPreview(const json& id, const json& params);
+  void startPreview(const json& params, std::string key);
+  void endPreview();
 
   // compile_checks.cpp
   void restartCompileChecks();
@@ -241,8 +248,10 @@ private:
   bool needsDiskCheck = false;
   bool needsIndex = false;
   bool isCompiling = false;
+  bool isPreviewOutdated = false;
   Pending pending;
   std::shared_ptr<Progress> indexProgress;
+  std::shared_ptr<LivePreview> preview;
 
   int64_t lastRequest = 0;
   std::map<int64_t, std::function<void(const json&)>> awaited;

@@ -46,7 +46,7 @@ Diagnostics compileFor(Invocation& invocation, const pipeline::ShaderRequest& en
 /// Without a target, only what is wrong for both SPIR-V and HLSL.
 Diagnostics findMistakes(Invocation& invocation, const pipeline::ShaderRequest& entry) {
   const std::optional<driver::Format> format = llvm::expectedToOptional(driver::findFormat(invocation.request.format));
-  if (format && format->printShader)
+  if (format && format->printShader && !format->dialect)
     return compileFor(invocation, entry, format->target);
 
   Diagnostics found = compileFor(invocation, entry, Target::Spirv);

@@ -7,6 +7,7 @@ namespace patois::worker {
 
 void listDevices(Invocation& invocation);
 void run(Invocation& invocation);
+void draw(Invocation& invocation);
 void runJobFile(Invocation& invocation);
 void test(Invocation& invocation);
 void compile(Invocation& invocation);

@@ -4,6 +4,7 @@
 #include "analysis/base/replace_file.h"
 #include "compiler/report/checkpoints.h"
 #include "compiler/report/host_header.h"
+#include "runtime/devices/dxc.h"
 #include "runtime/devices/nvrtc.h"
 #include "server/worker/commands.h"
 #include "server/worker/derivative_kernel.h"
@@ -81,6 +82,8 @@ void compile(Invocation& invocation) {
     return invocation.refuse(format.takeError());
   if (!request.hostHeaderFile.empty() && !format->printShader)
     return invocation.refuse("-host-header needs a target for shaders, such as spirv, hlsl or wgsl");
+  if (format->needsDxc && request.outputFile.empty())
+    return invocation.refuse("DXIL is binary: name a file with -o");
   pipeline::Compilation* compilation =
       request.functions.empty() ? invocation.load(request.language) : loadWithDerivativeKernel(invocation);
   if (!compilation)
@@ -94,6 +97,10 @@ void compile(Invocation& invocation) {
     return;
   if (format->needsNvrtc)
     if (llvm::Error error = devices::compileCuda(compiled->code, std::nullopt).moveInto(compiled->code))
+      return invocation.refuse(std::move(error));
+  if (format->needsDxc)
+    if (llvm::Error error = devices::compileHlsl(compiled->code, compiled->entryPoints, compilation->program.options())
+                                .moveInto(compiled->code))
       return invocation.refuse(std::move(error));
   if (request.reportsCheckpoints) {
     llvm::Expected<report::CheckpointReport> found =

@@ -4,6 +4,7 @@
 #include "server/worker/commands.h"
 #include "server/worker/debug/serve.h"
 #include "server/worker/outside_program.h"
+#include "server/worker/preview.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/raw_ostream.h>
@@ -49,6 +50,8 @@ void send(const std::string& line) {
   Invocation invocation(request, [](const Progress& progress) { send(encode(progress)); });
   switch (request.command) {
   case Command::Run: isJobFile(request.file) ? runJobFile(invocation) : run(invocation); break;
+  case Command::Draw: draw(invocation); break;
+  case Command::Preview: preview(invocation, channel); break;
   case Command::Checkpoints: checkpoints(invocation); break;
   case Command::Call: call(invocation); break;
   case Command::Gradcheck: gradcheck(invocation); break;

@@ -28,6 +28,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LanguageOptions, includeFolders, defines, ver
                                    warningLevels, warningsAsErrors, target)
 } // namespace patois
 
+namespace patois::devices {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Drawing, width, height, vertices, instances, topology, depthTest)
+} // namespace patois::devices
+
 namespace patois::worker {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FunctionInputs, bindings, pairs, threads, groupSize)
@@ -37,7 +41,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, command, file, language, constants, 
                                    pairs, threads, groupSize, keptInputs, compiler, slangc, slangcSeconds, slangcTarget,
                                    budgets, outputFile, reflectionFile, dependencyFile, hostHeaderFile,
                                    reportsCheckpoints, linked, ownConstants, ownConformances, replaysLongLoops,
-                                   sanitizes)
+                                   sanitizes, fill, drawing, showsDepth, derivativeBy)
 
 namespace {
 

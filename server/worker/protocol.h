@@ -6,10 +6,14 @@
 //
 // After a `Debug` request, further lines go both ways. Each is `debugPrefix`, a message of the Debug Adapter Protocol,
 // and a closing brace. A `launch` has the member `request`: the encoded `Run` or `Call` that is to be debugged.
+//
+// After a `Preview` request such lines go both ways too. Each that comes asks for a frame, and is answered by one that
+// describes it (see preview.cpp). The reply comes only after a failure.
 #pragma once
 
 #include "analysis/base/diagnostic.h"
 #include "analysis/base/options.h"
+#include "runtime/devices/drawing.h"
 
 #include <llvm/Support/Error.h>
 
@@ -22,7 +26,7 @@ constexpr const char* executableName = "patois-worker";
 
 constexpr llvm::StringLiteral debugPrefix = "{\"debug\":";
 
-enum class Command : uint8_t { Run, Checkpoints, Compile, Call, Gradcheck, Test, Devices, Check, Debug };
+enum class Command : uint8_t { Run, Checkpoints, Compile, Call, Gradcheck, Test, Devices, Check, Debug, Draw, Preview };
 
 /// How `call` and `gradcheck` call one function.
 struct FunctionInputs {
@@ -72,6 +76,15 @@ struct Request {
 
   /// `--save NAME=PATH`.
   std::vector<std::pair<std::string, std::string>> saves;
+
+  /// The seed of the values for what nothing binds. Negative for none.
+  int64_t fill = -1;
+
+  // Draw and Preview, which also take what Run does. `outputFile` gets the first target.
+  devices::Drawing drawing;
+  bool showsDepth = false;
+  /// The path of a uniform's scalar, when the picture's derivative by it is wanted in place of the picture.
+  std::string derivativeBy;
 
   // Run, of a job file.
   /// stream or graph.

@@ -1,58 +1,22 @@
 // `patois run`: compiles a kernel, binds its inputs, launches it and prints its outputs.
-#include "runtime/data/arrays.h"
-#include "runtime/data/binder.h"
-#include "runtime/data/outputs.h"
 #include "runtime/data/reports.h"
 #include "runtime/devices/names.h"
 #include "server/worker/commands.h"
+#include "server/worker/launcher.h"
 #include "server/worker/run_cache.h"
 #include "server/worker/slangc.h"
 
-#include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
-
-#include <chrono>
-
 namespace patois::worker {
-
 namespace {
 
-constexpr Message<std::string> crashed{92023, "{0}"};
-
-llvm::Error bindingError(llvm::StringRef name, llvm::Error error) {
-  return llvm::createStringError("--bind " + name + ": " + llvm::toString(std::move(error)));
-}
-
-/// Without `writes`, only says what would be refused.
-llvm::Error saveOutputs(const Request& request, const data::Image& image, layout::Layout& usual, bool writes) {
-  for (const auto& [name, path] : request.saves) {
-    const auto output =
-        llvm::find_if(image.outputs, [&name = name](const data::Output& each) { return each.name == name; });
-    if (output == image.outputs.end()) {
-      const auto names = llvm::map_range(image.outputs, [](const data::Output& each) { return each.name; });
-      return llvm::createStringError(
-          "--save: there is no output '" + name + "'" +
-          (names.empty() ? "; bind it with --bind" : "; there is " + llvm::join(llvm::to_vector(names), ", ")));
-    }
-    layout::Layout& layout = output->rules ? *output->rules : usual;
-    const llvm::ArrayRef bytes = llvm::ArrayRef(image.bytes).slice(output->offset, output->bytes);
-    if (llvm::Error error =
-            writes ? data::saveArray(path, *output, layout, bytes) : data::checkSavable(path, *output, layout))
-      return error;
-  }
-  return llvm::Error::success();
-}
-
-/// Each step gives false or null after a failure, which the reply then holds.
-class KernelRun {
+class KernelRun final : public Launcher {
 public:
-  explicit KernelRun(Invocation& invocation)
-      : invocation(invocation), request(invocation.request), reply(invocation.reply), language(request.language) {}
+  explicit KernelRun(Invocation& invocation) : Launcher(invocation) {}
 
   void run() {
-    const auto started = std::chrono::steady_clock::now();
     if (!readInputs() || !openDevice())
       return;
+
     RunCache cache(invocation, *device, language);
     const data::Kernel* cached = cache.find();
     const data::Kernel* kernel = cached ? cached : compile();
@@ -60,33 +24,17 @@ public:
       return;
     if (!cached)
       cache.store(*kernel);
-    timing = {request.compiler == "slangc" ? "vulkan" : request.device,
-              std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started).count()};
-    timing.compiler = request.compiler;
+    noteCompiled();
     timing.isCached = cached != nullptr;
 
     data::Binder binder(*kernel);
-    if (bind(binder) && save(*kernel, binder.image, false) && launch(binder.image) &&
+    fill(binder);
+    if (bind(binder) && save(*kernel, binder.image, false) && launch(binder.image, request.groups) &&
         reportFaults(*kernel, binder.image) && save(*kernel, binder.image, true))
       print(*kernel, binder.image);
   }
 
 private:
-  bool refuse(llvm::Error error) {
-    invocation.refuse(std::move(error));
-    return false;
-  }
-
-  bool readInputs() {
-    for (const auto& [name, value] : request.bindings)
-      if (llvm::Error error = data::parseBinding(name, value).moveInto(given.emplace_back()))
-        return refuse(bindingError(name, std::move(error)));
-    if (const auto file = invocation.files.read(request.file))
-      written = data::parseTestInputs(**file, reply.diagnostics);
-    llvm::append_range(language.conformances, written.conformances);
-    return !hasErrors(reply.diagnostics);
-  }
-
   TermId loadKernel() {
     pipeline::Compilation* compilation = invocation.load(language);
     TermId entry;
@@ -97,12 +45,9 @@ private:
   }
 
   bool openDevice() {
-    const auto keep = [&](llvm::Expected<std::unique_ptr<devices::Device>> opened) {
-      llvm::Error error = std::move(opened).moveInto(device);
-      return !error || refuse(std::move(error));
-    };
     if (request.compiler != "slangc")
       return keep(invocation.openDevice());
+
     const TermId entry = loadKernel();
     if (!entry)
       return false;
@@ -110,7 +55,7 @@ private:
     for (const std::string& argument : written.kernelArguments)
       flags.insert(flags.end(), {"-specialize", argument});
     const sema::Program& program = invocation.loaded()->program;
-    return keep(openForSlangc(invocation, "", program[program[entry].decl].name.str(), flags));
+    return keep(openForSlangc(invocation, "", {{program[program[entry].decl].name.str(), Stage::Compute}}, flags));
   }
 
   /// The diagnostics are in the reply either way.
@@ -118,59 +63,23 @@ private:
     const TermId entry = loadKernel();
     if (!entry)
       return nullptr;
-    pipeline::Compilation& compilation = *invocation.loaded();
-    ir::Module* module = compilation.compileKernel(entry, {.target = device->target(),
-                                                           .suppliedTypes = written.types,
-                                                           .plan = invocation.plan(devices::isGpu(request.device)),
-                                                           .isShader = device->runsShaders(),
-                                                           .marks = device->marks()});
-    if (!module)
-      return nullptr;
-    const data::Kernel* kernel = nullptr;
-    if (llvm::Error error = device->load(*module, language, compilation.diagnostics).moveInto(kernel))
-      refuse(std::move(error));
-    return invocation.finish().status == 0 ? kernel : nullptr;
+    ir::Module* module =
+        invocation.loaded()->compileKernel(entry, {.target = device->target(),
+                                                   .suppliedTypes = written.types,
+                                                   .plan = invocation.plan(devices::isGpu(request.device)),
+                                                   .isShader = device->runsShaders(),
+                                                   .marks = device->marks()});
+    return module ? load(*module) : nullptr;
   }
 
-  bool bind(data::Binder& binder) {
-    for (const auto [index, input] : llvm::enumerate(written.values))
-      if (llvm::Error error = binder.bind(input, index, false))
-        reply.diagnostics.push_back(
-            {.code = data::badInput.code, .range = input.range, .message = llvm::toString(std::move(error))});
-    for (const data::Input& input : given)
-      if (llvm::Error error = binder.bind(input, SIZE_MAX, true))
-        return refuse(bindingError(input.name, std::move(error)));
-    return !hasErrors(reply.diagnostics);
-  }
-
-  bool save(const data::Kernel& kernel, const data::Image& image, bool writes) {
-    llvm::Error error = saveOutputs(request, image, *kernel.layout, writes);
-    return !error || refuse(std::move(error));
-  }
-
-  bool launch(data::Image& image) {
-    invocation.progress({"running"});
-    llvm::Expected<std::vector<double>> times = device->run(image, request.groups, std::max(request.repeat, 1U));
-    if (!times) {
-      reportCrash(llvm::toString(times.takeError()));
-      return false;
-    }
-    llvm::sort(*times);
-    timing.kernelMs = (*times)[times->size() / 2];
-    return true;
-  }
-
-  void reportCrash(std::string message) {
+  Place placeOfEntry() override {
     if (!invocation.loaded()) {
       reply.diagnostics.clear();
       invocation.load(language);
     }
     pipeline::Compilation& compilation = *invocation.loaded();
     const auto entry = llvm::expectedToOptional(compilation.findKernel(written.kernelArguments));
-    compilation.diagnostics.push_back(
-        {.code = crashed.code,
-         .place = entry ? compilation.program[compilation.program[*entry].decl].place : Place(),
-         .message = std::move(message)});
+    return entry ? compilation.program[compilation.program[*entry].decl].place : Place();
   }
 
   bool reportFaults(const data::Kernel& kernel, const data::Image& image) {
@@ -183,28 +92,8 @@ private:
         return false;
       faults = data::faultsOf(*compiled, image, request.strict);
     }
-    llvm::append_range(faults, device->findings);
-    reply.log = data::logOf(kernel, image);
-    if (!faults.empty())
-      llvm::append_range(invocation.loaded()->diagnostics, faults);
-    return invocation.finish().status == 0;
+    return report(kernel, image, std::move(faults));
   }
-
-  void print(const data::Kernel& kernel, data::Image& image) {
-    for (const std::string& name : llvm::make_first_range(request.saves))
-      llvm::erase_if(image.outputs, [&](const data::Output& output) { return output.name == name; });
-    reply.output = data::printOutputs(image, *kernel.layout, data::formatNamed(request.format), timing);
-  }
-
-  Invocation& invocation;
-  const Request& request;
-  Reply& reply;
-  LanguageOptions language;
-  /// By the file's `//TEST_INPUT` lines, and by `--bind`.
-  data::TestInputs written;
-  std::vector<data::Input> given;
-  std::unique_ptr<devices::Device> device;
-  data::Timing timing;
 };
 
 } // namespace

@@ -46,6 +46,8 @@ llvm::Error applyOptions(const Request& request, tasks::JobDescription& descript
 llvm::Error refuseOptions(const Request& request) {
   if (request.compiler != "patois")
     return llvm::createStringError("a job file cannot be run with --compiler slangc");
+  if (request.fill >= 0)
+    return llvm::createStringError("a job file gives its own data: leave out --fill");
   if (request.repeat != 1 || request.groups != Request().groups)
     return llvm::createStringError("a job file says what to launch: leave out --groups and --repeat");
   return llvm::Error::success();

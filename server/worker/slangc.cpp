@@ -42,6 +42,8 @@ std::vector<std::string> flagsFor(const LanguageOptions& options) {
                                     {options.target.bufferLayout == BufferLayout::Dx, "-fvk-use-dx-layout"},
                                     {options.target.bufferLayout == BufferLayout::Gl, "-fvk-use-gl-layout"},
                                     {options.target.bufferLayout == BufferLayout::C, "-fvk-use-c-layout"},
+                                    {options.target.invertsY, "-fvk-invert-y"},
+                                    {options.target.usesDxPositionW, "-fvk-use-dx-position-w"},
                                     {!options.shortCircuits, "-disable-short-circuit"},
                                     {options.msvcBitFields, "-msvc-style-bitfield-packing"}})
     if (isSet)

@@ -19,9 +19,9 @@ llvm::Expected<SlangcOutput> runSlangc(Invocation& invocation, llvm::StringRef a
                                        llvm::ArrayRef<std::string> arguments,
                                        llvm::function_ref<bool(llvm::StringRef)> suffice = nullptr);
 
-/// The Vulkan device, holding what `slangc` makes of that compute entry point.
+/// The Vulkan device, holding what `slangc` makes of those entry points.
 llvm::Expected<std::unique_ptr<devices::Device>> openForSlangc(Invocation& invocation, llvm::StringRef appended,
-                                                               const std::string& entry,
+                                                               llvm::ArrayRef<EntryPointRequest> entries,
                                                                llvm::ArrayRef<std::string> flags);
 
 /// One function as `slangc` compiles it, with the compilation of ours that lays out its inputs.

@@ -9,11 +9,15 @@
 namespace patois::worker {
 
 llvm::Expected<std::unique_ptr<devices::Device>> openForSlangc(Invocation& invocation, llvm::StringRef appended,
-                                                               const std::string& entry,
+                                                               llvm::ArrayRef<EntryPointRequest> entries,
                                                                llvm::ArrayRef<std::string> flags) {
   if (invocation.request.device != "vulkan" && invocation.request.device != "cpu")
     return llvm::createStringError("the code of slangc runs only on the device 'vulkan'");
-  std::vector<std::string> arguments{"-target", "spirv", "-entry", entry, "-stage", "compute"};
+  std::vector<std::string> arguments{"-target", "spirv"};
+  for (const EntryPointRequest& entry : entries)
+    arguments.insert(arguments.end(), {"-entry", entry.name, "-stage", nameOf(entry.stage).str()});
+  if (entries.size() > 1)
+    arguments.emplace_back("-fvk-use-entrypoint-name");
   arguments.insert(arguments.end(), flags.begin(), flags.end());
   // Any other level needs its optimiser, which not every installation has. The driver optimises.
   arguments.emplace_back("-O0");
@@ -34,7 +38,7 @@ llvm::Expected<std::unique_ptr<SlangcProbe>> compileWithSlangc(Invocation& invoc
                                                                llvm::ArrayRef<std::string> flags) {
   const std::string wrapper = probe::wrapperSource(function, shape, actions);
   llvm::Expected<std::unique_ptr<devices::Device>> device =
-      openForSlangc(invocation, wrapper, probe::wrapperName, flags);
+      openForSlangc(invocation, wrapper, {{probe::wrapperName, Stage::Compute}}, flags);
   if (!device)
     return device.takeError();
 

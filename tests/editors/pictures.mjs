@@ -28,6 +28,12 @@ try {
   await code.shows("h2 .less", "B", frame);
   await code.photograph("checkpoints");
 
+  await code.command("View: Close Editors in Other Groups");
+  await code.open("ripples.slang");
+  await code.lens("Preview", 0, () => code.frameOf("preview"));
+  await code.shows(".legend", "ripples", await eventually(() => code.frameOf("preview")));
+  await code.photograph("preview");
+
   const loss = /file=aim.slang\n([^`]*)/.exec(fs.readFileSync("../../docs/tutorial.md", "utf8"))[1];
   fs.writeFileSync(`${code.folder}/aim.slang`, loss);
   await code.page.setViewportSize({ width: 1200, height: 480 });

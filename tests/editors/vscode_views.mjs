@@ -1,6 +1,7 @@
 // Steps in which a view must agree with the text as it is. Each stands alone, in files of its own.
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { previewSteps } from "./vscode_preview.mjs";
 import { eventually } from "./workbench.mjs";
 
 const loop = (name, rounds) => `[Differentiable]
@@ -36,6 +37,7 @@ export function viewSteps(code) {
   };
 
   return standingAlone(code, {
+    ...previewSteps(code),
     async "view: tests run on the unsaved text, diagnostic tests and custom derivatives among them"(write) {
       write(
         "tested.slang",

@@ -1,4 +1,4 @@
-foreach(suite features protocol clients jobs workspace compile_checks names refactorings layouts)
+foreach(suite features protocol clients jobs workspace compile_checks names refactorings layouts preview)
   patois_tool_test(lsp_${suite} tests/lsp python3 -B -m unittest test_${suite})
 endforeach()
 foreach(session rename soak)

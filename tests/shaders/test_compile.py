@@ -35,7 +35,7 @@ class CompileTest(ShaderTest):
         self.assertRegex(self.compile(TWO, "-g"), r"OpLine %\d+ 3 ")
         self.assertNotIn("OpLine", self.compile(TWO))
         self.assertIn("-obfuscate", self.patois(TWO, "-target", "spirv", "-obfuscate", status=2).stderr)
-        self.assertIn("metal", self.patois(TWO, "-target", "metal", status=2).stderr)
+        self.assertIn("dxbc", self.patois(TWO, "-target", "dxbc", status=2).stderr)
 
     def test_the_checkpoint_report(self):
         source = TWO + "[Differentiable] float cube(float x) { return x * x * x; }"

@@ -50,8 +50,10 @@ std::string Printer::typeName(TypeId id) {
     return shapeName(type.scalar, type.count);
   if (type.kind == TypeKind::Matrix)
     return formatv("{0}{1}x{2}", scalarName(type.scalar), type.count, types[type.element].count);
+  if (type.kind == TypeKind::Resource && ir::traitsOf(type).role == ir::ResourceRole::RayQuery)
+    return "RayQuery<RAY_FLAG_NONE>";
   if (type.kind > TypeKind::Struct) {
-    unsupported("a ray query or a hit object");
+    unsupported("a hit object");
     return "";
   }
   std::string& name = aggregateNames[id];
@@ -115,19 +117,32 @@ std::string Printer::constantBuffer(ir::GlobalId global, const std::string& name
   return text + "};\n";
 }
 
-std::string Printer::descriptor(ir::GlobalId global, const std::string& name) {
+bool Printer::isBoxed(ir::GlobalId global) const {
+  return shader[global].storage < Storage::Private && types[module.globals[global].type].kind <= TypeKind::Matrix;
+}
+
+std::string Printer::storedType(ir::GlobalId global) {
+  const TypeId type = module.globals[global].type;
+  if (!isBoxed(global))
+    return typeName(type);
+
+  std::string& name = boxNames[type];
+  if (name.empty()) {
+    name = names.global("Boxed_" + typeName(type));
+    typeDefinitions += "struct " + name + " {\n  " + typeName(type) + " value;\n};\n";
+  }
+  return name;
+}
+
+std::string Printer::resourceType(ir::GlobalId global) {
   const shader::Variable& variable = shader[global];
   const ir::Type& type = types[contentsOf(global)];
   const ir::ResourceTraits traits = ir::traitsOf(type);
-  const std::string slot = formatv(" : register({0}{1}{2})", variable.slot.registerClass, variable.slot.binding,
-                                   variable.slot.set == 0 ? "" : ", space" + std::to_string(variable.slot.set));
-  if (!variable.parameter)
-    unsupported("a descriptor handle");
-  // A buffer's counter is part of the buffer.
-  if (!variable.resource || !variable.parameter)
+  if (!variable.resource || (type.kind == TypeKind::Resource && traits.isCombined)) {
+    unsupported(variable.resource ? "a handle of a texture with its own sampler"
+                                  : "a handle of a buffer with a counter");
     return "";
-  if (variable.storage == Storage::Uniform && !variable.descriptorCount)
-    return constantBuffer(global, name, slot);
+  }
 
   std::string written =
       std::string(variable.isWritable && (variable.qualifiers.isCoherent || variable.qualifiers.isVolatile)
@@ -150,11 +165,25 @@ std::string Printer::descriptor(ir::GlobalId global, const std::string& name) {
         formatv("{0}{1}{2}<{3}{4}>", shapes[static_cast<int>(traits.shape)], traits.isMultisampled ? "MS" : "",
                 traits.isArray ? "Array" : "", variable.normalization.empty() ? "" : variable.normalization.str() + " ",
                 shapeName(types[type.element].scalar, channelsOf(global)));
+  } else if (type.kind == TypeKind::Resource && traits.role == ir::ResourceRole::AccelerationStructure) {
+    written = "RaytracingAccelerationStructure";
   } else {
     unsupported("'" + types[variable.resource].name + "'");
   }
+  return written;
+}
+
+std::string Printer::descriptor(ir::GlobalId global, const std::string& name) {
+  const shader::Variable& variable = shader[global];
+  const std::string slot = formatv(" : register({0}{1}{2})", variable.slot.registerClass, variable.slot.binding,
+                                   variable.slot.set == 0 ? "" : ", space" + std::to_string(variable.slot.set));
+  // A buffer's counter is part of the buffer, and the heaps are HLSL's own.
+  if (!variable.resource || !variable.parameter)
+    return "";
+  if (variable.storage == Storage::Uniform && !variable.descriptorCount)
+    return constantBuffer(global, name, slot);
   const uint32_t count = variable.descriptorCount.value_or(0);
-  return written + " " + name +
+  return resourceType(global) + " " + name +
          (!variable.descriptorCount ? ""
           : count == 0              ? "[]"
                                     : "[" + std::to_string(count) + "]") +
@@ -168,11 +197,13 @@ std::string Printer::declarations() {
     const Storage storage = shader[global].storage;
     if (storage >= Storage::Handle && storage <= Storage::Buffer)
       variables += descriptor(global, name);
-    else if (storage < Storage::Private || storage > Storage::Output)
+    else if (storage == Storage::HitObjectAttribute || storage > Storage::Output)
       unsupported("'" + module.globals[global].name + "'");
-    else if (!parameters.contains(global))
-      variables += formatv("{0} {1} {2};\n", storage == Storage::GroupShared ? "groupshared" : "static",
-                           typeName(module.globals[global].type), name);
+    else if (!parameters.contains(global) && callFor(global).empty())
+      variables +=
+          formatv("{0} {1} {2};\n",
+                  storage == Storage::GroupShared || storage == Storage::TaskPayload ? "groupshared" : "static",
+                  storedType(global), name);
   }
   return typeDefinitions + "\n" + variables;
 }

@@ -19,6 +19,10 @@ using shader::Storage;
 
 namespace {
 
+Scalar unsignedOf(unsigned width) {
+  return width == 8 ? Scalar::UInt8 : width == 16 ? Scalar::UInt16 : width == 32 ? Scalar::UInt32 : Scalar::UInt64;
+}
+
 /// Those that HLSL names otherwise, or lacks; `{0}` is the operand.
 const char* formulaFor(Intrinsic which) {
   switch (which) {
@@ -81,7 +85,17 @@ Expr Printer::construct(TypeId type, llvm::ArrayRef<ValueId> parts) {
 
 /// A word of a byte address buffer is written `buffer.@(offset`, for whatever uses it to finish.
 Expr Printer::address(const ir::Inst& inst) {
-  Expr whole = inst.op == Op::GlobalAddress ? Expr() : expr(inst.operands[0]);
+  if (inst.op == Op::GlobalAddress) {
+    Expr own = text::Printer::address(inst);
+    own.text = !callFor(own.global).empty() ? callFor(own.global) : own.text + (isBoxed(own.global) ? ".value" : "");
+    return own;
+  }
+
+  Expr whole = expr(inst.operands[0]);
+  if (const auto field = meshFields.find(whole.global); field != meshFields.end() && whole.path.empty())
+    return {.text = formatv("{0}[{1}]{2}", field->second.first, expr(inst.operands[1]).text, field->second.second),
+            .global = whole.global,
+            .path = {0}};
   if (!whole.global || shader[whole.global].storage < Storage::Handle)
     return text::Printer::address(inst);
   const shader::Variable& variable = shader[whole.global];
@@ -90,8 +104,18 @@ Expr Printer::address(const ir::Inst& inst) {
   whole.path.push_back(0);
   if (variable.descriptorCount && whole.path.size() == 1) {
     const Expr& index = expr(inst.operands[1]);
-    whole.text += formatv(shader.hasNonUniformIndices && !index.isConstant ? "[NonUniformResourceIndex({0})]" : "[{0}]",
-                          index.text);
+    const std::string element = formatv(
+        shader.hasNonUniformIndices && !index.isConstant ? "[NonUniformResourceIndex({0})]" : "[{0}]", index.text);
+    if (variable.parameter) {
+      whole.text += element;
+      return whole;
+    }
+
+    // A descriptor of a heap gets its type from the variable that takes it.
+    const bool isSampler = variable.resource && types[variable.resource].resource == ir::ResourceKind::Sampler;
+    whole.text = names.local("descriptor");
+    line(formatv("{0} {1} = {2}DescriptorHeap{3};", resourceType(whole.global), whole.text,
+                 isSampler ? "Sampler" : "Resource", element));
   } else if (variable.storage == Storage::Uniform && !variable.descriptorCount && steps == 0) {
     whole.text = memberName(whole.global, inst.immediates[0]);
   } else if (variable.storage != Storage::Buffer || steps > 2) {
@@ -113,6 +137,8 @@ Expr Printer::load(const Expr& place, TypeId) {
 }
 
 void Printer::store(const Expr& place, TypeId, const Expr& value) {
+  if (place.global && shader[place.global].storage == Storage::HitAttribute)
+    reported = place.global;
   const auto [buffer, offset] = llvm::StringRef(place.text).split('@');
   line(offset.empty() ? place.text + " = " + value.text + ";"
                       : formatv("{0}Store{1}, {2});", buffer, offset, value.text).str());
@@ -125,7 +151,9 @@ bool Printer::needsNames(const ir::Inst& inst) const {
       inst.intrinsic == Intrinsic::Select || inst.intrinsic == Intrinsic::And || inst.intrinsic == Intrinsic::Or;
   return inst.intrinsic == Intrinsic::Remainder || (isLogical && shapeOf(inst.results[0]).kind == TypeKind::Vector) ||
          llvm::is_contained({Intrinsic::Asinh, Intrinsic::Acosh, Intrinsic::Atanh}, inst.intrinsic) ||
-         (inst.intrinsic == Intrinsic::BitCast && bitWidth(shapeOf(inst.results[0]).scalar) == 64) ||
+         (inst.intrinsic == Intrinsic::BitCast &&
+          (bitWidth(shapeOf(inst.results[0]).scalar) == 64 ||
+           shapeOf(inst.results[0]).count != shapeOf(inst.operands[0]).count)) ||
          ir::infoOf(inst.intrinsic).effect >= ir::Effect::Reads;
 }
 
@@ -185,29 +213,52 @@ Expr Printer::arithmetic(const ir::Inst& inst) {
   return operatorOf(inst).value_or(call(ir::infoOf(inst.intrinsic).name.lower(), inst.operands));
 }
 
-Expr Printer::bitCast(const ir::Inst& inst) {
-  const TypeId type = function->typeOf(inst.results[0]);
-  const Scalar from = shapeOf(inst.operands[0]).scalar;
-  const Scalar to = types[type].scalar;
-  if (!isReal(from) && !isReal(to))
-    return call(typeName(type), inst.operands);
-  if (bitWidth(to) != 64)
-    return call(formatv("as{0}{1}",
-                        isReal(to)     ? "float"
-                        : isSigned(to) ? "int"
-                                       : "uint",
-                        bitWidth(to) == 16 ? "16" : "")
-                    .str(),
-                inst.operands);
-  const std::string halves = shapeName(Scalar::UInt32, types[type].count);
-  const std::string value = expr(inst.operands[0]).operand();
-  if (isReal(to))
-    return {formatv("asdouble({0}({1}), {0}({1} >> 32))", halves, value)};
+/// As unsigned integers of the same shape.
+std::string Printer::bitsOf(const std::string& value, const ir::Type& type) {
+  const std::string bits = shapeName(unsignedOf(bitWidth(type.scalar)), type.count);
+  if (type.scalar != Scalar::Double)
+    return formatv("{0}({1})",
+                   type.scalar == Scalar::Float  ? "asuint"
+                   : type.scalar == Scalar::Half ? "asuint16"
+                                                 : bits.c_str(),
+                   value);
+
   const std::string low = names.local("low");
   const std::string high = names.local("high");
-  line(formatv("{0} {1}, {2};", halves, low, high));
+  line(formatv("{0} {1}, {2};", shapeName(Scalar::UInt32, type.count), low, high));
   line(formatv("asuint({0}, {1}, {2});", value, low, high));
-  return {formatv("({0}({1}) << 32) | {0}({2})", typeName(type), high, low), false};
+  return formatv("(({0}({1}) << 32) | {0}({2}))", bits, high, low);
+}
+
+/// The first of several narrow numbers is the low part of a wide one.
+Expr Printer::bitCast(const ir::Inst& inst) {
+  const ir::Type& from = shapeOf(inst.operands[0]);
+  const ir::Type& to = shapeOf(inst.results[0]);
+  const unsigned given = bitWidth(from.scalar);
+  const unsigned wanted = bitWidth(to.scalar);
+  const Expr& value = expr(inst.operands[0]);
+  const bool isPlain = given == wanted && !isReal(from.scalar);
+  std::string bits = isPlain ? value.operand() : bitsOf(value.text, from);
+
+  if (given != wanted) {
+    const std::string source = names.local("bits");
+    line(formatv("{0} {1} = {2};", shapeName(unsignedOf(given), from.count), source, bits));
+    const auto lane = [&](unsigned index) { return from.count > 1 ? source + "." + "xyzw"[index] : source; };
+    const std::string narrow = scalarName(unsignedOf(wanted));
+    std::vector<std::string> parts;
+    for (unsigned start = 0; start < wanted * std::max(to.count, 1U); start += wanted) {
+      std::string& part = parts.emplace_back(formatv("{0}({1} >> {2})", narrow, lane(start / given), start % given));
+      for (unsigned shift = given; shift < wanted; shift += given)
+        part += formatv(" | ({0}({1}) << {2})", narrow, lane((start + shift) / given), shift);
+    }
+    bits = formatv("{0}({1})", shapeName(unsignedOf(wanted), to.count), llvm::join(parts, ", "));
+  }
+
+  if (to.scalar == Scalar::Double)
+    return {formatv("asdouble({0}({1}), {0}({1} >> 32))", shapeName(Scalar::UInt32, to.count), bits)};
+  if (isReal(to.scalar))
+    return {formatv("asfloat{0}({1})", wanted == 16 ? "16" : "", bits)};
+  return {isSigned(to.scalar) || isPlain ? formatv("{0}({1})", shapeName(to.scalar, to.count), bits).str() : bits};
 }
 
 Expr Printer::atomic(const ir::Inst& inst) {

@@ -37,7 +37,12 @@ constexpr llvm::StringLiteral reservedWords =
     "isnan "
     "ldexp length lerp lit log log10 log2 mad max min modf mul noise normalize pow radians rcp reflect refract "
     "reversebits "
-    "round rsqrt saturate select sign sin sincos sinh smoothstep sqrt step tan tanh transpose trunc and or";
+    "round rsqrt saturate select sign sin sincos sinh smoothstep sqrt step tan tanh transpose trunc and or "
+    "AcceptHitAndEndSearch BuiltInTriangleIntersectionAttributes CallShader DispatchMesh DispatchRaysDimensions "
+    "DispatchRaysIndex GeometryIndex HitKind IgnoreHit InstanceID InstanceIndex IsHelperLane ObjectRayDirection "
+    "ObjectRayOrigin ObjectToWorld4x3 PrimitiveIndex RayFlags RayTCurrent RayTMin RaytracingAccelerationStructure "
+    "ReportHit ResourceDescriptorHeap SamplerDescriptorHeap SetMeshOutputCounts TraceRay WorldRayDirection "
+    "WorldRayOrigin WorldToObject4x3";
 
 } // namespace
 
@@ -46,6 +51,9 @@ Printer::Printer(const shader::Shader& shader, const TargetOptions& options, con
     : text::Printer(shader, Target::Hlsl, reservedWords, diagnostics) {
   lines = options.lineDirectives == "standard" ? &places : nullptr;
   areAllPrecise = options.floatingPoint == "precise";
+  for (const auto [entry, used] : llvm::zip(module.entryPoints, shader.used))
+    for (const ir::GlobalId global : used)
+      stageOf[global] = entry.stage;
 }
 
 std::string Printer::portDeclaration(const text::Port& port, const std::string& name, bool isTarget) {
@@ -75,48 +83,115 @@ std::string Printer::portDeclaration(const text::Port& port, const std::string& 
                  semantic);
 }
 
-void Printer::entryPoint(size_t index) {
-  const ir::EntryPoint& entry = module.entryPoints[index];
-  const bool isFragment = entry.stage == Stage::Fragment;
+bool Printer::hasOwnBody(size_t entry) {
+  const Stage stage = module.entryPoints[entry].stage;
+  if (stages::Rays.has(stage))
+    return llvm::any_of(shader.modes[entry].inputs,
+                        [&](ir::GlobalId global) { return usedByCallees.contains(global); });
+  return stage != Stage::Geometry && stage != Stage::Mesh && text::Printer::hasOwnBody(entry);
+}
 
-  // Direct3D matches one stage's outputs and the next one's inputs by their order too, which is that of the source.
-  std::vector<std::string> list;
-  std::vector<std::string> before;
-  std::vector<std::string> after;
+/// Direct3D matches one stage's outputs and the next one's inputs by their order too, which is that of the source.
+void Printer::addInputs(size_t index, Frame& frame) {
   for (const text::Port& port : portsOf(index, Storage::Input)) {
-    std::string name = globals[port.global];
-    if (const llvm::StringRef builtin = shader[port.global].builtin;
-        builtin == "SubgroupSize" || builtin == "SubgroupLocalInvocationId") {
-      before.push_back(name + (builtin == "SubgroupSize" ? " = WaveGetLaneCount();" : " = WaveGetLaneIndex();"));
+    const shader::Variable& variable = shader[port.global];
+    const bool isMadeUp = variable.builtin == "ControlPointPhase";
+    const bool isOfTessellation =
+        variable.builtin == "TessCoord" || (variable.builtin == "InvocationId" && stageOf[port.global] == Stage::Hull);
+    if (isArrayed(port.global) || variable.isPerPatch || isMadeUp || isOfTessellation || !callFor(port.global).empty())
       continue;
-    }
+
+    std::string name = globals[port.global];
     if (usedByCallees.contains(port.global) || !port.suffix.empty())
-      before.push_back(formatv("{0}{1} = {2};", globals[port.global], port.suffix, name = names.local(name + "In")));
+      frame.before.push_back(
+          formatv("{0}{1} = {2};", globals[port.global], port.suffix, name = names.local(name + "In")));
     else
       parameters.insert(port.global);
-    list.push_back(portDeclaration(port, name, false));
+    frame.parameters.push_back(portDeclaration(port, name, false));
   }
+}
+
+void Printer::addOutputs(size_t index, Frame& frame) {
+  const bool isFragment = module.entryPoints[index].stage == Stage::Fragment;
   for (const text::Port& port : portsOf(index, Storage::Output)) {
     const std::string name = names.local(globals[port.global] + "Out");
-    list.push_back("out " + portDeclaration(port, name, isFragment));
-    after.push_back(formatv("{0} = {1}{2};", name, globals[port.global], port.suffix));
+    frame.parameters.push_back("out " + portDeclaration(port, name, isFragment));
+    frame.after.push_back(formatv("{0} = {1}{2};", name, globals[port.global], port.suffix));
   }
+}
 
+/// HLSL wants the payload and the attributes of a hit even where the source has none.
+void Printer::addRayParameters(size_t index, Frame& frame) {
+  const auto add = [&](Storage storage, const char* passing, const char* otherwise) {
+    const auto& inputs = shader.modes[index].inputs;
+    const auto global = llvm::find_if(inputs, [&](ir::GlobalId each) { return shader[each].storage == storage; });
+    if (global == inputs.end())
+      return frame.parameters.push_back(formatv("{0} {1} {2}", passing, otherwise, names.local("unused")));
+
+    const std::string& own = globals[*global];
+    const std::string name = hasOwnBody(index) ? names.local(own + "In") : own;
+    frame.parameters.push_back(formatv("{0} {1} {2}", passing, storedType(*global), name));
+    if (name == own) {
+      parameters.insert(*global);
+      return;
+    }
+    frame.before.push_back(own + " = " + name + ";");
+    if (storage != Storage::HitAttribute)
+      frame.after.push_back(name + " = " + own + ";");
+  };
+
+  constexpr const char* anyStruct = "BuiltInTriangleIntersectionAttributes";
+  const Stage stage = module.entryPoints[index].stage;
+  if (stage != Stage::RayGeneration && stage != Stage::Intersection)
+    add(stage == Stage::Callable ? Storage::IncomingCallableData : Storage::IncomingRayPayload, "inout", anyStruct);
+  if (stage == Stage::AnyHit || stage == Stage::ClosestHit)
+    add(Storage::HitAttribute, "in", anyStruct);
+}
+
+void Printer::printFrame(size_t index, const std::string& name, const Frame& frame) {
+  const ir::FunctionId id = module.entryPoints[index].function;
   line("");
-  if (entry.stage == Stage::Compute)
-    line(formatv("[numthreads({0}, {1}, {2})]", entry.groupSize[0], entry.groupSize[1], entry.groupSize[2]));
-  if (const std::optional<uint32_t> lanes = entry.attributes.number(Attr::WaveSize))
-    line(formatv("[WaveSize({0})]", *lanes));
-  if (entry.attributes.has(Attr::EarlyDepthStencil))
-    line("[earlydepthstencil]");
-  open("void " + entryNames[index] + "(" + llvm::join(list, ", ") + ")");
-  for (const std::string& copy : before)
-    line(copy);
+  for (const std::string& attribute : frame.attributes)
+    line("[" + attribute + "]");
+  open(frame.result + " " + name + "(" + llvm::join(frame.parameters, ", ") + ")");
+  for (const std::string& statement : frame.before)
+    line(statement);
+
   exprs.clear();
-  after.empty() ? body(entry.function) : line(functionNames[entry.function] + "();");
-  for (const std::string& copy : after)
-    line(copy);
+  functionNames.contains(id) ? line(functionNames[id] + "();") : body(id);
+  for (const std::string& statement : frame.after)
+    line(statement);
   close();
+}
+
+void Printer::entryPoint(size_t index) {
+  const ir::EntryPoint& entry = module.entryPoints[index];
+  Frame frame;
+  if (stages::Rays.has(entry.stage) || module.entryPoints.size() > 1)
+    frame.attributes.push_back(
+        formatv("shader(\"{0}\")", entry.stage == Stage::Fragment ? "pixel" : nameOf(entry.stage)));
+  if (stages::Grouped.has(entry.stage))
+    frame.attributes.push_back(
+        formatv("numthreads({0}, {1}, {2})", entry.groupSize[0], entry.groupSize[1], entry.groupSize[2]));
+  if (const std::optional<uint32_t> lanes = entry.attributes.number(Attr::WaveSize))
+    frame.attributes.push_back(formatv("WaveSize({0})", *lanes));
+  if (entry.attributes.has(Attr::EarlyDepthStencil))
+    frame.attributes.emplace_back("earlydepthstencil");
+
+  addInputs(index, frame);
+  if (stages::Rays.has(entry.stage))
+    addRayParameters(index, frame);
+  else if (entry.stage == Stage::Geometry)
+    frameGeometry(index, frame);
+  else if (entry.stage == Stage::Hull)
+    frameHull(index, frame);
+  else if (entry.stage == Stage::Mesh)
+    frameMesh(index, frame);
+  else if (entry.stage == Stage::Domain)
+    frameDomain(index, frame);
+  else
+    addOutputs(index, frame);
+  printFrame(index, entryNames[index], frame);
 }
 
 std::string print(const shader::Shader& shader, const TargetOptions& options, const PlaceResolver& places,

@@ -36,11 +36,59 @@ private:
   bool isBytes(ir::GlobalId global) const;
   /// Of a descriptor, without its array.
   TypeId contentsOf(ir::GlobalId global) const;
+  std::string resourceType(ir::GlobalId global);
+  /// A payload or hit attributes, which HLSL takes only as a struct.
+  bool isBoxed(ir::GlobalId global) const;
+  std::string storedType(ir::GlobalId global);
   uint32_t channelsOf(ir::GlobalId texture) const;
 
   // print.cpp
+  /// What an entry point's function is made of, around its body.
+  struct Frame {
+    std::vector<std::string> attributes;
+    std::vector<std::string> parameters;
+    std::vector<std::string> before;
+    std::vector<std::string> after;
+    std::string result = "void";
+  };
+
+  bool hasOwnBody(size_t entry) override;
   void entryPoint(size_t index) override;
+  void printFrame(size_t index, const std::string& name, const Frame& frame);
   std::string portDeclaration(const text::Port& port, const std::string& name, bool isTarget);
+  /// The inputs of which a stage has only one.
+  void addInputs(size_t index, Frame& frame);
+  void addOutputs(size_t index, Frame& frame);
+  void addRayParameters(size_t index, Frame& frame);
+
+  // primitives.cpp: the stages that take or make several vertices.
+  /// A struct with a field for each port.
+  struct Record {
+    std::string type;
+    std::vector<std::pair<text::Port, std::string>> fields;
+    /// Of the arrays whose elements it holds.
+    uint32_t count = 1;
+  };
+
+  /// It has an element for each vertex or primitive.
+  bool isArrayed(ir::GlobalId global) const;
+  Record recordOf(size_t entry, const char* role, llvm::function_ref<bool(ir::GlobalId)> belongs);
+  Record verticesOf(size_t entry, shader::Storage storage);
+  Record patchOf(size_t entry, shader::Storage storage);
+  /// Between the record that `holder` names and the globals, or their elements at `index`.
+  void copy(const Record& record, const std::string& holder, const std::string& index, bool isIn,
+            std::vector<std::string>& lines);
+  void takeVertices(const Record& record, const std::string& declared, bool isArray, Frame& frame);
+  void frameGeometry(size_t index, Frame& frame);
+  void frameHull(size_t index, Frame& frame);
+  void frameDomain(size_t index, Frame& frame);
+  void frameMesh(size_t index, Frame& frame);
+  Expr emitVertex();
+
+  // instructions.cpp
+  Expr instruction(const ir::Inst& inst) override;
+  /// The call that gives a built-in input in HLSL; empty where a semantic does.
+  std::string callFor(ir::GlobalId global) const;
 
   // operations.cpp
   Expr constant(Scalar scalar, int64_t bits) override;
@@ -54,6 +102,7 @@ private:
   Expr arithmetic(const ir::Inst& inst) override;
   Expr byComponent(const ir::Inst& inst, const char* format);
   Expr bitCast(const ir::Inst& inst);
+  std::string bitsOf(const std::string& value, const ir::Type& type);
   Expr atomic(const ir::Inst& inst) override;
   Expr wave(const ir::Inst& inst) override;
   void barrier(int64_t options) override;
@@ -68,6 +117,16 @@ private:
   std::map<std::pair<ir::GlobalId, int64_t>, std::string> memberNames;
   /// The inputs that are an entry point's parameters, and no variables.
   llvm::DenseSet<ir::GlobalId> parameters;
+  /// Of the entry point that uses each global.
+  llvm::DenseMap<ir::GlobalId, Stage> stageOf;
+  std::map<TypeId, std::string> boxNames;
+  /// For a mesh shader's output: the parameter that it is in, and its field there.
+  std::map<ir::GlobalId, std::pair<std::string, std::string>> meshFields;
+  /// Of the geometry shader that is being written.
+  Record emitted;
+  std::string stream;
+  /// The hit attributes that were stored last, which `ReportHit` takes.
+  ir::GlobalId reported;
 };
 
 } // namespace patois::hlsl

@@ -105,8 +105,13 @@ void optimize(Job& job) {
       return module.functions[entry.function].place == function.place;
     });
   };
+  // In HLSL these stages write through their own parameters, which a function could only be given a copy of.
+  const bool inlinesAll =
+      job.target() == Target::Hlsl && llvm::any_of(module.entryPoints, [](const ir::EntryPoint& entry) {
+        return (Stage::Geometry | Stage::Mesh | Stage::AnyHit).has(entry.stage);
+      });
   transforms::optimizeValues(module, [&](const ir::Function& function) {
-    if (mustInline(module.types, function))
+    if (inlinesAll || mustInline(module.types, function))
       return Inlining::Always;
     const bool isWatched = !job.shader.watched.empty() && !function.fromLibrary && !function.parameters.empty();
     const bool staysCall = isWatched || (function.noInline && job.target() == Target::Spirv);

@@ -75,9 +75,23 @@ void FunctionPrinter::print(Word id) {
   writer.add(Functions, spv::OpLabel, label = writer.newId());
   parent.debug.startFunction(function, id, code);
   block(function.body);
+  if (parent.namesValues)
+    nameValues();
   llvm::append_range(writer.sections[Functions], variables);
   llvm::append_range(writer.sections[Functions], code);
   writer.add(Functions, spv::OpFunctionEnd, {});
+}
+
+/// Variables and parameters have their names already, and so has a global that a load only stands for.
+void FunctionPrinter::nameValues() {
+  for (uint32_t index = 0; index < function.values.size(); ++index) {
+    const ValueId value(index);
+    const ir::Inst* source = ir::definitionOf(function, value);
+    const bool isComputed = source ? source->op != Op::Load && source->op != Op::Variable
+                                   : !llvm::is_contained(function.blocks[function.body].parameters, value);
+    if (ids[index] != 0 && isComputed && !parent.constants.contains(ids[index]))
+      writer.name(ids[index], function.values[value].name.text());
+  }
 }
 
 Word FunctionPrinter::printConstant() {

@@ -123,8 +123,10 @@ std::vector<Word> ModulePrinter::print() {
 }
 
 std::vector<uint32_t> print(const shader::Shader& shader, const LanguageOptions& options, const PlaceResolver& places,
-                            Diagnostics& diagnostics) {
-  return ModulePrinter(shader, options, places, diagnostics).print();
+                            Diagnostics& diagnostics, bool namesValues) {
+  ModulePrinter printer(shader, options, places, diagnostics);
+  printer.namesValues = namesValues;
+  return printer.print();
 }
 
 } // namespace patois::spirv

@@ -55,6 +55,7 @@ public:
   const ir::TypeTable& types;
   Writer writer;
   const LanguageOptions& options;
+  bool namesValues = false;
   DebugInfo debug;
   const ir::EntryPoint* entry = nullptr;
   Word entryId = 0;
@@ -120,6 +121,7 @@ private:
   void loop(ir::InstId id);
   void join(llvm::ArrayRef<ValueId> values, llvm::ArrayRef<Word> results, llvm::ArrayRef<Edge> edges);
   void startBlock(Word id);
+  void nameValues();
   /// An instruction that ends the invocation, in the middle of a block.
   void terminate(Word opcode, llvm::ArrayRef<Word> operands);
   void add(Word opcode, llvm::ArrayRef<Word> operands = {});

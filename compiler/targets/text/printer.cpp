@@ -44,9 +44,9 @@ std::string Printer::print() {
     printFunction(id);
   for (const auto [index, entry] : llvm::enumerate(module.entryPoints)) {
     place = module.functions[entry.function].place;
-    const bool hasOutputs = !portsOf(index, shader::Storage::Output).empty();
+
     // Its returns must all lead to where the outputs are gathered.
-    if (hasOutputs) {
+    if (hasOwnBody(index)) {
       usedByCallees.insert(shader.used[index].begin(), shader.used[index].end());
       functionNames[entry.function] = names.global(entryNames[index] + "Body");
       printFunction(entry.function);
@@ -147,7 +147,7 @@ Expr Printer::intrinsic(const ir::Inst& inst) {
   case Intrinsic::Assembly: return assembly(inst);
   case Intrinsic::AddressOffset: unsupported("a pointer"); return {"0"};
   case Intrinsic::Print: unsupported("'printf'"); return {"0"};
-  case Intrinsic::SpirvAsm: unsupported("'spirv_asm'"); return {"0"};
+  case Intrinsic::SpirvAsm: return instruction(inst);
   default: break;
   }
 
@@ -194,19 +194,23 @@ std::string Printer::step(TypeId whole, int64_t index) {
   }
 }
 
+std::vector<Port> Printer::portsIn(ir::GlobalId global, TypeId whole) {
+  std::vector<Port> ports;
+  const std::function<void(TypeId, const std::string&)> add = [&](TypeId type, const std::string& suffix) {
+    if (types[type].kind <= TypeKind::Vector)
+      return ports.push_back({global, type, suffix, static_cast<uint32_t>(ports.size())});
+    for (uint32_t i = 0; i < ir::elementCount(types[type]); ++i)
+      add(ir::elementType(types[type], i), suffix + step(type, i));
+  };
+  add(whole, "");
+  return ports;
+}
+
 std::vector<Port> Printer::portsOf(size_t entry, shader::Storage storage) {
   std::vector<Port> ports;
-  for (const ir::GlobalId global : shader.used[entry]) {
-    uint32_t count = 0;
-    const std::function<void(TypeId, const std::string&)> add = [&](TypeId type, const std::string& suffix) {
-      if (types[type].kind <= TypeKind::Vector)
-        return ports.push_back({global, type, suffix, count++});
-      for (uint32_t i = 0; i < ir::elementCount(types[type]); ++i)
-        add(ir::elementType(types[type], i), suffix + step(type, i));
-    };
+  for (const ir::GlobalId global : shader.used[entry])
     if (shader[global].storage == storage)
-      add(module.globals[global].type, "");
-  }
+      llvm::append_range(ports, portsIn(global, module.globals[global].type));
   return ports;
 }
 

@@ -70,6 +70,13 @@ protected:
   /// Its operands are written more than once, or it must be a statement.
   virtual bool needsNames(const ir::Inst& inst) const = 0;
   virtual std::string loopHead() const = 0;
+  /// Whether its body is a function apart, which `entryPoint` calls.
+  virtual bool hasOwnBody(size_t entry) { return !portsOf(entry, shader::Storage::Output).empty(); }
+  /// The library's `spirv_asm`.
+  virtual Expr instruction(const ir::Inst& /*inst*/) {
+    unsupported("'spirv_asm'");
+    return {"0"};
+  }
   /// Writes the function by which the host knows the entry point; or gives its head, when the body may stand in it.
   virtual void entryPoint(size_t index) = 0;
   /// All that precedes the functions, once those are written.
@@ -99,6 +106,8 @@ protected:
   std::string step(TypeId whole, int64_t index);
   /// Of the entry point's inputs or outputs.
   std::vector<Port> portsOf(size_t entry, shader::Storage storage);
+  /// Of a value of that type, which is the global or one of its elements.
+  std::vector<Port> portsIn(ir::GlobalId global, TypeId type);
   /// The shortest that reads back the same, with a point or an exponent.
   static std::string digitsOf(double value, Scalar scalar);
 

@@ -58,7 +58,9 @@ export async function selectThread(): Promise<void> {
 export async function plainFunctionLenses(server: Server, uri: vscode.Uri): Promise<vscode.CodeLens[]> {
   const functions = await server.ask("patois/functions", subjectFor(uri));
   return functions
-    .filter(({ subject, forward }) => !forward && /^[\p{L}\p{N}_.]+$/u.test(subject.function ?? ""))
+    .filter(
+      ({ subject, forward, fragment }) => !forward && !fragment && /^[\p{L}\p{N}_.]+$/u.test(subject.function ?? ""),
+    )
     .map(({ subject, range: { start } }) => {
       const place = new vscode.Range(start.line, 0, start.line, 0);
       return new vscode.CodeLens(place, { title: "Debug", command: "patois.debug", arguments: [subject] });

@@ -5,6 +5,7 @@ import { debug, plainFunctionLenses, provideDebugging, selectThread } from "./de
 import { GeneratedCode } from "./generated";
 import { LayoutView } from "./layout";
 import { showFailure, withoutLinks } from "./messages";
+import { Preview, previewLenses } from "./preview";
 import type { Subject } from "./protocol";
 import { completed } from "./questions";
 import { Runner } from "./running";
@@ -59,7 +60,11 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       const isSlang = server.languages.serves(document);
       const lenses = ((await next(document, cancel)) ?? []).flatMap((lens) => adaptLens(lens, isSlang));
       return isSlang && vscode.workspace.isTrusted
-        ? [...lenses, ...(await plainFunctionLenses(server, document.uri))]
+        ? [
+            ...lenses,
+            ...(await previewLenses(server, document.uri)),
+            ...(await plainFunctionLenses(server, document.uri)),
+          ]
         : lenses;
     },
     executeCommand: (command, given: unknown[], next): unknown => {
@@ -76,6 +81,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const layout = new LayoutView(context, server);
   const runner = new Runner(context, server);
   const generated = new GeneratedCode(context, server);
+  const preview = new Preview(context, server);
   const tests = new Tests(context, server);
   showStatus(context, server);
 
@@ -103,6 +109,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       if (!subject.function) throw new Error("no function here is [Differentiable].");
       await debug(subject, await runner.launchOf(subject, true));
     },
+    preview: (given) => preview.show(given),
     selectThread,
     switchConfiguration: () => switchConfiguration(server),
     restart: () => server.restart(),

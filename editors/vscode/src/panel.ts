@@ -27,7 +27,7 @@ export class Panel<Message> {
   /** Closing the view is heard as `cancel`. */
   constructor(
     private readonly context: vscode.ExtensionContext,
-    private readonly name: "checkpoints" | "layout" | "results",
+    private readonly name: "checkpoints" | "layout" | "preview" | "results",
     private readonly listen: (message: FromView) => void,
   ) {}
 

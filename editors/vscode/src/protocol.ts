@@ -1,4 +1,5 @@
 // The server's own requests, and the messages that the views exchange with the extension.
+import type { Frame, FrameInputs, FromPreview } from "./frames";
 
 export interface Subject {
   textDocument: { uri: string };
@@ -13,6 +14,7 @@ export interface SourceFunction {
   subject: Subject;
   forward: boolean;
   backward: boolean;
+  fragment: boolean;
 }
 
 export interface TestResult {
@@ -132,6 +134,8 @@ export interface Requests {
   "patois/gradcheck": [object, { functions: GradientCheck[] }];
   "patois/call": [{ arguments: unknown[]; grad: boolean }, CallResult];
   "patois/compile": [{ target: string }, { code: string }];
+  "patois/preview": [FrameInputs & { output: string }, Frame];
+  "patois/endPreview": [object, null];
   "patois/project": [object, Project];
   "patois/functions": [object, SourceFunction[]];
   "patois/includers": [object, { current: string | null; candidates: string[] }];
@@ -153,6 +157,7 @@ export type ToResultView =
   | { kind: "failure"; message: string };
 
 export type FromView =
+  | FromPreview
   | { kind: "ready" }
   | { kind: "open"; file: string; line: number }
   | { kind: "run"; options: Partial<RunOptions> }

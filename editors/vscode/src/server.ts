@@ -10,7 +10,15 @@ import type { Requests, Subject } from "./protocol";
 
 const crashesAllowed = 3;
 const crashWindowMs = 3 * 60_000;
-const runsCode = new Set(["patois/run", "patois/gradcheck", "patois/call", "patois/test", "slangc", "dap"]);
+const runsCode = new Set([
+  "patois/run",
+  "patois/gradcheck",
+  "patois/call",
+  "patois/test",
+  "patois/preview",
+  "slangc",
+  "dap",
+]);
 
 export type State = "starting" | "running" | "stopped";
 

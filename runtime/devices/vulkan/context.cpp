@@ -3,6 +3,7 @@
 #include "runtime/devices/library.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MathExtras.h>
 
 #include <map>
 
@@ -54,10 +55,9 @@ llvm::Error Context::open() {
   if (!physical)
     return llvm::createStringError(
         "there is no Vulkan device: no installed driver has Vulkan 1.3; Mesa's lavapipe needs no GPU");
-  VkPhysicalDeviceVulkan13Properties properties13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES};
-  VkPhysicalDeviceProperties2 chain{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &properties13};
-  PATOIS_VK(*this, vkGetPhysicalDeviceProperties2, physical, &chain);
-  mostBufferBytes = properties13.maxBufferSize;
+  mostBufferBytes =
+      propertiesOf<VkPhysicalDeviceVulkan13Properties>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES)
+          .maxBufferSize;
 
   PATOIS_VK(*this, vkEnumerateDeviceExtensionProperties, physical, nullptr, &count, nullptr);
   available.resize(count);
@@ -92,8 +92,13 @@ void Context::createDevice() {
   PATOIS_VK(*this, vkGetPhysicalDeviceQueueFamilyProperties, physical, &count, nullptr);
   std::vector<VkQueueFamilyProperties> families(count);
   PATOIS_VK(*this, vkGetPhysicalDeviceQueueFamilyProperties, physical, &count, families.data());
-  while (family + 1 < count && (families[family].queueFlags & VK_QUEUE_COMPUTE_BIT) == 0)
-    ++family;
+  const auto rank = [&](uint32_t index) {
+    const VkQueueFlags flags = families[index].queueFlags;
+    return (flags & VK_QUEUE_COMPUTE_BIT) == 0 ? 0 : (flags & VK_QUEUE_GRAPHICS_BIT) == 0 ? 1 : 2;
+  };
+  for (uint32_t index = 1; index < count; ++index)
+    family = rank(index) > rank(family) ? index : family;
+  hasGraphics = family < count && rank(family) == 2;
   timestampBits = family < count ? families[family].timestampValidBits : 0;
 
   std::vector<const char*> extensions;
@@ -118,6 +123,11 @@ void Context::createDevice() {
   enabledCount = wanted.size();
   PATOIS_VK(*this, vkGetPhysicalDeviceFeatures2, physical, &features.core);
   features.version12.bufferDeviceAddressCaptureReplay = VK_FALSE;
+  // This one of the mesh features needs another extension.
+  constexpr size_t ratePerPrimitive = 3;
+  if (const auto mesh = further.find(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT);
+      mesh != further.end() && !further.contains(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADING_RATE_FEATURES_KHR))
+    mesh->second.features[ratePerPrimitive] = VK_FALSE;
   hasAddresses = features.version12.bufferDeviceAddress != VK_FALSE;
 
   const float priority = 1;
@@ -176,6 +186,7 @@ Buffer Context::createBuffer(uint64_t bytes, bool isForHost, Cleanups& owner, Vk
   if (!isForHost)
     info.usage |= VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                   VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
+                  VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
                   (hasAddresses ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0);
   Buffer buffer{create<VkBuffer>("Buffer", info, owner)};
   VkMemoryRequirements needs{};
@@ -185,6 +196,41 @@ Buffer Context::createBuffer(uint64_t bytes, bool isForHost, Cleanups& owner, Vk
   if (isForHost)
     PATOIS_VK(*this, vkMapMemory, device, memory, 0U, VK_WHOLE_SIZE, 0U, reinterpret_cast<void**>(&buffer.bytes));
   return buffer;
+}
+
+uint64_t Context::send(llvm::ArrayRef<uint8_t> bytes, VkBufferUsageFlags use, uint64_t alignment, Cleanups& owner) {
+  Cleanups passing;
+  const Buffer staging = createBuffer(bytes.size(), true, passing);
+  const Buffer sent = createBuffer(bytes.size() + alignment, false, owner, use);
+  if (staging.bytes)
+    llvm::copy(bytes, staging.bytes);
+
+  const uint64_t start = addressOf(sent.handle);
+  const VkBufferCopy region{0, llvm::alignTo(start, alignment) - start, bytes.size()};
+  runOnce([&](VkCommandBuffer commands) {
+    PATOIS_VK(*this, vkCmdCopyBuffer, commands, staging.handle, sent.handle, 1U, &region);
+  });
+  return start + region.dstOffset;
+}
+
+VkImage Context::createImage(const VkImageCreateInfo& info, const VkImageSubresourceRange& all, Cleanups& owner) {
+  auto* image = create<VkImage>("Image", info, owner);
+  VkMemoryRequirements needs{};
+  PATOIS_VK(*this, vkGetImageMemoryRequirements, device, image, &needs);
+  PATOIS_VK(*this, vkBindImageMemory, device, image, allocate(needs, false, owner), 0U);
+
+  runOnce([&](VkCommandBuffer commands) {
+    const VkImageMemoryBarrier toGeneral{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                         .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                         .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                         .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                         .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                         .image = image,
+                                         .subresourceRange = all};
+    PATOIS_VK(*this, vkCmdPipelineBarrier, commands, VkPipelineStageFlags(VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT),
+              VkPipelineStageFlags(VK_PIPELINE_STAGE_TRANSFER_BIT), 0U, 0U, nullptr, 0U, nullptr, 1U, &toGeneral);
+  });
+  return image;
 }
 
 uint64_t Context::addressOf(VkBuffer buffer) {

@@ -97,9 +97,22 @@ public:
     });
   }
 
+  /// Fills in a structure of properties whose extension the device has.
+  template <typename Properties>
+  Properties propertiesOf(VkStructureType type) {
+    Properties own{type};
+    VkPhysicalDeviceProperties2 chain{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &own};
+    PATOIS_VK(*this, vkGetPhysicalDeviceProperties2, physical, &chain);
+    return own;
+  }
+
   VkDeviceMemory allocate(const VkMemoryRequirements& needs, bool isForHost, Cleanups& owner);
   /// One for the host is only copied to and from.
   Buffer createBuffer(uint64_t bytes, bool isForHost, Cleanups& owner, VkBufferUsageFlags moreUses = 0);
+  /// Copies the bytes into a new buffer, `alignment` apart from its start at most, and gives their address.
+  uint64_t send(llvm::ArrayRef<uint8_t> bytes, VkBufferUsageFlags use, uint64_t alignment, Cleanups& owner);
+  /// In the general layout.
+  VkImage createImage(const VkImageCreateInfo& info, const VkImageSubresourceRange& all, Cleanups& owner);
   uint64_t addressOf(VkBuffer buffer);
   uint64_t addressOf(const VkAccelerationStructureDeviceAddressInfoKHR& structure);
 
@@ -121,6 +134,7 @@ public:
   Features features;
   /// 0 when the queue has no clock.
   uint32_t timestampBits = 0;
+  bool hasGraphics = false;
 
 private:
   bool isAvailable(llvm::StringRef extension) const;

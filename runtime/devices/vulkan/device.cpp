@@ -1,7 +1,10 @@
-// Runs kernels through Vulkan. The image is one buffer, of which each descriptor sees a part.
+// Runs kernels, draws and traces rays through Vulkan. The image is one buffer, of which each descriptor sees a part.
 #include "compiler/targets/spirv/print.h"
 #include "runtime/devices/shader_device.h"
+#include "runtime/devices/vulkan/code.h"
 #include "runtime/devices/vulkan/limits.h"
+#include "runtime/devices/vulkan/raster.h"
+#include "runtime/devices/vulkan/rays.h"
 #include "runtime/devices/vulkan/scenes.h"
 #include "runtime/devices/vulkan/textures.h"
 
@@ -17,36 +20,13 @@ namespace {
 using namespace vulkan;
 using llvm::createStringError;
 
-VkDescriptorType descriptorTypeOf(const Binding& binding, ir::ResourceTraits traits) {
-  switch (binding.kind) {
-  case Binding::Uniform: return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
-  case Binding::Sampler: return VK_DESCRIPTOR_TYPE_SAMPLER;
-  case Binding::Scene: return VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
-  case Binding::TexelBuffer:
-    return binding.isWritable ? VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER : VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
-  case Binding::Texture:
-    return binding.isWritable  ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
-           : traits.isCombined ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
-                               : VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
-  default: return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-  }
-}
-
-llvm::Error refusal(llvm::Error cause) {
-  return createStringError("the device cannot run the kernel: " + llvm::toString(std::move(cause)));
-}
-
-struct NoPlaces final : PlaceResolver {
-  FileRange rangeOf(Place) const override { return {}; }
-  bool isInLibrary(Place) const override { return false; }
-};
-
 class Vulkan final : public ShaderDevice {
 public:
   explicit Vulkan(std::vector<uint32_t> foreignCode)
       : ShaderDevice(Target::Spirv, !foreignCode.empty()), foreignCode(std::move(foreignCode)) {}
 
   llvm::Error open() { return context.open(); }
+  bool draws() const override { return true; }
   std::string description() const override { return context.properties.deviceName; }
 
   llvm::Error upload(data::Image& given) override {
@@ -122,22 +102,14 @@ public:
   }
 
 private:
-  struct Code {
-    std::vector<uint32_t> words;
-    std::vector<std::vector<VkDescriptorSetLayoutBinding>> sets;
-    std::vector<VkDescriptorPoolSize> poolSizes;
-    // On the device.
-    VkShaderModule module = VK_NULL_HANDLE;
-    std::vector<VkDescriptorSetLayout> setLayouts;
-    VkPipelineLayout layout = VK_NULL_HANDLE;
-    /// By the ids and values of the specialisation constants that are set.
-    std::map<std::vector<std::pair<uint32_t, uint64_t>>, VkPipeline> pipelines;
-  };
   /// What one launch block has been turned into.
   struct Bound {
     VkPipeline pipeline = VK_NULL_HANDLE;
     std::vector<VkDescriptorSet> sets;
     Range pushConstants;
+    SceneKind scenes;
+    std::optional<Raster> raster;
+    std::optional<ShaderTables> tables;
   };
 
   void forgetImage() {
@@ -152,23 +124,22 @@ private:
     LanguageOptions plain = options;
     plain.target.debugLevel = DebugLevel::None;
     plain.target.keepsEntryPointName = false;
-    const std::vector<uint32_t> words = shader ? spirv::print(*shader, plain, NoPlaces(), diagnostics) : foreignCode;
+    const std::vector<uint32_t> words =
+        shader ? spirv::print(*shader, plain, spirv::NoPlaces(), diagnostics) : foreignCode;
     if (hasErrors(diagnostics))
       return llvm::Error::success();
+    Program& program = programs.back();
     Code& code = codes.emplace_back();
-    if (llvm::Error error = checkCode(context, words))
-      return refusal(std::move(error));
-    for (const std::string& extension : extensionsOf(words))
-      if (llvm::Error error = context.want(extension))
-        return refusal(std::move(error));
-    if (llvm::Error error = describeSets(code))
+    if (llvm::Error error = shader ? llvm::Error::success() : keepDeclared(words, program.bindings))
       return error;
-    code.words = words;
+    if (llvm::Error error =
+            Code::describe(context, words, program.plan, *program.types, program.bindings).moveInto(code))
+      return error;
 
     if (context.isOutdated())
       restart();
     else
-      create(code);
+      code.create(context, permanent);
     return context.outcome("the device cannot load the kernel");
   }
 
@@ -178,63 +149,27 @@ private:
     permanent.run();
     context.createDevice();
     for (Code& code : codes)
-      if (!code.words.empty())
-        create(code);
+      code.create(context, permanent);
   }
 
-  /// Of the last program.
-  llvm::Error describeSets(Code& code) {
-    const VkPhysicalDeviceLimits& limits = context.properties.limits;
-    auto& sets = code.sets;
-    std::map<std::pair<uint32_t, uint32_t>, std::string> names;
-    for (const Binding& binding : programs.back().bindings) {
-      if (binding.kind >= Binding::PushConstants)
-        continue;
-      if (binding.slot.set >= limits.maxBoundDescriptorSets)
-        return createStringError("'" + binding.name + "' is in set " + llvm::Twine(binding.slot.set) +
-                                 ", and the device has only " + llvm::Twine(limits.maxBoundDescriptorSets));
-      if (const auto [first, isNew] = names.try_emplace({binding.slot.set, binding.slot.binding}, binding.name); !isNew)
-        return createStringError("'" + first->second + "' and '" + binding.name +
-                                 "' have the same binding, which can hold only one of them");
-      sets.resize(std::max<size_t>(sets.size(), binding.slot.set + 1));
-      const VkDescriptorType type = descriptorTypeOf(binding, ir::traitsOf((*programs.back().types)[binding.type]));
-      sets[binding.slot.set].push_back({binding.slot.binding, type, binding.count, VK_SHADER_STAGE_COMPUTE_BIT});
-      code.poolSizes.push_back({type, binding.count});
-    }
-    if (llvm::Error error = checkDescriptors(context, code.poolSizes))
-      return refusal(std::move(error));
-    return llvm::Error::success();
+  VkPipeline createPipeline(const StagePlan& plan, const Code& code, const Bound& own,
+                            const VkSpecializationInfo& constants) {
+    const std::vector<VkPipelineShaderStageCreateInfo> stages = code.stages(constants);
+    if (own.raster)
+      return own.raster->createPipeline(context, stages, code.layout);
+    if (plan.kind == StagePlan::Rays)
+      return createRayPipeline(context, plan, stages, code.layout);
+
+    const VkComputePipelineCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = stages[0], .layout = code.layout};
+    VkPipeline pipeline = VK_NULL_HANDLE;
+    PATOIS_VK(context, vkCreateComputePipelines, context.device, VkPipelineCache(VK_NULL_HANDLE), 1U, &info, nullptr,
+              &pipeline);
+    return pipeline;
   }
 
-  void create(Code& code) {
-    code.pipelines.clear();
-    code.setLayouts.clear();
-    code.module =
-        context.create<VkShaderModule>("ShaderModule",
-                                       VkShaderModuleCreateInfo{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                                                .codeSize = code.words.size() * sizeof(uint32_t),
-                                                                .pCode = code.words.data()},
-                                       permanent);
-    for (const auto& set : code.sets)
-      code.setLayouts.push_back(context.create<VkDescriptorSetLayout>(
-          "DescriptorSetLayout",
-          VkDescriptorSetLayoutCreateInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                          .bindingCount = static_cast<uint32_t>(set.size()),
-                                          .pBindings = set.data()},
-          permanent));
-    const VkPushConstantRange pushed{VK_SHADER_STAGE_COMPUTE_BIT, 0, context.properties.limits.maxPushConstantsSize};
-    code.layout = context.create<VkPipelineLayout>(
-        "PipelineLayout",
-        VkPipelineLayoutCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                   .setLayoutCount = static_cast<uint32_t>(code.sets.size()),
-                                   .pSetLayouts = code.setLayouts.data(),
-                                   .pushConstantRangeCount = 1,
-                                   .pPushConstantRanges = &pushed},
-        permanent);
-  }
-
-  VkPipeline pipelineFor(const Launch& launch) {
-    std::vector<std::pair<uint32_t, uint64_t>> constants;
+  VkPipeline pipelineFor(const Launch& launch, const Bound& own) {
+    std::vector<uint64_t> key = own.raster ? own.raster->state() : std::vector<uint64_t>();
     std::vector<uint64_t> values;
     std::vector<VkSpecializationMapEntry> entries;
     const Program& program = programs[launch.kernel];
@@ -242,35 +177,22 @@ private:
       if (const auto value = binding.kind == Binding::Constant ? constantOf(launch, binding) : std::nullopt) {
         entries.push_back({binding.slot.binding, static_cast<uint32_t>(values.size() * sizeof(uint64_t)),
                            bitWidth((*program.types)[binding.type].scalar) / 8});
-        constants.emplace_back(binding.slot.binding, values.emplace_back(*value));
+        key.insert(key.end(), {binding.slot.binding, values.emplace_back(*value)});
       }
+
     Code& code = codes[launch.kernel];
-    VkPipeline& pipeline = code.pipelines[constants];
+    VkPipeline& pipeline = code.pipelines[key];
     if (pipeline)
       return pipeline;
-    const VkSpecializationInfo specialization{static_cast<uint32_t>(entries.size()), entries.data(),
-                                              values.size() * sizeof(uint64_t), values.data()};
-    const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                           .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                                     .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                                                     .module = code.module,
-                                                     .pName = "main",
-                                                     .pSpecializationInfo = &specialization},
-                                           .layout = code.layout};
-    PATOIS_VK(context, vkCreateComputePipelines, context.device, VkPipelineCache(VK_NULL_HANDLE), 1U, &info, nullptr,
-              &pipeline);
+
+    const VkSpecializationInfo constants{static_cast<uint32_t>(entries.size()), entries.data(),
+                                         values.size() * sizeof(uint64_t), values.data()};
+    pipeline = createPipeline(program.plan, code, own, constants);
     context.destroyLater("vkDestroyPipeline", pipeline, permanent);
     return pipeline;
   }
 
-  llvm::Error bind(const Launch& launch) {
-    for (const auto [count, most] : llvm::zip(launch.groups, context.properties.limits.maxComputeWorkGroupCount))
-      if (count > most)
-        return createStringError("the device launches at most " + llvm::Twine(most) + " groups along an axis");
-    const auto [entry, isNew] = bound.try_emplace(launch.block);
-    if (!isNew)
-      return llvm::Error::success();
-    Bound& own = entry->second;
+  llvm::Error bindDescriptors(const Launch& launch, Bound& own) {
     const Code& code = codes[launch.kernel];
     own.sets.resize(code.setLayouts.size());
     if (const auto count = static_cast<uint32_t>(own.sets.size()); count != 0) {
@@ -285,17 +207,67 @@ private:
                                              code.setLayouts.data()};
       PATOIS_VK(context, vkAllocateDescriptorSets, context.device, &info, own.sets.data());
     }
-    for (const Binding& binding : programs[launch.kernel].bindings) {
-      if (binding.kind == Binding::Constant)
+
+    const Program& program = programs[launch.kernel];
+    own.scenes = {!program.plan.has(Stage::AnyHit), program.plan.has(Stage::Intersection), code.readsCorners};
+    for (const Binding& binding : program.bindings) {
+      if (binding.kind >= Binding::Record)
         continue;
       llvm::Expected<std::vector<Range>> ranges = rangesOf(launch, binding);
       if (!ranges)
         return ranges.takeError();
       for (const auto [index, range] : llvm::enumerate(*ranges))
-        if (llvm::Error error = write(own, *programs[launch.kernel].types, binding, index, range))
+        if (llvm::Error error = write(own, *program.types, binding, index, range))
           return createStringError("'" + binding.name + "' cannot be bound: " + llvm::toString(std::move(error)));
     }
-    own.pipeline = pipelineFor(launch);
+    return llvm::Error::success();
+  }
+
+  /// Of what has one slot, and need not be bound.
+  Range rangeAt(const Launch& launch, uint64_t offset) const {
+    const std::vector<Range> ranges = llvm::cantFail(rangesOf(launch, {.offset = offset, .isOptional = true}));
+    return ranges.empty() ? Range() : ranges[0];
+  }
+
+  llvm::Error bindPorts(const Launch& launch, Bound& own) {
+    const StagePlan& plan = programs[launch.kernel].plan;
+    std::vector<Range> ranges;
+    for (const PlannedPort& port : plan.ports)
+      ranges.push_back(rangeAt(launch, port.offset));
+    return Raster::prepare(context, plan, launch, ranges, memory.handle, ofImage).moveInto(own.raster);
+  }
+
+  /// An entry point's record is its own `uniform` parameters, or else the global one.
+  llvm::Error bindRecords(const Launch& launch, Bound& own) {
+    const Program& program = programs[launch.kernel];
+    std::vector<llvm::ArrayRef<uint8_t>> records(program.plan.entries.size());
+    for (const auto [entry, record] : llvm::zip(program.plan.entries, records))
+      for (const Binding& binding : program.bindings)
+        if (binding.kind == Binding::Record && (binding.scope == 0 || binding.scope == entry.scope)) {
+          const Range range = rangeAt(launch, binding.offset);
+          record = llvm::ArrayRef(image->bytes).slice(range.offset, range.bytes);
+        }
+    return createShaderTables(context, program.plan, own.pipeline, records, ofImage).moveInto(own.tables);
+  }
+
+  llvm::Error bind(const Launch& launch) {
+    const StagePlan::Kind kind = programs[launch.kernel].plan.kind;
+    for (const auto [count, most] : llvm::zip(launch.groups, context.properties.limits.maxComputeWorkGroupCount))
+      if (count > most)
+        return createStringError("the device launches at most " + llvm::Twine(most) + " groups along an axis");
+    const auto [entry, isNew] = bound.try_emplace(launch.block);
+    if (!isNew)
+      return llvm::Error::success();
+
+    Bound& own = entry->second;
+    if (llvm::Error error = bindDescriptors(launch, own))
+      return error;
+    if (llvm::Error error = kind == StagePlan::Raster ? bindPorts(launch, own) : llvm::Error::success())
+      return error;
+
+    own.pipeline = pipelineFor(launch, own);
+    if (llvm::Error error = kind == StagePlan::Rays ? bindRecords(launch, own) : llvm::Error::success())
+      return error;
     return context.outcome("the device cannot compile the kernel");
   }
 
@@ -337,7 +309,7 @@ private:
     }
     VkAccelerationStructureKHR scene =
         binding.kind == Binding::Scene
-            ? createScene(context, llvm::ArrayRef(image->bytes).slice(range.offset, range.bytes), ofImage)
+            ? createScene(context, llvm::ArrayRef(image->bytes).slice(range.offset, range.bytes), own.scenes, ofImage)
             : VK_NULL_HANDLE;
     const VkWriteDescriptorSetAccelerationStructureKHR scenes{
         VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, nullptr, 1, &scene};
@@ -363,15 +335,31 @@ private:
         context.barrier(commands);
         ordered = index;
       }
-      const Bound& own = bound.at(launch.block);
-      VkPipelineLayout layout = codes[launch.kernel].layout;
-      PATOIS_VK(context, vkCmdBindPipeline, commands, VK_PIPELINE_BIND_POINT_COMPUTE, own.pipeline);
-      if (!own.sets.empty())
-        PATOIS_VK(context, vkCmdBindDescriptorSets, commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0U,
-                  static_cast<uint32_t>(own.sets.size()), own.sets.data(), 0U, nullptr);
-      if (own.pushConstants.bytes != 0)
-        PATOIS_VK(context, vkCmdPushConstants, commands, layout, VkShaderStageFlags(VK_SHADER_STAGE_COMPUTE_BIT), 0U,
-                  static_cast<uint32_t>(own.pushConstants.bytes), &image->bytes[own.pushConstants.offset]);
+      issue(commands, launch);
+    }
+  }
+
+  void issue(VkCommandBuffer commands, const Launch& launch) {
+    const Bound& own = bound.at(launch.block);
+    const Code& code = codes[launch.kernel];
+    const VkPipelineBindPoint point = own.raster   ? VK_PIPELINE_BIND_POINT_GRAPHICS
+                                      : own.tables ? VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR
+                                                   : VK_PIPELINE_BIND_POINT_COMPUTE;
+    PATOIS_VK(context, vkCmdBindPipeline, commands, point, own.pipeline);
+    if (!own.sets.empty())
+      PATOIS_VK(context, vkCmdBindDescriptorSets, commands, point, code.layout, 0U,
+                static_cast<uint32_t>(own.sets.size()), own.sets.data(), 0U, nullptr);
+    if (own.pushConstants.bytes != 0)
+      PATOIS_VK(context, vkCmdPushConstants, commands, code.layout, code.stageFlags, 0U,
+                static_cast<uint32_t>(own.pushConstants.bytes), &image->bytes[own.pushConstants.offset]);
+
+    if (own.raster) {
+      own.raster->issue(context, commands);
+    } else if (own.tables) {
+      const auto& [generation, misses, hits, callables] = *own.tables;
+      PATOIS_VK(context, vkCmdTraceRaysKHR, commands, &generation, &misses, &hits, &callables, launch.drawing.width,
+                launch.drawing.height, 1U);
+    } else {
       PATOIS_VK(context, vkCmdDispatch, commands, launch.groups[0], launch.groups[1], launch.groups[2]);
     }
   }

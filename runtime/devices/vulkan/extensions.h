@@ -17,7 +17,7 @@ struct Extension {
   llvm::StringLiteral successor = "";
 };
 
-/// Null for one that no compute kernel can be given.
+/// Null for one that patois cannot enable.
 const Extension* extensionFor(llvm::StringRef spirvName);
 
 } // namespace patois::devices::vulkan

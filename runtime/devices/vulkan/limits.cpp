@@ -1,5 +1,7 @@
 #include "runtime/devices/vulkan/limits.h"
 
+#include "runtime/devices/vulkan/modules.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 #include <spirv/unified1/spirv.hpp>
@@ -15,6 +17,18 @@ const char* lackOf(const Features& has, uint32_t capability) {
   const VkPhysicalDeviceFeatures& core = has.core.features;
   const auto unless = [](VkBool32 isPresent, const char* what) { return isPresent != VK_FALSE ? nullptr : what; };
   switch (capability) {
+  case spv::CapabilityGeometry: return unless(core.geometryShader, "a geometry shader or a primitive's id");
+  case spv::CapabilityTessellation: return unless(core.tessellationShader, "tessellation");
+  case spv::CapabilityClipDistance: return unless(core.shaderClipDistance, "'SV_ClipDistance'");
+  case spv::CapabilityCullDistance: return unless(core.shaderCullDistance, "'SV_CullDistance'");
+  case spv::CapabilitySampleRateShading: return unless(core.sampleRateShading, "shading by the sample");
+  case spv::CapabilityDrawParameters:
+    return unless(has.version11.shaderDrawParameters, "'SV_VertexID' or 'SV_InstanceID'");
+  case spv::CapabilityShaderLayer: return unless(has.version12.shaderOutputLayer, "'SV_RenderTargetArrayIndex'");
+  case spv::CapabilityShaderViewportIndex:
+    return unless(has.version12.shaderOutputViewportIndex, "'SV_ViewportArrayIndex'");
+  case spv::CapabilityMinLod: return unless(core.shaderResourceMinLod, "a least mip level");
+  case spv::CapabilityStorageInputOutput16: return unless(has.version11.storageInputOutput16, "16-bit varyings");
   case spv::CapabilityFloat16: return unless(has.version12.shaderFloat16, "'half'");
   case spv::CapabilityFloat64: return unless(core.shaderFloat64, "'double'");
   case spv::CapabilityInt8: return unless(has.version12.shaderInt8, "8-bit integers");
@@ -68,12 +82,7 @@ const char* lackOf(const Features& has, uint32_t capability) {
 /// What a module's declarations ask for. A specialisation constant counts as 0, and padding is left out.
 struct Needs {
   explicit Needs(llvm::ArrayRef<uint32_t> words) {
-    constexpr size_t headerWords = 5;
-    for (words = words.drop_front(std::min(headerWords, words.size())); !words.empty();) {
-      const size_t length = std::clamp<size_t>(words[0] >> spv::WordCountShift, 1, words.size());
-      add(words[0] & spv::OpCodeMask, words.slice(1, length - 1));
-      words = words.drop_front(length);
-    }
+    forEachInstruction(words, [&](uint32_t opcode, llvm::ArrayRef<uint32_t> operands) { add(opcode, operands); });
     for (const auto [size, id] : llvm::zip(groupSize, groupSizeIds))
       size = values[id];
   }
@@ -82,24 +91,28 @@ struct Needs {
   std::vector<std::string> extensions;
   std::array<uint64_t, 3> groupSize{};
   uint64_t sharedBytes = 0;
+  /// By execution model.
+  std::map<uint32_t, uint32_t> outputVertices;
+  uint32_t outputPrimitives = 0;
 
 private:
   void add(uint32_t opcode, llvm::ArrayRef<uint32_t> operands) {
     const auto word = [&](size_t index) { return index < operands.size() ? operands[index] : 0; };
     switch (opcode) {
     case spv::OpCapability: capabilities.push_back(word(0)); break;
-    case spv::OpExtension: {
-      const llvm::StringRef padded(reinterpret_cast<const char*>(operands.data()), sizeof(uint32_t) * operands.size());
-      extensions.emplace_back(padded.split('\0').first);
-      break;
-    }
+    case spv::OpExtension: extensions.push_back(stringOf(operands)); break;
     case spv::OpExecutionMode:
     case spv::OpExecutionModeId:
       if (word(1) == spv::ExecutionModeLocalSize)
         groupSize = {word(2), word(3), word(4)};
       else if (word(1) == spv::ExecutionModeLocalSizeId)
         groupSizeIds = {word(2), word(3), word(4)};
+      else if (word(1) == spv::ExecutionModeOutputVertices)
+        outputVertices[models[word(0)]] = word(2);
+      else if (word(1) == spv::ExecutionModeOutputPrimitivesEXT)
+        outputPrimitives = word(2);
       break;
+    case spv::OpEntryPoint: models[word(1)] = word(0); break;
     case spv::OpConstant: values[word(1)] = word(2); break;
     case spv::OpTypeBool: bytes[word(0)] = sizeof(VkBool32); break;
     case spv::OpTypeInt:
@@ -126,6 +139,8 @@ private:
   }
 
   std::vector<uint32_t> groupSizeIds;
+  /// By entry point.
+  std::map<uint32_t, uint32_t> models;
   /// By id: of integer constants, and of types. A pointer to shared memory has its pointee's size.
   std::map<uint32_t, uint64_t> values;
   std::map<uint32_t, uint64_t> bytes;
@@ -156,6 +171,30 @@ llvm::Error checkCode(const Context& context, llvm::ArrayRef<uint32_t> words) {
   if (llvm::Error error = checkLimit("threads in a group", threads, limits.maxComputeWorkGroupInvocations))
     return error;
   return checkLimit("bytes of 'groupshared' memory", needs.sharedBytes, limits.maxComputeSharedMemorySize);
+}
+
+llvm::Error checkPrimitives(Context& context, llvm::ArrayRef<uint32_t> words) {
+  Needs needs(words);
+  const VkPhysicalDeviceLimits& limits = context.properties.limits;
+  if (llvm::Error error =
+          checkLimit("vertices from a geometry shader", needs.outputVertices[spv::ExecutionModelGeometry],
+                     limits.maxGeometryOutputVertices))
+    return error;
+  if (llvm::Error error = checkLimit("control points", needs.outputVertices[spv::ExecutionModelTessellationControl],
+                                     limits.maxTessellationPatchSize))
+    return error;
+  if (!needs.outputVertices.contains(spv::ExecutionModelMeshEXT))
+    return llvm::Error::success();
+
+  const auto mesh = context.propertiesOf<VkPhysicalDeviceMeshShaderPropertiesEXT>(
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_EXT);
+  if (llvm::Error error = checkLimit("vertices from a mesh shader", needs.outputVertices[spv::ExecutionModelMeshEXT],
+                                     mesh.maxMeshOutputVertices))
+    return error;
+  if (llvm::Error error = checkLimit("threads in a group", needs.groupSize[0] * needs.groupSize[1] * needs.groupSize[2],
+                                     std::max(mesh.maxMeshWorkGroupInvocations, mesh.maxTaskWorkGroupInvocations)))
+    return error;
+  return checkLimit("primitives from a mesh shader", needs.outputPrimitives, mesh.maxMeshOutputPrimitives);
 }
 
 std::vector<std::string> extensionsOf(llvm::ArrayRef<uint32_t> words) { return Needs(words).extensions; }

@@ -5,8 +5,10 @@
 
 namespace patois::devices::vulkan {
 
-/// Of a compute shader's types, operations, group size and shared memory.
+/// Of a shader's types, operations, group size and shared memory.
 llvm::Error checkCode(const Context& context, llvm::ArrayRef<uint32_t> words);
+/// Of what its stages give. The device has the extensions that they need.
+llvm::Error checkPrimitives(Context& context, llvm::ArrayRef<uint32_t> words);
 /// Those of SPIR-V that the module declares.
 std::vector<std::string> extensionsOf(llvm::ArrayRef<uint32_t> words);
 /// Of all the descriptors of one pipeline.

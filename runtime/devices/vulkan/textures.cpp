@@ -13,20 +13,6 @@ using ir::TextureShape;
 
 namespace {
 
-/// Vulkan numbers the formats of one width by their channels, and then by their kind.
-VkFormat formatOf(TexelFormat format) {
-  if (format.kind == TexelFormat::Depth)
-    return VK_FORMAT_D32_SFLOAT;
-  // For one, two and four channels.
-  constexpr VkFormat unsignedFormats[][3] = {{VK_FORMAT_R8_UINT, VK_FORMAT_R8G8_UINT, VK_FORMAT_R8G8B8A8_UINT},
-                                             {VK_FORMAT_R16_UINT, VK_FORMAT_R16G16_UINT, VK_FORMAT_R16G16B16A16_UINT},
-                                             {VK_FORMAT_R32_UINT, VK_FORMAT_R32G32_UINT, VK_FORMAT_R32G32B32A32_UINT},
-                                             {VK_FORMAT_R64_UINT, VK_FORMAT_R64G64_UINT, VK_FORMAT_R64G64B64A64_UINT}};
-  constexpr int fromUnsigned[] = {2, 0, 1, -4, -3};
-  return static_cast<VkFormat>(unsignedFormats[llvm::Log2_32(format.bits / 8)][llvm::Log2_32(format.channels)] +
-                               fromUnsigned[format.kind]);
-}
-
 VkImageViewType viewTypeOf(ir::ResourceTraits traits) {
   switch (traits.shape) {
   case TextureShape::Line: return traits.isArray ? VK_IMAGE_VIEW_TYPE_1D_ARRAY : VK_IMAGE_VIEW_TYPE_1D;
@@ -49,6 +35,21 @@ llvm::Error checkSize(const VkPhysicalDeviceLimits& limits, const Texels& texels
 }
 
 } // namespace
+
+/// Vulkan numbers the formats of one width by their channels, and then by their kind.
+VkFormat formatOf(TexelFormat format) {
+  if (format.kind == TexelFormat::Depth)
+    return VK_FORMAT_D32_SFLOAT;
+  // By the number of channels.
+  constexpr VkFormat unsignedFormats[][4] = {
+      {VK_FORMAT_R8_UINT, VK_FORMAT_R8G8_UINT, VK_FORMAT_R8G8B8_UINT, VK_FORMAT_R8G8B8A8_UINT},
+      {VK_FORMAT_R16_UINT, VK_FORMAT_R16G16_UINT, VK_FORMAT_R16G16B16_UINT, VK_FORMAT_R16G16B16A16_UINT},
+      {VK_FORMAT_R32_UINT, VK_FORMAT_R32G32_UINT, VK_FORMAT_R32G32B32_UINT, VK_FORMAT_R32G32B32A32_UINT},
+      {VK_FORMAT_R64_UINT, VK_FORMAT_R64G64_UINT, VK_FORMAT_R64G64B64_UINT, VK_FORMAT_R64G64B64A64_UINT}};
+  constexpr int fromUnsigned[] = {2, 0, 1, -4, -3};
+  return static_cast<VkFormat>(unsignedFormats[llvm::Log2_32(format.bits / 8)][format.channels - 1] +
+                               fromUnsigned[format.kind]);
+}
 
 llvm::Expected<Texture> Texture::create(Context& context, const Texels& texels, const data::Image& image,
                                         Cleanups& owner) {
@@ -109,8 +110,7 @@ std::vector<VkBufferImageCopy> Texture::levels() const {
 void Texture::createImage(Context& context, VkFormat format, Cleanups& owner) {
   const ir::ResourceTraits traits = texels.traits;
   const auto [width, height, depth] = texels.header.size;
-  image = context.create<VkImage>(
-      "Image",
+  image = context.createImage(
       VkImageCreateInfo{
           .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
           .flags = traits.shape == TextureShape::Cube ? VkImageCreateFlags(VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) : 0,
@@ -124,21 +124,8 @@ void Texture::createImage(Context& context, VkFormat format, Cleanups& owner) {
           .samples = VK_SAMPLE_COUNT_1_BIT,
           .usage = VkImageUsageFlags(VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
                                      (traits.isWritable ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT))},
-      owner);
-  VkMemoryRequirements needs{};
-  PATOIS_VK(context, vkGetImageMemoryRequirements, context.device, image, &needs);
-  PATOIS_VK(context, vkBindImageMemory, context.device, image, context.allocate(needs, false, owner), 0U);
-  context.runOnce([&](VkCommandBuffer commands) {
-    const VkImageMemoryBarrier toGeneral{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                         .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
-                                         .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                         .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                         .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                         .image = image,
-                                         .subresourceRange = everything()};
-    PATOIS_VK(context, vkCmdPipelineBarrier, commands, VkPipelineStageFlags(VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT),
-              VkPipelineStageFlags(VK_PIPELINE_STAGE_TRANSFER_BIT), 0U, 0U, nullptr, 0U, nullptr, 1U, &toGeneral);
-  });
+      everything(), owner);
+
   VkImageViewCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                              .image = image,
                              .viewType = viewTypeOf(traits),
@@ -177,6 +164,7 @@ void Texture::download(Context& context, data::Image& into) const {
 
 VkSampler createSampler(Context& context, const data::TextureHeader& sampler, bool compares, Cleanups& owner) {
   const bool isPoint = sampler.isPoint != 0;
+  const auto edge = static_cast<VkSamplerAddressMode>(sampler.addressing);
   const VkFilter filter = isPoint ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
   return context.create<VkSampler>(
       "Sampler",
@@ -184,6 +172,9 @@ VkSampler createSampler(Context& context, const data::TextureHeader& sampler, bo
                           .magFilter = filter,
                           .minFilter = filter,
                           .mipmapMode = isPoint ? VK_SAMPLER_MIPMAP_MODE_NEAREST : VK_SAMPLER_MIPMAP_MODE_LINEAR,
+                          .addressModeU = edge,
+                          .addressModeV = edge,
+                          .addressModeW = edge,
                           .compareEnable = compares ? VK_TRUE : VK_FALSE,
                           .compareOp = static_cast<VkCompareOp>(sampler.comparison),
                           .maxLod = VK_LOD_CLAMP_NONE},

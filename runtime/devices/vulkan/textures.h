@@ -6,6 +6,8 @@
 
 namespace patois::devices::vulkan {
 
+VkFormat formatOf(TexelFormat format);
+
 class Texture {
 public:
   /// Uploads the texels. An error when the device lacks their format.

@@ -135,6 +135,8 @@ void Context::write(const Texture& texture, const data::Image& from) {
 
 Handle Context::createSampler(const data::TextureHeader& sampler, bool compares) {
   SamplerDescriptor descriptor{.comparison = compares ? sampler.comparison + 1 : 0};
+  constexpr uint32_t addressModes[] = {2, 3, 1};
+  descriptor.addressModes.fill(addressModes[sampler.addressing]);
   descriptor.filters.fill(sampler.isPoint != 0 ? 1 : 2);
   return call("wgpuDeviceCreateSampler", device, &descriptor);
 }

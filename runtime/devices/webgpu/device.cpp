@@ -177,8 +177,10 @@ private:
     const ir::Type& type = types[binding.type];
     const ir::ResourceTraits traits = ir::traitsOf(type);
     if (binding.kind == Binding::Sampler) {
-      entry.sampler = context.createSampler(image->read<data::TextureHeader>(range.offset),
-                                            traits.isShadow || traits.role == ir::ResourceRole::Comparison);
+      const auto sampler = image->read<data::TextureHeader>(range.offset);
+      if (data::addressingNames[sampler.addressing] == "border")
+        return llvm::createStringError("WebGPU has no samplers with a border");
+      entry.sampler = context.createSampler(sampler, traits.isShadow || traits.role == ir::ResourceRole::Comparison);
       return llvm::Error::success();
     }
     if (binding.kind == Binding::Texture) {

@@ -48,6 +48,8 @@ public:
       rewriter.write(outputAddress(*interface.result), result);
   }
 
+  ValueId addressOf(ir::GlobalId global) { return rewriter.globalAddress(global); }
+
   ValueId invocation() {
     return out.load(rewriter.globalAddress(parent.builtinGlobal("InvocationId", types.scalar(Scalar::UInt32))));
   }
@@ -151,6 +153,7 @@ private:
                         .type = type,
                         .isConstant = storage == Storage::TaskPayload,
                         .global = parent.stageGlobal(storage, parent.legal.value(type).type, out.place)};
+    parent.modes.inputs.push_back(whole.global);
     return fields.size() == 1 ? whole : rewriter.fieldOf(whole, position);
   }
 
@@ -232,19 +235,32 @@ void Resolver::addEntryPoint(size_t index, llvm::ArrayRef<layout::StageInterface
   out.block = out.function.body = out.newBlock();
   declareGlobalVaryings();
   StageRunner stage(*this, source.entryPoints[index], interfaces[index], out);
-  stage.run();
-
-  if (index + 1 < source.entryPoints.size() && source.entryPoints[index + 1].stage == Stage::Patch) {
-    out.intrinsic(types.voidType(), Intrinsic::MemoryBarrier, {out.integer(Scalar::UInt32, ir::WaitsForGroup)});
-    const ValueId isFirst = out.intrinsic(types.scalar(Scalar::Bool), Intrinsic::Equal,
-                                          {stage.invocation(), out.integer(Scalar::UInt32, 0)});
-    const ir::InstId once = out.control(Op::If, {isFirst}, 2);
-    const llvm::SaveAndRestore inside(out.block, out.function.insts[once].blocks[1]);
-    out.exit(once);
-    out.block = out.function.insts[once].blocks[0];
+  const bool hasPatch = index + 1 < source.entryPoints.size() && source.entryPoints[index + 1].stage == Stage::Patch;
+  const auto runPatch = [&] {
     isInPatchFunction = true;
     StageRunner(*this, source.entryPoints[index + 1], interfaces[index + 1], out, &interfaces[index]).run();
-    out.exit(once);
+  };
+  const auto choose = [&](ValueId condition, llvm::function_ref<void()> first, llvm::function_ref<void()> second) {
+    const ir::InstId choice = out.control(Op::If, {condition}, 2);
+    for (const auto [branch, fill] : llvm::enumerate(std::array{first, second})) {
+      const llvm::SaveAndRestore inside(out.block, out.function.insts[choice].blocks[branch]);
+      fill();
+      out.exit(choice);
+    }
+  };
+
+  const TypeId truth = types.scalar(Scalar::Bool);
+  // Direct3D runs the two apart, so there a made-up input says which is wanted.
+  if (hasPatch && parameters.target == Target::Hlsl) {
+    const ir::GlobalId phase = builtinGlobal("ControlPointPhase", truth);
+    choose(out.load(stage.addressOf(phase)), [&] { stage.run(); }, runPatch);
+  } else {
+    stage.run();
+  }
+  if (hasPatch && parameters.target != Target::Hlsl) {
+    out.intrinsic(types.voidType(), Intrinsic::MemoryBarrier, {out.integer(Scalar::UInt32, ir::WaitsForGroup)});
+    choose(out.intrinsic(truth, Intrinsic::Equal, {stage.invocation(), out.integer(Scalar::UInt32, 0)}), runPatch,
+           [] {});
   }
   out.append({.op = Op::Return});
   shader.module.entryPoints.push_back(entry);

@@ -1,0 +1,39 @@
+// What passes between the preview's script and its host, which may be VS Code or a page.
+
+export interface Uniform {
+  path: string;
+  /** As Slang names it. */
+  scalar: string;
+  /** What the preview gives it by itself. */
+  role: "" | "time" | "pointer" | "resolution";
+  /** A string is an infinity or NaN. */
+  value: (number | string)[];
+}
+
+/** All that a frame depends on, besides the source. */
+export interface FrameInputs {
+  size: [width: number, height: number];
+  time: number;
+  /** In pixels from the top left, and then 1 while a button is down. */
+  pointer: number[];
+  values: Record<string, number[]>;
+  /** The path of the real by which the picture is differentiated. */
+  derivative?: string;
+}
+
+export interface Frame {
+  entry: string;
+  uniforms: Uniform[];
+  compileMs: number;
+  kernelMs: number;
+  log: string;
+}
+
+export type FromPreview = { kind: "draw"; inputs: FrameInputs } | { kind: "stop" };
+
+export type ToPreview =
+  /** `picture` has the bytes of a `.npy` file. */
+  | { kind: "frame"; frame: Frame; picture: Uint8Array; isDerivative: boolean }
+  | { kind: "failure"; message: string }
+  /** Another shader is shown, so its inputs start afresh. */
+  | { kind: "start" };

@@ -1,0 +1,173 @@
+// The live preview. It owns a frame's inputs, and asks for the next frame when they have changed and the last is here.
+import type { Frame, FrameInputs, ToPreview } from "../src/frames";
+import { element, send, start } from "./page";
+import { colorsOf, extentOf, type Picture, readPicture, valuesAt } from "./picture";
+import { realsOf, rowFor } from "./uniforms";
+
+const freshInputs = (): FrameInputs => ({ size: [512, 512], time: 0, pointer: [0, 0, 0], values: {} });
+const options = (...labels: string[]) => labels.map((label) => element("option", { value: label }, label));
+const short = (value: number) => String(Number.isInteger(value) ? value : Number(value.toPrecision(5)));
+
+let inputs = freshInputs();
+let isWaiting = false;
+let isOutdated = false;
+/** While time runs: when it was 0, by the page's clock. */
+let origin: number | undefined;
+let picture: Picture | undefined;
+let hovered: [x: number, y: number] | undefined;
+/** The names and types that the controls were made for. */
+let shownUniforms = "";
+let roles = new Set<string>();
+
+const failure = element("p", { className: "failure", role: "alert", hidden: true });
+const play = element("button", {}, "Play");
+const time = element("input", { type: "number", ariaLabel: "Time", step: "any", value: "0" });
+const clock = element("span", { hidden: true }, play, time, "s");
+const stop = element("button", { title: "End a shader that takes too long" }, "Stop");
+const size = element(
+  "select",
+  { ariaLabel: "Size" },
+  ...options("64x64", "256x256", "512x512", "1024x1024", "1280x720"),
+);
+const zoom = element("select", { ariaLabel: "Zoom" }, ...options("fit", "1x", "2x", "4x", "8x", "16x", "32x"));
+const derivative = element("select", { ariaLabel: "Derivative" });
+const canvas = element("canvas", { ariaLabel: "The picture", width: 0, height: 0 });
+const stage = element("div", { className: "stage" }, canvas);
+const pixel = element("p", { className: "pixel" });
+const legend = element("p", { className: "legend" });
+const controls = element("div");
+const log = element("pre");
+
+function request(): void {
+  isOutdated = isWaiting;
+  if (isWaiting) return;
+  isWaiting = true;
+  if (origin !== undefined) inputs.time = (performance.now() - origin) / 1000;
+  if (document.activeElement !== time) time.value = inputs.time.toFixed(2);
+  send({ kind: "draw", inputs });
+}
+
+function setPlaying(isPlaying: boolean): void {
+  origin = isPlaying ? performance.now() - 1000 * inputs.time : undefined;
+  play.textContent = isPlaying ? "Pause" : "Play";
+}
+
+function applyZoom(): void {
+  canvas.style.width = zoom.value === "fit" ? "" : `${parseInt(zoom.value) * canvas.width}px`;
+  canvas.className = zoom.value === "fit" ? "fit" : "";
+}
+
+function showPixel(): void {
+  const values = picture && hovered ? valuesAt(picture, ...hovered) : [];
+  pixel.textContent = hovered && values.length > 0 ? `(${hovered.join(", ")}) = ${values.map(short).join(", ")}` : "";
+}
+
+/** They are made again only when the uniforms are others, so that a slider stays under the pointer. */
+function showControls({ uniforms }: Frame): void {
+  const described = JSON.stringify(uniforms.map(({ path, scalar, value }) => [path, scalar, value.length]));
+  if (described === shownUniforms) return;
+  shownUniforms = described;
+
+  roles = new Set(uniforms.map(({ role }) => role));
+  clock.hidden = !roles.has("time");
+  if (clock.hidden) setPlaying(false);
+  const rows = uniforms
+    .filter(({ role }) => role === "")
+    .map((uniform) =>
+      rowFor(uniform, (values) => {
+        inputs.values[uniform.path] = values;
+        request();
+      }),
+    );
+  controls.replaceChildren(...rows);
+
+  const reals = realsOf(uniforms).map((path) => element("option", { value: path }, `∂ / ∂ ${path}`));
+  derivative.replaceChildren(element("option", { value: "" }, "picture"), ...reals);
+  derivative.value = inputs.derivative ?? "";
+}
+
+function showFrame(frame: Frame, file: Uint8Array, isDerivative: boolean): void {
+  picture = readPicture(file);
+  const extent = isDerivative ? extentOf(picture) : undefined;
+  Object.assign(canvas, { width: picture.width, height: picture.height });
+  canvas.getContext("2d")?.putImageData(colorsOf(picture, extent), 0, 0);
+  applyZoom();
+  showPixel();
+  showControls(frame);
+
+  const scale = extent === undefined ? "" : `Red is +${short(extent)} and blue is -${short(extent)}. `;
+  legend.textContent = `${frame.entry}: ${frame.kernelMs.toFixed(1)} ms. ${scale}NaN is magenta, and infinity cyan.`;
+  log.textContent = frame.log.slice(0, 4000);
+}
+
+/** After a failure the last picture stays, and the host draws again when the source changes. */
+function receive(message: ToPreview): void {
+  isWaiting = false;
+  failure.hidden = message.kind !== "failure";
+  if (message.kind === "failure") {
+    failure.textContent = message.message;
+  } else if (message.kind === "start") {
+    inputs = freshInputs();
+    shownUniforms = "";
+    size.value = inputs.size.join("x");
+    setPlaying(false);
+    isOutdated = true;
+  } else {
+    try {
+      showFrame(message.frame, message.picture, message.isDerivative);
+    } catch (problem) {
+      receive({ kind: "failure", message: (problem as Error).message });
+      return;
+    }
+    if (origin !== undefined) requestAnimationFrame(request);
+  }
+  if (isOutdated) request();
+}
+
+function point(event: PointerEvent): void {
+  const box = canvas.getBoundingClientRect();
+  const x = ((event.clientX - box.left) / box.width) * canvas.width;
+  const y = ((event.clientY - box.top) / box.height) * canvas.height;
+  hovered = [Math.min(Math.floor(x), canvas.width - 1), Math.min(Math.floor(y), canvas.height - 1)];
+  showPixel();
+
+  // Only with a button, so that a pixel can be read without changing it.
+  if (event.buttons === 0 && event.type !== "pointerup") return;
+  inputs.pointer = [x, y, Number(event.buttons !== 0)];
+  if (roles.has("pointer")) request();
+}
+
+for (const type of ["pointerdown", "pointermove", "pointerup"] as const) canvas.addEventListener(type, point);
+stage.addEventListener("wheel", (event) => {
+  if (!event.ctrlKey && !event.metaKey) return;
+  event.preventDefault();
+  zoom.selectedIndex = Math.min(Math.max(zoom.selectedIndex - Math.sign(event.deltaY), 0), zoom.length - 1);
+  applyZoom();
+});
+zoom.addEventListener("change", applyZoom);
+play.addEventListener("click", () => {
+  setPlaying(origin === undefined);
+  request();
+});
+time.addEventListener("input", () => {
+  inputs.time = time.valueAsNumber || 0;
+  setPlaying(false);
+  request();
+});
+stop.addEventListener("click", () => {
+  setPlaying(false);
+  isOutdated = false;
+  send({ kind: "stop" });
+});
+size.addEventListener("change", () => {
+  inputs.size = size.value.split("x").map(Number) as FrameInputs["size"];
+  request();
+});
+derivative.addEventListener("change", () => {
+  inputs.derivative = derivative.value || undefined;
+  request();
+});
+
+const bar = element("div", { className: "bar" }, derivative, size, zoom, clock, stop);
+document.body.append(element("div", { className: "banners" }, failure), bar, stage, pixel, controls, legend, log);
+start(receive);
