@@ -76,6 +76,13 @@ class Reading(ServerTest):
                 parameters = found["signatures"][found["activeSignature"]]["parameters"]
                 self.assertEqual(parameters[found["activeParameter"]]["label"], parameter)
 
+    def test_numbers_whose_constructors_take_each_other(self):
+        self.start(
+            "struct S {}\nextension float2 { __init(float3 v) {} __init(float4 v) {} }\n"
+            "extension float3 { __init(float2 v) {} __init(float4 v) {} }\nfloat2 f(S s) { return float2(s); }"
+        )
+        self.assertEqual([line for line, _ in self.errors()], [4])
+
     def test_completion_of_a_matrix(self):
         self.start("float f(float2x3 m) { return m.§; }")
         labels = {item["label"] for item in self.ask("completion")["items"]}

@@ -285,7 +285,9 @@ ExprId construct(Context& cx, NodeId node, TermId type, ArrayRef<ExprId> argumen
   if (isSingle && !applies && isPlainStruct(cx, type) && shapeOf(cx, typeOf(cx, arguments[0])))
     if (const ExprId filled = withFirstField(cx, node, type, arguments[0]))
       return filled;
-  if (isSingle && best.size() > 1 && (applies || countIndirectFits(cx, best, arguments[0]) > 1))
+  // A trial of `countIndirectFits` fails either way, and numbers whose constructors take each other would never end it.
+  const bool isTrial = !node && shapeOf(cx, type);
+  if (isSingle && best.size() > 1 && (applies || (!isTrial && countIndirectFits(cx, best, arguments[0]) > 1)))
     return report(cx, node, rivalCasts, typeOf(cx, arguments[0]), type);
   if (!best.empty() && !shapeOf(cx, type))
     return reportCallFailure(cx, node, constructors, best, arguments);
