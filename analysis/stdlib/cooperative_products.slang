@@ -76,19 +76,85 @@ CoopVec<T, M> coopVecMatMulAddPacked<T : __BuiltinArithmeticType, let M : int, l
 
 /// Adds the outer product of two vectors to a matrix in memory.
 void coopVecOuterProductAccumulate<T : __BuiltinArithmeticType, let M : int, let N : int, B>(
-    CoopVec<T, M> a, CoopVec<T, N> b, B weights, int weightsOffset, uint stride, CoopVecMatrixLayout layout, CoopVecComponentType matrixType);
+    CoopVec<T, M> a, CoopVec<T, N> b, B weights, int weightsOffset, uint stride, CoopVecMatrixLayout layout, CoopVecComponentType matrixType)
+{
+    __coopAccumulate(a, b, __Buffered(__bytesOf(weights)), weightsOffset, stride, layout, matrixType);
+}
 /// Adds the outer product of two vectors to a matrix in memory.
 void coopVecOuterProductAccumulate<T : __BuiltinArithmeticType, let M : int, let N : int>(
-    CoopVec<T, M> a, CoopVec<T, N> b, void* weights, uint stride, CoopVecMatrixLayout layout, CoopVecComponentType matrixType);
+    CoopVec<T, M> a, CoopVec<T, N> b, void* weights, uint stride, CoopVecMatrixLayout layout, CoopVecComponentType matrixType)
+{
+    __coopAccumulate(a, b, __Addressed(weights), 0, stride, layout, matrixType);
+}
 
 /// Adds a vector to one in memory.
-void coopVecReduceSumAccumulate<T : __BuiltinArithmeticType, let N : int, B>(CoopVec<T, N> v, B buffer, int offset);
+void coopVecReduceSumAccumulate<T : __BuiltinArithmeticType, let N : int, B>(CoopVec<T, N> v, B buffer, int offset)
+{
+    __coopAccumulate(v, __Buffered(__bytesOf(buffer)), offset);
+}
 /// Adds a vector to one in memory.
-void coopVecReduceSumAccumulate<T : __BuiltinArithmeticType, let N : int>(CoopVec<T, N> v, void* buffer);
+void coopVecReduceSumAccumulate<T : __BuiltinArithmeticType, let N : int>(CoopVec<T, N> v, void* buffer)
+{
+    __coopAccumulate(v, __Addressed(buffer), 0);
+}
 
-interface __IBytes { V read<V>(uint at); }
-struct __Buffered : __IBytes { RWByteAddressBuffer buffer; V read<V>(uint at) { return buffer.Load<V>(at); } }
-struct __Addressed : __IBytes { void* start; V read<V>(uint at) { return *(V*)((uint8_t*)start + at); } }
+interface __IBytes
+{
+    V read<V>(uint at);
+    /// Atomically.
+    void add<V>(uint at, V term);
+}
+
+struct __Buffered : __IBytes
+{
+    RWByteAddressBuffer buffer;
+    V read<V>(uint at) { return buffer.Load<V>(at); }
+    void add<V>(uint at, V term) { __atomicAdd(*__bufferElement<V, RWByteAddressBuffer, uint>(buffer, at), term); }
+}
+
+struct __Addressed : __IBytes
+{
+    void* start;
+    V read<V>(uint at) { return *(V*)((uint8_t*)start + at); }
+    void add<V>(uint at, V term) { __atomicAdd(*(V*)((uint8_t*)start + at), term); }
+}
+
+void __coopAccumulate<T : __BuiltinArithmeticType, let N : int, B : __IBytes>(CoopVec<T, N> v, B sums, int start)
+{
+    __target_switch
+    {
+    case cpp:
+    case cuda:
+        for (int i = 0; i < N; i++)
+            sums.add(start + i * sizeof(T), v[i]);
+    }
+}
+
+void __coopAccumulate<T : __BuiltinArithmeticType, let M : int, let N : int, B : __IBytes>(
+    CoopVec<T, M> a, CoopVec<T, N> b, B sums, int start, uint stride, CoopVecMatrixLayout layout, CoopVecComponentType type)
+{
+    __target_switch
+    {
+    case cpp:
+    case cuda:
+        static_assert(layout == CoopVecMatrixLayout.RowMajor || layout == CoopVecMatrixLayout.ColumnMajor,
+            "this device has only the RowMajor and ColumnMajor layouts");
+        static_assert(type == CoopVecComponentType.Float16 || type == CoopVecComponentType.Float32,
+            "this device accumulates only into Float16 and Float32");
+        bool byRows = layout == CoopVecMatrixLayout.RowMajor;
+        for (int row = 0; row < M; row++)
+            for (int column = 0; column < N; column++)
+            {
+                float term = __convert<float>(a[row]) * __convert<float>(b[column]);
+                uint line = start + stride * (byRows ? row : column);
+                uint index = byRows ? column : row;
+                if (type == CoopVecComponentType.Float16)
+                    sums.add(line + 2 * index, half(term));
+                else
+                    sums.add(line + 4 * index, term);
+            }
+    }
+}
 
 double __coopElement<B : __IBytes>(B bytes, uint start, uint index, CoopVecComponentType type)
 {

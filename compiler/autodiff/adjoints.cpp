@@ -27,6 +27,12 @@ void Adjoints::noteUse(ValueId value, BlockId block, bool needsAddress) {
 }
 
 void Adjoints::open(BlockId block) {
+  // The body of a loop whose first lap is apart is reversed twice.
+  for (const ValueId parameter : source.blocks[block].parameters)
+    sums.erase(parameter);
+  for (const InstId id : source.blocks[block].insts)
+    for (const ValueId result : source.insts[id].results)
+      sums.erase(result);
   for (const ValueId value : housed.lookup(block)) {
     const TypeId type =
         definedBy(source, value, Op::Variable) ? tangents.types[source.typeOf(value)].element : source.typeOf(value);

@@ -52,6 +52,8 @@ struct PlanOptions {
   Policy policy = Policy::Balanced;
   CostModel costs;
   Outrun outrun = Outrun::Stop;
+  /// Give each instruction of a backward derivative its `transforms::Phase`.
+  bool tellsPhases = false;
 };
 
 struct Session;

@@ -135,6 +135,7 @@ bool buildBackward(Session& session, FunctionId primalId, Function& derivative, 
   for (const FunctionId barrier : staleReads.closingBarriers)
     callByValue(builder, session.module, barrier, {});
   boundary.returnGradients(adjoints);
+  sweeps.endPhase(transforms::Phase::Backward);
 
   storage = {.items = listStoredItems(session, source, nest, replay, plan), .recomputed = pullback.callees().vec()};
   return true;

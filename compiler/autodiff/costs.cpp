@@ -1,6 +1,7 @@
 #include "compiler/autodiff/costs.h"
 
 #include "analysis/ir/walk.h"
+#include "compiler/transforms/work.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
@@ -19,20 +20,6 @@ uint64_t scalarsIn(const TypeTable& types, TypeId id) {
   const Type& type = types[id];
   return type.kind == TypeKind::Vector || type.kind == TypeKind::Matrix ? type.count * scalarsIn(types, type.element)
                                                                         : 1;
-}
-
-uint64_t workOfScalar(Intrinsic which) {
-  switch (which) {
-  case Intrinsic::Detach:
-  case Intrinsic::Negate: return 0;
-  case Intrinsic::Divide:
-  case Intrinsic::Remainder:
-  case Intrinsic::Sqrt: return 8;
-  case Intrinsic::Exp:
-  case Intrinsic::Exp2: return 12;
-  case Intrinsic::Pow: return 60;
-  default: return familyOf(which) == Family::Transcendental ? 24 : 1;
-  }
 }
 
 uint64_t workOfCall(Session& session, FunctionId id) {
@@ -65,7 +52,7 @@ uint64_t workOf(Session& session, const Function& function, const Inst& inst) {
   case Op::InsertAt: return 2;
   case Op::Load: return types[function.typeOf(inst.operands[0])].space == AddressSpace::Thread ? 0 : 4;
   case Op::Intrinsic:
-    return workOfScalar(inst.intrinsic) *
+    return transforms::workOfScalar(inst.intrinsic) *
            (inst.results.empty() ? 1 : scalarsIn(types, function.typeOf(inst.results[0])));
   default: return longestBlock;
   }

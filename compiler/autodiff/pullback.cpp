@@ -4,6 +4,7 @@
 #include "compiler/autodiff/by_value.h"
 #include "compiler/autodiff/marks.h"
 #include "compiler/autodiff/signatures.h"
+#include "compiler/transforms/loops.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -13,6 +14,8 @@ namespace {
 
 /// Past this bound, skipping the iterations that a thread did not run may cost more than it gains.
 constexpr uint32_t longestAlignedLoop = 64;
+/// A shorter loop keeps a constant length, so that it can be unrolled. Others skip what no thread of a wave ran.
+constexpr uint32_t longestWholeLoop = 17;
 
 } // namespace
 
@@ -92,7 +95,9 @@ void Pullback::reverseLoop(InstId id) {
       adjoint.push_back(adjoints.findOrZero(inst.results[i]));
     }
 
-  if (sweeps.runsInLaps(id))
+  if (sweeps.hasFirstLapApart(id))
+    reverseFirstLapApart(id, carried, adjoint, count);
+  else if (sweeps.runsInLaps(id))
     reverseLaps(id, carried, adjoint, count);
   else
     reverseSteps(id, carried, adjoint, count, {});
@@ -107,6 +112,11 @@ void Pullback::reverseSteps(InstId id, llvm::ArrayRef<size_t> carried, llvm::Mut
   // iteration alone is computed once for them, and their tapes are read side by side.
   const bool startsAtBound = loop.exactCount == 0 && loop.capacity != 0 && loop.capacity <= longestAlignedLoop;
   llvm::SmallVector<ValueId> state{startsAtBound ? builder.integer(Scalar::Int32, loop.capacity) : count};
+  if (startsAtBound && loop.capacity > longestWholeLoop && !(sweeps.flagsOf(id) & ForceUnroll))
+    state[0] = builder.emit(builder.function.typeOf(count), {.op = Op::Intrinsic,
+                                                             .flags = transforms::isCommonBound,
+                                                             .intrinsic = Intrinsic::Max,
+                                                             .operands = {count, state[0]}});
   llvm::append_range(state, adjoint);
 
   const BlockId outer = builder.block;

@@ -40,6 +40,8 @@ private:
   // pullback_laps.cpp
   void reverseLaps(ir::InstId id, llvm::ArrayRef<size_t> carried, llvm::MutableArrayRef<ir::ValueId> adjoint,
                    ir::ValueId count);
+  void reverseFirstLapApart(ir::InstId id, llvm::ArrayRef<size_t> carried, llvm::MutableArrayRef<ir::ValueId> adjoint,
+                            ir::ValueId count);
   /// Where `lost` holds, makes NaN of every adjoint that the loop adds to.
   void spoil(ir::InstId id, llvm::ArrayRef<size_t> carried, llvm::MutableArrayRef<ir::ValueId> adjoint);
   /// The adjoint of a call's result; NaN where `lost` holds, if the callee passes it to memory.

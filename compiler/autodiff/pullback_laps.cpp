@@ -99,7 +99,8 @@ void Pullback::reverseLaps(InstId id, llvm::ArrayRef<size_t> carried, llvm::Muta
   const ValueId steps = compute(Intrinsic::Min, compute(Intrinsic::Subtract, count, lap), capacity);
   reverseSteps(id, carried, sums, steps, lap);
 
-  const ValueId hasEarlier = builder.intrinsic(flagType, Intrinsic::Greater, {lap, builder.integer(Scalar::Int32, 0)});
+  const ValueId earliest = sweeps.hasFirstLapApart(id) ? capacity : builder.integer(Scalar::Int32, 0);
+  const ValueId hasEarlier = builder.intrinsic(flagType, Intrinsic::Greater, {lap, earliest});
   const InstId tail = builder.control(Op::If, {hasEarlier}, 2);
   builder.append({.op = Op::Unreachable});
   builder.block = builder.function.insts[tail].blocks[0];
@@ -116,6 +117,30 @@ void Pullback::reverseLaps(InstId id, llvm::ArrayRef<size_t> carried, llvm::Muta
     sum = builder.addResult(laps, builder.function.typeOf(sum));
   if (!sweeps.canRefill(id))
     spoil(id, carried, adjoint);
+}
+
+void Pullback::reverseFirstLapApart(InstId id, llvm::ArrayRef<size_t> carried, llvm::MutableArrayRef<ValueId> adjoint,
+                                    ValueId count) {
+  const BlockId outer = builder.block;
+  const ValueId capacity = builder.integer(Scalar::Int32, CountedLoop(source, id).capacity);
+  const ValueId hasOutrun =
+      builder.intrinsic(builder.types.scalar(Scalar::Bool), Intrinsic::Greater, {count, capacity});
+  const InstId choice = builder.control(Op::If, {hasOutrun}, 2);
+  builder.block = builder.function.insts[choice].blocks[1];
+  builder.exit(choice, adjoint);
+
+  builder.block = builder.function.insts[choice].blocks[0];
+  {
+    const llvm::SaveAndRestore later(sweeps.pastFirstLap, id);
+    reverseLaps(id, carried, adjoint, count);
+  }
+  builder.exit(choice, adjoint);
+
+  builder.block = outer;
+  for (ValueId& sum : adjoint)
+    sum = builder.addResult(choice, builder.function.typeOf(sum));
+  const ValueId steps = builder.intrinsic(builder.function.typeOf(count), Intrinsic::Min, {count, capacity});
+  reverseSteps(id, carried, adjoint, steps, {});
 }
 
 ValueId Pullback::seedFor(const Inst& call, ValueId result) {

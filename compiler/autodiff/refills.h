@@ -3,6 +3,8 @@
 // Such a loop runs in *laps* of as many iterations as its tapes hold, and each lap overwrites the one before. The
 // pullback takes the laps last to first, and between two of them *refills* the tapes: it runs the loop again from its
 // start, as far as the lap that it needs. A loop that stays within its bound has one lap, and is never refilled.
+//
+// An unrolled loop keeps its first lap *apart*, with tapes of its own that can be registers. Its later laps are rolled.
 #pragma once
 
 #include "compiler/autodiff/plan.h"

@@ -1,11 +1,13 @@
 #include "compiler/autodiff/reversible.h"
 
+#include "analysis/ir/marks.h"
 #include "analysis/ir/validate.h"
 #include "analysis/ir/walk.h"
 #include "compiler/autodiff/handles.h"
 #include "compiler/autodiff/long_loops.h"
 #include "compiler/autodiff/prepare.h"
 #include "compiler/autodiff/transpose.h"
+#include "compiler/transforms/hoist_branches.h"
 #include "compiler/transforms/loops.h"
 #include "compiler/transforms/variables.h"
 
@@ -236,6 +238,11 @@ std::optional<Reversible> makeReversible(Session& session, FunctionId primal) {
   transforms::cleanUp(context, function);
   transforms::makeSingleExit(context, function);
   transforms::cleanUp(context, function);
+  if (!hasMarks(function)) {
+    transforms::hoistFromBranches(context, function);
+    transforms::hoistInvariants(context, function, transforms::Speculation::Never);
+    transforms::cleanUp(context, function);
+  }
   countIterations(session.module.types, function);
   if (session.options.policy == Policy::Balanced)
     splitLongLoops(session, function);

@@ -5,11 +5,19 @@
 #include "compiler/transforms/variables.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace patois::autodiff {
 using namespace ir;
+using transforms::Phase;
+
+void Sweeps::endPhase(Phase phase) {
+  for (; session.options.tellsPhases && phaseStart < builder.function.insts.size(); ++phaseStart)
+    transforms::setPhase(builder.function.insts[InstId(phaseStart)], phase);
+}
 
 void Sweeps::enter(Scope scope, ValueId step, ValueId lap) {
+  endPhase(scope ? Phase::Backward : Phase::Forward);
   Frame& frame = frames.emplace_back();
   frame.plan = &plan.sweeps.at(scope);
   if (scope)
@@ -19,8 +27,9 @@ void Sweeps::enter(Scope scope, ValueId step, ValueId lap) {
     const auto loops = dimensionsOf(nest, value, plan.tapes.lookup(value));
     for (const InstId loop : llvm::reverse(loops))
       type = builder.types.array(type, CountedLoop(source, loop).capacity);
-    tapes[value] = builder.variable(type, Name("tape"));
-    builder.function.insts[builder.function.values[tapes[value]].definition].flags = transforms::isTape;
+    tapes[value] = newTape(type);
+    if (!loops.empty() && hasFirstLapApart(loops.back()))
+      laterTapes[value] = newTape(type);
   }
 
   llvm::SetVector<ValueId> kept = frame.plan->kept;
@@ -34,13 +43,16 @@ void Sweeps::enter(Scope scope, ValueId step, ValueId lap) {
 
   emitScope(scope);
   frames.back().finished = true;
+  endPhase(scope ? Phase::Replayed : Phase::Forward);
 }
 
 void Sweeps::refill(InstId loop, ValueId end) {
+  endPhase(Phase::Backward);
   refilling = Refilling{loop, end, Frame()};
   refilling->frame.plan = &*refills.at(loop);
   emitScope(nest.scopeOf(loop));
   refilling.reset();
+  endPhase(Phase::Replayed);
 }
 
 void Sweeps::moveTo(InstId loop, ValueId step, ValueId lap) {
@@ -48,9 +60,16 @@ void Sweeps::moveTo(InstId loop, ValueId step, ValueId lap) {
   positions[loop] = {lap ? builder.intrinsic(counterType, Intrinsic::Add, {lap, step}) : step, step};
 }
 
+ValueId Sweeps::newTape(TypeId type) {
+  const ValueId tape = builder.variable(type, Name("tape"));
+  builder.function.insts[builder.function.values[tape].definition].flags = transforms::isTape;
+  return tape;
+}
+
 ValueId Sweeps::tapeAddress(ValueId value) {
-  ValueId address = tapes.lookup(value);
-  for (const InstId loop : dimensionsOf(nest, value, plan.tapes.lookup(value)))
+  const auto loops = dimensionsOf(nest, value, plan.tapes.lookup(value));
+  ValueId address = (llvm::is_contained(loops, pastFirstLap) ? laterTapes : tapes).lookup(value);
+  for (const InstId loop : loops)
     address = builder.elementAddress(address, positions.lookup(loop).step);
   return address;
 }
@@ -154,7 +173,9 @@ void Sweeps::emitBranch(const Inst& inst) {
 void Sweeps::emitLoop(InstId id) {
   const Inst& inst = source.insts[id];
   const Values initial = wanted(inst.operands, CountedLoop(source, id).parameters);
-  const Values results = runsInLaps(id) ? emitLaps(id, initial) : emitSteps(id, initial, {});
+  const Values results = !runsInLaps(id)                      ? emitSteps(id, initial, {})
+                         : hasFirstLapApart(id) && !refilling ? emitFirstLapApart(id, initial)
+                                                              : emitLaps(id, initial, 0);
 
   const ValueId* next = results.begin();
   for (const ValueId result : inst.results)
@@ -208,9 +229,29 @@ Sweeps::Values Sweeps::emitSteps(InstId id, Values state, ValueId lap) {
   return results;
 }
 
-Sweeps::Values Sweeps::emitLaps(InstId id, Values state) {
+Sweeps::Values Sweeps::emitFirstLapApart(InstId id, Values state) {
+  Values results = emitSteps(id, state, builder.integer(Scalar::Int32, 0));
+  const ValueId again = results.pop_back_val();
+  const Values next(llvm::ArrayRef(results).take_back(state.size()));
+  results.pop_back_n(state.size());
+
   const BlockId outer = builder.block;
-  state.push_back(builder.integer(Scalar::Int32, 0));
+  const InstId choice = builder.control(Op::If, {again}, 2);
+  builder.block = builder.function.insts[choice].blocks[1];
+  builder.exit(choice, results);
+  builder.block = builder.function.insts[choice].blocks[0];
+  const llvm::SaveAndRestore later(pastFirstLap, id);
+  builder.exit(choice, emitLaps(id, next, CountedLoop(source, id).capacity));
+
+  builder.block = outer;
+  for (ValueId& result : results)
+    result = builder.addResult(choice, builder.function.typeOf(result));
+  return results;
+}
+
+Sweeps::Values Sweeps::emitLaps(InstId id, Values state, uint32_t start) {
+  const BlockId outer = builder.block;
+  state.push_back(builder.integer(Scalar::Int32, start));
   const InstId laps = builder.control(Op::Loop, state, 1);
   builder.function.insts[laps].immediates = {0};
   builder.function.insts[laps].flags = TestsLast;

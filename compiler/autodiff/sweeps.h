@@ -3,6 +3,7 @@
 
 #include "compiler/autodiff/refills.h"
 #include "compiler/autodiff/reversible.h"
+#include "compiler/transforms/phases.h"
 
 namespace patois::autodiff {
 
@@ -20,15 +21,25 @@ public:
   void leave() { frames.pop_back(); }
   /// For the loops that run this one, in either direction.
   ir::InstFlags flagsOf(ir::InstId loop) const {
-    return ir::TestsLast | (plan.unrolled.contains(loop) ? ir::ForceUnroll | ir::Capped : 0);
+    const bool isRare = refilling || loop == pastFirstLap;
+    return ir::TestsLast | (plan.unrolled.contains(loop) && !isRare ? ir::ForceUnroll | ir::Capped : 0);
   }
   /// A value that the plan provides here.
   ir::ValueId primal(ir::ValueId value);
 
+  /// Gives the phase to all that was written since the last call.
+  void endPhase(transforms::Phase phase);
+
   bool runsInLaps(ir::InstId loop) const { return refills.contains(loop); }
   bool canRefill(ir::InstId loop) const { return refills.at(loop).has_value(); }
+  bool hasFirstLapApart(ir::InstId loop) const {
+    return runsInLaps(loop) && canRefill(loop) && plan.unrolled.contains(loop);
+  }
   /// Leaves on the loop's tapes the lap that ends before that iteration. The loop is in the scope last entered.
   void refill(ir::InstId loop, ir::ValueId end);
+
+  /// The loop whose first lap is apart, while its later laps are being written.
+  ir::InstId pastFirstLap;
 
 private:
   struct Frame {
@@ -54,6 +65,7 @@ private:
   Frame& running() { return refilling ? refilling->frame : frames.back(); }
   bool isRefilled(ir::InstId loop) const { return refilling && refilling->loop == loop; }
   void moveTo(ir::InstId loop, ir::ValueId step, ir::ValueId lap);
+  ir::ValueId newTape(ir::TypeId type);
   ir::ValueId tapeAddress(ir::ValueId value);
   void define(ir::ValueId value, ir::ValueId computed);
   ir::InstId copy(const ir::Inst& inst);
@@ -61,10 +73,11 @@ private:
   void emitBranch(const ir::Inst& inst);
   void emitScope(Scope scope);
   void emitLoop(ir::InstId id);
-  /// Both start from the carried values and give the loop's results, as far as the sweep computes them. A lap also
+  /// All start from the carried values and give the loop's results, as far as the sweep computes them. A lap also
   /// gives the carried values after it, and then whether the loop goes on.
   Values emitSteps(ir::InstId id, Values state, ir::ValueId lap);
-  Values emitLaps(ir::InstId id, Values state);
+  Values emitLaps(ir::InstId id, Values state, uint32_t start);
+  Values emitFirstLapApart(ir::InstId id, Values state);
 
   /// Those of `values` whose counterparts in `receivers` the sweep computes.
   llvm::SmallVector<ir::ValueId> wanted(llvm::ArrayRef<ir::ValueId> values, llvm::ArrayRef<ir::ValueId> receivers);
@@ -79,7 +92,10 @@ private:
   /// By depth.
   std::vector<Frame> frames;
   std::optional<Refilling> refilling;
+  uint32_t phaseStart = 0;
   llvm::DenseMap<ir::ValueId, ir::ValueId> tapes;
+  /// For the laps after one that is apart.
+  llvm::DenseMap<ir::ValueId, ir::ValueId> laterTapes;
   /// Of each loop around the builder's place.
   llvm::DenseMap<ir::InstId, Position> positions;
 };

@@ -142,6 +142,7 @@ bool isWorthUnrolling(Session& session, const Function& function, const Nest& ne
   uint64_t folded = 0;
   uint64_t tapeBytes = 0;
   bool isInnermost = true;
+  bool addsToMemory = false;
   const auto addTapes = [&](llvm::ArrayRef<ValueId> values) {
     for (const ValueId value : values)
       if (const auto* tape = plan.tapes.find(value); tape != plan.tapes.end())
@@ -155,11 +156,13 @@ bool isWorthUnrolling(Session& session, const Function& function, const Nest& ne
     const bool folds = !inst.results.empty() && inputs.isFromCounter(inst.results[0]);
     (folds ? folded : work) += isControl(inst.op) ? 1 : workOf(session, function, inst);
     isInnermost &= inst.op != Op::Loop;
+    // A target spends a hundred instructions on each sum.
+    addsToMemory |= inst.op == Op::Call && session.hiddenFlowOf(inst.callee, Mode::Backward) == HiddenFlow::Sink;
     addTapes(inst.results);
   });
   constexpr uint64_t ownCounting = 4;
   const bool gains = 2 * folded >= work + 2 * ownCounting || (tapeBytes != 0 && tapeBytes <= costs.registerBytes);
-  return isInnermost && gains && work * counted.capacity <= costs.mostUnrolledWork;
+  return isInnermost && !addsToMemory && gains && work * counted.capacity <= costs.mostUnrolledWork;
 }
 
 } // namespace patois::autodiff

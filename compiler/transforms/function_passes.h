@@ -55,6 +55,9 @@ void inlineCalls(ir::Function& function, llvm::function_ref<const ir::Function*(
 bool unrollLoops(const Context& context, ir::Function& function);
 /// Unrolls short loops that index short arrays, which can then be values. `budget`, in instructions, is drawn on.
 bool unrollArrayLoops(const Context& context, ir::Function& function, uint64_t& budget);
+enum class Speculation : uint8_t { Never, Allowed };
+/// Moves out of each loop what is the same in all its iterations. With speculation, also out of its branches.
+void hoistInvariants(const Context& context, ir::Function& function, Speculation speculation);
 /// Moves the test of each loop that starts with one to its end, behind a test on entry.
 void rotateLoops(const Context& context, ir::Function& function);
 /// Afterwards each block leaves only its own instruction, the only `Return` ends the body, and each loop's body ends in

@@ -2,6 +2,7 @@
 #include "analysis/ir/clone.h"
 #include "analysis/ir/walk.h"
 #include "compiler/transforms/function_passes.h"
+#include "compiler/transforms/phases.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -27,8 +28,12 @@ void inlineCalls(Function& function, llvm::function_ref<const Function*(const In
       cloner.place = call.place;
     for (const auto [parameter, argument] : llvm::zip(callee->blocks[callee->body].parameters, call.operands))
       cloner.values[parameter] = argument;
+    const Phase phase = phaseOf(call);
+    const uint32_t firstCopy = function.insts.size();
     call = {.op = Op::Region, .results = call.results, .blocks = {function.blocks.add({})}, .place = call.place};
     cloner.cloneInsts(callee->body, call.blocks[0]);
+    for (uint32_t i = firstCopy; phase != Phase::Inherited && i < function.insts.size(); ++i)
+      setPhase(function.insts[InstId(i)], within(phase, phaseOf(function.insts[InstId(i)])));
   }
 }
 

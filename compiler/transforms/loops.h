@@ -7,6 +7,10 @@
 
 namespace patois::transforms {
 
+/// A flag of a `Max` of (count, bound), where the count is within the bound: a target may give anything between them.
+/// It is best the same for all lanes, and small.
+constexpr ir::InstFlags isCommonBound = ir::Capped;
+
 /// An `If` directly in the loop's body that each iteration reaches unless it has left the loop, with a branch that
 /// does nothing but leave it.
 struct LoopTest {

@@ -1,9 +1,11 @@
 #include "compiler/transforms/passes.h"
 
 #include "analysis/ir/clone.h"
+#include "analysis/ir/marks.h"
 #include "analysis/ir/validate.h"
 #include "analysis/ir/walk.h"
 #include "compiler/transforms/function_passes.h"
+#include "compiler/transforms/join_branches.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -107,6 +109,13 @@ void optimize(Module& module) {
   const Context context{module, effects};
   for (const FunctionId id : reachableFunctions(module))
     if (Function& function = module.functions[id]; function.body) {
+      // The sanitizer names the statement that makes a NaN.
+      if (!hasMarks(function)) {
+        hoistInvariants(context, function, Speculation::Allowed);
+        joinBranches(function);
+        simplify(context, function);
+        removeDeadCode(context, function);
+      }
       spillIndexedArrays(context, function);
       assertValid(module, function, "spilling arrays");
     }

@@ -35,6 +35,7 @@ private:
     // Those that are written once, as a whole and where they are declared, are only names for a value.
     llvm::DenseMap<ValueId, BlockId> unwritten;
     llvm::DenseSet<ValueId> changing;
+    llvm::DenseMap<ValueId, BlockId> tapes;
     size_t count = 0;
     forEachBlock(function, function.body, [&](BlockId block) {
       for (const InstId id : function.blocks[block].insts) {
@@ -43,7 +44,7 @@ private:
           roots[inst.results[0].index] = inst.results[0];
           unwritten[inst.results[0]] = block;
           if (inst.flags & isTape)
-            unfit.insert(inst.results[0]);
+            tapes[inst.results[0]] = block;
           ++count;
         } else if (inst.op == Op::FieldAddress || inst.op == Op::ElementAddress) {
           const ValueId root = roots[inst.results[0].index] = roots[inst.operands[0].index];
@@ -52,6 +53,8 @@ private:
         } else if (const ValueId root = inst.op == Op::Store ? roots[inst.operands[0].index] : ValueId()) {
           if (root != inst.operands[0] || std::exchange(unwritten[root], {}) != block)
             changing.insert(root);
+          if (const BlockId home = tapes.lookup(root); home && home != block)
+            unfit.insert(root);
         }
       }
     });

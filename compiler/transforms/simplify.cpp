@@ -1,6 +1,7 @@
 // One walk in program order that folds, merges equal computations and removes control that decides nothing.
 #include "compiler/transforms/constants.h"
 #include "compiler/transforms/fold.h"
+#include "compiler/transforms/phases.h"
 #include "compiler/transforms/replacements.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -82,8 +83,9 @@ private:
       return {};
     }
     const Inst& other = function.insts[entry->second];
-    const bool equal = other.op == inst.op && other.intrinsic == inst.intrinsic && other.flags == inst.flags &&
-                       other.callee == inst.callee && other.text == inst.text && other.operands == inst.operands &&
+    const bool equal = other.op == inst.op && other.intrinsic == inst.intrinsic &&
+                       ((other.flags ^ inst.flags) & ~phaseFlags) == 0 && other.callee == inst.callee &&
+                       other.text == inst.text && other.operands == inst.operands &&
                        other.immediates == inst.immediates && function.typeOf(other.results[0]) == type;
     return equal ? other.results[0] : ValueId();
   }
@@ -126,6 +128,8 @@ private:
       simplifyCarried(id);
 
     const Jumps leaving = exits.lookup(id);
+    if (inst.op == Op::Region && leaving.size() == 1)
+      moveToEnd(leaving[0], inst.blocks[0]);
     if (inst.op == Op::Region &&
         (leaving.empty() || (leaving.size() == 1 && leaving[0] == terminatorOf(function, inst.blocks[0])))) {
       llvm::append_range(kept, function.blocks[inst.blocks[0]].insts);
@@ -150,6 +154,23 @@ private:
       }
     mergeResults(inst, leaving);
     return true;
+  }
+
+  /// A block that ends in `If { Exit } { jumps elsewhere }`, as each step of an unrolled loop does, can end in that
+  /// exit instead. Its region then goes, and with it what a shader's other jump would cost to cross it.
+  void moveToEnd(InstId exit, BlockId block) {
+    std::vector<InstId>& insts = function.blocks[block].insts;
+    if (insts.size() < 2 || function.insts[insts.back()].op != Op::Unreachable)
+      return;
+    const InstId test = insts[insts.size() - 2];
+    if (function.insts[test].op != Op::If || exits.contains(test))
+      return;
+    for (const BlockId arm : function.insts[test].blocks)
+      if (std::vector<InstId>& own = function.blocks[arm].insts; own.front() == exit) {
+        own = {function.insts.add({.op = Op::Exit, .target = test, .place = function.insts[exit].place})};
+        function.insts[test].results.clear();
+        insts.back() = exit;
+      }
   }
 
   /// Two results are one when each exit gives them the same value, or leaves one of them undefined.

@@ -7,8 +7,8 @@
 
 namespace patois::transforms {
 
-/// A flag of a Variable. A tape stays a variable: most of it is undefined on most paths, which only a target's own
-/// compiler can make use of.
+/// A flag of a Variable. A tape that is written in branches or loops stays a variable: most of it is undefined on most
+/// paths, which only a target's own compiler can make use of.
 constexpr ir::InstFlags isTape = ir::Capped;
 
 /// Whether the type is an array, or a struct with one in it.

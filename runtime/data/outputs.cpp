@@ -225,10 +225,12 @@ std::string printOutputs(const Image& image, layout::Layout& usual, Format forma
   }
   if (format != Format::Json)
     return format == Format::Table && timing.compiler != "patois" ? "From " + timing.compiler + ":\n" + text : text;
-  const nlohmann::ordered_json report = {{"compiler", timing.compiler},   {"device", timing.device},
-                                         {"compileMs", timing.compileMs}, {"kernelMs", timing.kernelMs},
-                                         {"cached", timing.isCached},     {"outputs", std::move(outputs)},
-                                         {"types", std::move(types)}};
+  nlohmann::ordered_json report = {{"compiler", timing.compiler},   {"device", timing.device},
+                                   {"compileMs", timing.compileMs}, {"kernelMs", timing.kernelMs},
+                                   {"cached", timing.isCached},     {"outputs", std::move(outputs)},
+                                   {"types", std::move(types)}};
+  if (!timing.profile.empty())
+    report["profile"] = nlohmann::ordered_json::parse(timing.profile);
   return report.dump() + "\n";
 }
 

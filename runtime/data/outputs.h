@@ -13,6 +13,8 @@ struct Timing {
   /// The kernel came from the cache, and nothing was compiled.
   bool isCached = false;
   std::string compiler = "patois";
+  /// As JSON; empty without `--profile`.
+  std::string profile;
 };
 
 enum class Format : uint8_t { Table, Typed, Hex, Json };

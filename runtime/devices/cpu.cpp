@@ -1,6 +1,7 @@
 // Runs kernels on this machine's cores, through LLVM's ORC JIT.
 #include "analysis/base/crash_guard.h"
 #include "compiler/targets/cpu/compile.h"
+#include "runtime/devices/core_sums.h"
 #include "runtime/devices/cpu_jit.h"
 #include "runtime/devices/flat_device.h"
 
@@ -42,7 +43,7 @@ struct Progress {
 /// One kernel as machine code.
 class Program {
 public:
-  explicit Program(unsigned lanes) : lanes(lanes) {}
+  Program() = default;
   ~Program() {
     if (jit)
       llvm::consumeError(llvm::unwrap(LLVMOrcDisposeLLJIT(jit)));
@@ -58,6 +59,10 @@ public:
     LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(object.data(), object.size(), "kernel");
     if (llvm::Error error = llvm::unwrap(LLVMOrcLLJITAddObjectFile(jit, LLVMOrcLLJITGetMainJITDylib(jit), buffer)))
       return error;
+    const uint32_t* width = nullptr;
+    if (llvm::Error error = lookUp(cpu::lanesSymbol, width))
+      return error;
+    lanes = *width;
     if (llvm::Error error = lookUp(cpu::startSymbol, start))
       return error;
     return loaded.hasBarriers ? lookUp(cpu::resumeSymbol, resume) : llvm::Error::success();
@@ -90,6 +95,7 @@ private:
   void work(Progress& launch) const {
     llvm::BumpPtrAllocator frames;
     std::vector<uint64_t> shared(kernel->sharedBytes / sizeof(uint64_t) + 1);
+    CoreSums sums(shared);
     std::vector<cpu::Gang> gangs;
     const auto allocate = [](cpu::Gang* gang, uint64_t bytes) {
       return static_cast<llvm::BumpPtrAllocator*>(gang->host)->Allocate(bytes, llvm::Align(cpu::frameAlignment));
@@ -99,6 +105,7 @@ private:
                        .shared = shared.data(),
                        .allocate = allocate,
                        .host = &frames,
+                       .sums = &sums,
                        .firstThread = first});
     std::vector<void*> waiting(gangs.size());
 
@@ -116,6 +123,7 @@ private:
           frames.Reset();
         }
       }
+      sums.settleAll();
     });
     if (!survived) {
       const std::lock_guard lock(launch.mutex);
@@ -143,7 +151,7 @@ private:
     return true;
   }
 
-  unsigned lanes;
+  unsigned lanes = 1;
   uint64_t codeBytes = 0;
   const flat::Interface* kernel = nullptr;
   LLVMOrcLLJITRef jit = nullptr;
@@ -168,7 +176,7 @@ public:
     return cpu::compile(kernel, cpu::chooseLanes(kernel, lanes), cpu::Output::Object, optimizes);
   }
   llvm::Error loadCode(data::Kernel& kernel, llvm::StringRef code) override {
-    return programs.try_emplace(kernel.index, cpu::chooseLanes(kernel, lanes)).first->second.load(kernel, code);
+    return programs[kernel.index].load(kernel, code);
   }
   llvm::Error download(uint64_t, uint64_t) override { return llvm::Error::success(); }
 

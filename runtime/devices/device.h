@@ -79,6 +79,8 @@ public:
 
   /// While it is set, `execute` takes one repeat, and adds to it if the device can time single launches.
   std::vector<Span>* timeline = nullptr;
+  /// The kernels that it loads count their work. Not for a device that runs shaders.
+  bool countsWork = false;
   /// What a sanitizer has found. While there is any, nothing runs.
   Diagnostics findings;
 

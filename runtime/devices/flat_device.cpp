@@ -11,8 +11,8 @@ class Contents {
 public:
   explicit Contents(const flat::Kernel& kernel) {
     addAll(kernel.groupSize);
-    add(kernel.entry.index, kernel.isPrecise, kernel.isCoherent, kernel.hasBarriers, kernel.needsPlainThreads,
-        kernel.threadBytes, kernel.strings.size());
+    add(kernel.entry.index, kernel.isPrecise, kernel.isFast, kernel.isCoherent, kernel.hasBarriers,
+        kernel.needsPlainThreads, kernel.threadBytes, kernel.strings.size());
     for (const std::string& each : llvm::concat<const std::string>(kernel.strings, kernel.preludes, kernel.tables))
       addAll(each);
     for (uint32_t i = 0; i < kernel.functions.size(); ++i)
@@ -79,7 +79,9 @@ flat::Kernel flattenInto(data::Kernel& kernel, const ir::Module& module, const f
 
 llvm::Error FlatDevice::compile(ir::Module& module, const LanguageOptions& options, data::Kernel& kernel,
                                 Diagnostics& diagnostics) {
-  const flat::Kernel flattened = flattenInto(kernel, module, flatOptions(), options, diagnostics);
+  flat::Options limits = flatOptions();
+  limits.countsWork = countsWork;
+  const flat::Kernel flattened = flattenInto(kernel, module, limits, options, diagnostics);
   if (hasErrors(diagnostics))
     return llvm::Error::success();
   kernel.codeKey = digestOf({identity(), options.optimizes ? "-O1" : "-O0", Contents(flattened).bytes()});

@@ -71,7 +71,9 @@ private:
 
   llvm::Error compile(ir::Module& module, const LanguageOptions& language, data::Kernel& kernel,
                       Diagnostics& diagnostics) override {
-    flat::Kernel flattened = flattenInto(kernel, module, limits, language, diagnostics);
+    flat::Options options = limits;
+    options.countsWork = countsWork;
+    flat::Kernel flattened = flattenInto(kernel, module, options, language, diagnostics);
     if (!hasErrors(diagnostics))
       programs.try_emplace(kernel.index, kernel, std::move(flattened));
     return llvm::Error::success();

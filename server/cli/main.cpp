@@ -203,6 +203,7 @@ void declareRun(CLI::App& app, Arguments& arguments) {
       ->check(CLI::IsMember({"stream", "graph"}));
   run->add_flag("--strict", request.strict, "Fail on an index out of bounds");
   addSanitizeFlag(*run, request);
+  run->add_flag("--profile", request.profiles, "Also print the work of each line: forwards, replayed and backwards");
   run->add_flag("--replay-long-loops", request.replaysLongLoops,
                 "Let a loop outrun its [MaxIters], as it can in compiled code");
 }

@@ -36,6 +36,7 @@ worker::Request requestFrom(worker::Command command, const json& params) {
   request.overload = params.value("overload", 0U);
   request.gradient = params.value("grad", false);
   request.seed = params.value("seed", 0U);
+  request.profiles = params.value("profile", false);
   request.strict = params.value("strict", false);
   request.backend = params.value("backend", request.backend);
   request.sanitizes = params.value("sanitize", false);

@@ -68,7 +68,7 @@ autodiff::PlanOptions Invocation::plan(bool isGpu) const {
   // What is replayed has no marks, so a finding there would name the wrong call and the wrong sweep.
   const bool isMarked = request.sanitizes || debugger;
   const std::string name = request.checkpoints.empty() && isMarked ? "store" : request.checkpoints;
-  autodiff::PlanOptions options;
+  autodiff::PlanOptions options{.tellsPhases = request.profiles};
   if (name == "store" || name == "recompute")
     options.policy = name == "store" ? autodiff::Policy::StoreEverything : autodiff::Policy::RecomputeEverything;
   else if (name == "sparse" || (name.empty() && isGpu))

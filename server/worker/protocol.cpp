@@ -41,7 +41,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, command, file, language, constants, 
                                    pairs, threads, groupSize, keptInputs, compiler, slangc, slangcSeconds, slangcTarget,
                                    budgets, outputFile, reflectionFile, dependencyFile, hostHeaderFile,
                                    reportsCheckpoints, linked, ownConstants, ownConformances, replaysLongLoops,
-                                   sanitizes, fill, drawing, showsDepth, derivativeBy)
+                                   sanitizes, fill, drawing, showsDepth, derivativeBy, profiles)
 
 namespace {
 

@@ -71,6 +71,8 @@ struct Request {
   bool sanitizes = false;
   /// A loop that outruns its `[MaxIters]` does what it does in compiled code, and is no failure.
   bool replaysLongLoops = false;
+  /// Also give the work of each line.
+  bool profiles = false;
   /// On the CPU: 1 runs a thread at a time, and 0 as many side by side as suit the host.
   uint32_t lanes = 0;
 

@@ -3,6 +3,7 @@
 #include "runtime/devices/names.h"
 #include "server/worker/commands.h"
 #include "server/worker/launcher.h"
+#include "server/worker/profile.h"
 #include "server/worker/run_cache.h"
 #include "server/worker/slangc.h"
 
@@ -17,12 +18,18 @@ public:
     if (!readInputs() || !openDevice())
       return;
 
+    if (request.profiles && device->runsShaders())
+      return invocation.refuse("--profile counts on the devices cpu, cuda and interpreter; "
+                               "--checkpoints sparse gives the CPU a GPU's plan");
+    device->countsWork = request.profiles;
+
+    // The cache holds no places, which a profile needs.
     RunCache cache(invocation, *device, language);
-    const data::Kernel* cached = cache.find();
+    const data::Kernel* cached = request.profiles ? nullptr : cache.find();
     const data::Kernel* kernel = cached ? cached : compile();
     if (!kernel)
       return;
-    if (!cached)
+    if (!cached && !request.profiles)
       cache.store(*kernel);
     noteCompiled();
     timing.isCached = cached != nullptr;
@@ -31,10 +38,21 @@ public:
     fill(binder);
     if (bind(binder) && save(*kernel, binder.image, false) && launch(binder.image, request.groups) &&
         reportFaults(*kernel, binder.image) && save(*kernel, binder.image, true))
-      print(*kernel, binder.image);
+      request.profiles ? printWithProfile(*kernel, binder.image) : print(*kernel, binder.image);
   }
 
 private:
+  void printWithProfile(const data::Kernel& kernel, data::Image& image) {
+    double threads = static_cast<double>(kernel.threadsInGroup()) * std::max(request.repeat, 1U);
+    for (const uint32_t count : request.groups)
+      threads *= count;
+    const std::vector<LineWork> lines = profileOf(kernel, image, invocation.loaded()->program, threads);
+
+    timing.profile = profileJson(lines);
+    print(kernel, image);
+    if (data::formatNamed(request.format) != data::Format::Json)
+      reply.output += (reply.output.empty() ? "" : "\n") + profileText(lines);
+  }
   TermId loadKernel() {
     pipeline::Compilation* compilation = invocation.load(language);
     TermId entry;

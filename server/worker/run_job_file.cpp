@@ -48,6 +48,8 @@ llvm::Error refuseOptions(const Request& request) {
     return llvm::createStringError("a job file cannot be run with --compiler slangc");
   if (request.fill >= 0)
     return llvm::createStringError("a job file gives its own data: leave out --fill");
+  if (request.profiles)
+    return llvm::createStringError("--profile is for one kernel; --trace times the tasks of a job file");
   if (request.repeat != 1 || request.groups != Request().groups)
     return llvm::createStringError("a job file says what to launch: leave out --groups and --repeat");
   return llvm::Error::success();

@@ -63,6 +63,24 @@ void halveBackward(inout DifferentialPair<float> x, float d) { x = diffPair(x.p,
       await runTestsOfFile("0/3");
     },
 
+    async "view: a profile stands beside the bytes, until an edit"(write) {
+      write(
+        "profiled.slang",
+        `${loop("costly", 8)}//TEST_INPUT: ubuffer(data=[0.5], stride=4):out,name=slope
+RWStructuredBuffer<float> slope;
+[shader("compute")] [numthreads(1, 1, 1)] void main() { var x = diffPair(slope[0]); bwd_diff(costly)(x, 1); slope[0] = x.d; }
+`,
+      );
+      await code.open("profiled.slang");
+      await code.shows(".codelens-decoration a", /stores \d+ bytes/);
+      await code.command("patois: Profile the Kernel");
+      const work = /\d+%\sof\sthe\swork/;
+      await code.shows(".view-line", /sin\(x\).*\d+%\sof\sthe\swork/);
+
+      await code.page.keyboard.type(" ");
+      await code.page.locator(".view-line").filter({ hasText: work }).first().waitFor({ state: "detached" });
+    },
+
     async "view: a budget that is passed is a problem, and the lens keeps its bytes"(write) {
       write("patois.json", '{ "budgets": { "costly": 4 } }');
       write("costly.slang", loop("costly", 8));

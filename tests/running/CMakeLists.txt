@@ -1,4 +1,4 @@
-patois_tool_test(running tests/running python3 -B -m unittest test_running test_cache test_lanes test_blends)
+patois_tool_test(running tests/running python3 -B -m unittest test_running test_cache test_lanes test_blends test_profile)
 patois_tool_test(jobs tests/running python3 -B -m unittest test_jobs.Jobs test_files.Files test_files.Examples)
 patois_tool_test(training tests/running python3 -B -m unittest test_training)
 add_test(NAME run_cases COMMAND patois test ${PROJECT_SOURCE_DIR}/tests/cases/run)

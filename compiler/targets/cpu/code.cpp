@@ -64,6 +64,13 @@ Ref Code::spread(Ref value) {
   return LLVMBuildShuffleVector(builder, first, none, LLVMConstNull(typeOf(Type::UInt32, true)), "");
 }
 
+Ref Code::shuffle(Ref left, Ref right, unsigned first, unsigned count) {
+  llvm::SmallVector<Ref, 16> indices;
+  for (unsigned i = 0; i < count; ++i)
+    indices.push_back(constant(Type::UInt32, first + i));
+  return LLVMBuildShuffleVector(builder, left, right, LLVMConstVector(indices.data(), count), "");
+}
+
 Ref Code::any(Ref mask) {
   Ref bits = bitsOf(mask);
   return compare(LLVMIntNE, bits, LLVMConstNull(LLVMTypeOf(bits)));

@@ -32,6 +32,8 @@ public:
   Ref spread(Ref value);
   Ref spreadIf(bool condition, Ref value) { return condition ? spread(value) : value; }
   Ref lane(Ref value, Ref index) { return varies(value) ? LLVMBuildExtractElement(builder, value, index, "") : value; }
+  /// `count` consecutive lanes of the two vectors joined.
+  Ref shuffle(Ref left, Ref right, unsigned first, unsigned count);
   /// A mask as an integer.
   Ref bitsOf(Ref mask) { return LLVMBuildBitCast(builder, mask, LLVMIntTypeInContext(context, lanes), ""); }
   Ref any(Ref mask);

@@ -42,7 +42,7 @@ std::string pipelineFor(const flat::Kernel& kernel, bool optimizes) {
   if (optimizes)
     passes = "function(sroa,early-cse,simplifycfg),cgscc(inline),function(sroa,early-cse<memssa>,"
              "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),adce),globaldce";
-  return kernel.hasBarriers ? passes + ",coro-early,cgscc(coro-split),coro-cleanup" : passes;
+  return kernel.hasBarriers ? passes + ",coro-early,cgscc(coro-split),coro-cleanup,function(simplifycfg)" : passes;
 }
 
 /// Finding registers takes time in proportion to blocks times values.
@@ -73,6 +73,27 @@ void leaveAlone(LLVMModuleRef module, bool (*isHuge)(Ref)) {
     }
 }
 
+/// Splitting a coroutine makes two more whole copies of it, for destroying a frame. The host just drops them.
+void dropDestructors(LLVMModuleRef module) {
+  for (const char* suffix : {".destroy", ".cleanup"})
+    if (Ref copy = LLVMGetNamedFunction(module, (std::string(startSymbol) + suffix).c_str())) {
+      LLVMReplaceAllUsesWith(copy, LLVMConstNull(LLVMTypeOf(copy)));
+      LLVMDeleteFunction(copy);
+    }
+}
+
+/// It is short, and has nothing that would show how wide a gang is.
+bool suitsTwoRegisters(const flat::Kernel& kernel) {
+  constexpr size_t mostInstructions = 2000;
+  size_t count = 0;
+  return !kernel.hasBarriers && !flat::anyInst(kernel, [&](const flat::Inst& inst) {
+    const bool isWave = ir::familyOf(inst.intrinsic) == ir::Family::Wave ||
+                        inst.intrinsic == ir::Intrinsic::WaveLaneIndex ||
+                        inst.intrinsic == ir::Intrinsic::WaveLaneCount;
+    return isWave || ++count > mostInstructions;
+  });
+}
+
 llvm::Error runPasses(LLVMModuleRef module, LLVMTargetMachineRef machine, const char* passes) {
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
 
@@ -93,13 +114,15 @@ std::string hostTriple() {
 
 std::string hostName() { return take(LLVMGetHostCPUName()) + " " + take(LLVMGetHostCPUFeatures()); }
 
-unsigned chooseLanes(const flat::Interface& kernel, unsigned most) {
+unsigned chooseLanes(const flat::Kernel& kernel, unsigned most) {
   // With two registers to a value, one's work hides the other's latency. Large code has enough to do, and would only
   // take twice as long to compile.
   unsigned lanes = registerLanes() == 8 && !kernel.hasLargeFunction ? 16 : registerLanes();
+  if (registerLanes() == 16 && kernel.threadsInGroup() % 32 == 0 && suitsTwoRegisters(kernel))
+    lanes = 32;
   const auto fits = [&] { return kernel.threadsInGroup() >= lanes && kernel.threadBytes * lanes <= mostGangBytes; };
-  if (lanes == 16 && !fits())
-    lanes = 8;
+  while (lanes > 8 && !fits())
+    lanes /= 2;
   while (most != 0 && lanes > most)
     lanes /= 2;
   return lanes >= 4 && fits() && !kernel.needsPlainThreads ? lanes : 1;
@@ -128,6 +151,7 @@ llvm::Expected<std::string> compile(const flat::Kernel& kernel, unsigned lanes, 
     return llvm::createStringError("internal error: the generated code is malformed: " + problem);
   if (llvm::Error error = runPasses(module, *machine, pipelineFor(kernel, optimizes).c_str()))
     return error;
+  dropDestructors(module);
   fenceBlends(module);
   leaveAlone(module, hasLongRunOfIntegers);
   if (output == Output::LlvmText)

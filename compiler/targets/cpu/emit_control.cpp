@@ -50,6 +50,10 @@ void ModuleEmitter::run() {
     LLVMSetAlignment(table, 16);
   }
   LLVMContextRef context = LLVMGetModuleContext(module);
+  Ref width = LLVMAddGlobal(module, LLVMInt32TypeInContext(context), lanesSymbol);
+  LLVMSetInitializer(width, LLVMConstInt(LLVMInt32TypeInContext(context), lanes, 0));
+  LLVMSetGlobalConstant(width, true);
+
   LLVMTypeRef pointer = Code::typeOf(context, Type::Address, 1);
   FunctionEmitter(*this, divergence.variantOf(kernel.entry, {}), declare(startSymbol, pointer, {pointer}, true))
       .emitEntry();
@@ -118,6 +122,8 @@ void FunctionEmitter::emitEntry() {
                      gangField(Type::Address, offsetof(Gang, allocate)), arguments.data(), arguments.size(), "");
   Ref frame = code.intrinsic("llvm.coro.begin", {}, {id, memory});
   yield = code.newBlock();
+  // Otherwise both the start and the resumption hold all that a thread can reach without a barrier.
+  suspend(false);
   body();
   suspend(true);
   LLVMBuildUnreachable(code.builder);
@@ -172,6 +178,13 @@ void FunctionEmitter::instruction(InstId id) {
   if (parent.kernel.isCoherent && (inst.op == Op::Load || inst.op == Op::Store || inst.op == Op::Copy) &&
       llvm::any_of(inst.operands, [&](ValueId operand) { return typeOf(operand) == Type::Address; }))
     LLVMBuildFence(code.builder, LLVMAtomicOrderingSequentiallyConsistent, 1, "");
+
+  if (parent.keepsSums && privateAddresses.mayObserveSums(inst))
+    settleSums(valueOf(inst.operands[0]));
+  if (parent.keepsSums && privateAddresses.maySynchronize(inst))
+    settleSums(nullptr);
+  if (isSum(inst))
+    return sum(inst);
 
   Ref result = nullptr;
   switch (inst.op) {

@@ -4,11 +4,37 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/ADT/bit.h>
+#include <llvm/Support/MathExtras.h>
+
+#include <cmath>
 
 namespace patois::cpu {
 
 using namespace flat;
 using ir::Intrinsic;
+
+namespace {
+
+/// A vector of reals as integers. LLVM's own saturating conversion takes the lanes one by one.
+Ref saturated(Code& code, Type to, Type from, Ref value) {
+  const auto is = [&](LLVMRealPredicate how, double bound) {
+    return LLVMBuildFCmp(code.builder, how, value, code.spread(code.constant(from, llvm::bit_cast<int64_t>(bound))),
+                         "");
+  };
+  const unsigned bits = 8 * bytesOf(to) - (isSigned(to) ? 1 : 0);
+  const double beyond = std::ldexp(1.0, static_cast<int>(bits));
+  const auto most = static_cast<int64_t>(llvm::maskTrailingOnes<uint64_t>(bits));
+
+  Ref whole = LLVMBuildCast(code.builder, isSigned(to) ? LLVMFPToSI : LLVMFPToUI, value, code.typeOf(to, true), "");
+  whole = code.select(is(LLVMRealOGE, beyond), code.constant(to, most), LLVMBuildFreeze(code.builder, whole, ""));
+  if (!isSigned(to))
+    return code.select(is(LLVMRealULT, 0), code.constant(to, 0), whole);
+  whole = code.select(is(LLVMRealOLT, -beyond), code.constant(to, ~most), whole);
+  return code.select(is(LLVMRealUNO, 0), code.constant(to, 0), whole);
+}
+
+} // namespace
 
 Ref FunctionEmitter::intrinsic(const Inst& inst) {
   auto operands = llvm::map_to_vector(inst.operands, [&](ValueId id) { return valueOf(id); });
@@ -51,7 +77,10 @@ Ref FunctionEmitter::intrinsic(const Inst& inst) {
 Ref FunctionEmitter::arithmetic(Intrinsic which, Type type, llvm::ArrayRef<Ref> operands) {
   LLVMTypeRef shape = LLVMTypeOf(operands[0]);
   const auto binary = [&](LLVMOpcode real, LLVMOpcode withSign, LLVMOpcode withoutSign) {
-    return code.binary(isReal(type) ? real : isSigned(type) ? withSign : withoutSign, operands[0], operands[1]);
+    Ref result = code.binary(isReal(type) ? real : isSigned(type) ? withSign : withoutSign, operands[0], operands[1]);
+    if (parent.kernel.isFast && isReal(type) && LLVMIsAInstruction(result))
+      LLVMSetFastMathFlags(result, LLVMFastMathAllowContract);
+    return result;
   };
   const auto compare = [&](LLVMRealPredicate real, LLVMIntPredicate withSign, LLVMIntPredicate withoutSign) {
     return isReal(type) ? LLVMBuildFCmp(code.builder, real, operands[0], operands[1], "")
@@ -101,8 +130,13 @@ Ref FunctionEmitter::convert(Type to, Type from, Ref value) {
     return isAddress(to) ? value : LLVMBuildPtrToInt(code.builder, value, result, "");
   if (isAddress(to))
     return LLVMBuildIntToPtr(code.builder, value, result, "");
+  // Without the fence LLVM would compute in halves again, a lane at a time.
+  if (from == Type::Half && Code::varies(value))
+    return code.intrinsic("llvm.arithmetic.fence", {result}, {LLVMBuildFPCast(code.builder, value, result, "")});
   if (isReal(from) && isReal(to))
     return LLVMBuildFPCast(code.builder, value, result, "");
+  if (isReal(from) && Code::varies(value))
+    return saturated(code, to, from, value);
   if (isReal(from))
     return code.intrinsic(isSigned(to) ? "llvm.fptosi.sat" : "llvm.fptoui.sat", {result, LLVMTypeOf(value)}, {value});
   if (isReal(to))

@@ -3,13 +3,16 @@
 
 #include "compiler/targets/cpu/code.h"
 #include "compiler/targets/cpu/divergence.h"
+#include "compiler/targets/flat/sums.h"
 
 namespace patois::cpu {
 
 class ModuleEmitter {
 public:
   ModuleEmitter(LLVMModuleRef module, const flat::Kernel& kernel, unsigned lanes)
-      : module(module), kernel(kernel), lanes(lanes), divergence(kernel, lanes) {}
+      : module(module), kernel(kernel), lanes(lanes),
+        keepsSums(!kernel.needsPlainThreads && flat::anyInst(kernel, flat::isSum) && flat::hasFewObservers(kernel)),
+        divergence(kernel, lanes) {}
 
   void run();
   /// Its parameters are the gang, the mask if there are several lanes, and the flat function's own.
@@ -20,6 +23,8 @@ public:
   LLVMModuleRef module;
   const flat::Kernel& kernel;
   const unsigned lanes;
+  /// Sums may wait. They do not where an address may be that of a variable, which would be gone.
+  const bool keepsSums;
   std::vector<Ref> tables;
 
 private:
@@ -32,7 +37,7 @@ class FunctionEmitter {
 public:
   FunctionEmitter(ModuleEmitter& parent, const Variant& variant, Ref target)
       : parent(parent), variant(variant), function(parent.kernel.functions[variant.function]),
-        code(parent.module, target, parent.lanes), values(function.values.size()) {}
+        code(parent.module, target, parent.lanes), values(function.values.size()), privateAddresses(function) {}
 
   void emitEntry();
   void emitFunction();
@@ -92,6 +97,12 @@ private:
   void fill(const flat::Inst& inst);
   Ref atomic(const flat::Inst& inst);
 
+  // emit_sums.cpp
+  void sum(const flat::Inst& inst);
+  Ref adder(flat::Type type, bool isScattered);
+  /// If one may be waiting on that address. Without an address, in any case.
+  void settleSums(Ref address);
+
   // emit_operations.cpp
   Ref intrinsic(const flat::Inst& inst);
   Ref arithmetic(ir::Intrinsic which, flat::Type type, llvm::ArrayRef<Ref> operands);
@@ -105,6 +116,7 @@ private:
   const flat::Function& function;
   Code code;
   std::vector<Ref> values;
+  flat::PrivateAddresses privateAddresses;
   llvm::DenseMap<flat::ValueId, Address> addresses;
   std::vector<Open> open;
   Ref mask = nullptr;

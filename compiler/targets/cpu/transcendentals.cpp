@@ -27,13 +27,6 @@ std::string nameOf(Intrinsic which) {
   return name.str();
 }
 
-Ref shuffle(Code& code, Ref left, Ref right, unsigned first, unsigned count) {
-  llvm::SmallVector<Ref, 16> indices;
-  for (unsigned i = 0; i < count; ++i)
-    indices.push_back(code.constant(Type::UInt32, first + i));
-  return LLVMBuildShuffleVector(code.builder, left, right, LLVMConstVector(indices.data(), count), "");
-}
-
 /// One register at a time.
 Ref fromSleef(Code& code, Intrinsic which, llvm::ArrayRef<Ref> operands, bool isRare = false) {
   const bool isFloat = holdsFloats(operands[0]);
@@ -46,11 +39,11 @@ Ref fromSleef(Code& code, Intrinsic which, llvm::ArrayRef<Ref> operands, bool is
     return result;
   }
   const auto half = [&](unsigned first) {
-    const auto part = [&](Ref operand) { return shuffle(code, operand, operand, first, lanes / 2); };
+    const auto part = [&](Ref operand) { return code.shuffle(operand, operand, first, lanes / 2); };
     return fromSleef(code, which, llvm::map_to_vector(operands, part), isRare);
   };
   Ref low = half(0);
-  return shuffle(code, low, half(lanes / 2), 0, lanes);
+  return code.shuffle(low, half(lanes / 2), 0, lanes);
 }
 
 /// Vectors of floats or of doubles. Each method adds its instructions after those of its arguments.

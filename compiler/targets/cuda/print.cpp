@@ -1,5 +1,9 @@
 #include "compiler/targets/cuda/print.h"
 
+#include "compiler/targets/cuda/schedule.h"
+#include "compiler/targets/cuda/sums.h"
+#include "compiler/targets/flat/sums.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -42,6 +46,13 @@ template <class T> INLINE void store(char* at, T value) {
 }
 INLINE float fromHalf(f16 h) { float f; asm("cvt.f32.f16 %0, %1;" : "=f"(f) : "h"(h.bits)); return f; }
 INLINE f16 toHalf(float f) { f16 h; asm("cvt.rn.f16.f32 %0, %1;" : "=h"(h.bits) : "f"(f)); return h; }
+INLINE i32 commonBound(i32 own, i32 most) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_max_sync(__activemask(), own);
+#else
+  return most;
+#endif
+}
 template <class T> INLINE T atomicExtreme(char* at, T value, bool greatest) {
   typedef typename Bits<sizeof(T)>::Type Word;
   for (Word seen = *(Word*)at, expected;;) {
@@ -113,7 +124,7 @@ bool isLongFunction(Intrinsic which) {
   return ir::familyOf(which) == ir::Family::Transcendental && which != Intrinsic::Exp && which != Intrinsic::Exp2;
 }
 
-/// Each call of `sin` and its like is some hundred instructions, and the time to compile grows faster than the code.
+/// Each call of `tan` and its like is some hundred instructions, and the time to compile grows faster than the code.
 /// So a kernel with many of them has one copy of each.
 std::string sharedMathOf(const Kernel& kernel) {
   constexpr size_t mostInlined = 96;
@@ -121,8 +132,10 @@ std::string sharedMathOf(const Kernel& kernel) {
   std::set<Intrinsic> used;
   for (uint32_t i = 0; i < kernel.functions.size(); ++i) {
     const Function& function = kernel.functions[FunctionId(i)];
+    const Floats floats(kernel, function);
     for (uint32_t j = 0; j < function.insts.size(); ++j)
-      if (const Inst& inst = function.insts[InstId(j)]; inst.op == Op::Intrinsic && isLongFunction(inst.intrinsic)) {
+      if (const Inst& inst = function.insts[InstId(j)];
+          inst.op == Op::Intrinsic && isLongFunction(inst.intrinsic) && !floats.hasShortcut(inst)) {
         used.insert(inst.intrinsic);
         ++count;
       }
@@ -138,24 +151,21 @@ std::string sharedMathOf(const Kernel& kernel) {
 /// In instructions. NVRTC would unroll far larger ones, until the code misses its cache and takes twice the time.
 constexpr size_t largestUnrolledBody = 150;
 
-size_t sizeOf(const Function& function, BlockId block) {
-  size_t size = function.blocks[block].insts.size();
-  for (const InstId id : function.blocks[block].insts)
+size_t sizeOf(const Function& function, const Floats& floats, BlockId block) {
+  constexpr size_t ofShortcut = 12;
+  size_t size = 0;
+  for (const InstId id : function.blocks[block].insts) {
+    size += floats.hasShortcut(function.insts[id]) ? ofShortcut : 1;
     for (const BlockId inner : function.insts[id].blocks)
-      size += sizeOf(function, inner);
+      size += sizeOf(function, floats, inner);
+  }
   return size;
 }
 
 bool usesWaves(const Kernel& kernel) {
-  for (uint32_t i = 0; i < kernel.functions.size(); ++i) {
-    const Function& function = kernel.functions[FunctionId(i)];
-    for (uint32_t j = 0; j < function.insts.size(); ++j)
-      if (const Inst& inst = function.insts[InstId(j)];
-          inst.op == Op::Intrinsic &&
-          (inst.intrinsic == Intrinsic::WaveBallot || inst.intrinsic == Intrinsic::WaveReadLane))
-        return true;
-  }
-  return false;
+  return anyInst(kernel, [](const Inst& inst) {
+    return inst.op == Op::Intrinsic && ir::familyOf(inst.intrinsic) == ir::Family::Wave;
+  });
 }
 
 /// Every value is declared at the top, so that an exit can be a `goto`.
@@ -165,8 +175,9 @@ bool usesWaves(const Kernel& kernel) {
 /// in `leaving`, for a ballot on who goes on.
 class FunctionPrinter {
 public:
-  FunctionPrinter(const Kernel& kernel, FunctionId id, bool tracksLanes, llvm::raw_ostream& out)
-      : kernel(kernel), id(id), function(kernel.functions[id]), tracksLanes(tracksLanes), out(out) {}
+  FunctionPrinter(const Kernel& kernel, FunctionId id, bool tracksLanes, const SumPlan& sums, llvm::raw_ostream& out)
+      : kernel(kernel), id(id), function(kernel.functions[id]), tracksLanes(tracksLanes), keepsSums(sums.slots != 0),
+        floats(kernel, function), privateAddresses(function), out(out) {}
 
   void signature() {
     if (id == kernel.entry) {
@@ -199,8 +210,12 @@ public:
     }
     if (tracksLanes)
       declareMasks();
+
+    const bool ownsSums = keepsSums && id == kernel.entry;
+    if (ownsSums)
+      line("beginSums();");
     statements(function.body);
-    line("done:;");
+    line(ownsSums ? "done: endSums();" : "done:;");
     out << "}\n\n";
   }
 
@@ -245,7 +260,7 @@ private:
     else if (inst.target)
       line("goto {0}{1};", inst.op == Op::Next ? "next" : "end", inst.target.index);
     else
-      line("return;");
+      line("goto done;");
   }
   void splitLanes(InstId self, const Inst& inst) {
     line("entered{0} = mask;", self.index);
@@ -261,8 +276,23 @@ private:
   }
 
   void statements(BlockId block) {
-    for (const InstId inst : function.blocks[block].insts)
-      statement(inst);
+    for (const Step& step : schedule(function, block, floats))
+      step.inst ? statement(step.inst) : check(step.checked);
+  }
+  Shortcut shortcutOf(const Inst& inst) const {
+    return floats.shortcutOf(inst, [&](ValueId value) { return text(value); });
+  }
+  void check(llvm::ArrayRef<InstId> insts) {
+    const auto conditions =
+        llvm::map_to_vector(insts, [&](InstId each) { return shortcutOf(function.insts[each]).holds; });
+    line("if (__builtin_expect(!({0}), 0)) {{", llvm::join(conditions, " & "));
+    for (const InstId each : insts)
+      line("  {0} = {1};", text(function.insts[each].results[0]), shortcutOf(function.insts[each]).otherwise);
+    line("}");
+  }
+  void settleBefore(const Inst& access) {
+    const ValueId moved = access.op == Op::Store ? access.operands[1] : access.results[0];
+    line("settle({0}, {1});", text(access.operands[0]), bytesOf(typeOf(moved)));
   }
   void nested(const llvm::Twine& head, BlockId block) {
     line("{0}{{", head.str());
@@ -283,6 +313,9 @@ private:
       enclosing.push_back(self);
     if (!inst.blocks.empty() && tracksLanes)
       splitLanes(self, inst);
+
+    if (keepsSums && privateAddresses.mayObserveSums(inst))
+      settleBefore(inst);
     switch (inst.op) {
     case Op::If:
       nested("if (" + operands[0] + ") ", inst.blocks[0]);
@@ -300,7 +333,7 @@ private:
       assign(function.blocks[inst.blocks[0]].parameters, inst.operands);
       if (inst.immediates[0] != 0)
         line("#pragma unroll");
-      else if (sizeOf(function, inst.blocks[0]) > largestUnrolledBody)
+      else if (sizeOf(function, floats, inst.blocks[0]) > largestUnrolledBody)
         line("#pragma unroll 1");
       line("for (;;) {{");
       if (tracksLanes)
@@ -323,7 +356,7 @@ private:
       leave(inst);
       break;
     case Op::Unreachable: line("__builtin_unreachable();"); break;
-    case Op::Stop: line("asm volatile(\"exit;\"); __builtin_unreachable();"); break;
+    case Op::Stop: line("{0}asm volatile(\"exit;\"); __builtin_unreachable();", keepsSums ? "endSums(); " : ""); break;
     case Op::Call: {
       llvm::SmallVector<std::string> arguments = {tracksLanes ? "launch, mask" : "launch"};
       arguments.append(operands);
@@ -345,6 +378,7 @@ private:
       return;
     enclosing.pop_back();
     line("end{0}:;", self.index);
+
     if (tracksLanes)
       line("mask = __ballot_sync(entered{0}, leaving == {1}); if (leaving != {1}) {2}", self.index,
            destination(self, false), jumpOut());
@@ -378,6 +412,13 @@ private:
   }
 
   std::string intrinsic(const Inst& inst, llvm::ArrayRef<std::string> operands) const {
+    if (isSum(inst))
+      return sum(typeOf(inst.operands[1]), operands);
+    if (floats.hasShortcut(inst))
+      return shortcutOf(inst).value;
+    if (const auto own = floats.expressionOf(inst, [&](ValueId value) { return text(value); }))
+      return *own;
+
     const Type result = inst.results.empty() ? Type::Bool : typeOf(inst.results[0]);
     const Type type = inst.operands.empty() ? result : typeOf(inst.operands[0]);
     const char* whole = nameOf(unsignedType(bytesOf(type)));
@@ -409,6 +450,10 @@ private:
     case Intrinsic::ReverseBits: return llvm::formatv("__brevll(({0}){1}) >> {2}", whole, operands[0], spare);
     case Intrinsic::WaveLaneIndex: return "threadIdx.x % 32";
     case Intrinsic::WaveLaneCount: return "32";
+    case Intrinsic::Max:
+      if (!isReal(type))
+        return llvm::formatv("commonBound({0}, {1})", operands[0], operands[1]);
+      break;
     case Intrinsic::WaveBallot: return "__ballot_sync(mask, " + operands[0] + ")";
     case Intrinsic::WaveReadLane: return llvm::formatv("__shfl_sync(mask, {0}, {1})", operands[0], operands[1]);
     default: break;
@@ -429,6 +474,12 @@ private:
     return llvm::formatv("__{0}2{1}_rz({2})", nameOf(from), name, value);
   }
 
+  static std::string sum(Type type, llvm::ArrayRef<std::string> operands) {
+    const char* name = nameOf(isReal(type) ? type : unsignedType(bytesOf(type)));
+    return llvm::formatv("addTo(__activemask(), ({0}*){1}, {2}({3}))", name, operands[0],
+                         type == Type::Half ? "fromHalf" : name, operands[1]);
+  }
+
   static std::string atomic(Intrinsic which, Type type, llvm::ArrayRef<std::string> operands) {
     const bool isOrdered = which == Intrinsic::AtomicMin || which == Intrinsic::AtomicMax;
     if (isReal(type) && isOrdered)
@@ -444,6 +495,10 @@ private:
   FunctionId id;
   const Function& function;
   bool tracksLanes;
+  bool keepsSums;
+
+  Floats floats;
+  PrivateAddresses privateAddresses;
   llvm::raw_ostream& out;
   std::vector<InstId> enclosing;
   unsigned depth = 1;
@@ -455,6 +510,8 @@ std::string print(const Kernel& kernel, unsigned residentGroups) {
   const bool tracksLanes = usesWaves(kernel);
   std::string text = (kernel.isCoherent ? "#define MEMORY volatile\n" : "#define MEMORY\n") + prelude.str();
   llvm::raw_string_ostream out(text);
+  const SumPlan sums = planSums(kernel);
+  out << floatsPrelude(kernel) << sumsPrelude(kernel, sums);
   for (const std::string& own : kernel.preludes)
     out << own << "\n";
   out << sharedMathOf(kernel) << "#define LAUNCH_BOUNDS __launch_bounds__(" << kernel.threadsInGroup();
@@ -466,12 +523,12 @@ std::string print(const Kernel& kernel, unsigned residentGroups) {
     out << "\n};\n";
   }
   for (uint32_t i = 0; i < kernel.functions.size(); ++i) {
-    FunctionPrinter(kernel, FunctionId(i), tracksLanes, out).signature();
+    FunctionPrinter(kernel, FunctionId(i), tracksLanes, sums, out).signature();
     out << ";\n";
   }
   out << "\n";
   for (uint32_t i = 0; i < kernel.functions.size(); ++i)
-    FunctionPrinter(kernel, FunctionId(i), tracksLanes, out).definition();
+    FunctionPrinter(kernel, FunctionId(i), tracksLanes, sums, out).definition();
   return text;
 }
 

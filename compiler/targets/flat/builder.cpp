@@ -47,6 +47,7 @@ ValueId Builder::addResult(InstId inst, Type type) {
 
 InstId Builder::append(Inst inst) {
   inst.place = place;
+  inst.phase = phase;
   return function.blocks[block].insts.emplace_back(function.insts.add(std::move(inst)));
 }
 
@@ -174,8 +175,8 @@ ValueId Builder::offset(ValueId address, ValueId count, int64_t stride) {
               {.op = Op::Offset, .operands = {address, convert(Type::Int64, count)}, .immediates = {stride}});
 }
 
-ValueId Builder::load(Type type, ValueId address, bool isConstant) {
-  return emit(type, {.op = Op::Load, .operands = {address}, .immediates = {isConstant ? 1 : 0}});
+ValueId Builder::load(Type type, ValueId address, bool isConstant, bool isReadOnly) {
+  return emit(type, {.op = Op::Load, .operands = {address}, .immediates = {isConstant ? 1 : 0, isReadOnly ? 1 : 0}});
 }
 
 InstId Builder::control(Op op, llvm::ArrayRef<ValueId> operands, size_t blockCount) {
@@ -213,7 +214,7 @@ void Builder::repeat(uint32_t count, llvm::function_ref<void(ValueId)> body) {
     return;
   const BlockId outer = block;
   const InstId loop = control(Op::Loop, {constant(Type::UInt32, 0)}, 1);
-  function.insts[loop].immediates = {0};
+  function.insts[loop].immediates = {0, count};
   block = function.insts[loop].blocks[0];
   const ValueId index = addParameter(block, Type::UInt32);
   body(index);

@@ -13,10 +13,14 @@ class Builder {
 public:
   explicit Builder(Function& function) : function(function), block(function.body = function.blocks.add({})) {}
 
+  /// Appends to a function that has its body.
+  Builder(Function& function, BlockId block) : function(function), block(block) {}
+
   Function& function;
   BlockId block;
   /// Given to each instruction.
   Place place;
+  transforms::Phase phase = transforms::Phase::Forward;
 
   Type typeOf(ValueId value) const { return function.values[value].type; }
   std::optional<int64_t> constantOf(ValueId value) const;
@@ -40,7 +44,7 @@ public:
 
   ValueId offset(ValueId address, int64_t bytes);
   ValueId offset(ValueId address, ValueId count, int64_t stride);
-  ValueId load(Type type, ValueId address, bool isConstant = false);
+  ValueId load(Type type, ValueId address, bool isConstant = false, bool isReadOnly = false);
   void store(ValueId address, ValueId value) { append({.op = Op::Store, .operands = {address, value}}); }
 
   InstId control(Op op, llvm::ArrayRef<ValueId> operands, size_t blockCount);

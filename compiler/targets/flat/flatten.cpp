@@ -1,3 +1,4 @@
+#include "compiler/targets/flat/counters.h"
 #include "compiler/targets/flat/flattener.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -39,10 +40,13 @@ Kernel KernelFlattener::run(const ir::EntryPoint& entry) {
   const ir::Function& source = module.functions[entry.function];
   kernel.groupSize = entry.groupSize;
   kernel.isPrecise = target.floatingPoint == "precise" || module.hasPrecise;
+  kernel.isFast = target.floatingPoint == "fast" && !kernel.isPrecise;
   kernel.isCoherent = module.hasCoherent;
   placeGlobals();
   kernel.entry = kernel.functions.add({.name = source.name});
   FunctionFlattener(*this, kernel.functions[kernel.entry]).writeEntry(entry);
+  if (options.countsWork)
+    addCounters(kernel, options.takesSums);
   for (uint32_t i = 0; i < kernel.functions.size(); ++i)
     kernel.hasLargeFunction |= kernel.functions[FunctionId(i)].isLarge();
 
@@ -80,8 +84,8 @@ void KernelFlattener::placeGlobals() {
   kernel.parameterOffsets = globalOffsets;
 }
 
-FunctionId KernelFlattener::functionFor(ir::FunctionId id) {
-  if (const FunctionId known = functions.lookup(id)) {
+FunctionId KernelFlattener::functionFor(ir::FunctionId id, transforms::Phase phase) {
+  if (const FunctionId known = functions.lookup({id, phase})) {
     if (llvm::is_contained(active, id)) {
       kernel.needsPlainThreads = true;
       // Its body is unfinished, so it may yet stop.
@@ -89,8 +93,8 @@ FunctionId KernelFlattener::functionFor(ir::FunctionId id) {
     }
     return known;
   }
-  const FunctionId flat = functions[id] = kernel.functions.add({.name = module.functions[id].name});
-  FunctionFlattener(*this, kernel.functions[flat]).writeFunction(id);
+  const FunctionId flat = functions[{id, phase}] = kernel.functions.add({.name = module.functions[id].name});
+  FunctionFlattener(*this, kernel.functions[flat]).writeFunction(id, phase);
   return flat;
 }
 

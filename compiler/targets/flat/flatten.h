@@ -13,6 +13,10 @@ struct Options {
   bool checkIndices = false;
   /// The target is text, into which the user's own can go.
   bool takesAssembly = false;
+  /// The target gathers atomic additions whose results are unused: see sums.h.
+  bool takesSums = false;
+  /// Give each run of instructions a `Site::Counter`.
+  bool countsWork = false;
   uint64_t mostThreadBytes = 0;
   uint64_t mostSharedBytes = 0;
 };

@@ -88,10 +88,11 @@ Values FunctionFlattener::systemValue(const ir::Parameter& parameter, ir::TypeId
 }
 
 /// Its parameters are the statics' address if there are any, storage for the arrays in its result, and its arguments.
-void FunctionFlattener::writeFunction(ir::FunctionId id) {
+void FunctionFlattener::writeFunction(ir::FunctionId id, transforms::Phase phase) {
+  out.phase = phase;
   const ir::Function& function = parent.module.functions[id];
   const BlockId body = out.block;
-  Frame outermost(function);
+  Frame outermost(function, out.phase);
   frame = &outermost;
   place = function.place;
   if (parent.staticBytes != 0)
@@ -143,6 +144,7 @@ void FunctionFlattener::instruction(ir::InstId id) {
     return;
   if (inst.place && !frame->function.fromLibrary)
     place = inst.place;
+  out.phase = transforms::within(frame->phase, transforms::phaseOf(inst));
   switch (inst.op) {
   case ir::Op::If:
   case ir::Op::Loop:
@@ -242,7 +244,7 @@ void FunctionFlattener::control(ir::InstId id) {
     const llvm::ArrayRef<ir::ValueId> carried = frame->function.blocks[inst.blocks[0]].parameters;
     Receiver next = receiverOf(carried);
     flat = next.inst = out.control(Op::Loop, send(next, inst.operands), 1);
-    out.function.insts[flat].immediates = {(inst.flags & ir::ForceUnroll) != 0 ? 1 : 0};
+    out.function.insts[flat].immediates = {(inst.flags & ir::ForceUnroll) != 0 ? 1 : 0, inst.immediates[0]};
     bind(carried, receive(next, [&](Type type) { return out.addParameter(out.function.insts[flat].blocks[0], type); }));
     frame->nexts[id] = std::move(next);
   } else if (inst.op == ir::Op::Switch) {
@@ -303,7 +305,7 @@ void FunctionFlattener::call(const ir::Inst& inst) {
     result = inlineCall(inst.callee, arguments);
   } else {
     const Receiver returned = receiver({callee.result});
-    Inst flat{.op = Op::Call, .callee = parent.functionFor(inst.callee)};
+    Inst flat{.op = Op::Call, .callee = parent.functionFor(inst.callee, out.phase)};
     out.function.mayStop |= parent.kernel.functions[flat.callee].mayStop;
     if (statics)
       flat.operands.push_back(statics);
@@ -320,7 +322,7 @@ void FunctionFlattener::call(const ir::Inst& inst) {
 Item FunctionFlattener::inlineCall(ir::FunctionId id, llvm::ArrayRef<Item> arguments) {
   const ir::Function& callee = parent.module.functions[id];
   const ir::Block& body = callee.blocks[callee.body];
-  Frame inner(callee);
+  Frame inner(callee, out.phase);
   for (const auto [parameter, argument] : llvm::zip(body.parameters, arguments))
     inner.items[parameter.index] = argument;
   inner.returnsDirectly =
@@ -336,6 +338,7 @@ Item FunctionFlattener::inlineCall(ir::FunctionId id, llvm::ArrayRef<Item> argum
   const llvm::SaveAndRestore inFrame(frame, &inner);
   const llvm::SaveAndRestore inBlock(out.block, start);
   const llvm::SaveAndRestore atPlace(place);
+  const llvm::SaveAndRestore inPhase(out.phase);
   parent.active.push_back(id);
   block(callee.body);
   parent.active.pop_back();

@@ -1,5 +1,7 @@
 // Flattens intrinsics: elementwise ones into scalars, and buffers, atomics and printing into memory accesses.
 #include "compiler/targets/flat/flattener.h"
+#include "compiler/targets/flat/sums.h"
+#include "compiler/transforms/loops.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -31,7 +33,7 @@ ValueId addToHalf(Builder& out, ValueId address, ValueId value) {
       out.with(out.with(out.convert(Type::UInt32, number), Intrinsic::BitAnd, 2), Intrinsic::Multiply, 8);
   const BlockId outer = out.block;
   const InstId loop = out.control(Op::Loop, {out.load(Type::UInt32, word)}, 1);
-  out.function.insts[loop].immediates = {0};
+  out.function.insts[loop].immediates = {0, 0};
   out.block = out.function.insts[loop].blocks[0];
   const ValueId expected = out.addParameter(out.block, Type::UInt32);
   const ValueId old = out.convert(Type::UInt16, out.compute(Type::UInt32, Intrinsic::ShiftRight, {expected, shift}));
@@ -117,6 +119,13 @@ Item FunctionFlattener::intrinsic(const ir::Inst& inst) {
     parent.unsupported(place, inst.text.text());
     return {type ? storage.zero(type) : Values()};
   case Intrinsic::Discard: parent.unsupported(place, "'discard'"); return {};
+  case Intrinsic::Max:
+    if ((inst.flags & transforms::isCommonBound) == 0)
+      break;
+    if (!parent.options.takesAssembly)
+      return {cellsOf(inst.operands[1])};
+    // No other `Max` of integers is left in the flat form.
+    return {{out.intrinsic(Type::Int32, Intrinsic::Max, {cellsOf(first)[0], cellsOf(inst.operands[1])[0]})}};
   case Intrinsic::NonUniform: return frame->items[first.index];
   case Intrinsic::WaveLaneIndex:
   case Intrinsic::WaveLaneCount: return {{out.intrinsic(Type::UInt32, inst.intrinsic, {})}};
@@ -228,7 +237,8 @@ Item FunctionFlattener::buffer(const ir::Inst& inst) {
     count = out.with(out.with(count, Intrinsic::Max, beyond), Intrinsic::Subtract, beyond);
   }
   const ValueId isInside = check(Site::Buffer, index, count, address);
-  const Location location{out.offset(address, index, stride), AddressSpace::Device, &contents, isInside};
+  Location location{out.offset(address, index, stride), AddressSpace::Device, &contents, isInside};
+  location.isReadOnly = (resource.flavor & 1) == 0;
   return {{location.address}, location};
 }
 
@@ -247,10 +257,20 @@ Values FunctionFlattener::atomic(const ir::Inst& inst) {
   }
   const bool movesBits =
       inst.intrinsic == Intrinsic::AtomicExchange || inst.intrinsic == Intrinsic::AtomicCompareExchange;
+  const bool isSum =
+      inst.intrinsic == Intrinsic::AtomicAdd && (inst.results.empty() || !frame->isUsed(inst.results[0]));
+  if (isSum && parent.options.takesSums && !parent.kernel.isPrecise && !parent.kernel.isCoherent) {
+    out.when(location.guard, [&] {
+      for (const auto [cell, term] : llvm::zip(cells, cellsOf(inst.operands[1])))
+        appendSum(out, out.offset(location.address, static_cast<int64_t>(cell.offset)), term);
+      return Values();
+    });
+    return storage.zero(type);
+  }
+
   // Gradients are often zero, and an atomic operation costs far more than the test.
   ValueId guard = location.guard;
-  if (inst.intrinsic == Intrinsic::AtomicAdd && cells.size() == 1 &&
-      (inst.results.empty() || !frame->isUsed(inst.results[0]))) {
+  if (isSum && cells.size() == 1) {
     const ValueId changes = out.with(cellsOf(inst.operands[1])[0], Intrinsic::NotEqual, 0);
     guard = guard ? out.intrinsic(Type::Bool, Intrinsic::BitAnd, {guard, changes}) : changes;
   }

@@ -19,7 +19,7 @@ public:
 
   Kernel run(const ir::EntryPoint& entry);
 
-  FunctionId functionFor(ir::FunctionId id);
+  FunctionId functionFor(ir::FunctionId id, transforms::Phase phase);
   /// (site, index, count, address): records a fault.
   FunctionId reporter();
   /// Whether calls of the function are replaced by its body.
@@ -49,7 +49,7 @@ private:
   uint64_t threadBytesOf(FunctionId id, llvm::DenseMap<FunctionId, uint64_t>& known);
 
   Diagnostics& diagnostics;
-  llvm::DenseMap<ir::FunctionId, FunctionId> functions;
+  llvm::DenseMap<std::pair<ir::FunctionId, transforms::Phase>, FunctionId> functions;
   llvm::DenseMap<ir::FunctionId, bool> barriers;
   FunctionId reporterId;
 };
@@ -66,7 +66,7 @@ public:
       : parent(parent), types(parent.module.types), out(function), storage(parent.memories, out) {}
 
   void writeEntry(const ir::EntryPoint& entry);
-  void writeFunction(ir::FunctionId id);
+  void writeFunction(ir::FunctionId id, transforms::Phase phase);
   void writeReporter();
 
 private:
@@ -78,10 +78,13 @@ private:
   };
   /// A function of the IR being read: the outermost one, or one that is inlined.
   struct Frame {
-    explicit Frame(const ir::Function& function) : function(function), items(function.values.size()) {}
+    Frame(const ir::Function& function, transforms::Phase phase)
+        : function(function), phase(phase), items(function.values.size()) {}
     bool isUsed(ir::ValueId value);
 
     const ir::Function& function;
+    /// Of its call.
+    transforms::Phase phase;
     /// Filled on demand.
     std::vector<bool> used;
     std::optional<llvm::DenseSet<ir::InstId>> inBounds;

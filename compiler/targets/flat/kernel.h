@@ -5,6 +5,7 @@
 #include "analysis/base/place.h"
 #include "analysis/base/scalar.h"
 #include "analysis/ir/marks.h"
+#include "compiler/transforms/phases.h"
 
 #include <llvm/ADT/SmallVector.h>
 
@@ -55,7 +56,7 @@ constexpr Type unsignedType(unsigned bytes) {
 }
 
 enum class Op : uint8_t {
-  Intrinsic,  // on scalars. A `Watch` has immediates: [which of `Kernel::marks`]
+  Intrinsic,  // on scalars. A `Watch` has immediates: [which of `Kernel::marks`]; sums.h has those of a sum
   Call,       // (argument...); callee
   Launch,     // the address of the launch block
   Shared,     // the address of the group's memory
@@ -63,7 +64,7 @@ enum class Op : uint8_t {
   GroupId,    // immediates: [axis]
   LocalIndex, // the thread's number within its group
   Offset,     // (address, count as Int64); immediates: [bytes for each]
-  Load,       // (address); immediates: [whether the memory is constant during the launch]
+  Load,       // (address); immediates: [whether the memory is constant during the launch, whether it is read-only]
   Store,      // (address, value)
   Copy,       // (to, from), both thread addresses; immediates: [bytes, the width of each scalar in them]
   Clear,      // (to), a thread address; immediates: as for Copy
@@ -71,7 +72,7 @@ enum class Op : uint8_t {
 
   // As in the IR, but a function may return several values.
   If,
-  Loop, // immediates: [whether to unroll it]
+  Loop, // immediates: [whether to unroll it, its bound if one is known]
   Switch,
   Region,
   Exit,
@@ -93,6 +94,7 @@ struct Inst {
   FunctionId callee;
   /// The latest outside the standard library.
   Place place;
+  transforms::Phase phase = transforms::Phase::Inherited;
 };
 
 struct Value {
@@ -124,15 +126,24 @@ struct Function {
   Store<BlockId, Block> blocks;
 };
 
+/// In simple operations, such as an addition.
+struct Work {
+  Place place;
+  transforms::Phase phase = transforms::Phase::Forward;
+  uint64_t amount = 0;
+};
+
 /// A place in the source at which a running kernel can have something to say.
 struct Site {
-  enum Kind : uint8_t { Index, Buffer, Trap, Print };
+  enum Kind : uint8_t { Index, Buffer, Trap, Print, Counter };
   Kind kind = Trap;
   Place place;
   /// A trap's cause, or the format to print with.
   std::string text;
   /// What is printed; nothing stands for a string, which is given by its index in `Kernel::strings`.
   std::vector<std::optional<Scalar>> arguments;
+  /// Of a counter: what a thread does each time that it adds one to the `count` of the site's `Fault`.
+  std::vector<Work> work;
 };
 
 /// What the first thread to fail at a site records.
@@ -215,6 +226,8 @@ struct Kernel : Interface {
   ValueId statics;
   /// A product of reals must be rounded before it is added to anything.
   bool isPrecise = false;
+  /// `-fp-mode fast`: a target may approximate the functions of floats.
+  bool isFast = false;
   /// Other groups may change memory while it runs, so no load or store of shared or device memory may be saved.
   bool isCoherent = false;
 };

@@ -94,7 +94,7 @@ Values Storage::read(TypeId type, const Location& from, bool copiesArrays) {
         copyArray(cell.array, {values[index]},
                   {.address = at, .space = from.space, .cells = from.cells, .isConstant = from.isConstant});
       else
-        loaded.push_back(fromMemory(cell, out.load(cell.stored, at, from.isConstant)));
+        loaded.push_back(fromMemory(cell, out.load(cell.stored, at, from.isConstant, from.isReadOnly)));
     }
     return loaded;
   });

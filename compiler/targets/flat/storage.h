@@ -16,6 +16,8 @@ struct Location {
   /// Of a row of a column-major matrix: the bytes between its elements.
   uint32_t stride = 0;
   bool isConstant = false;
+  /// In a buffer that this kernel cannot write.
+  bool isReadOnly = false;
 };
 
 class Storage {

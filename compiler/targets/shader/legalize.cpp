@@ -19,6 +19,7 @@ constexpr Pass passes[] = {
     {"watching variables", watchVariables},
     {"finding what is passed", findPassed},
     {"optimising", optimizeSource},
+    {"gathering sums", gatherSums},
     {"resolving", resolve, 0, Resolved},
     {"expanding arithmetic", expandArithmetic, Resolved, PlainArithmetic},
     {"expanding waves", expandWaves, Resolved, PlainWaves},

@@ -2,6 +2,7 @@
 #include "analysis/ir/walk.h"
 #include "compiler/targets/shader/passes.h"
 #include "compiler/transforms/function_passes.h"
+#include "compiler/transforms/loops.h"
 #include "compiler/transforms/passes.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -91,6 +92,19 @@ bool askForConstants(ir::Module& module) {
   return hasAsked;
 }
 
+/// A driver does best with a loop of constant length.
+void makeBoundsConstant(ir::Module& module) {
+  for (const ir::FunctionId id : transforms::reachableFunctions(module)) {
+    ir::Function& function = module.functions[id];
+    if (!function.body)
+      continue;
+    ir::forEachInst(function, function.body, [&](ir::InstId each) {
+      if (ir::Inst& inst = function.insts[each]; inst.op == Op::Intrinsic && (inst.flags & transforms::isCommonBound))
+        inst.operands[0] = inst.operands[1];
+    });
+  }
+}
+
 /// With the initializers of specialisation constants, whose defaults must fold.
 void optimize(Job& job) {
   ir::Module& module = job.source;
@@ -124,6 +138,7 @@ void optimize(Job& job) {
 
 void optimizeSource(Job& job) {
   ir::Module& module = job.source;
+  makeBoundsConstant(module);
   optimize(job);
   while (askForConstants(module))
     optimize(job);

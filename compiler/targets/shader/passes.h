@@ -50,6 +50,8 @@ void watchVariables(Job& job);
 void findPassed(Job& job);
 /// optimize.cpp. Inlines what passes resources, and unrolls the loops that make what must be constant.
 void optimizeSource(Job& job);
+/// sums/. In compute shaders, adds up the terms of atomic additions across the wave, and then across the group.
+void gatherSums(Job& job);
 
 /// resolve/. Makes the shader, by following addresses, resources and interface values symbolically.
 void resolve(Job& job);

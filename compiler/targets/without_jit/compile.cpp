@@ -3,7 +3,7 @@
 
 namespace patois::cpu {
 
-unsigned chooseLanes(const flat::Interface& /*kernel*/, unsigned /*most*/) { return 1; }
+unsigned chooseLanes(const flat::Kernel& /*kernel*/, unsigned /*most*/) { return 1; }
 
 llvm::Expected<std::string> compile(const flat::Kernel& /*kernel*/, unsigned /*lanes*/, Output /*output*/,
                                     bool /*optimizes*/) {

@@ -6,6 +6,7 @@ import { GeneratedCode } from "./generated";
 import { LayoutView } from "./layout";
 import { showFailure, withoutLinks } from "./messages";
 import { Preview, previewLenses } from "./preview";
+import { ProfileHints } from "./profile";
 import type { Subject } from "./protocol";
 import { completed } from "./questions";
 import { Runner } from "./running";
@@ -80,6 +81,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const checkpoints = new CheckpointView(context, server);
   const layout = new LayoutView(context, server);
   const runner = new Runner(context, server);
+  const profile = new ProfileHints(context, server);
   const generated = new GeneratedCode(context, server);
   const preview = new Preview(context, server);
   const tests = new Tests(context, server);
@@ -95,6 +97,14 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     compareWithSlangc: () => checkpoints.compareWithSlangc(),
     runHere: async (given) => runner.run(await atCursor(server, given, "patois.run")),
     runOn: async (given) => runner.runOn(await atCursor(server, given, "patois.run")),
+    profile: async (given) => {
+      const subject = await atCursor(server, given, "patois.run");
+      await profile.measure(subject, runner.optionsOf(subject));
+    },
+    hideProfile: () => {
+      profile.clear();
+      return undefined;
+    },
     showGeneratedCode: async (given) => generated.show(await atCursor(server, given, "patois.run", "patois.gradcheck")),
     checkGradients: async (given) => {
       void vscode.window.showInformationMessage(withoutLinks(await tests.checkGradients(wholeFile(given))));

@@ -75,7 +75,25 @@ export interface Log {
   values: Numeral[];
 }
 
+/** In simple operations, for one thread. */
+export interface Work {
+  forward: number;
+  replayed: number;
+  backward: number;
+}
+
+export interface LineWork extends Work {
+  file: string;
+  /** From 1. */
+  line: number;
+}
+
+export interface Profile extends Work {
+  lines: LineWork[];
+}
+
 export interface RunResult {
+  profile?: Profile;
   device?: string;
   compileMs?: number;
   kernelMs?: number;
@@ -130,7 +148,7 @@ export interface Requests {
     { format?: "html"; since?: CheckpointReport; beside?: CheckpointReport; compiler?: "slangc" },
     CheckpointReport,
   ];
-  "patois/run": [Partial<RunOptions> & { sanitize?: boolean }, RunResult];
+  "patois/run": [Partial<RunOptions> & { sanitize?: boolean; profile?: boolean }, RunResult];
   "patois/gradcheck": [object, { functions: GradientCheck[] }];
   "patois/call": [{ arguments: unknown[]; grad: boolean }, CallResult];
   "patois/compile": [{ target: string }, { code: string }];

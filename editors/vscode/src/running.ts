@@ -126,8 +126,13 @@ export class Runner {
     return text === undefined ? undefined : { function: subject.function, arguments: parseArguments(text) ?? [], grad };
   }
 
+  /** What the user last chose for the kernel. */
+  optionsOf(subject: Subject): Partial<RunOptions> {
+    return this.context.workspaceState.get<Partial<RunOptions>>(keyOf(subject), {});
+  }
+
   private kernelLaunch(subject: Subject): Launch {
-    const { groups = "1", bind = [] } = this.context.workspaceState.get<Partial<RunOptions>>(keyOf(subject), {});
+    const { groups = "1", bind = [] } = this.optionsOf(subject);
     return { ...(subject.entry ? { entry: subject.entry } : {}), groups: groups.split(",").map(Number), bind };
   }
 
