@@ -106,13 +106,13 @@ def require_close(kernel: Path, values: list[float], expected: list[float], marg
             sys.exit(f"{kernel.stem}: result {index} is {got}, not {wanted}")
 
 
-def checked_time(kernel: Path, device: str, launch: Launcher) -> float:
+def checked_time(kernel: Path, threads: int, launch: Launcher) -> float:
     if (file := kernel.with_suffix(".sums.txt")).exists():
         sums = [float(word) for word in file.read_text().split()]
         _, values = launch(SUMMED_THREADS, 1, GROUP_SIZE + len(sums))
         require_close(kernel, values[GROUP_SIZE:], sums, 1e-5 * max(map(abs, sums)))
 
-    milliseconds, values = launch(THREADS[device], REPEATS, GROUP_SIZE)
+    milliseconds, values = launch(threads, REPEATS, GROUP_SIZE)
     expected = kernel.with_suffix(".slang.expected.txt").read_text().splitlines()[1:]
     require_close(kernel, values, [float(line) for line in expected[:GROUP_SIZE]], 1e-4)
     return milliseconds
@@ -123,13 +123,13 @@ def measure(options: argparse.Namespace, scratch: Path, kernel: Path, peer: Laun
     launchers = {"patois_ms": options.patois and ours(), "by_hand_ms": options.by_hand and ours("-DBY_HAND")}
     launchers["peer_ms"] = peer
     rounds = [
-        {name: checked_time(kernel, options.device, launch) for name, launch in launchers.items() if launch}
+        {name: checked_time(kernel, options.threads, launch) for name, launch in launchers.items() if launch}
         for _ in range(options.rounds)
     ]
     row = {name: min(each[name] for each in rounds) for name in rounds[0]}
 
     if options.primal:
-        row["over_primal"] = row["patois_ms"] / ours("-DPRIMAL")(THREADS[options.device], REPEATS, 0)[0]
+        row["over_primal"] = row["patois_ms"] / ours("-DPRIMAL")(options.threads, REPEATS, 0)[0]
     if options.patois and peer:
         row["peer_over_patois"] = row["peer_ms"] / row["patois_ms"]
     return row
@@ -137,6 +137,7 @@ def measure(options: argparse.Namespace, scratch: Path, kernel: Path, peer: Laun
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("names", nargs="*", help="only these kernels")
     parser.add_argument("--kernels", type=Path, default=HERE / "kernels")
     parser.add_argument("--write-peer", type=Path)
     parser.add_argument("--ispc", metavar="TARGET", help="such as avx2-i32x16 or avx512skx-i32x16")
@@ -147,6 +148,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--primal", action="store_true", help="also each gradient's time over its primal's")
     parser.add_argument("--by-hand", action="store_true", help="also with -DBY_HAND")
     parser.add_argument("--rounds", type=int, default=1, help="take turns that often, and keep each one's best")
+    parser.add_argument("--threads", type=int, help="of a launch; short ones suffer less on a busy machine")
     parser.add_argument("--lanes", default="0", help="the most threads in one SIMD vector")
     parser.add_argument("--at-least", type=float, default=0, help="the geometric mean of peer over patois for status 0")
     options = parser.parse_args()
@@ -154,12 +156,14 @@ def parse_options() -> argparse.Namespace:
         parser.error("give --patois, --peer or both")
     if options.device not in TARGET and (options.peer or options.write_peer):
         parser.error("there is a peer only for cpu and cuda")
+    options.threads = options.threads or THREADS[options.device]
     return options
 
 
 def main() -> int:
     options = parse_options()
     kernels = sorted(k for k in options.kernels.glob("*.slang") if k.with_suffix(".slang.expected.txt").exists())
+    kernels = [kernel for kernel in kernels if not options.names or kernel.stem in options.names]
     if options.write_peer:
         options.write_peer.mkdir(parents=True, exist_ok=True)
         for kernel in kernels:
