@@ -207,18 +207,27 @@ __generic<T : IBitAtomicable> __prefix T operator--(__ref Atomic<T> atomic) { re
 __generic<T : IBitAtomicable> __postfix T operator--(__ref Atomic<T> atomic) { return atomic.decrement(); }
 
 /// Adds to what is in device or `groupshared` memory, atomically. `original` gets what was there before.
-void InterlockedAdd<T : IArithmeticAtomicable>(__ref T dest, T value, out T original) { original = __atomicAdd(dest, value); }
+void InterlockedAdd<T : IArithmeticAtomicable>(__ref T dest, T value, out T original)
+{
+    original = __atomicAdd(dest, value);
+}
 void InterlockedAdd<T : IArithmeticAtomicable>(__ref T dest, T value) { __atomicAdd(dest, value); }
 void InterlockedAdd(__ref uint dest, int value) { __atomicAdd(dest, uint(value)); }
 void InterlockedAdd(__ref int dest, uint value) { __atomicAdd(dest, int(value)); }
 
 /// Keeps the lesser of a value and what is in device or `groupshared` memory, atomically. `original` gets what was there before.
-void InterlockedMin<T : IArithmeticAtomicable>(__ref T dest, T value, out T original) { original = __atomicMin(dest, value); }
+void InterlockedMin<T : IArithmeticAtomicable>(__ref T dest, T value, out T original)
+{
+    original = __atomicMin(dest, value);
+}
 void InterlockedMin<T : IArithmeticAtomicable>(__ref T dest, T value) { __atomicMin(dest, value); }
 void InterlockedMin(__ref uint dest, int value) { __atomicMin(dest, uint(value)); }
 
 /// Keeps the greater of a value and what is in device or `groupshared` memory, atomically. `original` gets what was there before.
-void InterlockedMax<T : IArithmeticAtomicable>(__ref T dest, T value, out T original) { original = __atomicMax(dest, value); }
+void InterlockedMax<T : IArithmeticAtomicable>(__ref T dest, T value, out T original)
+{
+    original = __atomicMax(dest, value);
+}
 void InterlockedMax<T : IArithmeticAtomicable>(__ref T dest, T value) { __atomicMax(dest, value); }
 void InterlockedMax(__ref uint dest, int value) { __atomicMax(dest, uint(value)); }
 
@@ -241,7 +250,10 @@ void InterlockedXor(__ref uint dest, int value) { __atomicXor(dest, uint(value))
 void InterlockedXor(__ref int dest, uint value) { __atomicXor(dest, int(value)); }
 
 /// Replaces what is in device or `groupshared` memory, atomically. `original` gets what was there before.
-void InterlockedExchange<T : IAtomicable>(__ref T dest, T value, out T original) { original = __atomicExchange(dest, value); }
+void InterlockedExchange<T : IAtomicable>(__ref T dest, T value, out T original)
+{
+    original = __atomicExchange(dest, value);
+}
 void InterlockedExchange<T : IAtomicable>(__ref T dest, T value) { __atomicExchange(dest, value); }
 void InterlockedExchange(__ref uint dest, int value) { __atomicExchange(dest, uint(value)); }
 void InterlockedExchange(__ref int dest, uint value) { __atomicExchange(dest, int(value)); }
@@ -251,21 +263,36 @@ void InterlockedCompareExchange<T : IAtomicable>(__ref T dest, T compare, T valu
 {
     original = __atomicCompareExchange(dest, compare, value);
 }
-void InterlockedCompareExchange<T : IAtomicable>(__ref T dest, T compare, T value) { __atomicCompareExchange(dest, compare, value); }
+void InterlockedCompareExchange<T : IAtomicable>(__ref T dest, T compare, T value)
+{
+    __atomicCompareExchange(dest, compare, value);
+}
 
 /// Stores a value if the bits in memory are those of `compare`, atomically.
-void InterlockedCompareStore<T : IAtomicable>(__ref T dest, T compare, T value) { __atomicCompareExchange(dest, compare, value); }
-void InterlockedCompareStore(__ref int dest, uint compare, uint value) { __atomicCompareExchange(dest, int(compare), int(value)); }
+void InterlockedCompareStore<T : IAtomicable>(__ref T dest, T compare, T value)
+{
+    __atomicCompareExchange(dest, compare, value);
+}
+void InterlockedCompareStore(__ref int dest, uint compare, uint value)
+{
+    __atomicCompareExchange(dest, int(compare), int(value));
+}
 
 /// Stores a value if the bits in memory are those of `compare`, atomically. `original` gets what was there before.
 void InterlockedCompareExchangeFloatBitwise<T : IAtomicable>(__ref T dest, T compare, T value, out T original)
 {
     original = __atomicCompareExchange(dest, compare, value);
 }
-void InterlockedCompareExchangeFloatBitwise<T : IAtomicable>(__ref T dest, T compare, T value) { __atomicCompareExchange(dest, compare, value); }
+void InterlockedCompareExchangeFloatBitwise<T : IAtomicable>(__ref T dest, T compare, T value)
+{
+    __atomicCompareExchange(dest, compare, value);
+}
 
 /// Stores a value if the bits in memory are those of `compare`, atomically.
-void InterlockedCompareStoreFloatBitwise<T : IAtomicable>(__ref T dest, T compare, T value) { __atomicCompareExchange(dest, compare, value); }
+void InterlockedCompareStoreFloatBitwise<T : IAtomicable>(__ref T dest, T compare, T value)
+{
+    __atomicCompareExchange(dest, compare, value);
+}
 
 /// Completes this thread's earlier accesses to all memory before its later ones.
 void AllMemoryBarrier() { __synchronize(__ordersGroupShared | __ordersDevice); }

@@ -62,10 +62,14 @@
 }
 
 /// A read-only array of `T` in device memory.
-[__builtin(Opaque)] struct StructuredBuffer<T, L : IBufferDataLayout = DefaultDataLayout> : __IndexedBuffer<T>, IArray<T>
+[__builtin(Opaque)] struct StructuredBuffer<T, L : IBufferDataLayout = DefaultDataLayout>
+    : __IndexedBuffer<T>, IArray<T>
 {
     /// The element at an index.
-    __generic<I : __BuiltinIntegerType> __subscript(I index) -> T { [__intrinsic(BufferElement)] [__readonly] [nonmutating] ref; }
+    __generic<I : __BuiltinIntegerType> __subscript(I index) -> T
+    {
+        [__intrinsic(BufferElement)] [__readonly] [nonmutating] ref;
+    }
 
     /// The number of elements.
     int getCount() { return int(__bufferCount(this)); }
@@ -120,13 +124,15 @@ Ptr<T[]> __getStructuredBufferPtr<T, L : IBufferDataLayout>(StructuredBuffer<T, 
 }
 
 /// The value at a pointer whose address is a multiple of `alignment`.
-T loadAligned<int alignment, T, Access access, AddressSpace space, L : IBufferDataLayout>(Ptr<T, access, space, L> pointer)
+T loadAligned<int alignment, T, Access access, AddressSpace space, L : IBufferDataLayout>(
+    Ptr<T, access, space, L> pointer)
 {
     return *pointer;
 }
 
 /// Stores through a pointer whose address is a multiple of `alignment`.
-void storeAligned<int alignment, T, AddressSpace space, L : IBufferDataLayout>(Ptr<T, Access.ReadWrite, space, L> pointer, T value)
+void storeAligned<int alignment, T, AddressSpace space, L : IBufferDataLayout>(
+    Ptr<T, Access.ReadWrite, space, L> pointer, T value)
 {
     *pointer = value;
 }

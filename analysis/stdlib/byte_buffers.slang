@@ -71,88 +71,196 @@
     void Store4Aligned(uint address, uint4 value) { Store<uint4>(address, value); }
 
     /// Adds to the word at a byte offset, atomically. `original` gets what was there before.
-    void InterlockedAdd(uint dest, uint value, out uint original) { original = __atomicAdd(*__bufferElement<uint, This, uint>(this, dest), value); }
+    void InterlockedAdd(uint dest, uint value, out uint original)
+    {
+        original = __atomicAdd(*__bufferElement<uint, This, uint>(this, dest), value);
+    }
     void InterlockedAdd(uint dest, uint value) { __atomicAdd(*__bufferElement<uint, This, uint>(this, dest), value); }
 
     /// Adds to the 64-bit integer at a byte offset, atomically. `original` gets what was there before.
-    void InterlockedAdd64<T : __BuiltinInt64Type>(uint dest, T value, out T original) { original = __atomicAdd(*__bufferElement<T, This, uint>(this, dest), value); }
-    void InterlockedAdd64<T : __BuiltinInt64Type>(uint dest, T value) { __atomicAdd(*__bufferElement<T, This, uint>(this, dest), value); }
-    void InterlockedAdd64(uint dest, int64_t value) { __atomicAdd(*__bufferElement<int64_t, This, uint>(this, dest), value); }
+    void InterlockedAdd64<T : __BuiltinInt64Type>(uint dest, T value, out T original)
+    {
+        original = __atomicAdd(*__bufferElement<T, This, uint>(this, dest), value);
+    }
+    void InterlockedAdd64<T : __BuiltinInt64Type>(uint dest, T value)
+    {
+        __atomicAdd(*__bufferElement<T, This, uint>(this, dest), value);
+    }
+    void InterlockedAdd64(uint dest, int64_t value)
+    {
+        __atomicAdd(*__bufferElement<int64_t, This, uint>(this, dest), value);
+    }
 
     /// Adds to the `uint64_t` at a byte offset, atomically, and gives what was there before.
-    uint64_t InterlockedAddU64(uint dest, uint64_t value) { return __atomicAdd(*__bufferElement<uint64_t, This, uint>(this, dest), value); }
+    uint64_t InterlockedAddU64(uint dest, uint64_t value)
+    {
+        return __atomicAdd(*__bufferElement<uint64_t, This, uint>(this, dest), value);
+    }
 
     /// Keeps the lesser of a value and the word at a byte offset, atomically. `original` gets what was there before.
-    void InterlockedMin(uint dest, uint value, out uint original) { original = __atomicMin(*__bufferElement<uint, This, uint>(this, dest), value); }
+    void InterlockedMin(uint dest, uint value, out uint original)
+    {
+        original = __atomicMin(*__bufferElement<uint, This, uint>(this, dest), value);
+    }
     void InterlockedMin(uint dest, uint value) { __atomicMin(*__bufferElement<uint, This, uint>(this, dest), value); }
 
     /// Keeps the lesser of a value and the 64-bit integer at a byte offset, atomically. `original` gets what was there before.
-    void InterlockedMin64<T : __BuiltinInt64Type>(uint dest, T value, out T original) { original = __atomicMin(*__bufferElement<T, This, uint>(this, dest), value); }
-    void InterlockedMin64<T : __BuiltinInt64Type>(uint dest, T value) { __atomicMin(*__bufferElement<T, This, uint>(this, dest), value); }
-    void InterlockedMin64(uint dest, int64_t value) { __atomicMin(*__bufferElement<int64_t, This, uint>(this, dest), value); }
+    void InterlockedMin64<T : __BuiltinInt64Type>(uint dest, T value, out T original)
+    {
+        original = __atomicMin(*__bufferElement<T, This, uint>(this, dest), value);
+    }
+    void InterlockedMin64<T : __BuiltinInt64Type>(uint dest, T value)
+    {
+        __atomicMin(*__bufferElement<T, This, uint>(this, dest), value);
+    }
+    void InterlockedMin64(uint dest, int64_t value)
+    {
+        __atomicMin(*__bufferElement<int64_t, This, uint>(this, dest), value);
+    }
 
     /// Keeps the lesser of a value and the `uint64_t` at a byte offset, atomically, and gives what was there before.
-    uint64_t InterlockedMinU64(uint dest, uint64_t value) { return __atomicMin(*__bufferElement<uint64_t, This, uint>(this, dest), value); }
+    uint64_t InterlockedMinU64(uint dest, uint64_t value)
+    {
+        return __atomicMin(*__bufferElement<uint64_t, This, uint>(this, dest), value);
+    }
 
     /// Keeps the greater of a value and the word at a byte offset, atomically. `original` gets what was there before.
-    void InterlockedMax(uint dest, uint value, out uint original) { original = __atomicMax(*__bufferElement<uint, This, uint>(this, dest), value); }
+    void InterlockedMax(uint dest, uint value, out uint original)
+    {
+        original = __atomicMax(*__bufferElement<uint, This, uint>(this, dest), value);
+    }
     void InterlockedMax(uint dest, uint value) { __atomicMax(*__bufferElement<uint, This, uint>(this, dest), value); }
 
     /// Keeps the greater of a value and the 64-bit integer at a byte offset, atomically. `original` gets what was there before.
-    void InterlockedMax64<T : __BuiltinInt64Type>(uint dest, T value, out T original) { original = __atomicMax(*__bufferElement<T, This, uint>(this, dest), value); }
-    void InterlockedMax64<T : __BuiltinInt64Type>(uint dest, T value) { __atomicMax(*__bufferElement<T, This, uint>(this, dest), value); }
-    void InterlockedMax64(uint dest, int64_t value) { __atomicMax(*__bufferElement<int64_t, This, uint>(this, dest), value); }
+    void InterlockedMax64<T : __BuiltinInt64Type>(uint dest, T value, out T original)
+    {
+        original = __atomicMax(*__bufferElement<T, This, uint>(this, dest), value);
+    }
+    void InterlockedMax64<T : __BuiltinInt64Type>(uint dest, T value)
+    {
+        __atomicMax(*__bufferElement<T, This, uint>(this, dest), value);
+    }
+    void InterlockedMax64(uint dest, int64_t value)
+    {
+        __atomicMax(*__bufferElement<int64_t, This, uint>(this, dest), value);
+    }
 
     /// Keeps the greater of a value and the `uint64_t` at a byte offset, atomically, and gives what was there before.
-    uint64_t InterlockedMaxU64(uint dest, uint64_t value) { return __atomicMax(*__bufferElement<uint64_t, This, uint>(this, dest), value); }
+    uint64_t InterlockedMaxU64(uint dest, uint64_t value)
+    {
+        return __atomicMax(*__bufferElement<uint64_t, This, uint>(this, dest), value);
+    }
 
     /// Applies `&` to the word at a byte offset, atomically. `original` gets what was there before.
-    void InterlockedAnd(uint dest, uint value, out uint original) { original = __atomicAnd(*__bufferElement<uint, This, uint>(this, dest), value); }
+    void InterlockedAnd(uint dest, uint value, out uint original)
+    {
+        original = __atomicAnd(*__bufferElement<uint, This, uint>(this, dest), value);
+    }
     void InterlockedAnd(uint dest, uint value) { __atomicAnd(*__bufferElement<uint, This, uint>(this, dest), value); }
 
     /// Applies `&` to the 64-bit integer at a byte offset, atomically. `original` gets what was there before.
-    void InterlockedAnd64<T : __BuiltinInt64Type>(uint dest, T value, out T original) { original = __atomicAnd(*__bufferElement<T, This, uint>(this, dest), value); }
-    void InterlockedAnd64<T : __BuiltinInt64Type>(uint dest, T value) { __atomicAnd(*__bufferElement<T, This, uint>(this, dest), value); }
-    void InterlockedAnd64(uint dest, int64_t value) { __atomicAnd(*__bufferElement<int64_t, This, uint>(this, dest), value); }
+    void InterlockedAnd64<T : __BuiltinInt64Type>(uint dest, T value, out T original)
+    {
+        original = __atomicAnd(*__bufferElement<T, This, uint>(this, dest), value);
+    }
+    void InterlockedAnd64<T : __BuiltinInt64Type>(uint dest, T value)
+    {
+        __atomicAnd(*__bufferElement<T, This, uint>(this, dest), value);
+    }
+    void InterlockedAnd64(uint dest, int64_t value)
+    {
+        __atomicAnd(*__bufferElement<int64_t, This, uint>(this, dest), value);
+    }
 
     /// Applies `&` to the `uint64_t` at a byte offset, atomically, and gives what was there before.
-    uint64_t InterlockedAndU64(uint dest, uint64_t value) { return __atomicAnd(*__bufferElement<uint64_t, This, uint>(this, dest), value); }
+    uint64_t InterlockedAndU64(uint dest, uint64_t value)
+    {
+        return __atomicAnd(*__bufferElement<uint64_t, This, uint>(this, dest), value);
+    }
 
     /// Applies `|` to the word at a byte offset, atomically. `original` gets what was there before.
-    void InterlockedOr(uint dest, uint value, out uint original) { original = __atomicOr(*__bufferElement<uint, This, uint>(this, dest), value); }
+    void InterlockedOr(uint dest, uint value, out uint original)
+    {
+        original = __atomicOr(*__bufferElement<uint, This, uint>(this, dest), value);
+    }
     void InterlockedOr(uint dest, uint value) { __atomicOr(*__bufferElement<uint, This, uint>(this, dest), value); }
 
     /// Applies `|` to the 64-bit integer at a byte offset, atomically. `original` gets what was there before.
-    void InterlockedOr64<T : __BuiltinInt64Type>(uint dest, T value, out T original) { original = __atomicOr(*__bufferElement<T, This, uint>(this, dest), value); }
-    void InterlockedOr64<T : __BuiltinInt64Type>(uint dest, T value) { __atomicOr(*__bufferElement<T, This, uint>(this, dest), value); }
-    void InterlockedOr64(uint dest, int64_t value) { __atomicOr(*__bufferElement<int64_t, This, uint>(this, dest), value); }
+    void InterlockedOr64<T : __BuiltinInt64Type>(uint dest, T value, out T original)
+    {
+        original = __atomicOr(*__bufferElement<T, This, uint>(this, dest), value);
+    }
+    void InterlockedOr64<T : __BuiltinInt64Type>(uint dest, T value)
+    {
+        __atomicOr(*__bufferElement<T, This, uint>(this, dest), value);
+    }
+    void InterlockedOr64(uint dest, int64_t value)
+    {
+        __atomicOr(*__bufferElement<int64_t, This, uint>(this, dest), value);
+    }
 
     /// Applies `|` to the `uint64_t` at a byte offset, atomically, and gives what was there before.
-    uint64_t InterlockedOrU64(uint dest, uint64_t value) { return __atomicOr(*__bufferElement<uint64_t, This, uint>(this, dest), value); }
+    uint64_t InterlockedOrU64(uint dest, uint64_t value)
+    {
+        return __atomicOr(*__bufferElement<uint64_t, This, uint>(this, dest), value);
+    }
 
     /// Applies `^` to the word at a byte offset, atomically. `original` gets what was there before.
-    void InterlockedXor(uint dest, uint value, out uint original) { original = __atomicXor(*__bufferElement<uint, This, uint>(this, dest), value); }
+    void InterlockedXor(uint dest, uint value, out uint original)
+    {
+        original = __atomicXor(*__bufferElement<uint, This, uint>(this, dest), value);
+    }
     void InterlockedXor(uint dest, uint value) { __atomicXor(*__bufferElement<uint, This, uint>(this, dest), value); }
 
     /// Applies `^` to the 64-bit integer at a byte offset, atomically. `original` gets what was there before.
-    void InterlockedXor64<T : __BuiltinInt64Type>(uint dest, T value, out T original) { original = __atomicXor(*__bufferElement<T, This, uint>(this, dest), value); }
-    void InterlockedXor64<T : __BuiltinInt64Type>(uint dest, T value) { __atomicXor(*__bufferElement<T, This, uint>(this, dest), value); }
-    void InterlockedXor64(uint dest, int64_t value) { __atomicXor(*__bufferElement<int64_t, This, uint>(this, dest), value); }
+    void InterlockedXor64<T : __BuiltinInt64Type>(uint dest, T value, out T original)
+    {
+        original = __atomicXor(*__bufferElement<T, This, uint>(this, dest), value);
+    }
+    void InterlockedXor64<T : __BuiltinInt64Type>(uint dest, T value)
+    {
+        __atomicXor(*__bufferElement<T, This, uint>(this, dest), value);
+    }
+    void InterlockedXor64(uint dest, int64_t value)
+    {
+        __atomicXor(*__bufferElement<int64_t, This, uint>(this, dest), value);
+    }
 
     /// Applies `^` to the `uint64_t` at a byte offset, atomically, and gives what was there before.
-    uint64_t InterlockedXorU64(uint dest, uint64_t value) { return __atomicXor(*__bufferElement<uint64_t, This, uint>(this, dest), value); }
+    uint64_t InterlockedXorU64(uint dest, uint64_t value)
+    {
+        return __atomicXor(*__bufferElement<uint64_t, This, uint>(this, dest), value);
+    }
 
     /// Replaces the word at a byte offset, atomically. `original` gets what was there before.
-    void InterlockedExchange(uint dest, uint value, out uint original) { original = __atomicExchange(*__bufferElement<uint, This, uint>(this, dest), value); }
-    void InterlockedExchange(uint dest, uint value) { __atomicExchange(*__bufferElement<uint, This, uint>(this, dest), value); }
+    void InterlockedExchange(uint dest, uint value, out uint original)
+    {
+        original = __atomicExchange(*__bufferElement<uint, This, uint>(this, dest), value);
+    }
+    void InterlockedExchange(uint dest, uint value)
+    {
+        __atomicExchange(*__bufferElement<uint, This, uint>(this, dest), value);
+    }
 
     /// Replaces the 64-bit integer at a byte offset, atomically. `original` gets what was there before.
-    void InterlockedExchange64<T : __BuiltinInt64Type>(uint dest, T value, out T original) { original = __atomicExchange(*__bufferElement<T, This, uint>(this, dest), value); }
-    void InterlockedExchange64<T : __BuiltinInt64Type>(uint dest, T value) { __atomicExchange(*__bufferElement<T, This, uint>(this, dest), value); }
-    void InterlockedExchange64(uint dest, int64_t value) { __atomicExchange(*__bufferElement<int64_t, This, uint>(this, dest), value); }
+    void InterlockedExchange64<T : __BuiltinInt64Type>(uint dest, T value, out T original)
+    {
+        original = __atomicExchange(*__bufferElement<T, This, uint>(this, dest), value);
+    }
+    void InterlockedExchange64<T : __BuiltinInt64Type>(uint dest, T value)
+    {
+        __atomicExchange(*__bufferElement<T, This, uint>(this, dest), value);
+    }
+    void InterlockedExchange64(uint dest, int64_t value)
+    {
+        __atomicExchange(*__bufferElement<int64_t, This, uint>(this, dest), value);
+    }
 
     /// Replaces the `uint64_t` at a byte offset, atomically, and gives what was there before.
-    uint64_t InterlockedExchangeU64(uint dest, uint64_t value) { return __atomicExchange(*__bufferElement<uint64_t, This, uint>(this, dest), value); }
+    uint64_t InterlockedExchangeU64(uint dest, uint64_t value)
+    {
+        return __atomicExchange(*__bufferElement<uint64_t, This, uint>(this, dest), value);
+    }
 
     /// Adds to the `float` at a byte offset, atomically. `original` gets what was there before.
     void InterlockedAddF32(uint dest, float value, out float original)
@@ -167,7 +275,8 @@
             do
             {
                 expected = seen;
-                seen = __atomicCompareExchange(*__bufferElement<uint, This, uint>(this, dest), expected, asuint(asfloat(expected) + value));
+                seen = __atomicCompareExchange(*__bufferElement<uint, This, uint>(this, dest), expected,
+                                               asuint(asfloat(expected) + value));
             } while (seen != expected);
             original = asfloat(seen);
             return;
@@ -178,16 +287,34 @@
     void InterlockedAddF32(uint dest, float value) { float original; InterlockedAddF32(dest, value, original); }
 
     /// Adds to the `double` at a byte offset, atomically. `original` gets what was there before.
-    void InterlockedAddF64(uint dest, double value, out double original) { original = __atomicAdd(*__bufferElement<double, This, uint>(this, dest), value); }
-    void InterlockedAddF64(uint dest, double value) { __atomicAdd(*__bufferElement<double, This, uint>(this, dest), value); }
+    void InterlockedAddF64(uint dest, double value, out double original)
+    {
+        original = __atomicAdd(*__bufferElement<double, This, uint>(this, dest), value);
+    }
+    void InterlockedAddF64(uint dest, double value)
+    {
+        __atomicAdd(*__bufferElement<double, This, uint>(this, dest), value);
+    }
 
     /// Adds to the `int64_t` at a byte offset, atomically. `original` gets what was there before.
-    void InterlockedAddI64(uint dest, int64_t value, out int64_t original) { original = __atomicAdd(*__bufferElement<int64_t, This, uint>(this, dest), value); }
-    void InterlockedAddI64(uint dest, int64_t value) { __atomicAdd(*__bufferElement<int64_t, This, uint>(this, dest), value); }
+    void InterlockedAddI64(uint dest, int64_t value, out int64_t original)
+    {
+        original = __atomicAdd(*__bufferElement<int64_t, This, uint>(this, dest), value);
+    }
+    void InterlockedAddI64(uint dest, int64_t value)
+    {
+        __atomicAdd(*__bufferElement<int64_t, This, uint>(this, dest), value);
+    }
 
     /// Replaces the `float` at a byte offset, atomically. `original` gets what was there before.
-    void InterlockedExchangeFloat(uint dest, float value, out float original) { original = __atomicExchange(*__bufferElement<float, This, uint>(this, dest), value); }
-    void InterlockedExchangeFloat(uint dest, float value) { __atomicExchange(*__bufferElement<float, This, uint>(this, dest), value); }
+    void InterlockedExchangeFloat(uint dest, float value, out float original)
+    {
+        original = __atomicExchange(*__bufferElement<float, This, uint>(this, dest), value);
+    }
+    void InterlockedExchangeFloat(uint dest, float value)
+    {
+        __atomicExchange(*__bufferElement<float, This, uint>(this, dest), value);
+    }
 
     /// Stores a value at a byte offset if the bits there are those of `compare`, atomically. `original` gets what was there.
     void InterlockedCompareExchange(uint dest, uint compare, uint value, out uint original)

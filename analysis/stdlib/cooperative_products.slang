@@ -6,7 +6,8 @@ enum CoopVecMatrixLayout { RowMajor, ColumnMajor, InferencingOptimal, TrainingOp
 /// How stored numbers are to be read.
 enum CoopVecComponentType
 {
-    FloatE4M3, FloatE5M2, Float16, Float32, Float64, SignedInt8, SignedInt16, SignedInt32, SignedInt64, SignedInt8Packed,
+    FloatE4M3, FloatE5M2, Float16, Float32, Float64, SignedInt8, SignedInt16, SignedInt32, SignedInt64,
+    SignedInt8Packed,
     UnsignedInt8, UnsignedInt16, UnsignedInt32, UnsignedInt64, UnsignedInt8Packed
 }
 
@@ -15,7 +16,8 @@ CoopVec<T, M> coopVecMatMul<T : __BuiltinArithmeticType, let M : int, let K : in
     CoopVec<U, K> input, CoopVecComponentType inputType, B weights, int weightsOffset, CoopVecComponentType matrixType,
     CoopVecMatrixLayout layout, bool transpose, uint stride)
 {
-    return __coopProduct<T, M>(input, inputType, K, __Buffered(__bytesOf(weights)), weightsOffset, matrixType, layout, transpose, stride);
+    return __coopProduct<T, M>(input, inputType, K, __Buffered(__bytesOf(weights)), weightsOffset, matrixType, layout,
+                               transpose, stride);
 }
 /// A matrix in memory times a vector.
 CoopVec<T, M> coopVecMatMul<T : __BuiltinArithmeticType, let M : int, let K : int, U : __BuiltinArithmeticType>(
@@ -26,11 +28,13 @@ CoopVec<T, M> coopVecMatMul<T : __BuiltinArithmeticType, let M : int, let K : in
 }
 
 /// A matrix in memory times a vector of packed bytes.
-CoopVec<T, M> coopVecMatMulPacked<T : __BuiltinArithmeticType, let M : int, let K : int, U : __BuiltinArithmeticType, B>(
-    CoopVec<U, K> input, CoopVecComponentType inputType, int k, B weights, int weightsOffset, CoopVecComponentType matrixType,
-    CoopVecMatrixLayout layout, bool transpose, uint stride)
+CoopVec<T, M>
+    coopVecMatMulPacked<T : __BuiltinArithmeticType, let M : int, let K : int, U : __BuiltinArithmeticType, B>(
+        CoopVec<U, K> input, CoopVecComponentType inputType, int k, B weights, int weightsOffset,
+        CoopVecComponentType matrixType, CoopVecMatrixLayout layout, bool transpose, uint stride)
 {
-    return __coopProduct<T, M>(input, inputType, k, __Buffered(__bytesOf(weights)), weightsOffset, matrixType, layout, transpose, stride);
+    return __coopProduct<T, M>(input, inputType, k, __Buffered(__bytesOf(weights)), weightsOffset, matrixType, layout,
+                               transpose, stride);
 }
 /// A matrix in memory times a vector of packed bytes.
 CoopVec<T, M> coopVecMatMulPacked<T : __BuiltinArithmeticType, let M : int, let K : int, U : __BuiltinArithmeticType>(
@@ -41,11 +45,14 @@ CoopVec<T, M> coopVecMatMulPacked<T : __BuiltinArithmeticType, let M : int, let 
 }
 
 /// A matrix in memory times a vector, plus a bias.
-CoopVec<T, M> coopVecMatMulAdd<T : __BuiltinArithmeticType, let M : int, let K : int, U : __BuiltinArithmeticType, B, C>(
-    CoopVec<U, K> input, CoopVecComponentType inputType, B weights, int weightsOffset, CoopVecComponentType matrixType,
-    C bias, int biasOffset, CoopVecComponentType biasType, CoopVecMatrixLayout layout, bool transpose, uint stride)
+CoopVec<T, M>
+    coopVecMatMulAdd<T : __BuiltinArithmeticType, let M : int, let K : int, U : __BuiltinArithmeticType, B, C>(
+        CoopVec<U, K> input, CoopVecComponentType inputType, B weights, int weightsOffset,
+        CoopVecComponentType matrixType, C bias, int biasOffset, CoopVecComponentType biasType,
+        CoopVecMatrixLayout layout, bool transpose, uint stride)
 {
-    return __coopProduct<T, M>(input, inputType, K, __Buffered(__bytesOf(weights)), weightsOffset, matrixType, layout, transpose, stride) +
+    return __coopProduct<T, M>(input, inputType, K, __Buffered(__bytesOf(weights)), weightsOffset, matrixType, layout,
+                               transpose, stride) +
         __coopBias<T, M>(__Buffered(__bytesOf(bias)), biasOffset, biasType);
 }
 /// A matrix in memory times a vector, plus a bias.
@@ -58,17 +65,21 @@ CoopVec<T, M> coopVecMatMulAdd<T : __BuiltinArithmeticType, let M : int, let K :
 }
 
 /// A matrix in memory times a vector of packed bytes, plus a bias.
-CoopVec<T, M> coopVecMatMulAddPacked<T : __BuiltinArithmeticType, let M : int, let K : int, U : __BuiltinArithmeticType, B, C>(
-    CoopVec<U, K> input, CoopVecComponentType inputType, int k, B weights, int weightsOffset, CoopVecComponentType matrixType,
-    C bias, int biasOffset, CoopVecComponentType biasType, CoopVecMatrixLayout layout, bool transpose, uint stride)
+CoopVec<T, M>
+    coopVecMatMulAddPacked<T : __BuiltinArithmeticType, let M : int, let K : int, U : __BuiltinArithmeticType, B, C>(
+        CoopVec<U, K> input, CoopVecComponentType inputType, int k, B weights, int weightsOffset,
+        CoopVecComponentType matrixType, C bias, int biasOffset, CoopVecComponentType biasType,
+        CoopVecMatrixLayout layout, bool transpose, uint stride)
 {
-    return __coopProduct<T, M>(input, inputType, k, __Buffered(__bytesOf(weights)), weightsOffset, matrixType, layout, transpose, stride) +
+    return __coopProduct<T, M>(input, inputType, k, __Buffered(__bytesOf(weights)), weightsOffset, matrixType, layout,
+                               transpose, stride) +
         __coopBias<T, M>(__Buffered(__bytesOf(bias)), biasOffset, biasType);
 }
 /// A matrix in memory times a vector of packed bytes, plus a bias.
-CoopVec<T, M> coopVecMatMulAddPacked<T : __BuiltinArithmeticType, let M : int, let K : int, U : __BuiltinArithmeticType>(
-    CoopVec<U, K> input, CoopVecComponentType inputType, int k, void* weights, CoopVecComponentType matrixType,
-    void* bias, CoopVecComponentType biasType, CoopVecMatrixLayout layout, bool transpose, uint stride)
+CoopVec<T, M>
+    coopVecMatMulAddPacked<T : __BuiltinArithmeticType, let M : int, let K : int, U : __BuiltinArithmeticType>(
+        CoopVec<U, K> input, CoopVecComponentType inputType, int k, void* weights, CoopVecComponentType matrixType,
+        void* bias, CoopVecComponentType biasType, CoopVecMatrixLayout layout, bool transpose, uint stride)
 {
     return __coopProduct<T, M>(input, inputType, k, __Addressed(weights), 0, matrixType, layout, transpose, stride) +
         __coopBias<T, M>(__Addressed(bias), 0, biasType);
@@ -76,13 +87,15 @@ CoopVec<T, M> coopVecMatMulAddPacked<T : __BuiltinArithmeticType, let M : int, l
 
 /// Adds the outer product of two vectors to a matrix in memory.
 void coopVecOuterProductAccumulate<T : __BuiltinArithmeticType, let M : int, let N : int, B>(
-    CoopVec<T, M> a, CoopVec<T, N> b, B weights, int weightsOffset, uint stride, CoopVecMatrixLayout layout, CoopVecComponentType matrixType)
+    CoopVec<T, M> a, CoopVec<T, N> b, B weights, int weightsOffset, uint stride, CoopVecMatrixLayout layout,
+    CoopVecComponentType matrixType)
 {
     __coopAccumulate(a, b, __Buffered(__bytesOf(weights)), weightsOffset, stride, layout, matrixType);
 }
 /// Adds the outer product of two vectors to a matrix in memory.
 void coopVecOuterProductAccumulate<T : __BuiltinArithmeticType, let M : int, let N : int>(
-    CoopVec<T, M> a, CoopVec<T, N> b, void* weights, uint stride, CoopVecMatrixLayout layout, CoopVecComponentType matrixType)
+    CoopVec<T, M> a, CoopVec<T, N> b, void* weights, uint stride, CoopVecMatrixLayout layout,
+    CoopVecComponentType matrixType)
 {
     __coopAccumulate(a, b, __Addressed(weights), 0, stride, layout, matrixType);
 }
@@ -131,7 +144,8 @@ void __coopAccumulate<T : __BuiltinArithmeticType, let N : int, B : __IBytes>(Co
 }
 
 void __coopAccumulate<T : __BuiltinArithmeticType, let M : int, let N : int, B : __IBytes>(
-    CoopVec<T, M> a, CoopVec<T, N> b, B sums, int start, uint stride, CoopVecMatrixLayout layout, CoopVecComponentType type)
+    CoopVec<T, M> a, CoopVec<T, N> b, B sums, int start, uint stride, CoopVecMatrixLayout layout,
+    CoopVecComponentType type)
 {
     __target_switch
     {
@@ -197,9 +211,10 @@ double __coopInput<U : __BuiltinArithmeticType, let K : int>(CoopVec<U, K> input
     }
 }
 
-CoopVec<T, M> __coopProduct<T : __BuiltinArithmeticType, let M : int, let K : int, U : __BuiltinArithmeticType, B : __IBytes>(
-    CoopVec<U, K> input, CoopVecComponentType inputType, int k, B weights, int start, CoopVecComponentType matrixType,
-    CoopVecMatrixLayout layout, bool transpose, uint stride)
+CoopVec<T, M>
+    __coopProduct<T : __BuiltinArithmeticType, let M : int, let K : int, U : __BuiltinArithmeticType, B : __IBytes>(
+        CoopVec<U, K> input, CoopVecComponentType inputType, int k, B weights, int start,
+        CoopVecComponentType matrixType, CoopVecMatrixLayout layout, bool transpose, uint stride)
 {
     __target_switch
     {
@@ -221,7 +236,8 @@ CoopVec<T, M> __coopProduct<T : __BuiltinArithmeticType, let M : int, let K : in
     }
 }
 
-CoopVec<T, M> __coopBias<T : __BuiltinArithmeticType, let M : int, B : __IBytes>(B bias, int start, CoopVecComponentType type)
+CoopVec<T, M> __coopBias<T : __BuiltinArithmeticType, let M : int, B : __IBytes>(B bias, int start,
+                                                                                 CoopVecComponentType type)
 {
     CoopVec<T, M> result;
     for (int row = 0; row < M; row++)
@@ -233,32 +249,34 @@ extension<T : __BuiltinArithmeticType, let N : int> CoopVec<T, N>
 {
     /// Adds a matrix in memory times a vector.
     [mutating] void matMulAccum<U : __BuiltinArithmeticType, let K : int, B>(
-        CoopVec<U, K> input, CoopVecComponentType inputType, B weights, int weightsOffset, CoopVecComponentType matrixType,
-        CoopVecMatrixLayout layout, bool transpose, uint stride)
+        CoopVec<U, K> input, CoopVecComponentType inputType, B weights, int weightsOffset,
+        CoopVecComponentType matrixType, CoopVecMatrixLayout layout, bool transpose, uint stride)
     {
         this = this + coopVecMatMul<T, N>(input, inputType, weights, weightsOffset, matrixType,
             layout, transpose, stride);
     }
     /// Adds a matrix in memory times a vector.
     [mutating] void matMulAccumPacked<U : __BuiltinArithmeticType, let K : int, B>(
-        CoopVec<U, K> input, CoopVecComponentType inputType, int k, B weights, int weightsOffset, CoopVecComponentType matrixType,
-        CoopVecMatrixLayout layout, bool transpose, uint stride)
+        CoopVec<U, K> input, CoopVecComponentType inputType, int k, B weights, int weightsOffset,
+        CoopVecComponentType matrixType, CoopVecMatrixLayout layout, bool transpose, uint stride)
     {
         this = this + coopVecMatMulPacked<T, N>(input, inputType, k, weights, weightsOffset, matrixType,
             layout, transpose, stride);
     }
     /// Adds a matrix in memory times a vector, and a bias.
     [mutating] void matMulAddAccum<U : __BuiltinArithmeticType, let K : int, B, C>(
-        CoopVec<U, K> input, CoopVecComponentType inputType, B weights, int weightsOffset, CoopVecComponentType matrixType,
-        C bias, int biasOffset, CoopVecComponentType biasType, CoopVecMatrixLayout layout, bool transpose, uint stride)
+        CoopVec<U, K> input, CoopVecComponentType inputType, B weights, int weightsOffset,
+        CoopVecComponentType matrixType, C bias, int biasOffset, CoopVecComponentType biasType,
+        CoopVecMatrixLayout layout, bool transpose, uint stride)
     {
         this = this + coopVecMatMulAdd<T, N>(input, inputType, weights, weightsOffset, matrixType,
             bias, biasOffset, biasType, layout, transpose, stride);
     }
     /// Adds a matrix in memory times a vector, and a bias.
     [mutating] void matMulAddAccumPacked<U : __BuiltinArithmeticType, let K : int, B, C>(
-        CoopVec<U, K> input, CoopVecComponentType inputType, int k, B weights, int weightsOffset, CoopVecComponentType matrixType,
-        C bias, int biasOffset, CoopVecComponentType biasType, CoopVecMatrixLayout layout, bool transpose, uint stride)
+        CoopVec<U, K> input, CoopVecComponentType inputType, int k, B weights, int weightsOffset,
+        CoopVecComponentType matrixType, C bias, int biasOffset, CoopVecComponentType biasType,
+        CoopVecMatrixLayout layout, bool transpose, uint stride)
     {
         this = this + coopVecMatMulAddPacked<T, N>(input, inputType, k, weights, weightsOffset, matrixType,
             bias, biasOffset, biasType, layout, transpose, stride);

@@ -137,7 +137,8 @@ interface IFunc<TR, each TP> : IMutatingFunc<TR, expand each TP>
 }
 
 /// Something whose call is differentiable, and may change it.
-interface IDifferentiableMutatingFunc<TR : IDifferentiable, each TP : IDifferentiable> : IMutatingFunc<TR, expand each TP>
+interface IDifferentiableMutatingFunc<TR : IDifferentiable, each TP : IDifferentiable>
+    : IMutatingFunc<TR, expand each TP>
 {
     [Differentiable] [mutating] TR operator()(expand each TP p);
 }

@@ -4,7 +4,10 @@
 [OverloadRank(-3)] __generic<T> T operator+(T a, T b) where T : IArithmetic { return a.add(b); }
 
 /// Calls `add`.
-[Differentiable] [OverloadRank(-2)] __generic<T> T operator+(T a, T b) where T : IDifferentiableArithmetic { return a.add(b); }
+[Differentiable] [OverloadRank(-2)] __generic<T> T operator+(T a, T b) where T : IDifferentiableArithmetic
+{
+    return a.add(b);
+}
 
 /// Calls `add`.
 [Differentiable] [OverloadRank(-1)] __generic<T> T operator+(T a, T b) where T : IFloat { return a.add(b); }
@@ -19,10 +22,16 @@ __generic<T : IArithmetic> __prefix T operator+(T a) { return a; }
 [OverloadRank(-3)] __generic<T> __prefix T operator-(T a) where T : IArithmetic { return a.neg(); }
 
 /// Calls `sub`.
-[Differentiable] [OverloadRank(-2)] __generic<T> T operator-(T a, T b) where T : IDifferentiableArithmetic { return a.sub(b); }
+[Differentiable] [OverloadRank(-2)] __generic<T> T operator-(T a, T b) where T : IDifferentiableArithmetic
+{
+    return a.sub(b);
+}
 
 /// Calls `neg`.
-[Differentiable] [OverloadRank(-2)] __generic<T> __prefix T operator-(T a) where T : IDifferentiableArithmetic { return a.neg(); }
+[Differentiable] [OverloadRank(-2)] __generic<T> __prefix T operator-(T a) where T : IDifferentiableArithmetic
+{
+    return a.neg();
+}
 
 /// Calls `sub`.
 [Differentiable] [OverloadRank(-1)] __generic<T> T operator-(T a, T b) where T : IFloat { return a.sub(b); }
@@ -34,7 +43,10 @@ __generic<T : IArithmetic> __prefix T operator+(T a) { return a; }
 [OverloadRank(-3)] __generic<T> T operator*(T a, T b) where T : IArithmetic { return a.mul(b); }
 
 /// Calls `mul`.
-[Differentiable] [OverloadRank(-2)] __generic<T> T operator*(T a, T b) where T : IDifferentiableArithmetic { return a.mul(b); }
+[Differentiable] [OverloadRank(-2)] __generic<T> T operator*(T a, T b) where T : IDifferentiableArithmetic
+{
+    return a.mul(b);
+}
 
 /// Calls `mul`.
 [Differentiable] [OverloadRank(-1)] __generic<T> T operator*(T a, T b) where T : IFloat { return a.mul(b); }
@@ -43,7 +55,10 @@ __generic<T : IArithmetic> __prefix T operator+(T a) { return a; }
 [OverloadRank(-3)] __generic<T> T operator/(T a, T b) where T : IArithmetic { return a.div(b); }
 
 /// Calls `div`.
-[Differentiable] [OverloadRank(-2)] __generic<T> T operator/(T a, T b) where T : IDifferentiableArithmetic { return a.div(b); }
+[Differentiable] [OverloadRank(-2)] __generic<T> T operator/(T a, T b) where T : IDifferentiableArithmetic
+{
+    return a.div(b);
+}
 
 /// Calls `div`.
 [Differentiable] [OverloadRank(-1)] __generic<T> T operator/(T a, T b) where T : IFloat { return a.div(b); }
@@ -114,9 +129,12 @@ __generic<T> bool operator!=(__none_t a, Optional<T> b) { return b.hasValue; }
 /// `ifTrue` where the condition holds, else `ifFalse`. Both are evaluated.
 [Differentiable] [__inline(Select)] T select<T>(bool condition, T ifTrue, T ifFalse);
 /// For each element, `ifTrue` where the condition holds, else `ifFalse`.
-[Differentiable] [__inline(Select)] vector<T, N> select<T, let N : int>(vector<bool, N> condition, vector<T, N> ifTrue, vector<T, N> ifFalse);
+[Differentiable] [__inline(Select)]
+vector<T, N> select<T, let N : int>(vector<bool, N> condition, vector<T, N> ifTrue, vector<T, N> ifFalse);
 /// For each element, `ifTrue` where the condition holds, else `ifFalse`.
-[Differentiable] [__inline(Select)] matrix<T, R, C> select<T, let R : int, let C : int>(matrix<bool, R, C> condition, matrix<T, R, C> ifTrue, matrix<T, R, C> ifFalse);
+[Differentiable] [__inline(Select)]
+matrix<T, R, C> select<T, let R : int, let C : int>(matrix<bool, R, C> condition, matrix<T, R, C> ifTrue,
+                                                    matrix<T, R, C> ifFalse);
 
 /// Elementwise logical and. Both operands are evaluated.
 bool and(bool a, bool b) { return a & b; }

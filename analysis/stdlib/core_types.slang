@@ -48,7 +48,8 @@ extension<each T : IComparable> Tuple<T> : IComparable
     bool lessThan(This other)
     {
         int order = 0;
-        expand order = order != 0 ? order : (each this).lessThan(each other) ? -1 : (each this).equals(each other) ? 0 : 1;
+        expand order = order != 0 ? order : (each this).lessThan(each other) ? -1 : (each this).equals(each other) ? 0
+            : 1;
         return order < 0;
     }
 

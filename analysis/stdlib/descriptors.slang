@@ -26,7 +26,10 @@ interface IOpaqueDescriptor
     __init(uint2 handleValue) { __bits = handleValue; }
     __init(uint64_t handleValue) { __bits = bit_cast<uint2>(handleValue); }
     bool equals(This other) { return all(__bits == other.__bits); }
-    bool lessThan(This other) { return __bits.y == other.__bits.y ? __bits.x < other.__bits.x : __bits.y < other.__bits.y; }
+    bool lessThan(This other)
+    {
+        return __bits.y == other.__bits.y ? __bits.x < other.__bits.x : __bits.y < other.__bits.y;
+    }
     bool lessThanOrEquals(This other) { return !other.lessThan(this); }
     /// The resource.
     T __target() { return getDescriptorFromHandle(this); }
@@ -39,16 +42,24 @@ extension<let N : int> vector<uint, N>
 {
     __init<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) { this = __convert<This>(handle.__bits); }
 }
-extension uint64_t { __init<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) { this = bit_cast<uint64_t>(handle.__bits); } }
+extension uint64_t
+{
+    __init<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) { this = bit_cast<uint64_t>(handle.__bits); }
+}
 
 /// The same handle, marked as one that may differ between threads.
-DescriptorHandle<T> nonuniform<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) { return NonUniformResourceIndex(handle); }
+DescriptorHandle<T> nonuniform<T : IOpaqueDescriptor>(DescriptorHandle<T> handle)
+{
+    return NonUniformResourceIndex(handle);
+}
 
 /// How descriptors are arranged for bindless access on Vulkan.
 enum BindlessDescriptorOptions { None, VkMutable }
 
 /// The resource that a handle stands for, found as the target does by default.
-T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> handle, BindlessDescriptorOptions options = BindlessDescriptorOptions.VkMutable)
+T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> handle,
+                                                        BindlessDescriptorOptions options =
+                                                        BindlessDescriptorOptions.VkMutable)
 {
     __target_switch
     {
@@ -70,7 +81,10 @@ T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> hand
 }
 
 /// The resource that a handle stands for. A program may export its own.
-extern T getDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) { return defaultGetDescriptorFromHandle(handle); }
+extern T getDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> handle)
+{
+    return defaultGetDescriptorFromHandle(handle);
+}
 
 /// Whether a dynamic resource is a sampler.
 enum __DynamicResourceKind { General, Sampler }
@@ -98,7 +112,8 @@ enum __DynamicResourceKind { General, Sampler }
             case spvDescriptorHeapEXT:
                 return __heapDescriptor<__DynamicResource<kind>, uint>(__inDescriptorHeap, index);
             default:
-                return __heapDescriptor<__DynamicResource<kind>, uint>(kind == __DynamicResourceKind.Sampler ? 0 : 2, index);
+                return __heapDescriptor<__DynamicResource<kind>, uint>(kind == __DynamicResourceKind.Sampler ? 0 : 2,
+                                                                       index);
             }
         }
     }
@@ -109,7 +124,6 @@ uniform __DescriptorHeap<__DynamicResourceKind.General> ResourceDescriptorHeap;
 
 /// Every sampler descriptor, by index.
 uniform __DescriptorHeap<__DynamicResourceKind.Sampler> SamplerDescriptorHeap;
-
 
 /// The same value, promised to be equal in all threads.
 T asDynamicUniform<T>(T v) { return v; }

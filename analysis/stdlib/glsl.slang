@@ -143,19 +143,31 @@ namespace __glsl
     typealias accelerationStructureEXT = RaytracingAccelerationStructure;
 
     /// This thread's position in the launch.
-    property gl_GlobalInvocationID : uvec3 { get { return spirv_asm { result:$$uint3 = OpLoad builtin(GlobalInvocationId:uint3) }; } }
+    property gl_GlobalInvocationID : uvec3
+    {
+        get { return spirv_asm { result:$$uint3 = OpLoad builtin(GlobalInvocationId:uint3) }; }
+    }
 
     /// This thread's position in its group.
-    property gl_LocalInvocationID : uvec3 { get { return spirv_asm { result:$$uint3 = OpLoad builtin(LocalInvocationId:uint3) }; } }
+    property gl_LocalInvocationID : uvec3
+    {
+        get { return spirv_asm { result:$$uint3 = OpLoad builtin(LocalInvocationId:uint3) }; }
+    }
 
     /// This thread's number in its group.
-    property gl_LocalInvocationIndex : uint { get { return spirv_asm { result:$$uint = OpLoad builtin(LocalInvocationIndex:uint) }; } }
+    property gl_LocalInvocationIndex : uint
+    {
+        get { return spirv_asm { result:$$uint = OpLoad builtin(LocalInvocationIndex:uint) }; }
+    }
 
     /// This group's position in the launch.
     property gl_WorkGroupID : uvec3 { get { return spirv_asm { result:$$uint3 = OpLoad builtin(WorkgroupId:uint3) }; } }
 
     /// The number of groups.
-    property gl_NumWorkGroups : uvec3 { get { return spirv_asm { result:$$uint3 = OpLoad builtin(NumWorkgroups:uint3) }; } }
+    property gl_NumWorkGroups : uvec3
+    {
+        get { return spirv_asm { result:$$uint3 = OpLoad builtin(NumWorkgroups:uint3) }; }
+    }
 
     /// The number of threads in a group.
     property gl_WorkGroupSize : uvec3 { get { return __groupSize(); } }
@@ -170,13 +182,22 @@ namespace __glsl
     property gl_PointCoord : vec2 { get { return spirv_asm { result:$$float2 = OpLoad builtin(PointCoord:float2) }; } }
 
     /// The vertex's index.
-    property gl_VertexIndex : int { get { uint value = spirv_asm { result:$$uint = OpLoad builtin(VertexIndex:uint) }; return int(value); } }
+    property gl_VertexIndex : int
+    {
+        get { uint value = spirv_asm { result:$$uint = OpLoad builtin(VertexIndex:uint) }; return int(value); }
+    }
 
     /// The instance's index.
-    property gl_InstanceIndex : int { get { uint value = spirv_asm { result:$$uint = OpLoad builtin(InstanceIndex:uint) }; return int(value); } }
+    property gl_InstanceIndex : int
+    {
+        get { uint value = spirv_asm { result:$$uint = OpLoad builtin(InstanceIndex:uint) }; return int(value); }
+    }
 
     /// The primitive's index.
-    property gl_PrimitiveID : int { get { uint value = spirv_asm { result:$$uint = OpLoad builtin(PrimitiveId:uint) }; return int(value); } }
+    property gl_PrimitiveID : int
+    {
+        get { uint value = spirv_asm { result:$$uint = OpLoad builtin(PrimitiveId:uint) }; return int(value); }
+    }
 
     /// The vertex's position in clip space.
     out vec4 gl_Position : SV_Position;
@@ -242,28 +263,62 @@ namespace __glsl
     void barrier() { GroupMemoryBarrierWithGroupSync(); }
 
     /// The filtered value at a location.
-    T texture<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p) { return s.Sample(p); }
+    T texture<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s,
+                                                                    vector<float, S.dimensions + A> p)
+    {
+        return s.Sample(p);
+    }
 
     /// The filtered value from a mip level.
-    T textureLod<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p, float lod) { return s.SampleLevel(p, lod); }
+    T textureLod<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s,
+                                                                       vector<float, S.dimensions + A> p, float lod)
+    {
+        return s.SampleLevel(p, lod);
+    }
 
     /// The filtered value from the mip level that derivatives choose.
-    T textureGrad<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p, vector<float, S.dimensions> dx, vector<float, S.dimensions> dy) { return s.SampleGrad(p, dx, dy); }
+    T textureGrad<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s,
+                                                                        vector<float, S.dimensions + A> p,
+                                                                        vector<float, S.dimensions> dx,
+                                                                        vector<float, S.dimensions> dy)
+    {
+        return s.SampleGrad(p, dx, dy);
+    }
 
     /// The value of one texel.
-    T texelFetch<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<int, S.dimensions + A> p, int lod) { return s.__load(s.__texelOf(p), lod); }
+    T texelFetch<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s,
+                                                                       vector<int, S.dimensions + A> p, int lod)
+    {
+        return s.__load(s.__texelOf(p), lod);
+    }
 
     /// The size of a mip level.
-    vector<int, S.planeDimensions + A> textureSize<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, int lod) { return __convert<vector<int, S.planeDimensions + A>>(__textureSize(s, lod)); }
+    vector<int, S.planeDimensions + A> textureSize<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 0, 0, 0, 0, 1, F> s, int lod)
+    {
+        return __convert<vector<int, S.planeDimensions + A>>(__textureSize(s, lod));
+    }
 
     /// Reads one texel.
-    T imageLoad<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p) { return image.Load(p); }
+    T imageLoad<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 1, 0, 0, F> image,
+                                                                      vector<int, S.dimensions + A> p)
+    {
+        return image.Load(p);
+    }
 
     /// Writes one texel.
-    void imageStore<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, T value) { image.Store(vector<uint, S.dimensions + A>(p), value); }
+    void imageStore<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 1, 0, 0, F> image,
+                                                                          vector<int, S.dimensions + A> p, T value)
+    {
+        image.Store(vector<uint, S.dimensions + A>(p), value);
+    }
 
     /// The size of the image.
-    vector<int, S.planeDimensions + A> imageSize<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 1, 0, 0, F> image) { return __convert<vector<int, S.planeDimensions + A>>(__textureSize(image, 0)); }
+    vector<int, S.planeDimensions + A> imageSize<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 0, 0, 1, 0, 0, F> image)
+    {
+        return __convert<vector<int, S.planeDimensions + A>>(__textureSize(image, 0));
+    }
 
     /// Applies `add` to a variable atomically, and gives what it held.
     T atomicAdd<T : __NumberShape>(__ref T place, T value) { return __atomicAdd(place, value); }
@@ -287,9 +342,22 @@ namespace __glsl
     T atomicExchange<T : __NumberShape>(__ref T place, T value) { return __atomicExchange(place, value); }
 
     /// The matrix product.
-    [Differentiable] __generic<T : __BuiltinFloatingPointType, int K, int R, int C> matrix<T, C, R> operator*(matrix<T, K, R> a, matrix<T, C, K> b) { return mul(b, a); }
+    [Differentiable]
+    __generic<T : __BuiltinFloatingPointType, int K, int R, int C> matrix<T, C, R> operator*(matrix<T, K, R> a,
+                                                                                             matrix<T, C, K> b)
+    {
+        return mul(b, a);
+    }
     /// The matrix product.
-    [Differentiable] __generic<T : __BuiltinFloatingPointType, int C, int R> vector<T, R> operator*(matrix<T, C, R> m, vector<T, C> v) { return mul(v, m); }
+    [Differentiable]
+    __generic<T : __BuiltinFloatingPointType, int C, int R> vector<T, R> operator*(matrix<T, C, R> m, vector<T, C> v)
+    {
+        return mul(v, m);
+    }
     /// The matrix product.
-    [Differentiable] __generic<T : __BuiltinFloatingPointType, int C, int R> vector<T, C> operator*(vector<T, R> v, matrix<T, C, R> m) { return mul(m, v); }
+    [Differentiable]
+    __generic<T : __BuiltinFloatingPointType, int C, int R> vector<T, C> operator*(vector<T, R> v, matrix<T, C, R> m)
+    {
+        return mul(m, v);
+    }
 }

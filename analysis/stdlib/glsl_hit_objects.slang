@@ -66,10 +66,14 @@ namespace __glsl
     void hitObjectRecordEmptyNV(inout HitObject hit) { hit = HitObject.MakeNop(); }
 
     /// Traces a ray without shading it, with the payload at that location.
-    void hitObjectTraceRayNV(inout HitObject hit, RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset, uint hitGroupStride, uint missIndex, float3 origin, float tMin, float3 direction, float tMax, constexpr int payload);
+    void hitObjectTraceRayNV(inout HitObject hit, RaytracingAccelerationStructure scene, uint flags, uint mask,
+                             uint hitGroupOffset, uint hitGroupStride, uint missIndex, float3 origin, float tMin,
+                             float3 direction, float tMax, constexpr int payload);
 
     /// The same, at a moment.
-    void hitObjectTraceRayMotionNV(inout HitObject hit, RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset, uint hitGroupStride, uint missIndex, float3 origin, float tMin, float3 direction, float tMax, float time, constexpr int payload);
+    void hitObjectTraceRayMotionNV(inout HitObject hit, RaytracingAccelerationStructure scene, uint flags, uint mask,
+                                   uint hitGroupOffset, uint hitGroupStride, uint missIndex, float3 origin, float tMin,
+                                   float3 direction, float tMax, float time, constexpr int payload);
 
     /// Runs the closest-hit or miss shader, with the payload at that location.
     void hitObjectExecuteShaderNV(HitObject hit, constexpr int payload);
@@ -147,10 +151,14 @@ namespace __glsl
     void hitObjectRecordEmptyEXT(inout HitObject hit) { hit = HitObject.MakeNop(); }
 
     /// Traces a ray without shading it, with the payload at that location.
-    void hitObjectTraceRayEXT(inout HitObject hit, RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset, uint hitGroupStride, uint missIndex, float3 origin, float tMin, float3 direction, float tMax, constexpr int payload);
+    void hitObjectTraceRayEXT(inout HitObject hit, RaytracingAccelerationStructure scene, uint flags, uint mask,
+                              uint hitGroupOffset, uint hitGroupStride, uint missIndex, float3 origin, float tMin,
+                              float3 direction, float tMax, constexpr int payload);
 
     /// The same, at a moment.
-    void hitObjectTraceRayMotionEXT(inout HitObject hit, RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset, uint hitGroupStride, uint missIndex, float3 origin, float tMin, float3 direction, float tMax, float time, constexpr int payload);
+    void hitObjectTraceRayMotionEXT(inout HitObject hit, RaytracingAccelerationStructure scene, uint flags, uint mask,
+                                    uint hitGroupOffset, uint hitGroupStride, uint missIndex, float3 origin, float tMin,
+                                    float3 direction, float tMax, float time, constexpr int payload);
 
     /// Runs the closest-hit or miss shader, with the payload at that location.
     void hitObjectExecuteShaderEXT(HitObject hit, constexpr int payload);
@@ -168,13 +176,15 @@ namespace __glsl
     void reorderThreadEXT(HitObject hit, uint hint, uint bits) { ReorderThread(hit, hint, bits); }
 
     /// Records a miss.
-    void hitObjectRecordMissNV(inout HitObject hit, uint missIndex, float3 origin, float tMin, float3 direction, float tMax)
+    void hitObjectRecordMissNV(inout HitObject hit, uint missIndex, float3 origin, float tMin, float3 direction,
+                               float tMax)
     {
         hit = HitObject.MakeMiss(missIndex, RayDesc(origin, tMin, direction, tMax));
     }
 
     /// Records a miss at a moment.
-    void hitObjectRecordMissMotionNV(inout HitObject hit, uint missIndex, float3 origin, float tMin, float3 direction, float tMax, float time)
+    void hitObjectRecordMissMotionNV(inout HitObject hit, uint missIndex, float3 origin, float tMin, float3 direction,
+                                     float tMax, float time)
     {
         hit = HitObject.MakeMotionMiss(missIndex, RayDesc(origin, tMin, direction, tMax), time);
     }

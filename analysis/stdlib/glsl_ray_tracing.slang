@@ -129,10 +129,14 @@ namespace __glsl
     property terminateRayEXT : int { get { AcceptHitAndEndSearch(); return 0; } }
 
     /// Traces a ray, with the payload at that location.
-    void traceRayEXT(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset, uint hitGroupStride, uint missIndex, float3 origin, float tMin, float3 direction, float tMax, constexpr int payload);
+    void traceRayEXT(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset,
+                     uint hitGroupStride, uint missIndex, float3 origin, float tMin, float3 direction, float tMax,
+                     constexpr int payload);
 
     /// Traces a ray at a moment, with the payload at that location.
-    void traceRayMotionNV(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset, uint hitGroupStride, uint missIndex, float3 origin, float tMin, float3 direction, float tMax, float time, constexpr int payload);
+    void traceRayMotionNV(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset,
+                          uint hitGroupStride, uint missIndex, float3 origin, float tMin, float3 direction, float tMax,
+                          float time, constexpr int payload);
 
     /// Runs a callable shader, with the data at that location.
     void executeCallableEXT(uint shaderIndex, int data);
@@ -144,7 +148,8 @@ namespace __glsl
     }
 
     /// Starts a search along a ray.
-    void rayQueryInitializeEXT(inout rayQueryEXT query, RaytracingAccelerationStructure scene, uint flags, uint mask, float3 origin, float tMin, float3 direction, float tMax)
+    void rayQueryInitializeEXT(inout rayQueryEXT query, RaytracingAccelerationStructure scene, uint flags, uint mask,
+                               float3 origin, float tMin, float3 direction, float tMax)
     {
         query.TraceRayInline(scene, flags, mask, RayDesc(origin, tMin, direction, tMax));
     }
@@ -206,7 +211,8 @@ namespace __glsl
     /// The offset in the hit group table, of the nearest hit or of the candidate.
     uint rayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetEXT(rayQueryEXT query, bool committed)
     {
-        return committed ? query.CommittedInstanceContributionToHitGroupIndex() : query.CandidateInstanceContributionToHitGroupIndex();
+        return committed ? query.CommittedInstanceContributionToHitGroupIndex()
+            : query.CandidateInstanceContributionToHitGroupIndex();
     }
 
     /// The geometry, of the nearest hit or of the candidate.

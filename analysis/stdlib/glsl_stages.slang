@@ -16,25 +16,46 @@ namespace __glsl
     typealias f16mat4x4 = half4x4;
 
     /// The draw's first vertex.
-    property gl_BaseVertex : int { get { uint value = spirv_asm { result:$$uint = OpLoad builtin(BaseVertex:uint) }; return int(value); } }
+    property gl_BaseVertex : int
+    {
+        get { uint value = spirv_asm { result:$$uint = OpLoad builtin(BaseVertex:uint) }; return int(value); }
+    }
 
     /// The draw's first instance.
-    property gl_BaseInstance : int { get { uint value = spirv_asm { result:$$uint = OpLoad builtin(BaseInstance:uint) }; return int(value); } }
+    property gl_BaseInstance : int
+    {
+        get { uint value = spirv_asm { result:$$uint = OpLoad builtin(BaseInstance:uint) }; return int(value); }
+    }
 
     /// The draw's index among those of one command.
-    property gl_DrawID : int { get { uint value = spirv_asm { result:$$uint = OpLoad builtin(DrawIndex:uint) }; return int(value); } }
+    property gl_DrawID : int
+    {
+        get { uint value = spirv_asm { result:$$uint = OpLoad builtin(DrawIndex:uint) }; return int(value); }
+    }
 
     /// The device's index in its group.
-    property gl_DeviceIndex : int { get { uint value = spirv_asm { result:$$uint = OpLoad builtin(DeviceIndex:uint) }; return int(value); } }
+    property gl_DeviceIndex : int
+    {
+        get { uint value = spirv_asm { result:$$uint = OpLoad builtin(DeviceIndex:uint) }; return int(value); }
+    }
 
     /// The view being drawn.
-    property gl_ViewIndex : int { get { uint value = spirv_asm { result:$$uint = OpLoad builtin(ViewIndex:uint) }; return int(value); } }
+    property gl_ViewIndex : int
+    {
+        get { uint value = spirv_asm { result:$$uint = OpLoad builtin(ViewIndex:uint) }; return int(value); }
+    }
 
     /// The sample being shaded.
-    property gl_SampleID : int { get { uint value = spirv_asm { result:$$uint = OpLoad builtin(SampleId:uint) }; return int(value); } }
+    property gl_SampleID : int
+    {
+        get { uint value = spirv_asm { result:$$uint = OpLoad builtin(SampleId:uint) }; return int(value); }
+    }
 
     /// Where that sample lies in its pixel.
-    property gl_SamplePosition : float2 { get { return spirv_asm { result:$$float2 = OpLoad builtin(SamplePosition:float2) }; } }
+    property gl_SamplePosition : float2
+    {
+        get { return spirv_asm { result:$$float2 = OpLoad builtin(SamplePosition:float2) }; }
+    }
 
     /// The fine derivative along the screen's x.
     T dFdxFine<T : __RealShape>(T x) { return ddx_fine(x); }
@@ -152,7 +173,8 @@ namespace __glsl
     }
 
     /// The product of each pair of elements.
-    [Differentiable] matrix<T, C, R> matrixCompMult<T : __BuiltinFloatingPointType, int C, int R>(matrix<T, C, R> a, matrix<T, C, R> b)
+    [Differentiable]
+    matrix<T, C, R> matrixCompMult<T : __BuiltinFloatingPointType, int C, int R>(matrix<T, C, R> a, matrix<T, C, R> b)
     {
         var result = a;
         [ForceUnroll] for (int column = 0; column < C; column++)
@@ -161,7 +183,8 @@ namespace __glsl
     }
 
     /// The product of a column and a row.
-    [Differentiable] matrix<T, C, R> outerProduct<T : __BuiltinFloatingPointType, int R, int C>(vector<T, R> column, vector<T, C> row)
+    [Differentiable]
+    matrix<T, C, R> outerProduct<T : __BuiltinFloatingPointType, int R, int C>(vector<T, R> column, vector<T, C> row)
     {
         matrix<T, C, R> result;
         [ForceUnroll] for (int index = 0; index < C; index++)
@@ -185,7 +208,10 @@ namespace __glsl
     property gl_FragSizeEXT : int2 { get { return spirv_asm { result:$$int2 = OpLoad builtin(FragSizeEXT:int2) }; } }
 
     /// The most runs of the shader for the fragment.
-    property gl_FragInvocationCountEXT : int { get { return spirv_asm { result:$$int = OpLoad builtin(FragInvocationCountEXT:int) }; } }
+    property gl_FragInvocationCountEXT : int
+    {
+        get { return spirv_asm { result:$$int = OpLoad builtin(FragInvocationCountEXT:int) }; }
+    }
 
     /// The pixel's stencil reference.
     out int gl_FragStencilRef : SV_StencilRef;

@@ -79,49 +79,64 @@ namespace __glsl
     typealias samplerShadow = SamplerComparisonState;
 
     /// Samples with a bias to the level of detail.
-    T texture<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p, float bias)
+    T texture<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s,
+                                                                    vector<float, S.dimensions + A> p, float bias)
     {
         return s.SampleBias(p, bias);
     }
 
     /// Samples a whole number of texels away.
-    T textureOffset<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p, constexpr vector<int, S.planeDimensions> offset)
+    T textureOffset<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p,
+        constexpr vector<int, S.planeDimensions> offset)
     {
         return s.Sample(p, offset);
     }
 
     /// Samples one level, a whole number of texels away.
-    T textureLodOffset<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p, float lod, constexpr vector<int, S.planeDimensions> offset)
+    T textureLodOffset<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p, float lod,
+        constexpr vector<int, S.planeDimensions> offset)
     {
         return s.SampleLevel(p, lod, offset);
     }
 
     /// Samples by gradients, a whole number of texels away.
-    T textureGradOffset<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p, vector<float, S.dimensions> dx, vector<float, S.dimensions> dy, constexpr vector<int, S.planeDimensions> offset)
+    T textureGradOffset<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p, vector<float, S.dimensions> dx,
+        vector<float, S.dimensions> dy, constexpr vector<int, S.planeDimensions> offset)
     {
         return s.__sampleWith(s, __hasGradients | __hasOffset, p, 0, dx, dy, offset, 0);
     }
 
     /// Samples at the location divided by its last component.
-    T textureProj<T : ITexelElement, S : __ITextureShape, int F, int N>(_Texture<T, S, 0, 0, 0, 0, 0, 1, F> s, vector<float, N> p)
+    T textureProj<T : ITexelElement, S : __ITextureShape, int F, int N>(_Texture<T, S, 0, 0, 0, 0, 0, 1, F> s,
+                                                                        vector<float, N> p)
     {
         return s.Sample(__convert<vector<float, S.dimensions>>(p) / p[N - 1]);
     }
 
     /// One texel, a whole number of texels away.
-    T texelFetchOffset<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<int, S.dimensions + A> p, int lod, constexpr vector<int, S.planeDimensions> offset)
+    T texelFetchOffset<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<int, S.dimensions + A> p, int lod,
+        constexpr vector<int, S.planeDimensions> offset)
     {
         return s.__load(s.__texelOf(p) + s.__texelOf(offset), lod);
     }
 
     /// One channel of the four texels that filtering would blend.
-    [ForceInline] vector<T.Element, 4> textureGather<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p, int channel = 0)
+    [ForceInline]
+    vector<T.Element, 4> textureGather<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p, int channel = 0)
     {
         return s.__gatherWith(s, 0, p, channel, 0);
     }
 
     /// The same, a whole number of texels away.
-    [ForceInline] vector<T.Element, 4> textureGatherOffset<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p, vector<int, S.planeDimensions> offset, int channel = 0)
+    [ForceInline]
+    vector<T.Element, 4> textureGatherOffset<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p, vector<int, S.planeDimensions> offset,
+        int channel = 0)
     {
         return s.__gatherWith(s, __hasOffset, p, channel, offset);
     }
@@ -133,7 +148,8 @@ namespace __glsl
     }
 
     /// The level that sampling would read, and the level of detail before it is clamped.
-    float2 textureQueryLod<T : ITexelElement, S : __ITextureShape, int A, int D, int F>(_Texture<T, S, A, 0, 0, 0, D, 1, F> s, vector<float, S.dimensions> p)
+    float2 textureQueryLod<T : ITexelElement, S : __ITextureShape, int A, int D, int F>(
+        _Texture<T, S, A, 0, 0, 0, D, 1, F> s, vector<float, S.dimensions> p)
     {
         return __textureDetail(s, s, p);
     }
@@ -154,13 +170,15 @@ namespace __glsl
     T subpassLoad<T>(SubpassInputMS<T> input, int sample) { return input.SubpassLoad(sample); }
 
     /// One sample of a texel.
-    T imageLoad<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 1, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, int sample)
+    T imageLoad<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 1, 0, 1, 0, 0, F> image,
+                                                                      vector<int, S.dimensions + A> p, int sample)
     {
         return image.Load(p, sample);
     }
 
     /// Writes one sample of a texel.
-    void imageStore<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 1, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, int sample, T value)
+    void imageStore<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 1, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, int sample, T value)
     {
         image.__store(image.__texelOf(p), value, sample);
     }
@@ -172,97 +190,114 @@ namespace __glsl
     }
 
     /// Changes a texel's first channel atomically, and gives what it held.
-    T.Element imageAtomicAdd<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, T.Element value)
+    T.Element imageAtomicAdd<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 0, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, T.Element value)
     {
         return __atomicAdd(*__texelAddress<T.Element>(image, p, 0), value);
     }
 
     /// Changes a texel's first channel atomically, and gives what it held.
-    T.Element imageAtomicAdd<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 1, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, int sample, T.Element value)
+    T.Element imageAtomicAdd<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 1, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, int sample, T.Element value)
     {
         return __atomicAdd(*__texelAddress<T.Element>(image, p, sample), value);
     }
 
     /// Changes a texel's first channel atomically, and gives what it held.
-    T.Element imageAtomicMin<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, T.Element value)
+    T.Element imageAtomicMin<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 0, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, T.Element value)
     {
         return __atomicMin(*__texelAddress<T.Element>(image, p, 0), value);
     }
 
     /// Changes a texel's first channel atomically, and gives what it held.
-    T.Element imageAtomicMin<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 1, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, int sample, T.Element value)
+    T.Element imageAtomicMin<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 1, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, int sample, T.Element value)
     {
         return __atomicMin(*__texelAddress<T.Element>(image, p, sample), value);
     }
 
     /// Changes a texel's first channel atomically, and gives what it held.
-    T.Element imageAtomicMax<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, T.Element value)
+    T.Element imageAtomicMax<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 0, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, T.Element value)
     {
         return __atomicMax(*__texelAddress<T.Element>(image, p, 0), value);
     }
 
     /// Changes a texel's first channel atomically, and gives what it held.
-    T.Element imageAtomicMax<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 1, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, int sample, T.Element value)
+    T.Element imageAtomicMax<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 1, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, int sample, T.Element value)
     {
         return __atomicMax(*__texelAddress<T.Element>(image, p, sample), value);
     }
 
     /// Changes a texel's first channel atomically, and gives what it held.
-    T.Element imageAtomicAnd<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, T.Element value)
+    T.Element imageAtomicAnd<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 0, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, T.Element value)
     {
         return __atomicAnd(*__texelAddress<T.Element>(image, p, 0), value);
     }
 
     /// Changes a texel's first channel atomically, and gives what it held.
-    T.Element imageAtomicAnd<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 1, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, int sample, T.Element value)
+    T.Element imageAtomicAnd<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 1, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, int sample, T.Element value)
     {
         return __atomicAnd(*__texelAddress<T.Element>(image, p, sample), value);
     }
 
     /// Changes a texel's first channel atomically, and gives what it held.
-    T.Element imageAtomicOr<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, T.Element value)
+    T.Element imageAtomicOr<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 0, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, T.Element value)
     {
         return __atomicOr(*__texelAddress<T.Element>(image, p, 0), value);
     }
 
     /// Changes a texel's first channel atomically, and gives what it held.
-    T.Element imageAtomicOr<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 1, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, int sample, T.Element value)
+    T.Element imageAtomicOr<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 1, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, int sample, T.Element value)
     {
         return __atomicOr(*__texelAddress<T.Element>(image, p, sample), value);
     }
 
     /// Changes a texel's first channel atomically, and gives what it held.
-    T.Element imageAtomicXor<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, T.Element value)
+    T.Element imageAtomicXor<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 0, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, T.Element value)
     {
         return __atomicXor(*__texelAddress<T.Element>(image, p, 0), value);
     }
 
     /// Changes a texel's first channel atomically, and gives what it held.
-    T.Element imageAtomicXor<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 1, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, int sample, T.Element value)
+    T.Element imageAtomicXor<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 1, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, int sample, T.Element value)
     {
         return __atomicXor(*__texelAddress<T.Element>(image, p, sample), value);
     }
 
     /// Changes a texel's first channel atomically, and gives what it held.
-    T.Element imageAtomicExchange<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, T.Element value)
+    T.Element imageAtomicExchange<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 0, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, T.Element value)
     {
         return __atomicExchange(*__texelAddress<T.Element>(image, p, 0), value);
     }
 
     /// Changes a texel's first channel atomically, and gives what it held.
-    T.Element imageAtomicExchange<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 1, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, int sample, T.Element value)
+    T.Element imageAtomicExchange<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 1, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, int sample, T.Element value)
     {
         return __atomicExchange(*__texelAddress<T.Element>(image, p, sample), value);
     }
 
     /// Changes a texel's first channel atomically, and gives what it held.
-    T.Element imageAtomicCompSwap<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, T.Element expected, T.Element value)
+    T.Element imageAtomicCompSwap<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 0, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, T.Element expected, T.Element value)
     {
         return __atomicCompareExchange(*__texelAddress<T.Element>(image, p, 0), expected, value);
     }
 
     /// Changes a texel's first channel atomically, and gives what it held.
-    T.Element imageAtomicCompSwap<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 1, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, int sample, T.Element expected, T.Element value)
+    T.Element imageAtomicCompSwap<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 1, 0, 1, 0, 0, F> image, vector<int, S.dimensions + A> p, int sample, T.Element expected,
+        T.Element value)
     {
         return __atomicCompareExchange(*__texelAddress<T.Element>(image, p, sample), expected, value);
     }
@@ -273,37 +308,46 @@ namespace __glsl
     typealias sampler2DRectShadow = Sampler2DShadow;
 
     /// `texture` at the location divided by its last component.
-    T textureProj<T : ITexelElement, S : __ITextureShape, int F, int N>(_Texture<T, S, 0, 0, 0, 0, 0, 1, F> s, vector<float, N> p, float bias)
+    T textureProj<T : ITexelElement, S : __ITextureShape, int F, int N>(_Texture<T, S, 0, 0, 0, 0, 0, 1, F> s,
+                                                                        vector<float, N> p, float bias)
     {
         return texture(s, __convert<vector<float, S.dimensions>>(p) / p[N - 1], bias);
     }
 
     /// `textureOffset` at the location divided by its last component.
-    T textureProjOffset<T : ITexelElement, S : __ITextureShape, int F, int N>(_Texture<T, S, 0, 0, 0, 0, 0, 1, F> s, vector<float, N> p, constexpr vector<int, S.planeDimensions> offset)
+    T textureProjOffset<T : ITexelElement, S : __ITextureShape, int F, int N>(
+        _Texture<T, S, 0, 0, 0, 0, 0, 1, F> s, vector<float, N> p, constexpr vector<int, S.planeDimensions> offset)
     {
         return textureOffset(s, __convert<vector<float, S.dimensions>>(p) / p[N - 1], offset);
     }
 
     /// `textureLod` at the location divided by its last component.
-    T textureProjLod<T : ITexelElement, S : __ITextureShape, int F, int N>(_Texture<T, S, 0, 0, 0, 0, 0, 1, F> s, vector<float, N> p, float lod)
+    T textureProjLod<T : ITexelElement, S : __ITextureShape, int F, int N>(_Texture<T, S, 0, 0, 0, 0, 0, 1, F> s,
+                                                                           vector<float, N> p, float lod)
     {
         return textureLod(s, __convert<vector<float, S.dimensions>>(p) / p[N - 1], lod);
     }
 
     /// `textureLodOffset` at the location divided by its last component.
-    T textureProjLodOffset<T : ITexelElement, S : __ITextureShape, int F, int N>(_Texture<T, S, 0, 0, 0, 0, 0, 1, F> s, vector<float, N> p, float lod, constexpr vector<int, S.planeDimensions> offset)
+    T textureProjLodOffset<T : ITexelElement, S : __ITextureShape, int F, int N>(
+        _Texture<T, S, 0, 0, 0, 0, 0, 1, F> s, vector<float, N> p, float lod,
+        constexpr vector<int, S.planeDimensions> offset)
     {
         return textureLodOffset(s, __convert<vector<float, S.dimensions>>(p) / p[N - 1], lod, offset);
     }
 
     /// `textureGrad` at the location divided by its last component.
-    T textureProjGrad<T : ITexelElement, S : __ITextureShape, int F, int N>(_Texture<T, S, 0, 0, 0, 0, 0, 1, F> s, vector<float, N> p, vector<float, S.dimensions> dx, vector<float, S.dimensions> dy)
+    T textureProjGrad<T : ITexelElement, S : __ITextureShape, int F, int N>(
+        _Texture<T, S, 0, 0, 0, 0, 0, 1, F> s, vector<float, N> p, vector<float, S.dimensions> dx,
+        vector<float, S.dimensions> dy)
     {
         return textureGrad(s, __convert<vector<float, S.dimensions>>(p) / p[N - 1], dx, dy);
     }
 
     /// `textureGradOffset` at the location divided by its last component.
-    T textureProjGradOffset<T : ITexelElement, S : __ITextureShape, int F, int N>(_Texture<T, S, 0, 0, 0, 0, 0, 1, F> s, vector<float, N> p, vector<float, S.dimensions> dx, vector<float, S.dimensions> dy, constexpr vector<int, S.planeDimensions> offset)
+    T textureProjGradOffset<T : ITexelElement, S : __ITextureShape, int F, int N>(
+        _Texture<T, S, 0, 0, 0, 0, 0, 1, F> s, vector<float, N> p, vector<float, S.dimensions> dx,
+        vector<float, S.dimensions> dy, constexpr vector<int, S.planeDimensions> offset)
     {
         return textureGradOffset(s, __convert<vector<float, S.dimensions>>(p) / p[N - 1], dx, dy, offset);
     }
@@ -312,13 +356,17 @@ namespace __glsl
     T texelFetch<T : ITexelElement>(Buffer<T> s, int index) { return s.Load(index); }
 
     /// The number of samples in a texel.
-    int textureSamples<T : ITexelElement, S : __ITextureShape, int A, int C, int F>(_Texture<T, S, A, 1, C, 0, 0, 1, F> s)
+    int textureSamples<T : ITexelElement, S : __ITextureShape, int A, int C, int F>(
+        _Texture<T, S, A, 1, C, 0, 0, 1, F> s)
     {
         return int(s.__samples());
     }
 
     /// One channel of four texels, each at its own offset.
-    [ForceInline] vector<T.Element, 4> textureGatherOffsets<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p, vector<int, S.planeDimensions> offsets[4], int channel = 0)
+    [ForceInline]
+    vector<T.Element, 4> textureGatherOffsets<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p,
+        vector<int, S.planeDimensions> offsets[4], int channel = 0)
     {
         vector<T.Element, 4> result;
         [ForceUnroll] for (int index = 0; index < 4; index++)
@@ -402,25 +450,31 @@ namespace __glsl
     typealias SamplerBuffer<T : ITexelElement> = Buffer<T>;
 
     /// The size of a mip level of a depth texture.
-    vector<int, S.planeDimensions + A> textureSize<S : __ITextureShape, int A, int F>(_Texture<float, S, A, 0, 0, 0, 1, 1, F> s, int lod)
+    vector<int, S.planeDimensions + A> textureSize<S : __ITextureShape, int A, int F>(
+        _Texture<float, S, A, 0, 0, 0, 1, 1, F> s, int lod)
     {
         return __convert<vector<int, S.planeDimensions + A>>(__textureSize(s, lod));
     }
 
     /// The size of a texture that has one level.
-    vector<int, S.planeDimensions + A> textureSize<T : ITexelElement, S : __ITextureShape, int A, int M, int C, int D, int B, int F>(_Texture<T, S, A, M, C, 0, D, B, F> s)
+    vector<int, S.planeDimensions + A>
+        textureSize<T : ITexelElement, S : __ITextureShape, int A, int M, int C, int D, int B, int F>(
+            _Texture<T, S, A, M, C, 0, D, B, F> s)
     {
         return __convert<vector<int, S.planeDimensions + A>>(__textureSize(s, 0));
     }
 
     /// The size of an image with several samples in a texel.
-    vector<int, S.planeDimensions + A> imageSize<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 1, 0, 1, 0, 0, F> image)
+    vector<int, S.planeDimensions + A> imageSize<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 1, 0, 1, 0, 0, F> image)
     {
         return __convert<vector<int, S.planeDimensions + A>>(__textureSize(image, 0));
     }
 
     /// Samples with a bias, a whole number of texels away.
-    T textureOffset<T : ITexelElement, S : __ITextureShape, int A, int F>(_Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p, constexpr vector<int, S.planeDimensions> offset, float bias)
+    T textureOffset<T : ITexelElement, S : __ITextureShape, int A, int F>(
+        _Texture<T, S, A, 0, 0, 0, 0, 1, F> s, vector<float, S.dimensions + A> p,
+        constexpr vector<int, S.planeDimensions> offset, float bias)
     {
         return s.SampleBias(p, bias, offset);
     }

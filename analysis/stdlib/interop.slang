@@ -19,13 +19,15 @@ namespace vk
     }
 
     /// The same address as a pointer to a related type.
-    BufferPointer<U, alignment> static_pointer_cast<U, let alignment : int = 0, T, let a : int>(BufferPointer<T, a> source)
+    BufferPointer<U, alignment> static_pointer_cast<U, let alignment : int = 0, T, let a : int>(
+        BufferPointer<T, a> source)
     {
         return BufferPointer<U, alignment>((U*)source._ptr);
     }
 
     /// The same address as a pointer to any type.
-    BufferPointer<U, alignment> reinterpret_pointer_cast<U, let alignment : int = 0, T, let a : int>(BufferPointer<T, a> source)
+    BufferPointer<U, alignment> reinterpret_pointer_cast<U, let alignment : int = 0, T, let a : int>(
+        BufferPointer<T, a> source)
     {
         return BufferPointer<U, alignment>((U*)source._ptr);
     }
@@ -91,7 +93,8 @@ T workgroupUniformLoad<T>(__ref T value)
 }
 
 /// Calls `cooperate` once for each distinct `input` in the wave where that is possible, else `fallback`.
-C saturated_cooperation<A : __BuiltinType, B, C>(functype(A, B) -> C cooperate, functype(A, B) -> C fallback, A input, B other);
+C saturated_cooperation<A : __BuiltinType, B, C>(functype(A, B) -> C cooperate, functype(A, B) -> C fallback, A input,
+                                                 B other);
 
 /// Atomically adds to a `half` by way of the word that holds it.
 void InterlockedAddF16Emulated(half* destination, half value, out half original)
@@ -118,68 +121,121 @@ Ptr<uint[]> __getByteAddressBufferPtr(RWByteAddressBuffer buffer)
 /// Converts a number to another type.
 [__inline(Convert)] T __int_cast<T : __BuiltinArithmeticType, U : __BuiltinArithmeticType>(U value);
 /// Converts each element to another type.
-[__inline(Convert)] vector<T, N> __int_cast<T : __BuiltinArithmeticType, U : __BuiltinArithmeticType, let N : int>(vector<U, N> value);
+[__inline(Convert)]
+vector<T, N> __int_cast<T : __BuiltinArithmeticType, U : __BuiltinArithmeticType, let N : int>(vector<U, N> value);
 
 /// The product of a value and a derivative.
 [Differentiable] T __mul_p_d<T : __RealShape>(T a, T b) { return a * b; }
 
 /// Applies `add` to a variable atomically, and gives what it held.
-T __atomic_add<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed) { return __ordered(__atomicAdd(place, value), order); }
+T __atomic_add<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed)
+{
+    return __ordered(__atomicAdd(place, value), order);
+}
 
 /// Applies `add` to a variable atomically.
-void __atomic_reduce_add<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed) { __atomic_add(place, value, order); }
+void __atomic_reduce_add<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed)
+{
+    __atomic_add(place, value, order);
+}
 
 /// Applies `sub` to a variable atomically, and gives what it held.
-T __atomic_sub<T : __NumberShape>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed) { return __ordered(__atomicAdd(place, -value), order); }
+T __atomic_sub<T : __NumberShape>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed)
+{
+    return __ordered(__atomicAdd(place, -value), order);
+}
 
 /// Applies `sub` to a variable atomically.
-void __atomic_reduce_sub<T : __NumberShape>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed) { __atomic_sub(place, value, order); }
+void __atomic_reduce_sub<T : __NumberShape>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed)
+{
+    __atomic_sub(place, value, order);
+}
 
 /// Applies `min` to a variable atomically, and gives what it held.
-T __atomic_min<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed) { return __ordered(__atomicMin(place, value), order); }
+T __atomic_min<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed)
+{
+    return __ordered(__atomicMin(place, value), order);
+}
 
 /// Applies `min` to a variable atomically.
-void __atomic_reduce_min<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed) { __atomic_min(place, value, order); }
+void __atomic_reduce_min<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed)
+{
+    __atomic_min(place, value, order);
+}
 
 /// Applies `max` to a variable atomically, and gives what it held.
-T __atomic_max<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed) { return __ordered(__atomicMax(place, value), order); }
+T __atomic_max<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed)
+{
+    return __ordered(__atomicMax(place, value), order);
+}
 
 /// Applies `max` to a variable atomically.
-void __atomic_reduce_max<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed) { __atomic_max(place, value, order); }
+void __atomic_reduce_max<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed)
+{
+    __atomic_max(place, value, order);
+}
 
 /// Applies `and` to a variable atomically, and gives what it held.
-T __atomic_and<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed) { return __ordered(__atomicAnd(place, value), order); }
+T __atomic_and<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed)
+{
+    return __ordered(__atomicAnd(place, value), order);
+}
 
 /// Applies `and` to a variable atomically.
-void __atomic_reduce_and<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed) { __atomic_and(place, value, order); }
+void __atomic_reduce_and<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed)
+{
+    __atomic_and(place, value, order);
+}
 
 /// Applies `or` to a variable atomically, and gives what it held.
-T __atomic_or<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed) { return __ordered(__atomicOr(place, value), order); }
+T __atomic_or<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed)
+{
+    return __ordered(__atomicOr(place, value), order);
+}
 
 /// Applies `or` to a variable atomically.
-void __atomic_reduce_or<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed) { __atomic_or(place, value, order); }
+void __atomic_reduce_or<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed)
+{
+    __atomic_or(place, value, order);
+}
 
 /// Applies `xor` to a variable atomically, and gives what it held.
-T __atomic_xor<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed) { return __ordered(__atomicXor(place, value), order); }
+T __atomic_xor<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed)
+{
+    return __ordered(__atomicXor(place, value), order);
+}
 
 /// Applies `xor` to a variable atomically.
-void __atomic_reduce_xor<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed) { __atomic_xor(place, value, order); }
+void __atomic_reduce_xor<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed)
+{
+    __atomic_xor(place, value, order);
+}
 
 /// Applies `exchange` to a variable atomically, and gives what it held.
-T __atomic_exchange<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed) { return __ordered(__atomicExchange(place, value), order); }
+T __atomic_exchange<T>(__ref T place, T value, MemoryOrder order = MemoryOrder.Relaxed)
+{
+    return __ordered(__atomicExchange(place, value), order);
+}
 
 /// Adds one to a variable atomically.
-void __atomic_reduce_inc<T : __NumberShape>(__ref T place, MemoryOrder order = MemoryOrder.Relaxed) { __atomic_add(place, T(1), order); }
+void __atomic_reduce_inc<T : __NumberShape>(__ref T place, MemoryOrder order = MemoryOrder.Relaxed)
+{
+    __atomic_add(place, T(1), order);
+}
 
 /// Takes one from a variable atomically.
-void __atomic_reduce_dec<T : __NumberShape>(__ref T place, MemoryOrder order = MemoryOrder.Relaxed) { __atomic_add(place, T(-1), order); }
+void __atomic_reduce_dec<T : __NumberShape>(__ref T place, MemoryOrder order = MemoryOrder.Relaxed)
+{
+    __atomic_add(place, T(-1), order);
+}
 
 extension RWByteAddressBuffer
 {
     /// Atomically adds to two halves that are packed in one word, and gives what it held.
     uint _NvInterlockedAddFp16x2(uint byteAddress, uint halves)
     {
-        return bit_cast<uint>(__atomicAdd(*__bufferElement<half2, This, uint>(this, byteAddress), bit_cast<half2>(halves)));
+        return bit_cast<uint>(
+            __atomicAdd(*__bufferElement<half2, This, uint>(this, byteAddress), bit_cast<half2>(halves)));
     }
 }
 

@@ -55,7 +55,8 @@
 }
 
 /// A row vector times a matrix.
-[Differentiable] vector<T, M> mul<T : __BuiltinFloatingPointType, let N : int, let M : int>(vector<T, N> left, matrix<T, N, M> right)
+[Differentiable]
+vector<T, M> mul<T : __BuiltinFloatingPointType, let N : int, let M : int>(vector<T, N> left, matrix<T, N, M> right)
 {
     vector<T, M> sum = left[0] * right[0];
     [ForceUnroll] for (int i = 1; i < N; i++)
@@ -64,7 +65,8 @@
 }
 
 /// A row vector times a matrix.
-[OverloadRank(-1)] vector<T, M> mul<T : __BuiltinArithmeticType, let N : int, let M : int>(vector<T, N> left, matrix<T, N, M> right)
+[OverloadRank(-1)]
+vector<T, M> mul<T : __BuiltinArithmeticType, let N : int, let M : int>(vector<T, N> left, matrix<T, N, M> right)
 {
     vector<T, M> sum = left[0] * right[0];
     [ForceUnroll] for (int i = 1; i < N; i++)
@@ -73,7 +75,8 @@
 }
 
 /// A matrix times a column vector.
-[Differentiable] vector<T, N> mul<T : __BuiltinFloatingPointType, let N : int, let M : int>(matrix<T, N, M> left, vector<T, M> right)
+[Differentiable]
+vector<T, N> mul<T : __BuiltinFloatingPointType, let N : int, let M : int>(matrix<T, N, M> left, vector<T, M> right)
 {
     vector<T, N> product;
     [ForceUnroll] for (int i = 0; i < N; i++)
@@ -82,7 +85,8 @@
 }
 
 /// A matrix times a column vector.
-[OverloadRank(-1)] vector<T, N> mul<T : __BuiltinArithmeticType, let N : int, let M : int>(matrix<T, N, M> left, vector<T, M> right)
+[OverloadRank(-1)]
+vector<T, N> mul<T : __BuiltinArithmeticType, let N : int, let M : int>(matrix<T, N, M> left, vector<T, M> right)
 {
     vector<T, N> product;
     [ForceUnroll] for (int i = 0; i < N; i++)
@@ -91,7 +95,9 @@
 }
 
 /// The matrix product.
-[Differentiable] matrix<T, R, C> mul<T : __BuiltinFloatingPointType, let R : int, let N : int, let C : int>(matrix<T, R, N> left, matrix<T, N, C> right)
+[Differentiable]
+matrix<T, R, C> mul<T : __BuiltinFloatingPointType, let R : int, let N : int, let C : int>(matrix<T, R, N> left,
+                                                                                           matrix<T, N, C> right)
 {
     matrix<T, R, C> product;
     [ForceUnroll] for (int i = 0; i < R; i++)
@@ -100,7 +106,9 @@
 }
 
 /// The matrix product.
-[OverloadRank(-1)] matrix<T, R, C> mul<T : __BuiltinArithmeticType, let R : int, let N : int, let C : int>(matrix<T, R, N> left, matrix<T, N, C> right)
+[OverloadRank(-1)]
+matrix<T, R, C> mul<T : __BuiltinArithmeticType, let R : int, let N : int, let C : int>(matrix<T, R, N> left,
+                                                                                        matrix<T, N, C> right)
 {
     matrix<T, R, C> product;
     [ForceUnroll] for (int i = 0; i < R; i++)

@@ -69,7 +69,8 @@
 
 /// The direction `i`, bent by a surface whose unit normal is `n` and whose ratio of refractive indices is `eta`.
 /// Zero under total internal reflection.
-[Differentiable] vector<T, N> refract<T : __BuiltinFloatingPointType, let N : int>(vector<T, N> i, vector<T, N> n, T eta)
+[Differentiable]
+vector<T, N> refract<T : __BuiltinFloatingPointType, let N : int>(vector<T, N> i, vector<T, N> n, T eta)
 {
     let cosine = dot(n, i);
     let square = T(1) - eta * eta * (T(1) - cosine * cosine);
@@ -93,7 +94,8 @@
 }
 
 /// `n` if the direction `i` meets the surface with normal `ng` from the front, else `-n`.
-[Differentiable] vector<T, N> faceforward<T : __BuiltinFloatingPointType, let N : int>(vector<T, N> n, vector<T, N> i, vector<T, N> ng)
+[Differentiable]
+vector<T, N> faceforward<T : __BuiltinFloatingPointType, let N : int>(vector<T, N> n, vector<T, N> i, vector<T, N> ng)
 {
     return dot(ng, i) < T(0) ? n : -n;
 }

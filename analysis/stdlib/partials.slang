@@ -73,9 +73,15 @@ namespace __partials
 
     [Differentiable] T Log0<T : __RealShape>(T x, T result, T d) { return quotient(d, x); }
 
-    [Differentiable] T Log20<T : __RealShape>(T x, T result, T d) { return quotient(d, x * T(0.69314718055994530942L)); }
+    [Differentiable] T Log20<T : __RealShape>(T x, T result, T d)
+    {
+        return quotient(d, x * T(0.69314718055994530942L));
+    }
 
-    [Differentiable] T Log100<T : __RealShape>(T x, T result, T d) { return quotient(d, x * T(2.30258509299404568402L)); }
+    [Differentiable] T Log100<T : __RealShape>(T x, T result, T d)
+    {
+        return quotient(d, x * T(2.30258509299404568402L));
+    }
 
     [Differentiable] T Sin0<T : __RealShape>(T x, T result, T d) { return d * cos(x); }
 
@@ -85,7 +91,10 @@ namespace __partials
 
     [Differentiable] T Asin0<T : __RealShape>(T x, T result, T d) { return quotient(d, sqrt((T(1) - x) * (T(1) + x))); }
 
-    [Differentiable] T Acos0<T : __RealShape>(T x, T result, T d) { return quotient(-d, sqrt((T(1) - x) * (T(1) + x))); }
+    [Differentiable] T Acos0<T : __RealShape>(T x, T result, T d)
+    {
+        return quotient(-d, sqrt((T(1) - x) * (T(1) + x)));
+    }
 
     [Differentiable] T Atan0<T : __RealShape>(T x, T result, T d) { return d / (T(1) + x * x); }
 

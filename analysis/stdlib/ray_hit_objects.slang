@@ -5,7 +5,8 @@
 {
     [__intrinsic(NewObject)] __init();
     /// Traces a ray without running closest-hit or miss shaders.
-    static HitObject TraceRay<P>(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset, uint hitGroupStride, uint missIndex, RayDesc ray, inout P payload)
+    static HitObject TraceRay<P>(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset,
+                                 uint hitGroupStride, uint missIndex, RayDesc ray, inout P payload)
     {
         let shared = __stageVariable<P>(__rayPayload);
         *shared = payload;
@@ -15,7 +16,9 @@
         return hit;
     }
     /// Traces a ray without running closest-hit or miss shaders.
-    static HitObject TraceMotionRay<P>(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset, uint hitGroupStride, uint missIndex, RayDesc ray, float time, inout P payload)
+    static HitObject TraceMotionRay<P>(RaytracingAccelerationStructure scene, uint flags, uint mask,
+                                       uint hitGroupOffset, uint hitGroupStride, uint missIndex, RayDesc ray,
+                                       float time, inout P payload)
     {
         let shared = __stageVariable<P>(__rayPayload);
         *shared = payload;
@@ -25,7 +28,8 @@
         return hit;
     }
     /// A hit made up from its parts.
-    static HitObject MakeHit<A>(RaytracingAccelerationStructure scene, uint instance, uint geometry, uint primitive, uint hitKind, uint hitGroupOffset, uint hitGroupStride, RayDesc ray, A attributes)
+    static HitObject MakeHit<A>(RaytracingAccelerationStructure scene, uint instance, uint geometry, uint primitive,
+                                uint hitKind, uint hitGroupOffset, uint hitGroupStride, RayDesc ray, A attributes)
     {
         let shared = __stageVariable<A>(__hitObjectAttribute);
         *shared = attributes;
@@ -34,7 +38,8 @@
         return hit;
     }
     /// A hit made up from its parts.
-    static HitObject MakeHit<A>(uint hitGroup, RaytracingAccelerationStructure scene, uint instance, uint geometry, uint primitive, uint hitKind, RayDesc ray, A attributes)
+    static HitObject MakeHit<A>(uint hitGroup, RaytracingAccelerationStructure scene, uint instance, uint geometry,
+                                uint primitive, uint hitKind, RayDesc ray, A attributes)
     {
         let shared = __stageVariable<A>(__hitObjectAttribute);
         *shared = attributes;
@@ -50,7 +55,9 @@
         return hit;
     }
     /// A hit made up from its parts.
-    static HitObject MakeMotionHit<A>(RaytracingAccelerationStructure scene, uint instance, uint geometry, uint primitive, uint hitKind, uint hitGroupOffset, uint hitGroupStride, RayDesc ray, float time, A attributes)
+    static HitObject MakeMotionHit<A>(RaytracingAccelerationStructure scene, uint instance, uint geometry,
+                                      uint primitive, uint hitKind, uint hitGroupOffset, uint hitGroupStride,
+                                      RayDesc ray, float time, A attributes)
     {
         let shared = __stageVariable<A>(__hitObjectAttribute);
         *shared = attributes;
@@ -59,7 +66,9 @@
         return hit;
     }
     /// A hit made up from its parts.
-    static HitObject MakeMotionHit<A>(uint hitGroup, RaytracingAccelerationStructure scene, uint instance, uint geometry, uint primitive, uint hitKind, RayDesc ray, float time, A attributes)
+    static HitObject MakeMotionHit<A>(uint hitGroup, RaytracingAccelerationStructure scene, uint instance,
+                                      uint geometry, uint primitive, uint hitKind, RayDesc ray, float time,
+                                      A attributes)
     {
         let shared = __stageVariable<A>(__hitObjectAttribute);
         *shared = attributes;

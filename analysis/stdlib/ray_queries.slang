@@ -1,7 +1,8 @@
 // Rays that a shader of any stage traces by itself.
 
 /// A search along one ray that the shader steers itself.
-[__NonCopyableType] [__builtin(Opaque)] struct RayQuery<let rayFlags : RAY_FLAG = RAY_FLAG_NONE, let queryFlags : RAYQUERY_FLAG = RAYQUERY_FLAG_NONE>
+[__NonCopyableType] [__builtin(Opaque)]
+struct RayQuery<let rayFlags : RAY_FLAG = RAY_FLAG_NONE, let queryFlags : RAYQUERY_FLAG = RAYQUERY_FLAG_NONE>
 {
     [__intrinsic(NewObject)] __init();
     /// Starts a search along a ray.

@@ -105,7 +105,8 @@ struct BuiltInTriangleIntersectionAttributes
 }
 
 /// Traces a ray, and runs the shaders of what it hits or misses.
-void TraceRay<P>(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset, uint hitGroupStride, uint missIndex, RayDesc ray, inout P payload)
+void TraceRay<P>(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset, uint hitGroupStride,
+                 uint missIndex, RayDesc ray, inout P payload)
 {
     let shared = __stageVariable<P>(__rayPayload);
     *shared = payload;
@@ -114,7 +115,8 @@ void TraceRay<P>(RaytracingAccelerationStructure scene, uint flags, uint mask, u
 }
 
 /// Traces a ray through moving geometry at a moment in time.
-void TraceMotionRay<P>(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset, uint hitGroupStride, uint missIndex, RayDesc ray, float time, inout P payload)
+void TraceMotionRay<P>(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hitGroupOffset,
+                       uint hitGroupStride, uint missIndex, RayDesc ray, float time, inout P payload)
 {
     let shared = __stageVariable<P>(__rayPayload);
     *shared = payload;

@@ -88,14 +88,16 @@ void __requireTargetExtension(constexpr String name) {}
 enum MemoryScope { CrossDevice, Device, Workgroup, Subgroup, Invocation, QueueFamily }
 
 /// Reads what other threads of a scope have made visible.
-T loadCoherent<int alignment, MemoryScope scope, T, Access access, AddressSpace space, L : IBufferDataLayout>(Ptr<T, access, space, L> ptr)
+T loadCoherent<int alignment, MemoryScope scope, T, Access access, AddressSpace space, L : IBufferDataLayout>(
+    Ptr<T, access, space, L> ptr)
 {
     uint visibleIn = uint(scope);
     return spirv_asm { result:$$T = OpLoad $ptr Aligned|MakePointerVisible|NonPrivatePointer !alignment $visibleIn };
 }
 
 /// Writes so that other threads of a scope see it.
-void storeCoherent<int alignment, MemoryScope scope, T, AddressSpace space, L : IBufferDataLayout>(Ptr<T, Access.ReadWrite, space, L> ptr, T value)
+void storeCoherent<int alignment, MemoryScope scope, T, AddressSpace space, L : IBufferDataLayout>(
+    Ptr<T, Access.ReadWrite, space, L> ptr, T value)
 {
     uint availableIn = uint(scope);
     spirv_asm { OpStore $ptr $value Aligned|MakePointerAvailable|NonPrivatePointer !alignment $availableIn };

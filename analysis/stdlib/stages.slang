@@ -87,50 +87,90 @@ void DispatchMesh<P>(uint x, uint y, uint z, P payload)
 /// How the value changes from this pixel to the next one to the right.
 [ForwardDerivative(__forwardDdx)] [BackwardDerivative(__backwardDdx)] [__intrinsic(Ddx)] T ddx<T : __RealShape>(T x);
 
-DifferentialPair<T> __forwardDdx<T : __RealShape>(DifferentialPair<T> x) { return diffPair(ddx(x.p), __convert<T.Differential>(ddx(__convert<T>(x.d)))); }
+DifferentialPair<T> __forwardDdx<T : __RealShape>(DifferentialPair<T> x)
+{
+    return diffPair(ddx(x.p), __convert<T.Differential>(ddx(__convert<T>(x.d))));
+}
 
-void __backwardDdx<T : __RealShape>(inout DifferentialPair<T> x, T.Differential d) { x = diffPair(x.p, __convert<T.Differential>(ddx(__convert<T>(d)))); }
+void __backwardDdx<T : __RealShape>(inout DifferentialPair<T> x, T.Differential d)
+{
+    x = diffPair(x.p, __convert<T.Differential>(ddx(__convert<T>(d))));
+}
 
 /// How the value changes from this pixel to the next one down.
 [ForwardDerivative(__forwardDdy)] [BackwardDerivative(__backwardDdy)] [__intrinsic(Ddy)] T ddy<T : __RealShape>(T x);
 
-DifferentialPair<T> __forwardDdy<T : __RealShape>(DifferentialPair<T> x) { return diffPair(ddy(x.p), __convert<T.Differential>(ddy(__convert<T>(x.d)))); }
+DifferentialPair<T> __forwardDdy<T : __RealShape>(DifferentialPair<T> x)
+{
+    return diffPair(ddy(x.p), __convert<T.Differential>(ddy(__convert<T>(x.d))));
+}
 
-void __backwardDdy<T : __RealShape>(inout DifferentialPair<T> x, T.Differential d) { x = diffPair(x.p, __convert<T.Differential>(ddy(__convert<T>(d)))); }
+void __backwardDdy<T : __RealShape>(inout DifferentialPair<T> x, T.Differential d)
+{
+    x = diffPair(x.p, __convert<T.Differential>(ddy(__convert<T>(d))));
+}
 
 /// The sum of the magnitudes of `ddx` and `ddy`.
 T fwidth<T : __RealShape>(T x) { return abs(ddx(x)) + abs(ddy(x)); }
 
 /// How the value changes from this pixel to the next one to the right, computed once for each quad.
-[ForwardDerivative(__forwardDdxCoarse)] [BackwardDerivative(__backwardDdxCoarse)] [__intrinsic(DdxCoarse)] T ddx_coarse<T : __RealShape>(T x);
+[ForwardDerivative(__forwardDdxCoarse)] [BackwardDerivative(__backwardDdxCoarse)] [__intrinsic(DdxCoarse)]
+T ddx_coarse<T : __RealShape>(T x);
 
-DifferentialPair<T> __forwardDdxCoarse<T : __RealShape>(DifferentialPair<T> x) { return diffPair(ddx_coarse(x.p), __convert<T.Differential>(ddx_coarse(__convert<T>(x.d)))); }
+DifferentialPair<T> __forwardDdxCoarse<T : __RealShape>(DifferentialPair<T> x)
+{
+    return diffPair(ddx_coarse(x.p), __convert<T.Differential>(ddx_coarse(__convert<T>(x.d))));
+}
 
-void __backwardDdxCoarse<T : __RealShape>(inout DifferentialPair<T> x, T.Differential d) { x = diffPair(x.p, __convert<T.Differential>(ddx_coarse(__convert<T>(d)))); }
+void __backwardDdxCoarse<T : __RealShape>(inout DifferentialPair<T> x, T.Differential d)
+{
+    x = diffPair(x.p, __convert<T.Differential>(ddx_coarse(__convert<T>(d))));
+}
 
 /// How the value changes from this pixel to the next one down, computed once for each quad.
-[ForwardDerivative(__forwardDdyCoarse)] [BackwardDerivative(__backwardDdyCoarse)] [__intrinsic(DdyCoarse)] T ddy_coarse<T : __RealShape>(T x);
+[ForwardDerivative(__forwardDdyCoarse)] [BackwardDerivative(__backwardDdyCoarse)] [__intrinsic(DdyCoarse)]
+T ddy_coarse<T : __RealShape>(T x);
 
-DifferentialPair<T> __forwardDdyCoarse<T : __RealShape>(DifferentialPair<T> x) { return diffPair(ddy_coarse(x.p), __convert<T.Differential>(ddy_coarse(__convert<T>(x.d)))); }
+DifferentialPair<T> __forwardDdyCoarse<T : __RealShape>(DifferentialPair<T> x)
+{
+    return diffPair(ddy_coarse(x.p), __convert<T.Differential>(ddy_coarse(__convert<T>(x.d))));
+}
 
-void __backwardDdyCoarse<T : __RealShape>(inout DifferentialPair<T> x, T.Differential d) { x = diffPair(x.p, __convert<T.Differential>(ddy_coarse(__convert<T>(d)))); }
+void __backwardDdyCoarse<T : __RealShape>(inout DifferentialPair<T> x, T.Differential d)
+{
+    x = diffPair(x.p, __convert<T.Differential>(ddy_coarse(__convert<T>(d))));
+}
 
 /// The sum of the magnitudes of `ddx_coarse` and `ddy_coarse`.
 T fwidth_coarse<T : __RealShape>(T x) { return abs(ddx_coarse(x)) + abs(ddy_coarse(x)); }
 
 /// How the value changes from this pixel to the next one to the right, computed for each pixel.
-[ForwardDerivative(__forwardDdxFine)] [BackwardDerivative(__backwardDdxFine)] [__intrinsic(DdxFine)] T ddx_fine<T : __RealShape>(T x);
+[ForwardDerivative(__forwardDdxFine)] [BackwardDerivative(__backwardDdxFine)] [__intrinsic(DdxFine)]
+T ddx_fine<T : __RealShape>(T x);
 
-DifferentialPair<T> __forwardDdxFine<T : __RealShape>(DifferentialPair<T> x) { return diffPair(ddx_fine(x.p), __convert<T.Differential>(ddx_fine(__convert<T>(x.d)))); }
+DifferentialPair<T> __forwardDdxFine<T : __RealShape>(DifferentialPair<T> x)
+{
+    return diffPair(ddx_fine(x.p), __convert<T.Differential>(ddx_fine(__convert<T>(x.d))));
+}
 
-void __backwardDdxFine<T : __RealShape>(inout DifferentialPair<T> x, T.Differential d) { x = diffPair(x.p, __convert<T.Differential>(ddx_fine(__convert<T>(d)))); }
+void __backwardDdxFine<T : __RealShape>(inout DifferentialPair<T> x, T.Differential d)
+{
+    x = diffPair(x.p, __convert<T.Differential>(ddx_fine(__convert<T>(d))));
+}
 
 /// How the value changes from this pixel to the next one down, computed for each pixel.
-[ForwardDerivative(__forwardDdyFine)] [BackwardDerivative(__backwardDdyFine)] [__intrinsic(DdyFine)] T ddy_fine<T : __RealShape>(T x);
+[ForwardDerivative(__forwardDdyFine)] [BackwardDerivative(__backwardDdyFine)] [__intrinsic(DdyFine)]
+T ddy_fine<T : __RealShape>(T x);
 
-DifferentialPair<T> __forwardDdyFine<T : __RealShape>(DifferentialPair<T> x) { return diffPair(ddy_fine(x.p), __convert<T.Differential>(ddy_fine(__convert<T>(x.d)))); }
+DifferentialPair<T> __forwardDdyFine<T : __RealShape>(DifferentialPair<T> x)
+{
+    return diffPair(ddy_fine(x.p), __convert<T.Differential>(ddy_fine(__convert<T>(x.d))));
+}
 
-void __backwardDdyFine<T : __RealShape>(inout DifferentialPair<T> x, T.Differential d) { x = diffPair(x.p, __convert<T.Differential>(ddy_fine(__convert<T>(d)))); }
+void __backwardDdyFine<T : __RealShape>(inout DifferentialPair<T> x, T.Differential d)
+{
+    x = diffPair(x.p, __convert<T.Differential>(ddy_fine(__convert<T>(d))));
+}
 
 /// The sum of the magnitudes of `ddx_fine` and `ddy_fine`.
 T fwidth_fine<T : __RealShape>(T x) { return abs(ddx_fine(x)) + abs(ddy_fine(x)); }
@@ -199,7 +239,6 @@ void endInvocationInterlock()
     };
 }
 
-
 /// The low 32 bits of the real-time clock.
 uint getRealtimeClockLow() { return getRealtimeClock().x; }
 
@@ -210,31 +249,40 @@ uint2 getRealtimeClock() { return spirv_asm { result:$$uint2 = OpReadClockKHR De
 void debugBreak() { spirv_asm { %set = OpExtInstImport "NonSemantic.DebugBreak"; %none:$$void = OpExtInst %set 1 }; }
 
 /// Rounds the tessellation factors of a quad, scaled along each axis; the inside follows the mean of the edges.
-void Process2DQuadTessFactorsAvg(float4 edges, float2 insideScale, out float4 roundedEdges, out float2 roundedInside, out float2 inside);
+void Process2DQuadTessFactorsAvg(float4 edges, float2 insideScale, out float4 roundedEdges, out float2 roundedInside,
+                                 out float2 inside);
 
 /// Rounds the tessellation factors of a quad, scaled along each axis; the inside follows the greatest of the edges.
-void Process2DQuadTessFactorsMax(float4 edges, float2 insideScale, out float4 roundedEdges, out float2 roundedInside, out float2 inside);
+void Process2DQuadTessFactorsMax(float4 edges, float2 insideScale, out float4 roundedEdges, out float2 roundedInside,
+                                 out float2 inside);
 
 /// Rounds the tessellation factors of a quad, scaled along each axis; the inside follows the least of the edges.
-void Process2DQuadTessFactorsMin(float4 edges, float2 insideScale, out float4 roundedEdges, out float2 roundedInside, out float2 inside);
+void Process2DQuadTessFactorsMin(float4 edges, float2 insideScale, out float4 roundedEdges, out float2 roundedInside,
+                                 out float2 inside);
 
 /// Rounds the tessellation factors of a quad; the inside follows the mean of the edges.
-void ProcessQuadTessFactorsAvg(float4 edges, float insideScale, out float4 roundedEdges, out float2 roundedInside, out float2 inside);
+void ProcessQuadTessFactorsAvg(float4 edges, float insideScale, out float4 roundedEdges, out float2 roundedInside,
+                               out float2 inside);
 
 /// Rounds the tessellation factors of a quad; the inside follows the greatest of the edges.
-void ProcessQuadTessFactorsMax(float4 edges, float insideScale, out float4 roundedEdges, out float2 roundedInside, out float2 inside);
+void ProcessQuadTessFactorsMax(float4 edges, float insideScale, out float4 roundedEdges, out float2 roundedInside,
+                               out float2 inside);
 
 /// Rounds the tessellation factors of a quad; the inside follows the least of the edges.
-void ProcessQuadTessFactorsMin(float4 edges, float insideScale, out float4 roundedEdges, out float2 roundedInside, out float2 inside);
+void ProcessQuadTessFactorsMin(float4 edges, float insideScale, out float4 roundedEdges, out float2 roundedInside,
+                               out float2 inside);
 
 /// Rounds the tessellation factors of a triangle; the inside follows the mean of the edges.
-void ProcessTriTessFactorsAvg(float3 edges, float insideScale, out float3 roundedEdges, out float roundedInside, out float inside);
+void ProcessTriTessFactorsAvg(float3 edges, float insideScale, out float3 roundedEdges, out float roundedInside,
+                              out float inside);
 
 /// Rounds the tessellation factors of a triangle; the inside follows the greatest of the edges.
-void ProcessTriTessFactorsMax(float3 edges, float insideScale, out float3 roundedEdges, out float roundedInside, out float inside);
+void ProcessTriTessFactorsMax(float3 edges, float insideScale, out float3 roundedEdges, out float roundedInside,
+                              out float inside);
 
 /// Rounds the tessellation factors of a triangle; the inside follows the least of the edges.
-void ProcessTriTessFactorsMin(float3 edges, float insideScale, out float3 roundedEdges, out float roundedInside, out float inside);
+void ProcessTriTessFactorsMin(float3 edges, float insideScale, out float3 roundedEdges, out float roundedInside,
+                              out float inside);
 
 /// Rounds the tessellation factors of an isoline.
 void ProcessIsolineTessFactors(float detail, float density, out float roundedDetail, out float roundedDensity);

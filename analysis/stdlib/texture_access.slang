@@ -29,13 +29,15 @@ static const uint __hasLeastLevel = 32;
 
 [__intrinsic(TextureSamples)] uint __textureSamples<X>(X texture);
 
-extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int sampleCount, int access, int isShadow, int isCombined, int format>
+extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int sampleCount, int access, int isShadow,
+          int isCombined, int format>
     _Texture<T, Shape, isArray, isMS, sampleCount, access, isShadow, isCombined, format>
 {
     /// From x, y, z and layer.
     __Texel __coordinatesOf(int4 texel)
     {
-        return __convert<__Texel>(isArray == 0 || Shape.dimensions == 3 ? texel : Shape.dimensions == 2 ? texel.xywz : texel.xwyz);
+        return __convert<__Texel>(isArray == 0 || Shape.dimensions == 3 ? texel : Shape.dimensions == 2 ? texel.xywz
+                                  : texel.xwyz);
     }
 
     /// `level` is the sample of a multisampled texture.
@@ -133,28 +135,32 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         }
     }
 
-    T __sampleWith<S>(S s, uint options, __Location location, float level, TextureCoord gradX, TextureCoord gradY, __Offset offset, float least)
+    T __sampleWith<S>(S s, uint options, __Location location, float level, TextureCoord gradX, TextureCoord gradY,
+                      __Offset offset, float least)
     {
         __target_switch
         {
         case spirv:
         case wgsl:
         case hlsl:
-            return __textureSample<T, This, S, __Location, TextureCoord, __Offset>(this, s, options, location, 0, level, gradX, gradY, offset, least);
+            return __textureSample<T, This, S, __Location, TextureCoord, __Offset>(this, s, options, location, 0, level,
+                                                                                   gradX, gradY, offset, least);
         default:
             float wanted = __levelFor(options, level, gradX, gradY);
             return __convert<T>(__sample(__headerOf(s), location, max(wanted, least), __texelOf(offset), none));
         }
     }
 
-    float __sampleCompared<S>(S s, uint options, __Location location, float reference, float level, TextureCoord gradX, TextureCoord gradY, __Offset offset, float least)
+    float __sampleCompared<S>(S s, uint options, __Location location, float reference, float level, TextureCoord gradX,
+                              TextureCoord gradY, __Offset offset, float least)
     {
         __target_switch
         {
         case spirv:
         case wgsl:
         case hlsl:
-            return __textureSample<float, This, S, __Location, TextureCoord, __Offset>(this, s, options | __hasReference, location, reference, level, gradX, gradY, offset, least);
+            return __textureSample<float, This, S, __Location, TextureCoord, __Offset>(
+                this, s, options | __hasReference, location, reference, level, gradX, gradY, offset, least);
         default:
             float wanted = __levelFor(options, level, gradX, gradY);
             return __sample(__headerOf(s), location, max(wanted, least), __texelOf(offset), reference)[0];
@@ -168,35 +174,44 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         case spirv:
         case wgsl:
         case hlsl:
-            return __textureGather<vector<T.Element, 4>, This, S, __Location, __Offset>(this, s, options, location, 0, channel, offset);
+            return __textureGather<vector<T.Element, 4>, This, S, __Location, __Offset>(this, s, options, location, 0,
+                                                                                        channel, offset);
         default:
             return __gather(__headerOf(s), location, channel, __texelOf(offset));
         }
     }
 
-    vector<T.Element, 4> __gatherCompared<S>(S s, uint options, __Location location, float reference, int channel, __Offset offset)
+    vector<T.Element, 4> __gatherCompared<S>(S s, uint options, __Location location, float reference, int channel,
+                                             __Offset offset)
     {
         __target_switch
         {
         case spirv:
         case wgsl:
         case hlsl:
-            return __textureGather<vector<T.Element, 4>, This, S, __Location, __Offset>(this, s, options | __hasReference, location, reference, channel, offset);
+            return __textureGather<vector<T.Element, 4>, This, S, __Location, __Offset>(
+                this, s, options | __hasReference, location, reference, channel, offset);
         default:
             return __gatherComparedWith(__headerOf(s), location, reference, channel, __texelOf(offset));
         }
     }
 
     /// The one texel at each offset.
-    vector<T.Element, 4> __gatherEach<S>(S s, __Location location, int channel, __Offset o1, __Offset o2, __Offset o3, __Offset o4)
+    vector<T.Element, 4> __gatherEach<S>(S s, __Location location, int channel, __Offset o1, __Offset o2, __Offset o3,
+                                         __Offset o4)
     {
-        return {__gatherWith(s, __hasOffset, location, channel, o1).w, __gatherWith(s, __hasOffset, location, channel, o2).w,
-                __gatherWith(s, __hasOffset, location, channel, o3).w, __gatherWith(s, __hasOffset, location, channel, o4).w};
+        return {__gatherWith(s, __hasOffset, location, channel, o1).w,
+                __gatherWith(s, __hasOffset, location, channel, o2).w,
+                __gatherWith(s, __hasOffset, location, channel, o3).w,
+                __gatherWith(s, __hasOffset, location, channel, o4).w};
     }
 
-    vector<T.Element, 4> __gatherEachCompared<S>(S s, __Location location, float reference, int channel, __Offset o1, __Offset o2, __Offset o3, __Offset o4)
+    vector<T.Element, 4> __gatherEachCompared<S>(S s, __Location location, float reference, int channel, __Offset o1,
+                                                 __Offset o2, __Offset o3, __Offset o4)
     {
-        return {__gatherCompared(s, __hasOffset, location, reference, channel, o1).w, __gatherCompared(s, __hasOffset, location, reference, channel, o2).w,
-                __gatherCompared(s, __hasOffset, location, reference, channel, o3).w, __gatherCompared(s, __hasOffset, location, reference, channel, o4).w};
+        return {__gatherCompared(s, __hasOffset, location, reference, channel, o1).w,
+                __gatherCompared(s, __hasOffset, location, reference, channel, o2).w,
+                __gatherCompared(s, __hasOffset, location, reference, channel, o3).w,
+                __gatherCompared(s, __hasOffset, location, reference, channel, o4).w};
     }
 }

@@ -19,23 +19,32 @@ struct SAMPLER_FEEDBACK_MIP_REGION_USED : __BuiltinSamplerFeedbackType
     __init(uint x) {}
 }
 
-extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int sampleCount, int isShadow, int isCombined, int format>
+extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int sampleCount, int isShadow,
+          int isCombined, int format>
     _Texture<T, Shape, isArray, isMS, sampleCount, 4, isShadow, isCombined, format>
 {
     /// Records what `Sample` would read.
-    void WriteSamplerFeedback<S : ITexelElement>(_Texture<S, Shape, isArray, 0, 0, 0, 0, 0, 0> tex, SamplerState samp, __Location location);
+    void WriteSamplerFeedback<S : ITexelElement>(_Texture<S, Shape, isArray, 0, 0, 0, 0, 0, 0> tex, SamplerState samp,
+                                                 __Location location);
     /// Records what `Sample` would read.
-    void WriteSamplerFeedback<S : ITexelElement>(_Texture<S, Shape, isArray, 0, 0, 0, 0, 0, 0> tex, SamplerState samp, __Location location, float clamp);
+    void WriteSamplerFeedback<S : ITexelElement>(_Texture<S, Shape, isArray, 0, 0, 0, 0, 0, 0> tex, SamplerState samp,
+                                                 __Location location, float clamp);
     /// Records what `SampleBias` would read.
-    void WriteSamplerFeedbackBias<S : ITexelElement>(_Texture<S, Shape, isArray, 0, 0, 0, 0, 0, 0> tex, SamplerState samp, __Location location, float bias);
+    void WriteSamplerFeedbackBias<S : ITexelElement>(_Texture<S, Shape, isArray, 0, 0, 0, 0, 0, 0> tex,
+                                                     SamplerState samp, __Location location, float bias);
     /// Records what `SampleBias` would read.
-    void WriteSamplerFeedbackBias<S : ITexelElement>(_Texture<S, Shape, isArray, 0, 0, 0, 0, 0, 0> tex, SamplerState samp, __Location location, float bias, float clamp);
+    void WriteSamplerFeedbackBias<S : ITexelElement>(_Texture<S, Shape, isArray, 0, 0, 0, 0, 0, 0> tex,
+                                                     SamplerState samp, __Location location, float bias, float clamp);
     /// Records what `SampleGrad` would read.
-    void WriteSamplerFeedbackGrad<S : ITexelElement>(_Texture<S, Shape, isArray, 0, 0, 0, 0, 0, 0> tex, SamplerState samp, __Location location, float2 ddx, float2 ddy);
+    void WriteSamplerFeedbackGrad<S : ITexelElement>(_Texture<S, Shape, isArray, 0, 0, 0, 0, 0, 0> tex,
+                                                     SamplerState samp, __Location location, float2 ddx, float2 ddy);
     /// Records what `SampleGrad` would read.
-    void WriteSamplerFeedbackGrad<S : ITexelElement>(_Texture<S, Shape, isArray, 0, 0, 0, 0, 0, 0> tex, SamplerState samp, __Location location, float2 ddx, float2 ddy, float clamp);
+    void WriteSamplerFeedbackGrad<S : ITexelElement>(_Texture<S, Shape, isArray, 0, 0, 0, 0, 0, 0> tex,
+                                                     SamplerState samp, __Location location, float2 ddx, float2 ddy,
+                                                     float clamp);
     /// Records what `SampleLevel` would read.
-    void WriteSamplerFeedbackLevel<S : ITexelElement>(_Texture<S, Shape, isArray, 0, 0, 0, 0, 0, 0> tex, SamplerState samp, __Location location, float lod);
+    void WriteSamplerFeedbackLevel<S : ITexelElement>(_Texture<S, Shape, isArray, 0, 0, 0, 0, 0, 0> tex,
+                                                      SamplerState samp, __Location location, float lod);
 }
 
 /// Whether a `status` from a tiled texture says that every texel read was in memory.

@@ -257,7 +257,8 @@ extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCo
         samples = uint(__samples());
     }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out uint width, out uint height, out uint elements, out uint samples, out uint levels)
+    void GetDimensions(uint mipLevel, out uint width, out uint height, out uint elements, out uint samples,
+                       out uint levels)
     {
         let size = __extent(mipLevel);
         width = uint(size.x);
@@ -295,7 +296,8 @@ extension<T : ITexelElement, int sampleCount, int access, int isShadow, int isCo
         samples = float(__samples());
     }
     /// The size of one mip level, and the number of levels.
-    void GetDimensions(uint mipLevel, out float width, out float height, out float elements, out float samples, out float levels)
+    void GetDimensions(uint mipLevel, out float width, out float height, out float elements, out float samples,
+                       out float levels)
     {
         let size = __extent(mipLevel);
         width = float(size.x);

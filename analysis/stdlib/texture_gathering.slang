@@ -31,7 +31,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __gatherEach(s, location, 0, o1, o2, o3, o4);
     }
     /// The first channel of the four texels around a location.
-    vector<T.Element, 4> Gather(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
+    vector<T.Element, 4> Gather(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4,
+                                out uint status)
     {
         status = __residency();
         return __gatherEach(s, location, 0, o1, o2, o3, o4);
@@ -59,12 +60,14 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __gatherWith(s, __hasOffset, location, 0, offset);
     }
     /// The red channel of the four texels around a location.
-    vector<T.Element, 4> GatherRed(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4)
+    vector<T.Element, 4> GatherRed(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3,
+                                   __Offset o4)
     {
         return __gatherEach(s, location, 0, o1, o2, o3, o4);
     }
     /// The red channel of the four texels around a location.
-    vector<T.Element, 4> GatherRed(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
+    vector<T.Element, 4> GatherRed(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3,
+                                   __Offset o4, out uint status)
     {
         status = __residency();
         return __gatherEach(s, location, 0, o1, o2, o3, o4);
@@ -92,12 +95,14 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __gatherWith(s, __hasOffset, location, 1, offset);
     }
     /// The green channel of the four texels around a location.
-    vector<T.Element, 4> GatherGreen(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4)
+    vector<T.Element, 4> GatherGreen(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3,
+                                     __Offset o4)
     {
         return __gatherEach(s, location, 1, o1, o2, o3, o4);
     }
     /// The green channel of the four texels around a location.
-    vector<T.Element, 4> GatherGreen(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
+    vector<T.Element, 4> GatherGreen(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3,
+                                     __Offset o4, out uint status)
     {
         status = __residency();
         return __gatherEach(s, location, 1, o1, o2, o3, o4);
@@ -125,12 +130,14 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __gatherWith(s, __hasOffset, location, 2, offset);
     }
     /// The blue channel of the four texels around a location.
-    vector<T.Element, 4> GatherBlue(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4)
+    vector<T.Element, 4> GatherBlue(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3,
+                                    __Offset o4)
     {
         return __gatherEach(s, location, 2, o1, o2, o3, o4);
     }
     /// The blue channel of the four texels around a location.
-    vector<T.Element, 4> GatherBlue(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
+    vector<T.Element, 4> GatherBlue(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3,
+                                    __Offset o4, out uint status)
     {
         status = __residency();
         return __gatherEach(s, location, 2, o1, o2, o3, o4);
@@ -158,12 +165,14 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __gatherWith(s, __hasOffset, location, 3, offset);
     }
     /// The alpha channel of the four texels around a location.
-    vector<T.Element, 4> GatherAlpha(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4)
+    vector<T.Element, 4> GatherAlpha(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3,
+                                     __Offset o4)
     {
         return __gatherEach(s, location, 3, o1, o2, o3, o4);
     }
     /// The alpha channel of the four texels around a location.
-    vector<T.Element, 4> GatherAlpha(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
+    vector<T.Element, 4> GatherAlpha(SamplerState s, __Location location, __Offset o1, __Offset o2, __Offset o3,
+                                     __Offset o4, out uint status)
     {
         status = __residency();
         return __gatherEach(s, location, 3, o1, o2, o3, o4);
@@ -185,18 +194,21 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __gatherCompared(s, __hasOffset, location, compareValue, 0, offset);
     }
     /// The first channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmp(SamplerComparisonState s, __Location location, float compareValue, __Offset offset, out uint status)
+    vector<T.Element, 4> GatherCmp(SamplerComparisonState s, __Location location, float compareValue, __Offset offset,
+                                   out uint status)
     {
         status = __residency();
         return __gatherCompared(s, __hasOffset, location, compareValue, 0, offset);
     }
     /// The first channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmp(SamplerComparisonState s, __Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4)
+    vector<T.Element, 4> GatherCmp(SamplerComparisonState s, __Location location, float compareValue, __Offset o1,
+                                   __Offset o2, __Offset o3, __Offset o4)
     {
         return __gatherEachCompared(s, location, compareValue, 0, o1, o2, o3, o4);
     }
     /// The first channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmp(SamplerComparisonState s, __Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
+    vector<T.Element, 4> GatherCmp(SamplerComparisonState s, __Location location, float compareValue, __Offset o1,
+                                   __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
         status = __residency();
         return __gatherEachCompared(s, location, compareValue, 0, o1, o2, o3, o4);
@@ -207,29 +219,34 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __gatherCompared(s, 0, location, compareValue, 0, 0);
     }
     /// The red channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpRed(SamplerComparisonState s, __Location location, float compareValue, out uint status)
+    vector<T.Element, 4> GatherCmpRed(SamplerComparisonState s, __Location location, float compareValue,
+                                      out uint status)
     {
         status = __residency();
         return __gatherCompared(s, 0, location, compareValue, 0, 0);
     }
     /// The red channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpRed(SamplerComparisonState s, __Location location, float compareValue, __Offset offset)
+    vector<T.Element, 4> GatherCmpRed(SamplerComparisonState s, __Location location, float compareValue,
+                                      __Offset offset)
     {
         return __gatherCompared(s, __hasOffset, location, compareValue, 0, offset);
     }
     /// The red channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpRed(SamplerComparisonState s, __Location location, float compareValue, __Offset offset, out uint status)
+    vector<T.Element, 4> GatherCmpRed(SamplerComparisonState s, __Location location, float compareValue,
+                                      __Offset offset, out uint status)
     {
         status = __residency();
         return __gatherCompared(s, __hasOffset, location, compareValue, 0, offset);
     }
     /// The red channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpRed(SamplerComparisonState s, __Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4)
+    vector<T.Element, 4> GatherCmpRed(SamplerComparisonState s, __Location location, float compareValue, __Offset o1,
+                                      __Offset o2, __Offset o3, __Offset o4)
     {
         return __gatherEachCompared(s, location, compareValue, 0, o1, o2, o3, o4);
     }
     /// The red channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpRed(SamplerComparisonState s, __Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
+    vector<T.Element, 4> GatherCmpRed(SamplerComparisonState s, __Location location, float compareValue, __Offset o1,
+                                      __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
         status = __residency();
         return __gatherEachCompared(s, location, compareValue, 0, o1, o2, o3, o4);
@@ -240,29 +257,34 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __gatherCompared(s, 0, location, compareValue, 1, 0);
     }
     /// The green channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpGreen(SamplerComparisonState s, __Location location, float compareValue, out uint status)
+    vector<T.Element, 4> GatherCmpGreen(SamplerComparisonState s, __Location location, float compareValue,
+                                        out uint status)
     {
         status = __residency();
         return __gatherCompared(s, 0, location, compareValue, 1, 0);
     }
     /// The green channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpGreen(SamplerComparisonState s, __Location location, float compareValue, __Offset offset)
+    vector<T.Element, 4> GatherCmpGreen(SamplerComparisonState s, __Location location, float compareValue,
+                                        __Offset offset)
     {
         return __gatherCompared(s, __hasOffset, location, compareValue, 1, offset);
     }
     /// The green channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpGreen(SamplerComparisonState s, __Location location, float compareValue, __Offset offset, out uint status)
+    vector<T.Element, 4> GatherCmpGreen(SamplerComparisonState s, __Location location, float compareValue,
+                                        __Offset offset, out uint status)
     {
         status = __residency();
         return __gatherCompared(s, __hasOffset, location, compareValue, 1, offset);
     }
     /// The green channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpGreen(SamplerComparisonState s, __Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4)
+    vector<T.Element, 4> GatherCmpGreen(SamplerComparisonState s, __Location location, float compareValue, __Offset o1,
+                                        __Offset o2, __Offset o3, __Offset o4)
     {
         return __gatherEachCompared(s, location, compareValue, 1, o1, o2, o3, o4);
     }
     /// The green channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpGreen(SamplerComparisonState s, __Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
+    vector<T.Element, 4> GatherCmpGreen(SamplerComparisonState s, __Location location, float compareValue, __Offset o1,
+                                        __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
         status = __residency();
         return __gatherEachCompared(s, location, compareValue, 1, o1, o2, o3, o4);
@@ -273,29 +295,34 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __gatherCompared(s, 0, location, compareValue, 2, 0);
     }
     /// The blue channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpBlue(SamplerComparisonState s, __Location location, float compareValue, out uint status)
+    vector<T.Element, 4> GatherCmpBlue(SamplerComparisonState s, __Location location, float compareValue,
+                                       out uint status)
     {
         status = __residency();
         return __gatherCompared(s, 0, location, compareValue, 2, 0);
     }
     /// The blue channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpBlue(SamplerComparisonState s, __Location location, float compareValue, __Offset offset)
+    vector<T.Element, 4> GatherCmpBlue(SamplerComparisonState s, __Location location, float compareValue,
+                                       __Offset offset)
     {
         return __gatherCompared(s, __hasOffset, location, compareValue, 2, offset);
     }
     /// The blue channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpBlue(SamplerComparisonState s, __Location location, float compareValue, __Offset offset, out uint status)
+    vector<T.Element, 4> GatherCmpBlue(SamplerComparisonState s, __Location location, float compareValue,
+                                       __Offset offset, out uint status)
     {
         status = __residency();
         return __gatherCompared(s, __hasOffset, location, compareValue, 2, offset);
     }
     /// The blue channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpBlue(SamplerComparisonState s, __Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4)
+    vector<T.Element, 4> GatherCmpBlue(SamplerComparisonState s, __Location location, float compareValue, __Offset o1,
+                                       __Offset o2, __Offset o3, __Offset o4)
     {
         return __gatherEachCompared(s, location, compareValue, 2, o1, o2, o3, o4);
     }
     /// The blue channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpBlue(SamplerComparisonState s, __Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
+    vector<T.Element, 4> GatherCmpBlue(SamplerComparisonState s, __Location location, float compareValue, __Offset o1,
+                                       __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
         status = __residency();
         return __gatherEachCompared(s, location, compareValue, 2, o1, o2, o3, o4);
@@ -306,29 +333,34 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __gatherCompared(s, 0, location, compareValue, 3, 0);
     }
     /// The alpha channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpAlpha(SamplerComparisonState s, __Location location, float compareValue, out uint status)
+    vector<T.Element, 4> GatherCmpAlpha(SamplerComparisonState s, __Location location, float compareValue,
+                                        out uint status)
     {
         status = __residency();
         return __gatherCompared(s, 0, location, compareValue, 3, 0);
     }
     /// The alpha channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpAlpha(SamplerComparisonState s, __Location location, float compareValue, __Offset offset)
+    vector<T.Element, 4> GatherCmpAlpha(SamplerComparisonState s, __Location location, float compareValue,
+                                        __Offset offset)
     {
         return __gatherCompared(s, __hasOffset, location, compareValue, 3, offset);
     }
     /// The alpha channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpAlpha(SamplerComparisonState s, __Location location, float compareValue, __Offset offset, out uint status)
+    vector<T.Element, 4> GatherCmpAlpha(SamplerComparisonState s, __Location location, float compareValue,
+                                        __Offset offset, out uint status)
     {
         status = __residency();
         return __gatherCompared(s, __hasOffset, location, compareValue, 3, offset);
     }
     /// The alpha channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpAlpha(SamplerComparisonState s, __Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4)
+    vector<T.Element, 4> GatherCmpAlpha(SamplerComparisonState s, __Location location, float compareValue, __Offset o1,
+                                        __Offset o2, __Offset o3, __Offset o4)
     {
         return __gatherEachCompared(s, location, compareValue, 3, o1, o2, o3, o4);
     }
     /// The alpha channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpAlpha(SamplerComparisonState s, __Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
+    vector<T.Element, 4> GatherCmpAlpha(SamplerComparisonState s, __Location location, float compareValue, __Offset o1,
+                                        __Offset o2, __Offset o3, __Offset o4, out uint status)
     {
         status = __residency();
         return __gatherEachCompared(s, location, compareValue, 3, o1, o2, o3, o4);
@@ -366,7 +398,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __gatherEach(this, location, 0, o1, o2, o3, o4);
     }
     /// The first channel of the four texels around a location.
-    vector<T.Element, 4> Gather(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
+    vector<T.Element, 4> Gather(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4,
+                                out uint status)
     {
         status = __residency();
         return __gatherEach(this, location, 0, o1, o2, o3, o4);
@@ -399,7 +432,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __gatherEach(this, location, 0, o1, o2, o3, o4);
     }
     /// The red channel of the four texels around a location.
-    vector<T.Element, 4> GatherRed(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
+    vector<T.Element, 4> GatherRed(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4,
+                                   out uint status)
     {
         status = __residency();
         return __gatherEach(this, location, 0, o1, o2, o3, o4);
@@ -432,7 +466,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __gatherEach(this, location, 1, o1, o2, o3, o4);
     }
     /// The green channel of the four texels around a location.
-    vector<T.Element, 4> GatherGreen(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
+    vector<T.Element, 4> GatherGreen(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4,
+                                     out uint status)
     {
         status = __residency();
         return __gatherEach(this, location, 1, o1, o2, o3, o4);
@@ -465,7 +500,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __gatherEach(this, location, 2, o1, o2, o3, o4);
     }
     /// The blue channel of the four texels around a location.
-    vector<T.Element, 4> GatherBlue(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
+    vector<T.Element, 4> GatherBlue(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4,
+                                    out uint status)
     {
         status = __residency();
         return __gatherEach(this, location, 2, o1, o2, o3, o4);
@@ -498,7 +534,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __gatherEach(this, location, 3, o1, o2, o3, o4);
     }
     /// The alpha channel of the four texels around a location.
-    vector<T.Element, 4> GatherAlpha(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
+    vector<T.Element, 4> GatherAlpha(__Location location, __Offset o1, __Offset o2, __Offset o3, __Offset o4,
+                                     out uint status)
     {
         status = __residency();
         return __gatherEach(this, location, 3, o1, o2, o3, o4);
@@ -526,12 +563,14 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __gatherCompared(this, __hasOffset, location, compareValue, 0, offset);
     }
     /// The first channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmp(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4)
+    vector<T.Element, 4> GatherCmp(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3,
+                                   __Offset o4)
     {
         return __gatherEachCompared(this, location, compareValue, 0, o1, o2, o3, o4);
     }
     /// The first channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmp(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
+    vector<T.Element, 4> GatherCmp(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3,
+                                   __Offset o4, out uint status)
     {
         status = __residency();
         return __gatherEachCompared(this, location, compareValue, 0, o1, o2, o3, o4);
@@ -559,12 +598,14 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __gatherCompared(this, __hasOffset, location, compareValue, 0, offset);
     }
     /// The red channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpRed(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4)
+    vector<T.Element, 4> GatherCmpRed(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3,
+                                      __Offset o4)
     {
         return __gatherEachCompared(this, location, compareValue, 0, o1, o2, o3, o4);
     }
     /// The red channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpRed(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
+    vector<T.Element, 4> GatherCmpRed(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3,
+                                      __Offset o4, out uint status)
     {
         status = __residency();
         return __gatherEachCompared(this, location, compareValue, 0, o1, o2, o3, o4);
@@ -592,12 +633,14 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __gatherCompared(this, __hasOffset, location, compareValue, 1, offset);
     }
     /// The green channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpGreen(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4)
+    vector<T.Element, 4> GatherCmpGreen(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3,
+                                        __Offset o4)
     {
         return __gatherEachCompared(this, location, compareValue, 1, o1, o2, o3, o4);
     }
     /// The green channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpGreen(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
+    vector<T.Element, 4> GatherCmpGreen(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3,
+                                        __Offset o4, out uint status)
     {
         status = __residency();
         return __gatherEachCompared(this, location, compareValue, 1, o1, o2, o3, o4);
@@ -625,12 +668,14 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __gatherCompared(this, __hasOffset, location, compareValue, 2, offset);
     }
     /// The blue channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpBlue(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4)
+    vector<T.Element, 4> GatherCmpBlue(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3,
+                                       __Offset o4)
     {
         return __gatherEachCompared(this, location, compareValue, 2, o1, o2, o3, o4);
     }
     /// The blue channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpBlue(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
+    vector<T.Element, 4> GatherCmpBlue(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3,
+                                       __Offset o4, out uint status)
     {
         status = __residency();
         return __gatherEachCompared(this, location, compareValue, 2, o1, o2, o3, o4);
@@ -658,12 +703,14 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __gatherCompared(this, __hasOffset, location, compareValue, 3, offset);
     }
     /// The alpha channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpAlpha(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4)
+    vector<T.Element, 4> GatherCmpAlpha(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3,
+                                        __Offset o4)
     {
         return __gatherEachCompared(this, location, compareValue, 3, o1, o2, o3, o4);
     }
     /// The alpha channel of the four texels around a location, each compared with a value.
-    vector<T.Element, 4> GatherCmpAlpha(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3, __Offset o4, out uint status)
+    vector<T.Element, 4> GatherCmpAlpha(__Location location, float compareValue, __Offset o1, __Offset o2, __Offset o3,
+                                        __Offset o4, out uint status)
     {
         status = __residency();
         return __gatherEachCompared(this, location, compareValue, 3, o1, o2, o3, o4);

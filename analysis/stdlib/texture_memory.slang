@@ -76,7 +76,8 @@ float3 __cubeDirection(float2 place, int face)
     return face < 4 ? float3(p.x, sign, sign * p.y) : float3(sign * p.x, -p.y, sign);
 }
 
-extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int sampleCount, int access, int isShadow, int isCombined, int format>
+extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int sampleCount, int access, int isShadow,
+          int isCombined, int format>
     _Texture<T, Shape, isArray, isMS, sampleCount, access, isShadow, isCombined, format>
 {
     static const bool __isCube = Shape.flavor == __ShapeCube.flavor;
@@ -93,9 +94,15 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         return header;
     }
 
-    __TextureHeader __headerOf<S>(S sampler) { return isCombined != 0 ? __header() : __bytesOf(sampler).Load<__TextureHeader>(0); }
+    __TextureHeader __headerOf<S>(S sampler)
+    {
+        return isCombined != 0 ? __header() : __bytesOf(sampler).Load<__TextureHeader>(0);
+    }
 
-    uint4 __size(uint level) { return uint4(max(__header().size >> (isMS != 0 ? 0 : level), 1u), __header().layers * (__isCube ? 6 : 1)); }
+    uint4 __size(uint level)
+    {
+        return uint4(max(__header().size >> (isMS != 0 ? 0 : level), 1u), __header().layers * (__isCube ? 6 : 1));
+    }
 
     /// From a location or an offset.
     int4 __texelOf<I : __BuiltinIntegerType, int N>(vector<I, N> location)
@@ -128,10 +135,14 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         }
         uint4 size = __size(level);
         index += ((uint(texel.w) * size.z + uint(texel.z)) * size.y + uint(texel.y)) * size.x + uint(texel.x);
-        return select(__has(texel, level), uint(__isBuffer ? 0 : sizeof(__TextureHeader)) + index * uint(sizeof(T)), 0x80000000u);
+        return select(__has(texel, level), uint(__isBuffer ? 0 : sizeof(__TextureHeader)) + index * uint(sizeof(T)),
+                      0x80000000u);
     }
 
-    Ptr<T> __texelAt(int4 texel, uint level) { return __bufferElement<T, RWByteAddressBuffer, uint>(__bytesOf(this), __offsetOf(texel, level)); }
+    Ptr<T> __texelAt(int4 texel, uint level)
+    {
+        return __bufferElement<T, RWByteAddressBuffer, uint>(__bytesOf(this), __offsetOf(texel, level));
+    }
 
     /// The host has done this to all that a kernel cannot write.
     bool __narrows() { return access != 0 && !__isBuffer && __header().bits != 0; }
@@ -144,11 +155,15 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         let header = __header();
         var channels = __convert<vector<T.Element, T.elementCount>>(value);
         [ForceUnroll] for (int i = 0; i < T.elementCount; i++)
-            channels[i] = i < header.channels ? __heldAs(channels[i], header.kind, header.bits) : __convert<T.Element>(int(i == 3));
+            channels[i] = i < header.channels ? __heldAs(channels[i], header.kind, header.bits)
+                : __convert<T.Element>(int(i == 3));
         return __convert<T>(channels);
     }
 
-    T __read(int4 texel, uint level) { return __has(texel, level) ? __narrowed(*__texelAt(texel, level)) : __zero<T>(); }
+    T __read(int4 texel, uint level)
+    {
+        return __has(texel, level) ? __narrowed(*__texelAt(texel, level)) : __zero<T>();
+    }
 
     /// For a write of some channels, which is narrowed when the texel is next used.
     Ptr<T> __writableTexelAt(int4 texel, uint level)
@@ -174,7 +189,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         return level;
     }
 
-    vector<float, T.elementCount> __filter(__TextureHeader sampler, float3 place, int layer, uint level, int4 offset, Optional<float> reference)
+    vector<float, T.elementCount> __filter(__TextureHeader sampler, float3 place, int layer, uint level, int4 offset,
+                                           Optional<float> reference)
     {
         bool isPoint = sampler.isPoint != 0;
         int3 size = int3(__size(level).xyz);
@@ -203,7 +219,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         float3 place = 0;
         [ForceUnroll] for (int axis = 0; axis < Shape.dimensions; axis++)
             place[axis] = location[axis];
-        layer = isArray == 0 ? 0 : clamp(int(round(location[Shape.dimensions + isArray - 1])), 0, int(__header().layers) - 1);
+        layer = isArray == 0 ? 0
+            : clamp(int(round(location[Shape.dimensions + isArray - 1])), 0, int(__header().layers) - 1);
         if (!__isCube)
             return place;
         place = __cubeFace(place);
@@ -239,13 +256,15 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
         vector<T.Element, 4> result = __zero<vector<T.Element, 4>>();
         for (int corner = 0; corner < 4 && channel < T.elementCount; corner++)
         {
-            int4 texel = __wrap(first + int3(int(corner == 1 || corner == 2), int(corner < 2), 0), layer, size, sampler.addressing);
+            int4 texel = __wrap(first + int3(int(corner == 1 || corner == 2), int(corner < 2), 0), layer, size,
+                                sampler.addressing);
             result[corner] = __convert<vector<T.Element, T.elementCount>>(__read(texel, 0))[channel];
         }
         return result;
     }
 
-    vector<T.Element, 4> __gatherComparedWith(__TextureHeader sampler, __Location location, float reference, int channel, int4 offset)
+    vector<T.Element, 4> __gatherComparedWith(__TextureHeader sampler, __Location location, float reference,
+                                              int channel, int4 offset)
     {
         var texels = __convert<float4>(__gather(sampler, location, channel, offset));
         [ForceUnroll] for (int corner = 0; corner < 4; corner++)
@@ -254,14 +273,16 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int
     }
 
     /// With a reference, a texel counts as 1 when it passes the sampler's comparison, and else as 0.
-    vector<float, T.elementCount> __sample(__TextureHeader sampler, __Location location, float level, int4 offset, Optional<float> reference)
+    vector<float, T.elementCount> __sample(__TextureHeader sampler, __Location location, float level, int4 offset,
+                                           Optional<float> reference)
     {
         int layer;
         float3 place = __placeOf(location, layer);
         level = clamp(sampler.isPoint != 0 ? round(level) : level, 0.0, float(__header().levels - 1));
         var result = __filter(sampler, place, layer, uint(level), offset, reference);
         if (level != floor(level))
-            result += (level - floor(level)) * (__filter(sampler, place, layer, uint(level) + 1, offset, reference) - result);
+            result += (level - floor(level)) *
+                (__filter(sampler, place, layer, uint(level) + 1, offset, reference) - result);
         return result;
     }
 }

@@ -36,7 +36,8 @@ typealias TextureFootprint2D = TextureFootprint<2>;
 /// The texels that sampling a 3D texture would read.
 typealias TextureFootprint3D = TextureFootprint<3>;
 
-extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined, int format>
+extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined,
+          int format>
     _Texture<T, Shape, isArray, 0, sampleCount, 0, isShadow, isCombined, format>
 {
     typealias Coords = TextureCoord;
@@ -73,7 +74,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return spirv_asm { %both = __sampledImage $this $s; result:$$Footprint = OpImageSampleFootprintNV %both $coords $granularity $(true) Grad $dx $dy };
     }
     /// What sampling would read from the coarser mip level.
-    Footprint queryFootprintCoarseGradClamp(uint granularity, SamplerState s, Coords coords, Coords dx, Coords dy, float clamp)
+    Footprint queryFootprintCoarseGradClamp(uint granularity, SamplerState s, Coords coords, Coords dx, Coords dy,
+                                            float clamp)
     {
         return spirv_asm { %both = __sampledImage $this $s; result:$$Footprint = OpImageSampleFootprintNV %both $coords $granularity $(true) Grad|MinLod $dx $dy $clamp };
     }
@@ -108,34 +110,50 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return spirv_asm { %both = __sampledImage $this $s; result:$$Footprint = OpImageSampleFootprintNV %both $coords $granularity $(false) Grad $dx $dy };
     }
     /// What sampling would read from the finer mip level.
-    Footprint queryFootprintFineGradClamp(uint granularity, SamplerState s, Coords coords, Coords dx, Coords dy, float clamp)
+    Footprint queryFootprintFineGradClamp(uint granularity, SamplerState s, Coords coords, Coords dx, Coords dy,
+                                          float clamp)
     {
         return spirv_asm { %both = __sampledImage $this $s; result:$$Footprint = OpImageSampleFootprintNV %both $coords $granularity $(false) Grad|MinLod $dx $dy $clamp };
     }
     /// The texels by mip level: `mips[level][location]`.
-    property mips : __TextureLayers<T, Shape, isArray, 0, sampleCount, isShadow, isCombined, format> { get { return { this }; } }
+    property mips : __TextureLayers<T, Shape, isArray, 0, sampleCount, isShadow, isCombined, format>
+    {
+        get { return { this }; }
+    }
 }
 
-extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined, int format>
+extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined,
+          int format>
     _Texture<T, Shape, isArray, 1, sampleCount, 0, isShadow, isCombined, format>
 {
     /// The texels by sample: `sample[index][location]`.
-    property sample : __TextureLayers<T, Shape, isArray, 1, sampleCount, isShadow, isCombined, format> { get { return { this }; } }
+    property sample : __TextureLayers<T, Shape, isArray, 1, sampleCount, isShadow, isCombined, format>
+    {
+        get { return { this }; }
+    }
 }
 
 /// One mip level, or one sample, of a texture.
-struct __TextureLayer<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int sampleCount, int isShadow, int isCombined, int format>
+struct __TextureLayer<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int sampleCount, int isShadow,
+                      int isCombined, int format>
 {
     _Texture<T, Shape, isArray, isMS, sampleCount, 0, isShadow, isCombined, format> __texture;
     int __index;
 
-    __subscript(vector<int, Shape.dimensions + isArray> location) -> T { get { return __texture.__load(__texture.__texelOf(location), __index); } }
+    __subscript(vector<int, Shape.dimensions + isArray> location) -> T
+    {
+        get { return __texture.__load(__texture.__texelOf(location), __index); }
+    }
 }
 
 /// The mip levels, or the samples, of a texture.
-struct __TextureLayers<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int sampleCount, int isShadow, int isCombined, int format>
+struct __TextureLayers<T : ITexelElement, Shape : __ITextureShape, int isArray, int isMS, int sampleCount, int isShadow,
+                       int isCombined, int format>
 {
     _Texture<T, Shape, isArray, isMS, sampleCount, 0, isShadow, isCombined, format> __texture;
 
-    __subscript(int index) -> __TextureLayer<T, Shape, isArray, isMS, sampleCount, isShadow, isCombined, format> { get { return { __texture, index }; } }
+    __subscript(int index) -> __TextureLayer<T, Shape, isArray, isMS, sampleCount, isShadow, isCombined, format>
+    {
+        get { return { __texture, index }; }
+    }
 }

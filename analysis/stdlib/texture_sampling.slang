@@ -40,7 +40,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __sampleWith(s, __hasBias | __hasOffset | __hasLeastLevel, location, bias, 0, 0, offset, clamp);
     }
     /// Like `Sample`, with a bias added to the mip level.
-    T SampleBias(SamplerState s, __Location location, float bias, constexpr __Offset offset, float clamp, out uint status)
+    T SampleBias(SamplerState s, __Location location, float bias, constexpr __Offset offset, float clamp,
+                 out uint status)
     {
         status = __residency();
         return __sampleWith(s, __hasBias | __hasOffset | __hasLeastLevel, location, bias, 0, 0, offset, clamp);
@@ -67,20 +68,25 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __sampleWith(s, __hasGradients, location, 0, gradX, gradY, 0, 0);
     }
     /// The filtered value at a location, from the mip level that the given derivatives choose.
-    T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset)
+    T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY,
+                 constexpr vector<int, Shape.dimensions> offset)
     {
         return __sampleWith(s, __hasGradients | __hasOffset, location, 0, gradX, gradY, __convert<__Offset>(offset), 0);
     }
     /// The filtered value at a location, from the mip level that the given derivatives choose.
-    T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset, float clamp)
+    T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY,
+                 constexpr vector<int, Shape.dimensions> offset, float clamp)
     {
-        return __sampleWith(s, __hasGradients | __hasOffset | __hasLeastLevel, location, 0, gradX, gradY, __convert<__Offset>(offset), clamp);
+        return __sampleWith(s, __hasGradients | __hasOffset | __hasLeastLevel, location, 0, gradX, gradY,
+                            __convert<__Offset>(offset), clamp);
     }
     /// The filtered value at a location, from the mip level that the given derivatives choose.
-    T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset, float clamp, out uint status)
+    T SampleGrad(SamplerState s, __Location location, TextureCoord gradX, TextureCoord gradY,
+                 constexpr vector<int, Shape.dimensions> offset, float clamp, out uint status)
     {
         status = __residency();
-        return __sampleWith(s, __hasGradients | __hasOffset | __hasLeastLevel, location, 0, gradX, gradY, __convert<__Offset>(offset), clamp);
+        return __sampleWith(s, __hasGradients | __hasOffset | __hasLeastLevel, location, 0, gradX, gradY,
+                            __convert<__Offset>(offset), clamp);
     }
     /// The share of the texels around a location that pass the comparison.
     float SampleCmp(SamplerComparisonState s, __Location location, float compareValue)
@@ -93,12 +99,14 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __sampleCompared(s, __hasOffset, location, compareValue, 0, 0, 0, offset, 0);
     }
     /// The share of the texels around a location that pass the comparison.
-    float SampleCmp(SamplerComparisonState s, __Location location, float compareValue, constexpr __Offset offset, float clamp)
+    float SampleCmp(SamplerComparisonState s, __Location location, float compareValue, constexpr __Offset offset,
+                    float clamp)
     {
         return __sampleCompared(s, __hasOffset | __hasLeastLevel, location, compareValue, 0, 0, 0, offset, clamp);
     }
     /// The share of the texels around a location that pass the comparison.
-    float SampleCmp(SamplerComparisonState s, __Location location, float compareValue, constexpr __Offset offset, float clamp, out uint status)
+    float SampleCmp(SamplerComparisonState s, __Location location, float compareValue, constexpr __Offset offset,
+                    float clamp, out uint status)
     {
         status = __residency();
         return __sampleCompared(s, __hasOffset | __hasLeastLevel, location, compareValue, 0, 0, 0, offset, clamp);
@@ -109,12 +117,14 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __sampleCompared(s, __hasLevel, location, compareValue, 0, 0, 0, 0, 0);
     }
     /// Like `SampleCmp`, at mip level zero.
-    float SampleCmpLevelZero(SamplerComparisonState s, __Location location, float compareValue, constexpr __Offset offset)
+    float SampleCmpLevelZero(SamplerComparisonState s, __Location location, float compareValue,
+                             constexpr __Offset offset)
     {
         return __sampleCompared(s, __hasLevel | __hasOffset, location, compareValue, 0, 0, 0, offset, 0);
     }
     /// Like `SampleCmp`, at mip level zero.
-    float SampleCmpLevelZero(SamplerComparisonState s, __Location location, float compareValue, constexpr __Offset offset, out uint status)
+    float SampleCmpLevelZero(SamplerComparisonState s, __Location location, float compareValue,
+                             constexpr __Offset offset, out uint status)
     {
         status = __residency();
         return __sampleCompared(s, __hasLevel | __hasOffset, location, compareValue, 0, 0, 0, offset, 0);
@@ -125,12 +135,14 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __sampleCompared(s, __hasLevel, location, compareValue, level, 0, 0, 0, 0);
     }
     /// Like `SampleCmp`, at the given mip level.
-    float SampleCmpLevel(SamplerComparisonState s, __Location location, float compareValue, float level, constexpr __Offset offset)
+    float SampleCmpLevel(SamplerComparisonState s, __Location location, float compareValue, float level,
+                         constexpr __Offset offset)
     {
         return __sampleCompared(s, __hasLevel | __hasOffset, location, compareValue, level, 0, 0, offset, 0);
     }
     /// Like `SampleCmp`, at the given mip level.
-    float SampleCmpLevel(SamplerComparisonState s, __Location location, float compareValue, float level, constexpr __Offset offset, out uint status)
+    float SampleCmpLevel(SamplerComparisonState s, __Location location, float compareValue, float level,
+                         constexpr __Offset offset, out uint status)
     {
         status = __residency();
         return __sampleCompared(s, __hasLevel | __hasOffset, location, compareValue, level, 0, 0, offset, 0);
@@ -141,28 +153,33 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __sampleCompared(s, __hasBias, location, compareValue, bias, 0, 0, 0, 0);
     }
     /// Like `SampleCmp`, with a bias added to the mip level.
-    float SampleCmpBias(SamplerComparisonState s, __Location location, float compareValue, float bias, constexpr __Offset offset)
+    float SampleCmpBias(SamplerComparisonState s, __Location location, float compareValue, float bias,
+                        constexpr __Offset offset)
     {
         return __sampleCompared(s, __hasBias | __hasOffset, location, compareValue, bias, 0, 0, offset, 0);
     }
     /// Like `SampleCmp`, with a bias added to the mip level.
-    float SampleCmpBias(SamplerComparisonState s, __Location location, float compareValue, float bias, constexpr __Offset offset, out uint status)
+    float SampleCmpBias(SamplerComparisonState s, __Location location, float compareValue, float bias,
+                        constexpr __Offset offset, out uint status)
     {
         status = __residency();
         return __sampleCompared(s, __hasBias | __hasOffset, location, compareValue, bias, 0, 0, offset, 0);
     }
     /// Like `SampleCmp`, at the mip level that the given derivatives choose.
-    float SampleCmpGrad(SamplerComparisonState s, __Location location, float compareValue, TextureCoord gradX, TextureCoord gradY)
+    float SampleCmpGrad(SamplerComparisonState s, __Location location, float compareValue, TextureCoord gradX,
+                        TextureCoord gradY)
     {
         return __sampleCompared(s, __hasGradients, location, compareValue, 0, gradX, gradY, 0, 0);
     }
     /// Like `SampleCmp`, at the mip level that the given derivatives choose.
-    float SampleCmpGrad(SamplerComparisonState s, __Location location, float compareValue, TextureCoord gradX, TextureCoord gradY, constexpr __Offset offset)
+    float SampleCmpGrad(SamplerComparisonState s, __Location location, float compareValue, TextureCoord gradX,
+                        TextureCoord gradY, constexpr __Offset offset)
     {
         return __sampleCompared(s, __hasGradients | __hasOffset, location, compareValue, 0, gradX, gradY, offset, 0);
     }
     /// Like `SampleCmp`, at the mip level that the given derivatives choose.
-    float SampleCmpGrad(SamplerComparisonState s, __Location location, float compareValue, TextureCoord gradX, TextureCoord gradY, constexpr __Offset offset, out uint status)
+    float SampleCmpGrad(SamplerComparisonState s, __Location location, float compareValue, TextureCoord gradX,
+                        TextureCoord gradY, constexpr __Offset offset, out uint status)
     {
         status = __residency();
         return __sampleCompared(s, __hasGradients | __hasOffset, location, compareValue, 0, gradX, gradY, offset, 0);
@@ -256,20 +273,26 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __sampleWith(this, __hasGradients, location, 0, gradX, gradY, 0, 0);
     }
     /// The filtered value at a location, from the mip level that the given derivatives choose.
-    T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset)
+    T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY,
+                 constexpr vector<int, Shape.dimensions> offset)
     {
-        return __sampleWith(this, __hasGradients | __hasOffset, location, 0, gradX, gradY, __convert<__Offset>(offset), 0);
+        return __sampleWith(this, __hasGradients | __hasOffset, location, 0, gradX, gradY, __convert<__Offset>(offset),
+                            0);
     }
     /// The filtered value at a location, from the mip level that the given derivatives choose.
-    T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset, float clamp)
+    T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY,
+                 constexpr vector<int, Shape.dimensions> offset, float clamp)
     {
-        return __sampleWith(this, __hasGradients | __hasOffset | __hasLeastLevel, location, 0, gradX, gradY, __convert<__Offset>(offset), clamp);
+        return __sampleWith(this, __hasGradients | __hasOffset | __hasLeastLevel, location, 0, gradX, gradY,
+                            __convert<__Offset>(offset), clamp);
     }
     /// The filtered value at a location, from the mip level that the given derivatives choose.
-    T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY, constexpr vector<int, Shape.dimensions> offset, float clamp, out uint status)
+    T SampleGrad(__Location location, TextureCoord gradX, TextureCoord gradY,
+                 constexpr vector<int, Shape.dimensions> offset, float clamp, out uint status)
     {
         status = __residency();
-        return __sampleWith(this, __hasGradients | __hasOffset | __hasLeastLevel, location, 0, gradX, gradY, __convert<__Offset>(offset), clamp);
+        return __sampleWith(this, __hasGradients | __hasOffset | __hasLeastLevel, location, 0, gradX, gradY,
+                            __convert<__Offset>(offset), clamp);
     }
     /// The share of the texels around a location that pass the comparison.
     float SampleCmp(__Location location, float compareValue)
@@ -319,7 +342,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __sampleCompared(this, __hasLevel | __hasOffset, location, compareValue, level, 0, 0, offset, 0);
     }
     /// Like `SampleCmp`, at the given mip level.
-    float SampleCmpLevel(__Location location, float compareValue, float level, constexpr __Offset offset, out uint status)
+    float SampleCmpLevel(__Location location, float compareValue, float level, constexpr __Offset offset,
+                         out uint status)
     {
         status = __residency();
         return __sampleCompared(this, __hasLevel | __hasOffset, location, compareValue, level, 0, 0, offset, 0);
@@ -346,12 +370,14 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
         return __sampleCompared(this, __hasGradients, location, compareValue, 0, gradX, gradY, 0, 0);
     }
     /// Like `SampleCmp`, at the mip level that the given derivatives choose.
-    float SampleCmpGrad(__Location location, float compareValue, TextureCoord gradX, TextureCoord gradY, constexpr __Offset offset)
+    float SampleCmpGrad(__Location location, float compareValue, TextureCoord gradX, TextureCoord gradY,
+                        constexpr __Offset offset)
     {
         return __sampleCompared(this, __hasGradients | __hasOffset, location, compareValue, 0, gradX, gradY, offset, 0);
     }
     /// Like `SampleCmp`, at the mip level that the given derivatives choose.
-    float SampleCmpGrad(__Location location, float compareValue, TextureCoord gradX, TextureCoord gradY, constexpr __Offset offset, out uint status)
+    float SampleCmpGrad(__Location location, float compareValue, TextureCoord gradX, TextureCoord gradY,
+                        constexpr __Offset offset, out uint status)
     {
         status = __residency();
         return __sampleCompared(this, __hasGradients | __hasOffset, location, compareValue, 0, gradX, gradY, offset, 0);

@@ -92,10 +92,12 @@ struct __ShapeBuffer : __ITextureShape
 
 /// Any texture. `access` is 0 to read, 1 to read and write, 2 to write, 3 rasterizer-ordered and 4 feedback.
 [__builtin(Opaque)] struct _Texture<T : ITexelElement, Shape : __ITextureShape, let isArray : int, let isMS : int,
-    let sampleCount : int, let access : int, let isShadow : int, let isCombined : int, let format : int> : IOpaqueDescriptor
+    let sampleCount : int, let access : int, let isShadow : int, let isCombined : int, let format : int>
+        : IOpaqueDescriptor
 {
     typealias Handle = DescriptorHandle<This>;
-    static const DescriptorKind kind = Shape.flavor == 5 ? (access == 0 ? DescriptorKind.UniformTexelBuffer : DescriptorKind.StorageTexelBuffer)
+    static const DescriptorKind kind = Shape.flavor == 5
+        ? (access == 0 ? DescriptorKind.UniformTexelBuffer : DescriptorKind.StorageTexelBuffer)
         : isCombined != 0 ? DescriptorKind.CombinedTextureSampler : DescriptorKind.Texture;
     static const DescriptorAccess descriptorAccess = DescriptorAccess(access);
     typealias TextureCoord = vector<float, Shape.dimensions>;
@@ -105,7 +107,8 @@ struct __ShapeBuffer : __ITextureShape
     typealias __Offset = vector<int, Shape.planeDimensions>;
 }
 
-extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined, int format>
+extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined,
+          int format>
     _Texture<T, Shape, isArray, 0, sampleCount, 0, isShadow, isCombined, format>
 {
     /// The value of one texel, unfiltered. The last coordinate is the mip level.
@@ -131,15 +134,23 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     }
 }
 
-extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int access, int isShadow, int isCombined, int format>
+extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int access, int isShadow,
+          int isCombined, int format>
     _Texture<T, Shape, isArray, 1, sampleCount, access, isShadow, isCombined, format>
 {
     /// The value of one sample of one texel.
     T Load(__Texel location, int sampleIndex) { return __load(__texelOf(location), sampleIndex); }
     /// The value of one sample of one texel.
-    T Load(__Texel location, int sampleIndex, constexpr __Offset offset) { return __load(__texelOf(location) + __texelOf(offset), sampleIndex); }
+    T Load(__Texel location, int sampleIndex, constexpr __Offset offset)
+    {
+        return __load(__texelOf(location) + __texelOf(offset), sampleIndex);
+    }
     /// The value of one sample of one texel.
-    T Load(__Texel location, int sampleIndex, constexpr __Offset offset, out uint status) { status = __residency(); return Load(location, sampleIndex, offset); }
+    T Load(__Texel location, int sampleIndex, constexpr __Offset offset, out uint status)
+    {
+        status = __residency();
+        return Load(location, sampleIndex, offset);
+    }
     /// The value of one sample of one texel.
     T Load(vector<int, Shape.dimensions + isArray + 1> locationAndSample)
     {
@@ -149,7 +160,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     float2 GetSamplePosition(int s);
 }
 
-extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined, int format>
+extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined,
+          int format>
     _Texture<T, Shape, isArray, 1, sampleCount, 0, isShadow, isCombined, format>
 {
     /// The first sample of one texel.
@@ -158,7 +170,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     __subscript(__Index location, int sampleIndex) -> T { get { return __load(__texelOf(location), sampleIndex); } }
 }
 
-extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined, int format>
+extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined,
+          int format>
     _Texture<T, Shape, isArray, 0, sampleCount, 1, isShadow, isCombined, format>
 {
     /// The value of one texel, unfiltered.
@@ -182,7 +195,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     }
 }
 
-extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined, int format>
+extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined,
+          int format>
     _Texture<T, Shape, isArray, 1, sampleCount, 1, isShadow, isCombined, format>
 {
     /// One sample of one texel, to read or write.
@@ -194,7 +208,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     }
 }
 
-extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined, int format>
+extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined,
+          int format>
     _Texture<T, Shape, isArray, 0, sampleCount, 3, isShadow, isCombined, format>
 {
     /// The value of one texel, unfiltered.
@@ -218,7 +233,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     }
 }
 
-extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined, int format>
+extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined,
+          int format>
     _Texture<T, Shape, isArray, 1, sampleCount, 3, isShadow, isCombined, format>
 {
     /// One sample of one texel, to read or write.
@@ -230,7 +246,8 @@ extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCou
     }
 }
 
-extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined, int format>
+extension<T : ITexelElement, Shape : __ITextureShape, int isArray, int sampleCount, int isShadow, int isCombined,
+          int format>
     _Texture<T, Shape, isArray, 0, sampleCount, 2, isShadow, isCombined, format>
 {
     /// Writes one texel.

@@ -205,7 +205,11 @@ struct DiffTensorView<T : __BuiltinFloatingPointType = float, A : IDiffTensorWra
     /// One element.
     __subscript(uint x, uint y, uint z, uint w) -> T { [Differentiable] get; [Differentiable] [nonmutating] set; }
     /// One element.
-    __subscript(uint i0, uint i1, uint i2, uint i3, uint i4) -> T { [Differentiable] get; [Differentiable] [nonmutating] set; }
+    __subscript(uint i0, uint i1, uint i2, uint i3, uint i4) -> T
+    {
+        [Differentiable] get;
+        [Differentiable] [nonmutating] set;
+    }
     /// One element.
     __subscript(uint2 index) -> T { [Differentiable] get; [Differentiable] [nonmutating] set; }
     /// One element.

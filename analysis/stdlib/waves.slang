@@ -49,10 +49,14 @@ uint4 __maskBelow(uint lane)
 
 uint __firstOf(uint4 lanes)
 {
-    return lanes.x != 0 ? __firstLane(lanes.x) : lanes.y != 0 ? 32 + __firstLane(lanes.y) : lanes.z != 0 ? 64 + __firstLane(lanes.z) : 96 + __firstLane(lanes.w);
+    return lanes.x != 0 ? __firstLane(lanes.x) : lanes.y != 0 ? 32 + __firstLane(lanes.y) : lanes.z != 0
+        ? 64 + __firstLane(lanes.z) : 96 + __firstLane(lanes.w);
 }
 
-uint __countLanes(uint4 lanes) { return countbits(lanes.x) + countbits(lanes.y) + countbits(lanes.z) + countbits(lanes.w); }
+uint __countLanes(uint4 lanes)
+{
+    return countbits(lanes.x) + countbits(lanes.y) + countbits(lanes.z) + countbits(lanes.w);
+}
 
 [__intrinsic(WaveElect)] bool __waveElect();
 [__intrinsic(WaveAny)] bool __waveAny(bool condition);
@@ -109,7 +113,8 @@ enum __Fold { Sum, Product, Min, Max, BitAnd, BitOr, BitXor }
 /// The greatest value of the type, or with a negative sign the least.
 T __extreme<T : __NumberShape>(double sign)
 {
-    bool isNarrowSigned = sizeof(T.__Element) < 4 && __convert<double>(__convert<T>(0.5)) == 0 && __convert<double>(__convert<T>(-1)) < 0;
+    bool isNarrowSigned = sizeof(T.__Element) < 4 && __convert<double>(__convert<T>(0.5)) == 0 &&
+        __convert<double>(__convert<T>(-1)) < 0;
     int limit = 1 << (8 * sizeof(T.__Element) - 1);
     if (isNarrowSigned)
         return __convert<T>(sign > 0 ? limit - 1 : -limit);
@@ -119,11 +124,13 @@ T __extreme<T : __NumberShape>(double sign)
 /// Every active lane visits every other, and takes in those of `members`.
 T __waveFold<T : __NumberShape>(__Fold fold, T value, uint4 members)
 {
-    T result = fold == __Fold.Sum ? __convert<T>(0) : fold == __Fold.Product ? __convert<T>(1) : __extreme<T>(fold == __Fold.Min ? 1 : -1);
+    T result = fold == __Fold.Sum ? __convert<T>(0) : fold == __Fold.Product ? __convert<T>(1)
+        : __extreme<T>(fold == __Fold.Min ? 1 : -1);
     for (uint4 rest = WaveActiveBallot(true); any(rest); rest &= ~__maskOf(__firstOf(rest)))
     {
         T other = __waveReadLane(value, __firstOf(rest));
-        T next = fold == __Fold.Sum ? result + other : fold == __Fold.Product ? result * other : fold == __Fold.Min ? min(result, other) : max(result, other);
+        T next = fold == __Fold.Sum ? result + other : fold == __Fold.Product ? result * other : fold == __Fold.Min
+            ? min(result, other) : max(result, other);
         result = select(any(members & __maskOf(__firstOf(rest))), next, result);
     }
     return result;
@@ -151,19 +158,31 @@ T WavePrefixSum<T : __NumberShape>(T value) { return __waveFoldActive(__Fold.Sum
 T WaveMaskSum<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Sum, value, uint4(mask, 0, 0, 0)); }
 
 /// The sum of the values in the lanes of `mask` before this one.
-T WaveMaskPrefixSum<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Sum, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask()); }
+T WaveMaskPrefixSum<T : __NumberShape>(WaveMask mask, T value)
+{
+    return __waveFold(__Fold.Sum, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask());
+}
 
 /// The sum of the values in the lanes of `mask`.
 T WaveMultiSum<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Sum, value, mask); }
 
 /// The sum of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixSum<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Sum, value, mask & WaveGetLaneLtMask()); }
+T WaveMultiPrefixSum<T : __NumberShape>(T value, uint4 mask)
+{
+    return __waveFold(__Fold.Sum, value, mask & WaveGetLaneLtMask());
+}
 
 /// The sum of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixExclusiveSum<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Sum, value, mask & WaveGetLaneLtMask()); }
+T WaveMultiPrefixExclusiveSum<T : __NumberShape>(T value, uint4 mask)
+{
+    return __waveFold(__Fold.Sum, value, mask & WaveGetLaneLtMask());
+}
 
 /// The sum of the values in the lanes of `mask` up to and with this one.
-T WaveMultiPrefixInclusiveSum<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Sum, value, mask & WaveGetLaneLeMask()); }
+T WaveMultiPrefixInclusiveSum<T : __NumberShape>(T value, uint4 mask)
+{
+    return __waveFold(__Fold.Sum, value, mask & WaveGetLaneLeMask());
+}
 
 /// The product of the values in all active lanes.
 T WaveActiveProduct<T : __NumberShape>(T value) { return __waveFoldActive(__Fold.Product, false, value); }
@@ -172,22 +191,37 @@ T WaveActiveProduct<T : __NumberShape>(T value) { return __waveFoldActive(__Fold
 T WavePrefixProduct<T : __NumberShape>(T value) { return __waveFoldActive(__Fold.Product, true, value); }
 
 /// The product of the values in the lanes of `mask`.
-T WaveMaskProduct<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Product, value, uint4(mask, 0, 0, 0)); }
+T WaveMaskProduct<T : __NumberShape>(WaveMask mask, T value)
+{
+    return __waveFold(__Fold.Product, value, uint4(mask, 0, 0, 0));
+}
 
 /// The product of the values in the lanes of `mask` before this one.
-T WaveMaskPrefixProduct<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Product, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask()); }
+T WaveMaskPrefixProduct<T : __NumberShape>(WaveMask mask, T value)
+{
+    return __waveFold(__Fold.Product, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask());
+}
 
 /// The product of the values in the lanes of `mask`.
 T WaveMultiProduct<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Product, value, mask); }
 
 /// The product of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixProduct<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Product, value, mask & WaveGetLaneLtMask()); }
+T WaveMultiPrefixProduct<T : __NumberShape>(T value, uint4 mask)
+{
+    return __waveFold(__Fold.Product, value, mask & WaveGetLaneLtMask());
+}
 
 /// The product of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixExclusiveProduct<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Product, value, mask & WaveGetLaneLtMask()); }
+T WaveMultiPrefixExclusiveProduct<T : __NumberShape>(T value, uint4 mask)
+{
+    return __waveFold(__Fold.Product, value, mask & WaveGetLaneLtMask());
+}
 
 /// The product of the values in the lanes of `mask` up to and with this one.
-T WaveMultiPrefixInclusiveProduct<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Product, value, mask & WaveGetLaneLeMask()); }
+T WaveMultiPrefixInclusiveProduct<T : __NumberShape>(T value, uint4 mask)
+{
+    return __waveFold(__Fold.Product, value, mask & WaveGetLaneLeMask());
+}
 
 /// The least of the values in all active lanes.
 T WaveActiveMin<T : __NumberShape>(T value) { return __waveFoldActive(__Fold.Min, false, value); }
@@ -199,16 +233,25 @@ T WavePrefixMin<T : __NumberShape>(T value) { return __waveFoldActive(__Fold.Min
 T WaveMaskMin<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Min, value, uint4(mask, 0, 0, 0)); }
 
 /// The least of the values in the lanes of `mask` before this one.
-T WaveMaskPrefixMin<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Min, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask()); }
+T WaveMaskPrefixMin<T : __NumberShape>(WaveMask mask, T value)
+{
+    return __waveFold(__Fold.Min, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask());
+}
 
 /// The least of the values in the lanes of `mask`.
 T WaveMultiMin<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Min, value, mask); }
 
 /// The least of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixExclusiveMin<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Min, value, mask & WaveGetLaneLtMask()); }
+T WaveMultiPrefixExclusiveMin<T : __NumberShape>(T value, uint4 mask)
+{
+    return __waveFold(__Fold.Min, value, mask & WaveGetLaneLtMask());
+}
 
 /// The least of the values in the lanes of `mask` up to and with this one.
-T WaveMultiPrefixInclusiveMin<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Min, value, mask & WaveGetLaneLeMask()); }
+T WaveMultiPrefixInclusiveMin<T : __NumberShape>(T value, uint4 mask)
+{
+    return __waveFold(__Fold.Min, value, mask & WaveGetLaneLeMask());
+}
 
 /// The greatest of the values in all active lanes.
 T WaveActiveMax<T : __NumberShape>(T value) { return __waveFoldActive(__Fold.Max, false, value); }
@@ -220,16 +263,25 @@ T WavePrefixMax<T : __NumberShape>(T value) { return __waveFoldActive(__Fold.Max
 T WaveMaskMax<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Max, value, uint4(mask, 0, 0, 0)); }
 
 /// The greatest of the values in the lanes of `mask` before this one.
-T WaveMaskPrefixMax<T : __NumberShape>(WaveMask mask, T value) { return __waveFold(__Fold.Max, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask()); }
+T WaveMaskPrefixMax<T : __NumberShape>(WaveMask mask, T value)
+{
+    return __waveFold(__Fold.Max, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask());
+}
 
 /// The greatest of the values in the lanes of `mask`.
 T WaveMultiMax<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Max, value, mask); }
 
 /// The greatest of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixExclusiveMax<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Max, value, mask & WaveGetLaneLtMask()); }
+T WaveMultiPrefixExclusiveMax<T : __NumberShape>(T value, uint4 mask)
+{
+    return __waveFold(__Fold.Max, value, mask & WaveGetLaneLtMask());
+}
 
 /// The greatest of the values in the lanes of `mask` up to and with this one.
-T WaveMultiPrefixInclusiveMax<T : __NumberShape>(T value, uint4 mask) { return __waveFold(__Fold.Max, value, mask & WaveGetLaneLeMask()); }
+T WaveMultiPrefixInclusiveMax<T : __NumberShape>(T value, uint4 mask)
+{
+    return __waveFold(__Fold.Max, value, mask & WaveGetLaneLeMask());
+}
 
 /// The bitwise and of the values in all active lanes.
 T WaveActiveBitAnd<T : __IntegerShape>(T value) { return __waveFoldBitsActive(__Fold.BitAnd, false, value); }
@@ -238,22 +290,37 @@ T WaveActiveBitAnd<T : __IntegerShape>(T value) { return __waveFoldBitsActive(__
 T WavePrefixBitAnd<T : __IntegerShape>(T value) { return __waveFoldBitsActive(__Fold.BitAnd, true, value); }
 
 /// The bitwise and of the values in the lanes of `mask`.
-T WaveMaskBitAnd<T : __IntegerShape>(WaveMask mask, T value) { return __waveFoldBits(__Fold.BitAnd, value, uint4(mask, 0, 0, 0)); }
+T WaveMaskBitAnd<T : __IntegerShape>(WaveMask mask, T value)
+{
+    return __waveFoldBits(__Fold.BitAnd, value, uint4(mask, 0, 0, 0));
+}
 
 /// The bitwise and of the values in the lanes of `mask` before this one.
-T WaveMaskPrefixBitAnd<T : __IntegerShape>(WaveMask mask, T value) { return __waveFoldBits(__Fold.BitAnd, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask()); }
+T WaveMaskPrefixBitAnd<T : __IntegerShape>(WaveMask mask, T value)
+{
+    return __waveFoldBits(__Fold.BitAnd, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask());
+}
 
 /// The bitwise and of the values in the lanes of `mask`.
 T WaveMultiBitAnd<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitAnd, value, mask); }
 
 /// The bitwise and of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixBitAnd<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitAnd, value, mask & WaveGetLaneLtMask()); }
+T WaveMultiPrefixBitAnd<T : __IntegerShape>(T value, uint4 mask)
+{
+    return __waveFoldBits(__Fold.BitAnd, value, mask & WaveGetLaneLtMask());
+}
 
 /// The bitwise and of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixExclusiveBitAnd<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitAnd, value, mask & WaveGetLaneLtMask()); }
+T WaveMultiPrefixExclusiveBitAnd<T : __IntegerShape>(T value, uint4 mask)
+{
+    return __waveFoldBits(__Fold.BitAnd, value, mask & WaveGetLaneLtMask());
+}
 
 /// The bitwise and of the values in the lanes of `mask` up to and with this one.
-T WaveMultiPrefixInclusiveBitAnd<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitAnd, value, mask & WaveGetLaneLeMask()); }
+T WaveMultiPrefixInclusiveBitAnd<T : __IntegerShape>(T value, uint4 mask)
+{
+    return __waveFoldBits(__Fold.BitAnd, value, mask & WaveGetLaneLeMask());
+}
 
 /// The bitwise or of the values in all active lanes.
 T WaveActiveBitOr<T : __IntegerShape>(T value) { return __waveFoldBitsActive(__Fold.BitOr, false, value); }
@@ -262,22 +329,37 @@ T WaveActiveBitOr<T : __IntegerShape>(T value) { return __waveFoldBitsActive(__F
 T WavePrefixBitOr<T : __IntegerShape>(T value) { return __waveFoldBitsActive(__Fold.BitOr, true, value); }
 
 /// The bitwise or of the values in the lanes of `mask`.
-T WaveMaskBitOr<T : __IntegerShape>(WaveMask mask, T value) { return __waveFoldBits(__Fold.BitOr, value, uint4(mask, 0, 0, 0)); }
+T WaveMaskBitOr<T : __IntegerShape>(WaveMask mask, T value)
+{
+    return __waveFoldBits(__Fold.BitOr, value, uint4(mask, 0, 0, 0));
+}
 
 /// The bitwise or of the values in the lanes of `mask` before this one.
-T WaveMaskPrefixBitOr<T : __IntegerShape>(WaveMask mask, T value) { return __waveFoldBits(__Fold.BitOr, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask()); }
+T WaveMaskPrefixBitOr<T : __IntegerShape>(WaveMask mask, T value)
+{
+    return __waveFoldBits(__Fold.BitOr, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask());
+}
 
 /// The bitwise or of the values in the lanes of `mask`.
 T WaveMultiBitOr<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitOr, value, mask); }
 
 /// The bitwise or of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixBitOr<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitOr, value, mask & WaveGetLaneLtMask()); }
+T WaveMultiPrefixBitOr<T : __IntegerShape>(T value, uint4 mask)
+{
+    return __waveFoldBits(__Fold.BitOr, value, mask & WaveGetLaneLtMask());
+}
 
 /// The bitwise or of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixExclusiveBitOr<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitOr, value, mask & WaveGetLaneLtMask()); }
+T WaveMultiPrefixExclusiveBitOr<T : __IntegerShape>(T value, uint4 mask)
+{
+    return __waveFoldBits(__Fold.BitOr, value, mask & WaveGetLaneLtMask());
+}
 
 /// The bitwise or of the values in the lanes of `mask` up to and with this one.
-T WaveMultiPrefixInclusiveBitOr<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitOr, value, mask & WaveGetLaneLeMask()); }
+T WaveMultiPrefixInclusiveBitOr<T : __IntegerShape>(T value, uint4 mask)
+{
+    return __waveFoldBits(__Fold.BitOr, value, mask & WaveGetLaneLeMask());
+}
 
 /// The bitwise exclusive or of the values in all active lanes.
 T WaveActiveBitXor<T : __IntegerShape>(T value) { return __waveFoldBitsActive(__Fold.BitXor, false, value); }
@@ -286,22 +368,37 @@ T WaveActiveBitXor<T : __IntegerShape>(T value) { return __waveFoldBitsActive(__
 T WavePrefixBitXor<T : __IntegerShape>(T value) { return __waveFoldBitsActive(__Fold.BitXor, true, value); }
 
 /// The bitwise exclusive or of the values in the lanes of `mask`.
-T WaveMaskBitXor<T : __IntegerShape>(WaveMask mask, T value) { return __waveFoldBits(__Fold.BitXor, value, uint4(mask, 0, 0, 0)); }
+T WaveMaskBitXor<T : __IntegerShape>(WaveMask mask, T value)
+{
+    return __waveFoldBits(__Fold.BitXor, value, uint4(mask, 0, 0, 0));
+}
 
 /// The bitwise exclusive or of the values in the lanes of `mask` before this one.
-T WaveMaskPrefixBitXor<T : __IntegerShape>(WaveMask mask, T value) { return __waveFoldBits(__Fold.BitXor, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask()); }
+T WaveMaskPrefixBitXor<T : __IntegerShape>(WaveMask mask, T value)
+{
+    return __waveFoldBits(__Fold.BitXor, value, uint4(mask, 0, 0, 0) & WaveGetLaneLtMask());
+}
 
 /// The bitwise exclusive or of the values in the lanes of `mask`.
 T WaveMultiBitXor<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitXor, value, mask); }
 
 /// The bitwise exclusive or of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixBitXor<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitXor, value, mask & WaveGetLaneLtMask()); }
+T WaveMultiPrefixBitXor<T : __IntegerShape>(T value, uint4 mask)
+{
+    return __waveFoldBits(__Fold.BitXor, value, mask & WaveGetLaneLtMask());
+}
 
 /// The bitwise exclusive or of the values in the lanes of `mask` before this one.
-T WaveMultiPrefixExclusiveBitXor<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitXor, value, mask & WaveGetLaneLtMask()); }
+T WaveMultiPrefixExclusiveBitXor<T : __IntegerShape>(T value, uint4 mask)
+{
+    return __waveFoldBits(__Fold.BitXor, value, mask & WaveGetLaneLtMask());
+}
 
 /// The bitwise exclusive or of the values in the lanes of `mask` up to and with this one.
-T WaveMultiPrefixInclusiveBitXor<T : __IntegerShape>(T value, uint4 mask) { return __waveFoldBits(__Fold.BitXor, value, mask & WaveGetLaneLeMask()); }
+T WaveMultiPrefixInclusiveBitXor<T : __IntegerShape>(T value, uint4 mask)
+{
+    return __waveFoldBits(__Fold.BitXor, value, mask & WaveGetLaneLeMask());
+}
 
 /// The active lanes.
 WaveMask WaveGetActiveMask() { return __waveBallot(true); }
@@ -399,7 +496,10 @@ uint WaveMaskCountBits(WaveMask mask, bool value) { return countbits(WaveMaskBal
 uint WaveMaskPrefixCountBits(WaveMask mask, bool value) { return WaveMaskCountBits(mask & __lanesBelow(), value); }
 
 /// The number of lanes of `mask` before this one in which the value is true.
-uint WaveMultiPrefixCountBits(bool value, uint4 mask) { return __countLanes(WaveActiveBallot(value) & mask & WaveGetLaneLtMask()); }
+uint WaveMultiPrefixCountBits(bool value, uint4 mask)
+{
+    return __countLanes(WaveActiveBallot(value) & mask & WaveGetLaneLtMask());
+}
 
 /// Whether all active lanes have the same value.
 bool WaveActiveAllEqual<T : __Shape>(T value)
@@ -414,7 +514,10 @@ bool WaveActiveAllEqual<T : __Shape>(T value)
 }
 
 /// Whether all lanes of `mask` have the same value.
-bool WaveMaskAllEqual<T : __Shape>(WaveMask mask, T value) { return WaveMaskAllTrue(mask, __isSame(value, WaveMaskReadLaneFirst(mask, value))); }
+bool WaveMaskAllEqual<T : __Shape>(WaveMask mask, T value)
+{
+    return WaveMaskAllTrue(mask, __isSame(value, WaveMaskReadLaneFirst(mask, value)));
+}
 
 /// The active lanes that have the same value as this one.
 uint4 WaveMatch<T : __Shape>(T value)
@@ -451,7 +554,9 @@ T WaveRotate<T>(T value, uint delta) { return WaveClusteredRotate(value, delta, 
 /// The value in the lane that is `delta` further on, wrapping around each cluster of lanes.
 T WaveClusteredRotate<T>(T value, uint delta, uint clusterSize)
 {
-    return __waveReadLane(value, (WaveGetLaneIndex() & ~(clusterSize - 1u)) | ((WaveGetLaneIndex() + delta) & (clusterSize - 1u)));
+    return __waveReadLane(value,
+                          (WaveGetLaneIndex() & ~(clusterSize - 1u)) |
+                          ((WaveGetLaneIndex() + delta) & (clusterSize - 1u)));
 }
 
 /// This thread's lane, for an operation on its quad.

@@ -136,6 +136,10 @@ class Format(CommandTest):
         self.write({".clang-format": "IndentWidth: [2\nUseTab: }\n"})
         self.assertIn(".clang-format:", self.patois("fmt", "a b.slang", status=2).stderr)
 
+    def test_our_own_slang_is_formatted(self):
+        """When this fails, run `patois fmt analysis/stdlib examples`."""
+        self.patois("fmt", "--check", str(REPOSITORY / "analysis/stdlib"), str(REPOSITORY / "examples"))
+
     def test_changes_only_white_space_and_is_stable(self):
         generator = random.Random(6)
         self.write({".clang-format": "ColumnLimit: 50\nBreakBeforeBraces: Allman\n"})

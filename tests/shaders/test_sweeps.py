@@ -78,9 +78,8 @@ def texture_calls():
     """One for each declaration in the library, and the subscripts."""
     calls = {"keep(t[n]);", "t[n] = {};", "keep(t.mips[n][n]);", "keep(t.sample[n][n]);", "InterlockedAdd(t[n], 1);"}
     for path in (ANALYSIS / "stdlib").glob("texture*.slang"):
-        for result, name, parameters in re.findall(
-            r"^    (\w.*?) ([A-Za-z]\w*)\((.*?)\)(?: \{|;|$)", path.read_text(), re.M
-        ):
+        unwrapped = re.sub(r"([,(])\n +", r"\1 ", path.read_text()).replace("( ", "(")
+        for result, name, parameters in re.findall(r"^    (\w.*?) ([A-Za-z]\w*)\((.*?)\)(?: \{|;|$)", unwrapped, re.M):
             arguments = ", ".join(map(argument_for, re.findall(r"(?:[^,<]|<[^>]*>)+", parameters)))
             calls.add(
                 f"t.{name}({arguments}); keep(u + i + f);" if result == "void" else f"keep(t.{name}({arguments}));"
