@@ -26,7 +26,13 @@ const common = { bundle: true, absWorkingDir: process.cwd(), outdir: path.join(s
 await build({ ...common, entryPoints: ["src/extension.ts"], platform: "node", external: ["vscode"] });
 await build({
   ...common,
-  entryPoints: ["webview/checkpoints.ts", "webview/layout.ts", "webview/preview.ts", "webview/results.ts", "webview/views.css"],
+  entryPoints: [
+    "webview/checkpoints.ts",
+    "webview/layout.ts",
+    "webview/preview.ts",
+    "webview/results.ts",
+    "webview/views.css",
+  ],
 });
 
 const manifest = JSON.parse(fs.readFileSync("package.json", "utf8"));

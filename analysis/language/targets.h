@@ -28,7 +28,7 @@ constexpr std::array allTargets{Target::Spirv, Target::Wgsl, Target::Hlsl, Targe
 constexpr std::array<TargetInfo, allTargets.size()> targetInfos{{
     {"SPIR-V", {"spirv"}, stages::Drawing | stages::Compute | stages::Rays | stages::Patch, true},
     {"WGSL", {"wgsl"}, stages::Vertex | stages::Fragment | stages::Compute, true},
-    {"HLSL", {"hlsl"}, stages::Vertex | stages::Fragment | stages::Compute, true},
+    {"HLSL", {"hlsl"}, stages::Drawing | stages::Compute | stages::Rays | stages::Patch, true},
     {"CUDA", {"cuda"}, stages::Compute},
     {"the CPU", {"cpp", "llvm"}, stages::Compute},
 }};

@@ -66,6 +66,17 @@ def run(patois, *command, **variables):
     return done.stdout
 
 
+def test_dxc_takes_every_stage(patois):
+    entries = list(each_entry(patois, "hlsl", [*EVERY_STAGE, HANDLES, BIT_CASTS]))
+    assert {stage for _, _, stage in entries} == set(SHORT_NAMES)
+    words = [word for file, name, stage in entries for word in (file, f"{SHORT_NAMES[stage][0]}_6_6", name)]
+
+    build = ["x86_64-w64-mingw32-g++-posix", "-std=c++20", "-static", "-I", ROOT, "-o", "check.exe", "-x", "c++"]
+    run(patois, *build, HERE / "dxc_check.cpp.txt")
+    prefix = os.environ.get("WINEPREFIX", str(Path(os.environ["PATOIS"]).parents[1] / "wine"))
+    run(patois, "wine", "check.exe", DXC.resolve(), *words, WINEPREFIX=prefix, WINEDEBUG="-all")
+
+
 def test_what_hlsl_lacks_of_the_library_is_named(patois):
     said = patois(
         "compile", one_thread("RWStructuredBuffer<uint> o;", "o[0] = getRealtimeClock().x;"), "-o", "a.hlsl", status=1
