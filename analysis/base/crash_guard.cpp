@@ -11,6 +11,9 @@
 #include <utility>
 #else
 #include <llvm/Support/CrashRecoveryContext.h>
+
+#include <csignal>
+#include <memory>
 #endif
 
 namespace patois {
@@ -74,8 +77,38 @@ bool runsWithoutCrash(llvm::function_ref<void()> work) {
 
 #else
 
+namespace {
+
+/// Room for a signal's handler, which has none on a thread whose stack is full.
+class SignalStack {
+public:
+  SignalStack() {
+    const stack_t own{.ss_sp = memory.get(), .ss_size = bytes};
+    sigaltstack(&own, &before);
+  }
+  ~SignalStack() { sigaltstack(&before, nullptr); }
+  SignalStack(const SignalStack&) = delete;
+  SignalStack& operator=(const SignalStack&) = delete;
+
+private:
+  static constexpr size_t bytes = 128 << 10;
+  std::unique_ptr<char[]> memory = std::make_unique_for_overwrite<char[]>(bytes);
+  stack_t before{};
+};
+
+bool enableRecovery() {
+  llvm::CrashRecoveryContext::Enable();
+  struct sigaction action{};
+  sigaction(SIGSEGV, nullptr, &action);
+  action.sa_flags |= SA_ONSTACK;
+  return sigaction(SIGSEGV, &action, nullptr) == 0;
+}
+
+} // namespace
+
 bool runsWithoutCrash(llvm::function_ref<void()> work) {
-  [[maybe_unused]] static const bool isEnabled = (llvm::CrashRecoveryContext::Enable(), true);
+  [[maybe_unused]] static const bool isEnabled = enableRecovery();
+  thread_local const SignalStack stack;
   return llvm::CrashRecoveryContext().RunSafely(work);
 }
 

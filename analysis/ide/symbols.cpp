@@ -146,7 +146,7 @@ std::vector<IndexedSymbol> SymbolIndex::search(llvm::StringRef query, size_t lim
     for (const Symbol& child : symbol.children)
       pending.push_back({&child, &symbol});
   }
-  const auto best = llvm::make_second_range(ranked);
+  const auto best = llvm::to_vector<0>(llvm::make_second_range(ranked));
   return {best.begin(), std::next(best.begin(), static_cast<ptrdiff_t>(std::min(limit, ranked.size())))};
 }
 

@@ -150,7 +150,7 @@ std::vector<Occurrence> View::occurrences(uint32_t number, llvm::StringRef name)
     if (const DeclId decl = isNamed && isWanted(place) ? program.declAt(place) : DeclId())
       byPosition[node.focus.begin] = {place, spellingAt(program, place), decl, program.selfTerm(decl), {}, true};
   }
-  const auto found = llvm::make_second_range(byPosition);
+  const auto found = llvm::to_vector<0>(llvm::make_second_range(byPosition));
   return {found.begin(), found.end()};
 }
 

@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Format.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Unicode.h>
 #include <llvm/Support/WithColor.h>
 #include <nlohmann/json.hpp>
@@ -33,6 +34,14 @@ Text lastCharacters(Text text) {
   return text.drop_front(at);
 }
 
+/// Below the current folder it is relative, and reads the same on every system.
+std::string shownPath(Text path) {
+  static const std::string current = normalPath(".");
+  if (!project::isInside(path, current))
+    return path.str();
+  return llvm::sys::path::convert_to_slash(path.drop_front(current.size()).ltrim("/\\"));
+}
+
 Remark remarkAt(FileRange range, const std::string& message, llvm::ArrayRef<preprocess::LineMark> marks,
                 project::Columns& columns) {
   if (!range.file)
@@ -50,8 +59,7 @@ Remark remarkAt(FileRange range, const std::string& message, llvm::ArrayRef<prep
   const auto [number, column] = range.file->lineColumn(range.begin);
   const Text line = range.file->lineText(number);
   const Text marked = firstCharacters(line.substr(column - 1, range.end - range.begin));
-  static const std::string current = normalPath(".");
-  return {.file = (project::isInside(path, current) ? path.drop_front(current.size()).ltrim("/\\") : path).str(),
+  return {.file = shownPath(path),
           .begin = placeOf(range.begin),
           .end = placeOf(range.end),
           .message = message,

@@ -59,7 +59,7 @@ std::vector<LineWork> profileOf(const data::Kernel& kernel, const data::Image& i
       sum += static_cast<double>(runs) * static_cast<double>(work.amount) / threads;
     }
   }
-  const auto values = llvm::make_second_range(lines);
+  const auto values = llvm::to_vector<0>(llvm::make_second_range(lines));
   return {values.begin(), values.end()};
 }
 

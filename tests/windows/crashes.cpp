@@ -19,12 +19,10 @@ void throwAndCatch() {
   }
 }
 
-#ifdef _WIN32
 int descend(int depth) {
   const volatile int kept = depth;
   return nowhere ? 0 : descend(depth + 1) + kept;
 }
-#endif
 
 struct Case {
   const char* name;
@@ -37,9 +35,7 @@ constexpr Case cases[] = {
     {"an exception that is caught", throwAndCatch, true},
     {"abort", [] { std::abort(); }, false},
     {"a crash under an inner guard", [] { patois::runsWithoutCrash([] { *nowhere = 1; }); }, true},
-#ifdef _WIN32
     {"a full stack", [] { descend(0); }, false},
-#endif
 };
 
 } // namespace

@@ -24,7 +24,7 @@ class Commands(WindowsTest):
         spellings = ["Shaders/Sky.slang", r".\shaders\SKY.slang", whole.lower(), whole.upper(), rf"\\?\{whole}"]
         for spelling in [*spellings, whole[2:], whole.replace("\\", "/")]:
             with self.subTest(spelling):
-                self.assertEqual(self.problems(spelling), [(r"Shaders\Sky.slang", "E30015")])
+                self.assertEqual(self.problems(spelling), [("Shaders/Sky.slang", "E30015")])
 
     def test_names_in_source_may_have_backslashes_and_any_case(self):
         main = '#include "LIB\\Once.H"\n#include "lib/once.h"\nimport Lib.LIGHT;\nimport lib.light;\nimport FAR;\n'
@@ -35,7 +35,7 @@ class Commands(WindowsTest):
     def test_long_and_foreign_paths_and_arguments(self):
         folder = "\\".join(["光と影 😀", *["a folder with a long name"] * 12])
         self.write({f"{folder}/light.slang": LIGHT, f"{folder}/ü.slang": "import light;\n#error WORD\n" + UNTIDY})
-        self.assertEqual(self.problems(), [(rf"{folder}\ü.slang", "E15900")])
+        self.assertEqual(self.problems(), [(folder.replace("\\", "/") + "/ü.slang", "E15900")])
         self.write({f"{folder}/ü.slang": UNTIDY})
         self.patois("fmt", f"{folder}/ü.slang")
         self.assertIn("    return", Path(rf"\\?\{self.root}\{folder}\ü.slang").read_text())
@@ -51,7 +51,7 @@ class Commands(WindowsTest):
         self.assertEqual(self.problems(str(main).upper()), [(str(main), "E30015")])
 
     def test_wildcards(self):
-        names = ["a.slang", "b[1].slang", r"one\c.slang", r"one\two\d.slang"]
+        names = ["a.slang", "b[1].slang", "one/c.slang", "one/two/d.slang"]
         self.write(dict.fromkeys([*names, ".hidden/e.slang", "f.txt"], WRONG))
         for pattern, expected in [
             ("*.SLANG", names[:2]),
