@@ -81,8 +81,10 @@ def test_precise_rounds_each_product(patois, device):
 
 def test_precise_is_in_the_text_for_cuda(patois):
     source = one_thread("RWStructuredBuffer<float> o;", "o[0] = o[1] * o[2] + o[3];")
-    assert "__fmul_rn" in patois("compile", source, "-target", "cuda", "-fp-mode", "precise").stdout
-    assert "__fmul_rn" not in patois("compile", source, "-target", "cuda").stdout
+    for options, is_rounded_alone in (["-fp-mode", "precise"], True), ([], False):
+        # The helpers that come before the kernel use it either way.
+        kernel = patois("compile", source, "-target", "cuda", *options).stdout.split("patois_start", 1)[1]
+        assert ("__fmul_rn" in kernel) == is_rounded_alone
 
 
 @devices("cpu", "cuda")

@@ -11,6 +11,7 @@ A source is a Slang file, whose folder is its project, or a manifest of the conf
 import argparse
 import contextlib
 import json
+import math
 import os
 import re
 import shlex
@@ -148,8 +149,8 @@ class Copy:
         return subprocess.run(words, cwd=self.root, capture_output=True, text=True, errors="replace", check=False)
 
     def results(self, file):
-        ran = self.command("run", file, "--print", "hex") if "TEST_INPUT" in read(self.root / file) else None
-        return ran.stdout if ran and ran.returncode == 0 else None
+        ran = self.command("run", file, "--print", "json") if "TEST_INPUT" in read(self.root / file) else None
+        return json.loads(ran.stdout)["outputs"] if ran and ran.returncode == 0 else None
 
     def errors(self, paths):
         return re.findall(r".*error\[.*", (checked := self.command("check", *paths)).stdout + checked.stderr)
@@ -198,6 +199,17 @@ def place_for(document, name, words, random):
     return None
 
 
+def agree(found, wanted):
+    """Moving an expression changes the order in which its gradients are summed, and so their last bits."""
+    if isinstance(found, dict) and isinstance(wanted, dict):
+        return agree(list(found.values()), list(wanted.values()))
+    if isinstance(found, list) and isinstance(wanted, list):
+        return len(found) == len(wanted) and all(map(agree, found, wanted))
+    if {type(found), type(wanted)} in ({float}, {float, int}):
+        return math.isclose(found, wanted, rel_tol=1e-5)
+    return found == wanted
+
+
 def try_refactoring(copy, document, file, name, selection, results):
     where = {"textDocument": {"uri": document.uri}}
     method, params = "patois/refactor", where | {"range": selection, "refactoring": name}
@@ -215,7 +227,7 @@ def try_refactoring(copy, document, file, name, selection, results):
     is_for_host = name == "rename" and is_named_by_test(document, selection)
     with copy.edited(reply["result"]):
         errors = copy.errors(paths)
-        differs = results is not None and not is_for_host and copy.results(file) != results
+        differs = results is not None and not is_for_host and not agree(copy.results(file), results)
     if errors and len(errors) > len(copy.errors(paths)):
         return f"failed: {errors[0]}"
     if differs:

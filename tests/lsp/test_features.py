@@ -250,7 +250,8 @@ class Writing(ServerTest):
             actions = self.ask("codeAction", range={"start": at, "end": at}, context={"diagnostics": []})
             self.assertIn(title, [action["title"] for action in actions])
             self.apply(next(action["edit"] for action in actions if action["title"] == title))
-            self.assertEqual(self.errors(), [], self.document.text)
+            # An edit of another file leaves this one's version as it was, so the old errors may come first.
+            self.published(wanted=lambda found: all(each["severity"] != 1 for each in found))
             self.assertNotEqual(self.texts, before)
 
     def test_fixes(self):
