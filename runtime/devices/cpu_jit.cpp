@@ -2,16 +2,19 @@
 
 #include "compiler/targets/cpu/compile.h"
 
+#include <llvm/ADT/APFloat.h>
+
 #include <cmath>
 #include <cstring>
 #include <vector>
 
 // What `cpu::transcendental` may ask SLEEF for.
-#define TRANSCENDENTALS(X)                                                                                             \
-  X(pow)                                                                                                               \
-  X(exp) X(exp2) X(log) X(log2) X(log10) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(atan2) X(sinh) X(cosh) X(tanh) \
-      X(asinh) X(acosh) X(atanh)
+#define POWERS(X) X(pow) X(exp) X(exp2) X(log) X(log2) X(log10)
+#define CIRCULAR(X) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(atan2)
+#define HYPERBOLIC(X) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh)
+#define TRANSCENDENTALS(X) POWERS(X) CIRCULAR(X) HYPERBOLIC(X)
 #if defined(__x86_64__) || defined(_M_X64)
+#define IS_X86
 #define WIDTHS(X, name) X(name##f4) X(name##f8) X(name##f16) X(name##d2) X(name##d4) X(name##d8)
 #else
 #define WIDTHS(X, name) X(name##f4) X(name##d2)
@@ -23,7 +26,7 @@
 TRANSCENDENTALS(DECLARE_ALL)
 
 #ifdef _WIN32
-// The compiler's own library: for frames that are larger than a page, and for hosts without instructions for halves.
+// From the compiler's own library, for frames that are larger than a page.
 #ifdef _MSC_VER
 #define PROBE_STACK __chkstk
 #else
@@ -44,6 +47,22 @@ template <typename Type>
 Function function(const char* name, Type* address) {
   return {name, reinterpret_cast<void (*)()>(address)};
 }
+
+#ifdef IS_X86
+// Conversions for which the host may have no instruction, and an older compiler's library no function. A half is passed
+// in the low bits of a register for floats.
+template <typename Real>
+float toHalf(Real value) {
+  llvm::APFloat number(value);
+  bool isInexact = false;
+  number.convert(llvm::APFloat::IEEEhalf(), llvm::APFloat::rmNearestTiesToEven, &isInexact);
+  return number.bitcastToAPInt().zext(32).bitsToFloat();
+}
+
+float fromHalf(float bits) {
+  return llvm::APFloat(llvm::APFloat::IEEEhalf(), llvm::APInt::floatToBits(bits).trunc(16)).convertToFloat();
+}
+#endif
 
 #ifdef _WIN32
 /// On other systems the JIT finds these in the process.
@@ -78,6 +97,10 @@ std::vector<Function> outsideFunctions() {
 #define VECTOR(name) {"Sleef_" #name "_u10", Sleef_##name##_u10},
 #define VECTORS(name) WIDTHS(VECTOR, name)
   std::vector<Function> functions{TRANSCENDENTALS(VECTORS)};
+#ifdef IS_X86
+  functions.insert(functions.end(), {function("__truncsfhf2", toHalf<float>), function("__truncdfhf2", toHalf<double>),
+                                     function("__extendhfsf2", fromHalf)});
+#endif
 #ifdef _WIN32
   addSystemFunctions(functions);
 #endif

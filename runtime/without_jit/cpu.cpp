@@ -3,6 +3,8 @@
 
 namespace patois::devices {
 
-std::unique_ptr<Device> openCpu(unsigned lanes) { return openInterpreter({.lanes = lanes, .description = "the interpreter, since this build has no JIT"}); }
+std::unique_ptr<Device> openCpu(unsigned lanes) {
+  return openInterpreter({.lanes = lanes, .description = "the interpreter, since this build has no JIT"});
+}
 
 } // namespace patois::devices

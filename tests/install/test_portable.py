@@ -34,7 +34,9 @@ class Portable(unittest.TestCase):
         self.assertEqual([path.name for path in programs].count("patois-worker"), 3)
 
         said = output("readelf", "--dynamic", "--version-info", *programs)
-        self.assertLessEqual(set(re.findall(r"Shared library: \[(.*)\]", said)), set(GLIBC))
+        needed = [name for name in re.findall(r"Shared library: \[(.*)\]", said) if name not in GLIBC]
+        # The task library shares the unwinder of the C++ program that links it, under each of its two names.
+        self.assertEqual(needed, ["libgcc_s.so.1"] * 2)
         self.assertLessEqual(max(map(int, re.findall(r"GLIBC_2\.(\d+)", said))), 28)
 
     def test_it_runs_in_a_root_that_has_nothing_else(self):
@@ -50,6 +52,8 @@ class Portable(unittest.TestCase):
         output(*inside, "/bin/patois", "check", "/share/patois/examples")
         self.assertIn("reach stores", output(*inside, "/bin/patois", "checkpoints", "/share/patois/examples/fit.slang"))
         output(*inside, "/bin/patois", "test", "/cases")
+        (self.root / "half.slang").write_text("float narrow(double x) { return half(x); }")
+        self.assertIn("0.33325", output(*inside, "/bin/patois", "call", "/half.slang", "narrow", "0.3333333"))
 
     def test_a_program_of_this_system_catches_the_task_librarys_errors(self):
         examples, lib = self.root / "share/patois/examples", self.root / "lib"
