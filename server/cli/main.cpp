@@ -371,6 +371,8 @@ llvm::Error completeRequest(CLI::App& app, Arguments& arguments) {
 
 int runCommand(std::vector<std::string> words, bool isSlangc) {
   CLI::App app("A language server, checker and compiler for the Slang shading language.", "patois");
+  // `/shaders/a.slang` is a path on Windows too.
+  app.allow_windows_style_options(false);
   app.set_version_flag("--version", "patois " PATOIS_VERSION);
   app.footer(project::describeCompilerFlags())->require_subcommand(0, 1);
   Arguments arguments{.source = {.isOutsideProjects = isSlangc}};

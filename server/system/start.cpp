@@ -27,6 +27,9 @@ void prepareProcess() {
   SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
   // A driver is never loaded from the current folder, which may be a stranger's project.
   SetDllDirectoryW(L"");
+  // libuv starts no program while this is empty, even by its whole path.
+  if (GetEnvironmentVariableW(L"PATH", nullptr, 0) <= 1)
+    SetEnvironmentVariableW(L"PATH", L";");
 }
 
 } // namespace

@@ -4,6 +4,7 @@ The zip in FOLDER is unpacked, and its `patois.exe` is given to the tests here a
 need Linux. NAME picks some, as for unittest.
 """
 
+import ctypes
 import os
 import sys
 import tempfile
@@ -17,6 +18,8 @@ SHARED = ["test_protocol", "test_features", "test_clients"]
 
 
 def main():
+    # Wine starts its desktop when a program first needs one, and it would keep that program's pipes open.
+    ctypes.windll.user32.GetDesktopWindow()
     packages = Path(sys.argv[1]).resolve()
     sys.path += [str(TESTS / name) for name in ("lsp", "running")]
     with tempfile.TemporaryDirectory(suffix=" é", ignore_cleanup_errors=True) as folder:

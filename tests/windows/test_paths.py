@@ -22,7 +22,7 @@ class Commands(WindowsTest):
         self.write({"Shaders/Sky.slang": WRONG})
         whole = str(self.root / "Shaders/Sky.slang")
         spellings = ["Shaders/Sky.slang", r".\shaders\SKY.slang", whole.lower(), whole.upper(), rf"\\?\{whole}"]
-        for spelling in [*spellings, whole[2:], whole.replace("\\", "/")]:
+        for spelling in [*spellings, whole[2:], whole[2:].replace("\\", "/"), whole.replace("\\", "/")]:
             with self.subTest(spelling):
                 self.assertEqual(self.problems(spelling), [("Shaders/Sky.slang", "E30015")])
 
