@@ -17,6 +17,7 @@ function standingAlone(code, steps) {
     write("patois.json", "{}");
     await step(write);
     await code.command("File: Save All Files");
+    await code.page.locator(".tab.dirty").first().waitFor({ state: "detached" });
     await code.command("View: Close All Editors");
     await code.command("Notifications: Clear All Notifications");
     fs.rmSync(folder, { recursive: true });
