@@ -27,6 +27,13 @@ class Packages(WindowsTest):
     def test_the_stand_in_for_slangc(self):
         self.assertIn("OpEntryPoint", self.output(PREFIX / "libexec/patois/slangc.exe", FIT, "-target", "spirv"))
 
+    def test_dxil_through_the_dxc_on_the_path(self):
+        folder = REPOSITORY / "node_modules/webgpu/dist/win32-x64"
+        if not folder.exists():
+            self.skipTest("DXC comes with npm's packages")
+        self.patois("compile", FIT, "-o", "a.dxil", environment={"PATH": f"{folder};{os.environ['PATH']}"})
+        self.assertRegex((self.root / "a.dxil").read_bytes(), rb"(?s)^DXBC.*DXIL")
+
     def test_the_parser_is_where_neovim_and_emacs_look(self):
         library = PREFIX / "lib/patois/libtree-sitter-slang.dll"
         self.output(
