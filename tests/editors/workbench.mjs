@@ -139,7 +139,13 @@ export class Workbench {
   async choose(typed, text) {
     await eventually(async () => {
       await this.page.keyboard.press("F1");
-      await this.page.locator(".quick-input-box input").fill(typed, { timeout: 5000 });
+      // Not by keys, which would go into the source if an editor took the focus meanwhile.
+      const input = this.page.locator(".quick-input-box input");
+      await input.waitFor({ timeout: 5000 });
+      await input.evaluate((element, value) => {
+        element.value = value;
+        element.dispatchEvent(new Event("input", { bubbles: true }));
+      }, typed);
       await this.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first().click({ timeout: 5000 });
       return true;
     });
