@@ -15,7 +15,7 @@ export default defineConfig(
   },
   { files: ["**/*.d.ts"], extends: [typescript.configs.strict] },
   {
-    files: ["editors/vscode/**/*.ts"],
+    files: ["editors/vscode/**/*.ts", "web/**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: { "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }] },

@@ -112,12 +112,13 @@ def main() -> int:
     scripts = [name for name in files if name.endswith((".ts", ".js", ".mjs"))]
     # The grammar is laid out as a grammar, which a formatter would undo.
     formatted = [name for name in scripts if name != "grammar/grammar.js"]
-    typed = ["editors/vscode"] if any(name.startswith("editors/vscode/") for name in scripts) else []
+    projects = [str(Path(name).parent) for name in project_files(["*/tsconfig.json"])]
+    typed = [folder for folder in projects if any(name.startswith(f"{folder}/") for name in scripts)]
     os.environ["PATH"] = f"{ROOT / 'node_modules/.bin'}{os.pathsep}{os.environ['PATH']}"
     results = {
         "prettier": run(["prettier", "--log-level=warn", "--write" if options.fix else "--check"], formatted),
         "eslint": run(["eslint", "--max-warnings=0"], scripts),
-        "tsc": run(["tsc", "--project"], typed),
+        "tsc": all([run(["tsc", "--project"], [folder]) for folder in typed]),
         "clang-format": run(["clang-format-19", *(["-i"] if options.fix else ["--dry-run", "-Werror"])], native),
         "ruff format": run(["ruff", "format", "-q", "--no-cache", *([] if options.fix else ["--diff"])], python),
         "ruff check": run(["ruff", "check", "-q", "--no-cache", *(["--fix"] if options.fix else [])], python),
