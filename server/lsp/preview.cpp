@@ -1,4 +1,5 @@
 // `patois/preview`. One worker holds the compiled shader, and draws each frame until the program or its size changes.
+// Another waits with the device open, which takes longer than compiling most shaders.
 #include "server/lsp/session.h"
 #include "server/process/worker_process.h"
 
@@ -25,9 +26,45 @@ struct Session::LivePreview {
   /// The requests for the frames that it has yet to draw.
   std::deque<json> waiting;
   bool hasEnded = false;
+  /// The one that takes the next program.
+  std::shared_ptr<LivePreview> spare;
   /// Only the I/O thread touches it.
   process::WorkerProcess* process = nullptr;
 };
+
+std::shared_ptr<Session::LivePreview> Session::startPreviewWorker() {
+  const auto live = std::make_shared<LivePreview>();
+  const auto startSpare = [this, live] {
+    if (live == preview && !live->spare && !isShutDown && !status)
+      live->spare = startPreviewWorker();
+  };
+
+  const auto drawn = [=, this](llvm::StringRef line) {
+    mailbox.push([=, this, frame = json::parse(line).at("debug")] {
+      connection.post([this, key = live->waiting.front().dump()](uv_loop_t&) { workers.erase(key); });
+      connection.reply(live->waiting.front(), frame);
+      live->waiting.pop_front();
+      startSpare();
+    });
+  };
+  const auto ended = [=, this](worker::Reply reply) {
+    std::erase_if(workers, [&](const auto& entry) { return entry.second == live->process; });
+    live->process = nullptr;
+    mailbox.push([=, this, reply = std::move(reply)] {
+      live->hasEnded = true;
+      for (const json& id : std::exchange(live->waiting, {}))
+        failJob(id, reply);
+      startSpare();
+    });
+  };
+
+  connection.post([=, this](uv_loop_t& loop) {
+    live->process =
+        &process::WorkerProcess::start(loop, {.command = worker::Command::Preview}, {nullptr, ended, drawn});
+    workers.emplace(workerKey, live->process);
+  });
+  return live;
+}
 
 void Session::startPreview(const json& params, std::string key) {
   worker::Request request{.command = worker::Command::Preview,
@@ -42,28 +79,16 @@ void Session::startPreview(const json& params, std::string key) {
   if (params.contains("entry"))
     request.language.entryPoints = {{params["entry"], Stage::None}};
 
-  endPreview();
+  const std::shared_ptr<LivePreview> last = std::move(preview);
+  preview = last && last->spare && !last->spare->hasEnded ? std::move(last->spare) : startPreviewWorker();
+  preview->key = std::move(key);
   isPreviewOutdated = false;
-  const std::shared_ptr<LivePreview> live = preview = std::make_shared<LivePreview>(LivePreview{std::move(key)});
-  const auto drawn = [this, live](llvm::StringRef line) {
-    mailbox.push([this, live, frame = json::parse(line).at("debug")] {
-      connection.post([this, key = live->waiting.front().dump()](uv_loop_t&) { workers.erase(key); });
-      connection.reply(live->waiting.front(), frame);
-      live->waiting.pop_front();
-    });
-  };
-  const auto ended = [this, live](worker::Reply reply) {
-    std::erase_if(workers, [&](const auto& entry) { return entry.second == live->process; });
-    live->process = nullptr;
-    mailbox.push([this, live, reply = std::move(reply)] {
-      live->hasEnded = true;
-      for (const json& id : std::exchange(live->waiting, {}))
-        failJob(id, reply);
-    });
-  };
-  connection.post([=, this](uv_loop_t& loop) {
-    live->process = &process::WorkerProcess::start(loop, request, {nullptr, ended, drawn});
-    workers.emplace(workerKey, live->process);
+
+  connection.post([last, live = preview, line = worker::encode(request) + "\n"](uv_loop_t&) {
+    if (last && last->process)
+      last->process->cancel();
+    if (live->process)
+      live->process->send(line);
   });
 }
 

@@ -184,6 +184,7 @@ private:
   // preview.cpp
   struct LivePreview;
   void drawPreview(const json& id, const json& params);
+  std::shared_ptr<LivePreview> startPreviewWorker();
   void startPreview(const json& params, std::string key);
   void endPreview();
 

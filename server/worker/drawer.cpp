@@ -60,7 +60,7 @@ bool Drawer::addRayPartner() {
 
 bool Drawer::openDevice() {
   if (request.compiler != "slangc")
-    return keep(devices::openVulkan());
+    return device || keep(devices::openVulkan());
 
   const sema::Program& program = invocation.loaded()->program;
   std::vector<EntryPointRequest> entries;

@@ -46,12 +46,18 @@ void send(const std::string& line) {
   llvm::outs().flush();
 }
 
+[[noreturn]] void finish(const std::string& reply) {
+  send(reply);
+  // Taking the compilation apart would only keep the user waiting.
+  std::_Exit(0);
+}
+
 [[noreturn]] void serve(const Request& request, DebugChannel& channel) {
   Invocation invocation(request, [](const Progress& progress) { send(encode(progress)); });
   switch (request.command) {
   case Command::Run: isJobFile(request.file) ? runJobFile(invocation) : run(invocation); break;
   case Command::Draw: draw(invocation); break;
-  case Command::Preview: preview(invocation, channel); break;
+  case Command::Preview: finish(preview(channel, invocation.progress));
   case Command::Checkpoints: checkpoints(invocation); break;
   case Command::Call: call(invocation); break;
   case Command::Gradcheck: gradcheck(invocation); break;
@@ -61,9 +67,7 @@ void send(const std::string& line) {
   case Command::Devices: listDevices(invocation); break;
   case Command::Debug: serveDebugger(channel);
   }
-  send(encode(invocation.finish()));
-  // Taking the compilation apart would only keep the user waiting.
-  std::_Exit(0);
+  finish(encode(invocation.finish()));
 }
 
 } // namespace

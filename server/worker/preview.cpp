@@ -1,5 +1,6 @@
-// A line asks for a frame with `time`, `pointer` and `values`, as `patois/preview` does, and the answer is that
-// request's result. The picture goes to the request's file.
+// The worker starts before there is a program, which comes as a second request. Each further line asks for a frame with
+// `time`, `pointer` and `values`, as `patois/preview` does, and the answer is that request's result. The picture goes
+// to the request's file.
 #include "server/worker/preview.h"
 
 #include "runtime/data/json_numbers.h"
@@ -31,12 +32,14 @@ llvm::StringRef roleOf(llvm::StringRef path) {
 
 class Preview final : public Drawer {
 public:
-  Preview(Invocation& invocation, DebugChannel& channel) : Drawer(invocation), channel(channel) {}
+  Preview(Invocation& invocation, DebugChannel& channel, std::unique_ptr<devices::Device> opened)
+      : Drawer(invocation), channel(channel) {
+    device = std::move(opened);
+  }
 
   void serve() {
     if (!compile(true))
       return;
-    channel.signalTo(isWaiting);
     while (const std::optional<std::string> line = channel.pop(true)) {
       const Json asked = Json::parse(*line).at("debug");
       // The device keeps the last image until it has the next.
@@ -98,12 +101,27 @@ private:
 
   DebugChannel& channel;
   std::unique_ptr<data::Binder> binder;
-  /// It outlives the preview, as the channel does.
-  static inline std::atomic<bool> isWaiting;
 };
 
 } // namespace
 
-void preview(Invocation& invocation, DebugChannel& channel) { Preview(invocation, channel).serve(); }
+std::string preview(DebugChannel& channel, const std::function<void(const Progress&)>& progress) {
+  // It outlives the preview, as the channel does.
+  static std::atomic<bool> isWaiting;
+  channel.signalTo(isWaiting);
+
+  // The editor is still showing the last worker's frame, and may need every core for that.
+  channel.await(std::chrono::milliseconds(150));
+
+  // A failure is met again after compiling, so that the source's errors come first.
+  std::unique_ptr<devices::Device> device = llvm::expectedToOptional(devices::openVulkan()).value_or(nullptr);
+  llvm::Expected<Request> request = decodeRequest(channel.pop(true).value_or(""));
+  if (!request)
+    return encode(Reply{.status = 2, .failure = llvm::toString(request.takeError())});
+
+  Invocation invocation(*request, progress);
+  Preview(invocation, channel, std::move(device)).serve();
+  return encode(invocation.finish());
+}
 
 } // namespace patois::worker

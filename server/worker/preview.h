@@ -1,4 +1,5 @@
-// The worker's side of the live preview: it compiles once, and draws a frame for each line that comes.
+// The worker's side of the live preview: it opens the device, compiles once, and draws a frame for each line that
+// comes.
 #pragma once
 
 #include "server/worker/debug/serve.h"
@@ -6,7 +7,7 @@
 
 namespace patois::worker {
 
-/// Returns only after a failure.
-void preview(Invocation& invocation, DebugChannel& channel);
+/// Returns only after a failure, with the line of the reply.
+std::string preview(DebugChannel& channel, const std::function<void(const Progress&)>& progress);
 
 } // namespace patois::worker

@@ -47,6 +47,13 @@ class Preview(ServerTest):
         self.write_body("return 7;")
         self.assertEqual(self.frame()[1], (7, 7, 7, 7))
 
+    def test_it_starts_again_after_it_was_ended(self):
+        self.start(SHADER)
+        for value in range(3):
+            self.write_body(f"return {value};")
+            self.assertEqual(self.frame()[1], (value,) * 4)
+            self.client.reply_to(self.client.request("patois/endPreview", {}))
+
     def test_a_frame_that_takes_long_gives_way_to_an_edit_or_is_cancelled(self):
         self.start(SHADER)
         endless = "float x = uv.x; while (gain > 0) x = sin(x) + time; return x;"

@@ -29,11 +29,23 @@ export interface Frame {
   log: string;
 }
 
-export type FromPreview = { kind: "draw"; inputs: FrameInputs } | { kind: "stop" };
+/** The view gets a frame's colours and asks for single values, since all the numbers take long to reach a browser. */
+export interface Colors {
+  width: number;
+  height: number;
+  /** Red, green, blue and alpha. */
+  bytes: Uint8Array;
+  /** Of a derivative: the size that is fully red, or fully blue. */
+  extent?: number;
+}
+
+export type Pixel = [x: number, y: number];
+
+export type FromPreview = { kind: "draw"; inputs: FrameInputs } | { kind: "read"; pixel: Pixel } | { kind: "stop" };
 
 export type ToPreview =
-  /** `picture` has the bytes of a `.npy` file. */
-  | { kind: "frame"; frame: Frame; picture: Uint8Array; isDerivative: boolean }
+  | { kind: "frame"; frame: Frame; colors: Colors }
+  | { kind: "values"; pixel: Pixel; values: string[] }
   | { kind: "failure"; message: string }
   /** Another shader is shown, so its inputs start afresh. */
   | { kind: "start" };

@@ -5,6 +5,7 @@ import { Latest } from "./following";
 import type { FrameInputs, ToPreview } from "./frames";
 import { messageOf } from "./messages";
 import { Panel } from "./panel";
+import { colorsOf, type Picture, readPicture, valuesAt } from "./picture";
 import type { FromView, Subject } from "./protocol";
 import { requireTrust, type Server } from "./server";
 import { type Given, nameOf, subjectFor, uriOf, wholeFile } from "./subjects";
@@ -45,6 +46,7 @@ export class Preview {
   private readonly folder: vscode.Uri;
   private subject: Subject | undefined;
   private inputs: FrameInputs | undefined;
+  private picture: Picture | undefined;
   private readonly stopper = new Latest();
   private stopped = this.stopper.next();
   private asked = 0;
@@ -79,11 +81,13 @@ export class Preview {
     if (message.kind === "draw") {
       this.inputs = message.inputs;
       void this.draw();
+    } else if (message.kind === "read" && this.picture) {
+      this.panel.post({ kind: "values", pixel: message.pixel, values: valuesAt(this.picture, message.pixel) });
     } else if (message.kind === "stop") {
       this.stopped = this.stopper.next();
     } else if (message.kind === "cancel" && this.subject) {
       const closed = this.subject;
-      this.subject = undefined;
+      this.subject = this.picture = undefined;
       void this.server
         .ask("patois/endPreview", closed)
         .catch(() => undefined)
@@ -107,8 +111,11 @@ export class Preview {
     const file = vscode.Uri.joinPath(this.folder, isDerivative ? "derivative.npy" : "picture.npy");
     try {
       const frame = await this.server.ask("patois/preview", { ...subject, ...inputs, output: file.fsPath }, stopped);
-      const picture = new Uint8Array(await vscode.workspace.fs.readFile(file));
-      if (subject === this.subject) this.panel.post({ kind: "frame", frame, picture, isDerivative });
+      const picture = readPicture(await vscode.workspace.fs.readFile(file));
+      if (subject !== this.subject) return;
+
+      this.picture = picture;
+      this.panel.post({ kind: "frame", frame, colors: colorsOf(picture, isDerivative) });
     } catch (failure) {
       const message = stopped.isCancellationRequested ? "Stopped." : messageOf(failure);
       if (number === this.asked) this.panel.post({ kind: "failure", message });

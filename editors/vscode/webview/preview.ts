@@ -1,7 +1,6 @@
 // The live preview. It owns a frame's inputs, and asks for the next frame when they have changed and the last is here.
-import type { Frame, FrameInputs, ToPreview } from "../src/frames";
+import type { Colors, Frame, FrameInputs, Pixel, ToPreview } from "../src/frames";
 import { element, send, start } from "./page";
-import { colorsOf, extentOf, type Picture, readPicture, valuesAt } from "./picture";
 import { realsOf, rowFor } from "./uniforms";
 
 const freshInputs = (): FrameInputs => ({ size: [512, 512], time: 0, pointer: [0, 0, 0], values: {} });
@@ -13,8 +12,7 @@ let isWaiting = false;
 let isOutdated = false;
 /** While time runs: when it was 0, by the page's clock. */
 let origin: number | undefined;
-let picture: Picture | undefined;
-let hovered: [x: number, y: number] | undefined;
+let hovered: Pixel | undefined;
 /** The names and types that the controls were made for. */
 let shownUniforms = "";
 let roles = new Set<string>();
@@ -57,9 +55,12 @@ function applyZoom(): void {
   canvas.className = zoom.value === "fit" ? "fit" : "";
 }
 
-function showPixel(): void {
-  const values = picture && hovered ? valuesAt(picture, ...hovered) : [];
-  pixel.textContent = hovered && values.length > 0 ? `(${hovered.join(", ")}) = ${values.map(short).join(", ")}` : "";
+function readPixel(): void {
+  if (hovered) send({ kind: "read", pixel: hovered });
+}
+
+function showPixel(place: Pixel, values: number[]): void {
+  pixel.textContent = values.length > 0 ? `(${place.join(", ")}) = ${values.map(short).join(", ")}` : "";
 }
 
 /** They are made again only when the uniforms are others, so that a slider stays under the pointer. */
@@ -86,13 +87,11 @@ function showControls({ uniforms }: Frame): void {
   derivative.value = inputs.derivative ?? "";
 }
 
-function showFrame(frame: Frame, file: Uint8Array, isDerivative: boolean): void {
-  picture = readPicture(file);
-  const extent = isDerivative ? extentOf(picture) : undefined;
-  Object.assign(canvas, { width: picture.width, height: picture.height });
-  canvas.getContext("2d")?.putImageData(colorsOf(picture, extent), 0, 0);
+function showFrame(frame: Frame, { width, height, bytes, extent }: Colors): void {
+  Object.assign(canvas, { width, height });
+  canvas.getContext("2d")?.putImageData(new ImageData(new Uint8ClampedArray(bytes), width), 0, 0);
   applyZoom();
-  showPixel();
+  readPixel();
   showControls(frame);
 
   const scale = extent === undefined ? "" : `Red is +${short(extent)} and blue is -${short(extent)}. `;
@@ -102,6 +101,11 @@ function showFrame(frame: Frame, file: Uint8Array, isDerivative: boolean): void 
 
 /** After a failure the last picture stays, and the host draws again when the source changes. */
 function receive(message: ToPreview): void {
+  if (message.kind === "values") {
+    showPixel(message.pixel, message.values.map(Number));
+    return;
+  }
+
   isWaiting = false;
   failure.hidden = message.kind !== "failure";
   if (message.kind === "failure") {
@@ -113,12 +117,7 @@ function receive(message: ToPreview): void {
     setPlaying(false);
     isOutdated = true;
   } else {
-    try {
-      showFrame(message.frame, message.picture, message.isDerivative);
-    } catch (problem) {
-      receive({ kind: "failure", message: (problem as Error).message });
-      return;
-    }
+    showFrame(message.frame, message.colors);
     if (origin !== undefined) requestAnimationFrame(request);
   }
   if (isOutdated) request();
@@ -129,7 +128,7 @@ function point(event: PointerEvent): void {
   const x = ((event.clientX - box.left) / box.width) * canvas.width;
   const y = ((event.clientY - box.top) / box.height) * canvas.height;
   hovered = [Math.min(Math.floor(x), canvas.width - 1), Math.min(Math.floor(y), canvas.height - 1)];
-  showPixel();
+  readPixel();
 
   // Only with a button, so that a pixel can be read without changing it.
   if (event.buttons === 0 && event.type !== "pointerup") return;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -34,6 +35,12 @@ public:
     lines.pop_front();
     *signal = !lines.empty();
     return line;
+  }
+
+  /// Until a line is waiting, or that long.
+  void await(std::chrono::milliseconds longest) {
+    std::unique_lock lock(mutex);
+    arrived.wait_for(lock, longest, [&] { return !lines.empty(); });
   }
 
   /// The flag then says whether a line is waiting.

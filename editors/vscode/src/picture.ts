@@ -1,4 +1,5 @@
 // The numbers of a frame, and the colours that show them.
+import type { Colors, Pixel } from "./frames";
 
 export interface Picture {
   width: number;
@@ -20,7 +21,7 @@ export function readPicture(file: Uint8Array): Picture {
   const start = 10 + new DataView(file.buffer, file.byteOffset).getUint16(8, true);
   const header = new TextDecoder().decode(file.subarray(10, start));
   const [height = 0, width = 0, channels = 1] = (/\((.*)\)/.exec(header)?.[1]?.match(/\d+/g) ?? []).map(Number);
-  const bytes = file.slice(start).buffer;
+  const bytes = new Uint8Array(file.subarray(start)).buffer;
   const readers: Record<string, (() => Picture["values"]) | undefined> = {
     f4: () => new Float32Array(bytes),
     f2: () => Float32Array.from(new Uint16Array(bytes), halfToFloat),
@@ -47,7 +48,7 @@ function brightness({ values, channels }: Picture, first: number): number {
 }
 
 /** The greatest finite brightness of either sign. */
-export function extentOf(picture: Picture): number {
+function extentOf(picture: Picture): number {
   let extent = 0;
   for (let first = 0; first < picture.values.length; first += picture.channels) {
     const size = Math.abs(brightness(picture, first));
@@ -56,11 +57,11 @@ export function extentOf(picture: Picture): number {
   return extent;
 }
 
-/** With an `extent`, white is zero, red is that much and blue is minus that. Alpha is shown only by a pixel's value. */
-export function colorsOf(picture: Picture, extent?: number): ImageData {
+/** In a derivative, white is zero, red is more and blue is less. Alpha is shown only by a pixel's value. */
+export function colorsOf(picture: Picture, isDerivative: boolean): Colors {
   const { width, height, channels, values } = picture;
-  const image = new ImageData(width, height);
-  const words = new Uint32Array(image.data.buffer);
+  const extent = isDerivative ? extentOf(picture) : undefined;
+  const words = new Uint32Array(width * height);
   const unit = values instanceof Float32Array ? 1 : 1 / 255;
 
   for (let pixel = 0, first = 0; pixel < words.length; pixel++, first += channels) {
@@ -78,9 +79,11 @@ export function colorsOf(picture: Picture, extent?: number): ImageData {
       words[pixel] = opaque | (level(1 - share) << 16) | (level(1 - Math.abs(share)) << 8) | level(1 + share);
     }
   }
-  return image;
+  return { width, height, extent, bytes: new Uint8Array(words.buffer) };
 }
 
-export function valuesAt({ values, width, channels }: Picture, x: number, y: number): number[] {
-  return Array.from(values.subarray((y * width + x) * channels, (y * width + x + 1) * channels));
+/** As text, since JSON has no NaN. None outside the picture. */
+export function valuesAt({ values, width, channels }: Picture, [x, y]: Pixel): string[] {
+  const first = (y * width + x) * channels;
+  return x < width ? Array.from(values.subarray(first, first + channels), String) : [];
 }
