@@ -21,6 +21,7 @@ patois_library(patois_lower FOLDERS lower LINKS patois_sema patois_ir)
 patois_library(patois_flow FOLDERS flow LINKS patois_lower)
 patois_library(patois_audit FOLDERS audit capabilities LINKS patois_flow)
 patois_library(patois_ide FOLDERS ide refactor lint format LINKS patois_audit)
+patois_library(patois_options FOLDERS options LINKS patois_ide)
 file(GLOB catalogue_pages CONFIGURE_DEPENDS catalogue/pages/*.md)
 set(embed_catalogue ${PROJECT_SOURCE_DIR}/cmake/EmbedCatalogue.cmake)
 add_custom_command(OUTPUT catalogue_pages.cpp DEPENDS ${embed_catalogue} ${catalogue_pages} VERBATIM

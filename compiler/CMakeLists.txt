@@ -31,4 +31,5 @@ foreach(part msl glsl core)
   target_link_libraries(patois_cross PUBLIC ${SPIRV_CROSS_${part}})
 endforeach()
 
-patois_library(patois_driver FOLDERS driver LINKS patois_cross patois_pipeline patois_cpu patois_cuda patois_spirv patois_wgsl patois_hlsl)
+# Whoever links it chooses a CPU target, so that a library can go without LLVM's code generator.
+patois_library(patois_driver FOLDERS driver LINKS patois_cross patois_pipeline patois_options patois_cuda patois_spirv patois_wgsl patois_hlsl)

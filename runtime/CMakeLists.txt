@@ -21,7 +21,8 @@ endif()
 target_include_directories(patois_devices SYSTEM PRIVATE ${VULKAN_HEADERS} ${SPIRV_HEADERS})
 set_source_files_properties(devices/kernel_cache.cpp PROPERTIES COMPILE_DEFINITIONS PATOIS_VERSION="${PROJECT_VERSION}")
 
-patois_library(patois_tasks FOLDERS tasks LINKS patois_devices patois_pipeline)
+patois_library(patois_binaries FOLDERS binaries LINKS patois_driver patois_devices)
+patois_library(patois_tasks FOLDERS tasks LINKS patois_driver patois_devices)
 patois_library(patois_calls FOLDERS calls LINKS patois_devices patois_pipeline patois_probe)
 patois_library(patois_debug FOLDERS debug LINKS patois_devices patois_pipeline)
 
@@ -32,6 +33,6 @@ endif()
 # The installed library. It exports its header's names alone, so its LLVM cannot meet that of a program.
 add_library(patois-tasks SHARED $<TARGET_OBJECTS:patois_tasks>)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/tasks/exports.map)
-target_link_libraries(patois-tasks PRIVATE patois_devices patois_pipeline)
+target_link_libraries(patois-tasks PRIVATE patois_driver patois_devices)
 target_link_options(patois-tasks PRIVATE LINKER:--version-script=${exports} LINKER:-Bsymbolic LINKER:--no-undefined)
 set_target_properties(patois-tasks PROPERTIES SOVERSION 0 LINK_DEPENDS ${exports} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

@@ -18,7 +18,7 @@ GENERATED = ("grammar/src/parser.c", "grammar/src/tree_sitter/")
 INCLUDE = re.compile(rb'^\s*#\s*include "([^"]+)"', re.MULTILINE)
 NODE_BINDING = "grammar/bindings/node/binding.c"
 TIDY = "clang-tidy-19"
-LAYERS = ["grammar", "analysis", "compiler", "runtime", "server", "tests"]
+LAYERS = ["grammar", "analysis", "compiler", "runtime", "library", "python", "server", "tests"]
 
 
 def project_files(paths: list[str]) -> list[str]:

@@ -1,10 +1,9 @@
 #include "analysis/base/disk_files.h"
 
-#include "analysis/base/module_file.h"
+#include "analysis/base/decode.h"
 #include "analysis/base/spelling.h"
 
 #include <llvm/ADT/SmallString.h>
-#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
@@ -12,35 +11,16 @@
 namespace patois {
 namespace {
 
-constexpr uint64_t largestFile = uint64_t{64} << 20;
-
-/// So that the error says what the limit is.
-struct TooLarge final : std::error_category {
-  const char* name() const noexcept override { return "patois"; }
-  std::string message(int /*code*/) const override { return "it is larger than the limit of 64 MB"; }
-};
-const TooLarge tooLarge;
-
 llvm::ErrorOr<std::string> readText(const std::string& path, const llvm::sys::fs::file_status& status) {
   if (!llvm::sys::fs::is_regular_file(status))
     return std::make_error_code(llvm::sys::fs::is_directory(status) ? std::errc::is_a_directory
                                                                     : std::errc::not_supported);
-  if (status.getSize() > largestFile)
-    return std::error_code(1, tooLarge);
+  if (const std::error_code error = checkSourceSize(status.getSize()))
+    return error;
   const auto buffer = llvm::MemoryBuffer::getFile(path, false, false, /*IsVolatile=*/true);
   if (!buffer)
     return buffer.getError();
-  llvm::StringRef bytes = (*buffer)->getBuffer();
-  const llvm::ArrayRef<char> raw(bytes.data(), bytes.size());
-  bytes.consume_front("\xEF\xBB\xBF");
-  if (const std::error_code error = isModuleFile(path) ? checkModuleFile(bytes) : std::error_code())
-    return error;
-  if (!llvm::hasUTF16ByteOrderMark(raw))
-    return bytes.str();
-  std::string text;
-  if (!llvm::convertUTF16ToUTF8String(raw, text))
-    return std::make_error_code(std::errc::illegal_byte_sequence);
-  return text;
+  return decodeSource(path, (*buffer)->getBuffer());
 }
 
 } // namespace

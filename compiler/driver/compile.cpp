@@ -12,6 +12,17 @@ specialize::Options optionsOf(const Request& request) {
   return {.target = request.format.target, .plan = request.plan};
 }
 
+std::vector<Place> placesOfFunctions(const ir::Module& module) {
+  std::vector<Place> places;
+  for (uint32_t i = 0; i < module.functions.size(); ++i)
+    places.push_back(module.functions[ir::FunctionId(i)].place);
+  return places;
+}
+
+llvm::Error stopIfCancelled(const Request& request) {
+  return request.cancelled && request.cancelled() ? llvm::createStringError("cancelled") : llvm::Error::success();
+}
+
 llvm::Expected<Compiled> compileKernel(pipeline::Compilation& compilation, const Request& request) {
   if (request.reflects)
     return llvm::createStringError("-reflection-json is for the targets of shaders");
@@ -19,9 +30,15 @@ llvm::Expected<Compiled> compileKernel(pipeline::Compilation& compilation, const
   if (!entry)
     return entry.takeError();
   Compiled compiled;
-  if (const ir::Module* module = compilation.compileKernel(*entry, optionsOf(request)))
-    if (llvm::Error error = request.format.printKernel(compilation, *module).moveInto(compiled.code))
-      return error;
+  const ir::Module* module = compilation.compileKernel(*entry, optionsOf(request));
+  if (!module)
+    return compiled;
+  if (llvm::Error error = stopIfCancelled(request))
+    return error;
+
+  compiled.functions = placesOfFunctions(*module);
+  if (llvm::Error error = request.format.printKernel(compilation, *module).moveInto(compiled.code))
+    return error;
   return compiled;
 }
 
@@ -82,12 +99,21 @@ llvm::Expected<Compiled> compileShaders(pipeline::Compilation& compilation, cons
   ir::Module* module = compilation.specializeShaders(*shaders, optionsOf(request));
   if (!module)
     return compiled;
+  if (llvm::Error error = stopIfCancelled(request))
+    return error;
+
+  compiled.functions = placesOfFunctions(*module);
   const layout::ProgramLayout parameters =
       layout::layOutParameters(*module, request.format.target, compilation.program.options());
   const shader::Shader legal =
       shader::legalize(*module, parameters, compilation.program.options().target, compilation.diagnostics);
   if (compilation.hasErrors())
     return compiled;
+  if (llvm::Error error = stopIfCancelled(request))
+    return error;
+
+  if (request.inspect)
+    request.inspect({*shaders, *module, parameters, legal});
   if (request.reflects) {
     std::vector<std::set<const layout::Parameter*>> used(legal.used.size());
     for (size_t entry = 0; entry < used.size(); ++entry)

@@ -5,10 +5,21 @@
 
 namespace patois::driver {
 
+/// Shaders just before they are printed.
+struct LaidOut {
+  llvm::ArrayRef<pipeline::ShaderRequest> shaders;
+  const ir::Module& module;
+  const layout::ProgramLayout& parameters;
+  const shader::Shader& legal;
+};
+
 struct Request {
   Format format;
   autodiff::PlanOptions plan;
   bool reflects = false;
+  std::function<void(const LaidOut&)> inspect;
+  /// Asked between the steps. Once it says so, the result is an error.
+  std::function<bool()> cancelled;
 };
 
 struct Compiled {
@@ -17,6 +28,8 @@ struct Compiled {
   std::string reflection;
   /// Of shaders.
   std::vector<EntryPointRequest> entryPoints;
+  /// Of every function that the code was made from.
+  std::vector<Place> functions;
 };
 
 /// Compiles the entry points that the options name. An error means that the request cannot be served. Errors in the

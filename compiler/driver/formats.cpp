@@ -101,4 +101,9 @@ llvm::Expected<Format> findFormat(llvm::StringRef name) {
   return llvm::createStringError("the target '" + name + "' is not supported: use " + known);
 }
 
+autodiff::PlanOptions planFor(Target target) {
+  return {.costs = target == Target::Cpu ? autodiff::CostModel() : autodiff::gpuCosts,
+          .outrun = autodiff::Outrun::Replay};
+}
+
 } // namespace patois::driver

@@ -30,4 +30,7 @@ struct Format {
 
 llvm::Expected<Format> findFormat(llvm::StringRef name);
 
+/// The plan of backward derivatives that suits compiled code, of whose traps nobody would hear.
+autodiff::PlanOptions planFor(Target target);
+
 } // namespace patois::driver

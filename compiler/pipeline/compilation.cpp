@@ -9,12 +9,12 @@
 
 namespace patois::pipeline {
 
-llvm::Error Compilation::load(llvm::StringRef path) {
+llvm::Error Compilation::load(llvm::StringRef path, const std::function<bool()>& cancelled) {
   const llvm::ErrorOr<ModuleId> opened = program.open(path);
   if (!opened)
     return llvm::createStringError("cannot read '" + path + "': " + opened.getError().message());
   module = *opened;
-  diagnostics = audit::checkModule(program, module);
+  diagnostics = audit::checkModule(program, module, cancelled);
   return llvm::Error::success();
 }
 

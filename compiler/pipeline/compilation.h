@@ -17,7 +17,7 @@ public:
   Compilation(syntax::UnitSource& units, LanguageOptions options) : program(units, std::move(options)) {}
 
   /// Loads and checks the file's module. An error only if the file cannot be read; see `hasErrors` for the rest.
-  llvm::Error load(llvm::StringRef path);
+  llvm::Error load(llvm::StringRef path, const std::function<bool()>& cancelled = {});
 
   /// The entry point that the options name, else the only compute one, else `computeMain`. A generic one is given
   /// these arguments.

@@ -1,6 +1,5 @@
 // A graph's life, and what it says about its source.
-#include "analysis/base/disk_files.h"
-#include "analysis/syntax/unit_cache.h"
+#include "compiler/driver/loader.h"
 #include "runtime/devices/names.h"
 #include "runtime/tasks/state.h"
 
@@ -19,12 +18,9 @@ LanguageOptions languageOf(const Options& options) {
 }
 
 struct Environment {
-  explicit Environment(const Options& options)
-      : compilation(units, languageOf(options)), device(require(devices::open(options.device))) {}
+  explicit Environment(const Options& options) : device(require(devices::open(options.device))) {}
 
-  DiskFiles files;
-  syntax::UnitCache units{files};
-  pipeline::Compilation compilation;
+  driver::DiskLoader disk;
   std::unique_ptr<devices::Device> device;
 };
 
@@ -34,9 +30,9 @@ Graph::Graph(std::unique_ptr<State> state) : state(std::move(state)) {}
 
 Graph::Graph(const Options& options) {
   const auto own = std::make_shared<Environment>(options);
-  require(own->compilation.load(normalPath(options.source)));
+  require(own->disk.loader.load({.file = normalPath(options.source)}, languageOf(options)));
   state = std::make_unique<State>(
-      own->compilation, *own->device,
+      *own->disk.loader.loaded(), *own->device,
       autodiff::PlanOptions{.costs = devices::isGpu(options.device) ? autodiff::gpuCosts : autodiff::CostModel()});
   state->owned = own;
   state->requireCompiled();

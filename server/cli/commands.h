@@ -10,7 +10,7 @@ enum Status : uint8_t { Success = 0, Failed = 1, BadUsage = 2 };
 
 /// What every command that reads source takes.
 struct SourceArguments {
-  project::CompilerFlags flags;
+  CompilerFlags flags;
   std::string configuration;
   /// In place of the settings' `target`; empty for none.
   std::string target;

@@ -67,14 +67,12 @@ bool prepareInProject(worker::Request& request, const SourceArguments& source, F
   return true;
 }
 
-void prepareAlone(worker::Request& request, const project::CompilerFlags& flags) {
+void prepareAlone(worker::Request& request, const CompilerFlags& flags) {
   LanguageOptions& options = request.language;
-  llvm::cantFail(project::applyCompilerFlags(flags, normalPath("."), options));
+  llvm::cantFail(applyCompilerFlags(flags, normalPath("."), options));
   if (!options.entryPoints.empty() && options.entryPoints.back().name.empty())
     options.entryPoints.back().name = "main";
-  for (const auto& [name, value] : flags)
-    if (name == "-constant")
-      request.constants[llvm::StringRef(value).split('=').first.str()] = llvm::StringRef(value).split('=').second;
+  request.constants = constantsIn(flags);
 }
 
 } // namespace

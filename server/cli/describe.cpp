@@ -1,6 +1,6 @@
 #include "server/cli/describe.h"
 
-#include "server/project/flags.h"
+#include "analysis/options/flags.h"
 
 #include <CLI/App.hpp>
 #include <llvm/ADT/STLExtras.h>
@@ -33,7 +33,7 @@ std::string replaced(Text text, Text from, Text to) { return llvm::join(llvm::to
 
 std::vector<Option> compilerOptions() {
   std::vector<Option> options;
-  for (const project::FlagDescription& flag : project::compilerFlagDescriptions())
+  for (const FlagDescription& flag : compilerFlagDescriptions())
     options.push_back({flag.name, flag.valueName, flag.help});
   return options;
 }

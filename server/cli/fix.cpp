@@ -13,7 +13,7 @@ bool fixFiles(llvm::ArrayRef<std::string> paths, const SourceArguments& source) 
     if (std::string root = projectRootOf(path); !llvm::is_contained(roots, root))
       roots.push_back(std::move(root));
   project::Settings given{.flags = source.flags};
-  for (project::CompilerFlag& flag : given.flags)
+  for (CompilerFlag& flag : given.flags)
     if (flag.name == "-I")
       flag.value = normalPath(flag.value);
   project::EditorWorkspace workspace;

@@ -264,7 +264,7 @@ void declareCompile(CLI::App& app, Arguments& arguments) {
                       "Write the files that were read to this one, for Make or Ninja");
   compile->add_flag("--report-checkpoint-intermediates", request.reportsCheckpoints,
                     "Also print the checkpoint report");
-  compile->footer("These options may have one dash, as slangc spells them.\n\n" + project::describeCompilerFlags());
+  compile->footer("These options may have one dash, as slangc spells them.\n\n" + describeCompilerFlags());
 }
 
 void declareCommands(CLI::App& app, Arguments& arguments) {
@@ -374,7 +374,7 @@ int runCommand(std::vector<std::string> words, bool isSlangc) {
   // `/shaders/a.slang` is a path on Windows too.
   app.allow_windows_style_options(false);
   app.set_version_flag("--version", "patois " PATOIS_VERSION);
-  app.footer(project::describeCompilerFlags())->require_subcommand(0, 1);
+  app.footer(describeCompilerFlags())->require_subcommand(0, 1);
   Arguments arguments{.source = {.isOutsideProjects = isSlangc}};
   declareCommands(app, arguments);
 
@@ -382,11 +382,11 @@ int runCommand(std::vector<std::string> words, bool isSlangc) {
     if (llvm::is_contained(
             {"-target", "-reflection-json", "-host-header", "-depfile", "-report-checkpoint-intermediates"}, word))
       word.insert(0, "-");
-  auto flags = project::takeCompilerFlags(words);
+  auto flags = takeCompilerFlags(words);
   if (!flags)
     return fail(llvm::toString(flags.takeError()));
   LanguageOptions trial;
-  if (llvm::Error error = project::applyCompilerFlags(*flags, "", trial))
+  if (llvm::Error error = applyCompilerFlags(*flags, "", trial))
     return fail(llvm::toString(std::move(error)));
   arguments.source.flags = std::move(*flags);
   try {

@@ -65,7 +65,7 @@ public:
 
 private:
   /// Gives a reply for a line that cannot run.
-  std::optional<worker::Reply> prepare(worker::Request& request, const project::CompilerFlags& flags) {
+  std::optional<worker::Reply> prepare(worker::Request& request, const CompilerFlags& flags) {
     SourceArguments own{flags, source.configuration};
     llvm::append_range(own.flags, source.flags);
     const auto project = openProject(projectRootOf(request.file), files, own);

@@ -92,7 +92,7 @@ void Session::takeSettings(const json& sections) {
 
 void Session::reconfigure() {
   project::Settings given = project::readSlangdSection(lookup(settings, "/slang"));
-  for (project::CompilerFlag& flag : given.flags)
+  for (CompilerFlag& flag : given.flags)
     if (llvm::StringRef rest = flag.value; flag.name == "-I" && rest.consume_front("${workspaceFolder}"))
       flag.value = "." + rest.str();
   llvm::append_range(given.flags, flags);

@@ -8,7 +8,7 @@
 
 namespace patois::lsp {
 
-int serve(project::CompilerFlags flags) {
+int serve(CompilerFlags flags) {
   uv_loop_t& loop = *uv_default_loop();
   Mailbox mailbox;
   std::optional<Session> session;

@@ -1,11 +1,11 @@
 // `patois lsp`.
 #pragma once
 
-#include "server/project/flags.h"
+#include "analysis/options/flags.h"
 
 namespace patois::lsp {
 
 /// Speaks the Language Server Protocol on standard input and output until the client leaves. Returns the exit status.
-int serve(project::CompilerFlags flags);
+int serve(CompilerFlags flags);
 
 } // namespace patois::lsp

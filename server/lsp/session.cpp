@@ -7,7 +7,7 @@ namespace patois::lsp {
 
 using namespace std::chrono_literals;
 
-Session::Session(rpc::Connection& connection, Mailbox& mailbox, project::CompilerFlags flags)
+Session::Session(rpc::Connection& connection, Mailbox& mailbox, CompilerFlags flags)
     : connection(connection), mailbox(mailbox), flags(std::move(flags)),
       workspace(
           std::make_unique<project::EditorWorkspace>([this](size_t done, size_t total) { pollRequest(done, total); })) {

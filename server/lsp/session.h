@@ -30,7 +30,7 @@ T orRefuse(llvm::Expected<T> result) {
 
 class Session {
 public:
-  Session(rpc::Connection& connection, Mailbox& mailbox, project::CompilerFlags flags);
+  Session(rpc::Connection& connection, Mailbox& mailbox, CompilerFlags flags);
 
   void handle(const json& message);
   /// How long the client must be silent before `idle` is due; nothing when there is no background work.
@@ -233,7 +233,7 @@ private:
 
   rpc::Connection& connection;
   Mailbox& mailbox;
-  project::CompilerFlags flags;
+  CompilerFlags flags;
   std::unique_ptr<project::EditorWorkspace> workspace;
   Translator translator;
   json capabilities;

@@ -316,9 +316,7 @@ llvm::Error Project::prepare(worker::Request& request, Text configuration, Progr
     request.keptInputs = kept->second;
   CompilerFlags flags = storedFlagsFor(path, configuration);
   llvm::append_range(flags, given.flags);
-  for (const CompilerFlag& flag : flags)
-    if (flag.name == "-constant")
-      request.constants[Text(flag.value).split('=').first.str()] = Text(flag.value).split('=').second;
+  request.constants = constantsIn(flags);
   request.budgets = stored.budgets;
   request.slangc = stored.slangc;
   request.slangcTarget = nameOf(languageOf(shaderTarget()));

@@ -3,7 +3,7 @@
 
 #include "analysis/format/format.h"
 #include "analysis/language/capability_set.h"
-#include "server/project/flags.h"
+#include "analysis/options/flags.h"
 #include "server/worker/protocol.h"
 
 #include <nlohmann/json_fwd.hpp>

@@ -1,7 +1,7 @@
 // The `//TEST` lines of a file, as requests for the worker. `patois test` and the editor both run these.
 #pragma once
 
-#include "server/project/flags.h"
+#include "analysis/options/flags.h"
 #include "server/worker/protocol.h"
 
 namespace patois::project {

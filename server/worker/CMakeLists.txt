@@ -5,6 +5,6 @@ patois_strict(patois_protocol)
 file(GLOB worker_sources CONFIGURE_DEPENDS *.cpp debug/*.cpp)
 list(FILTER worker_sources EXCLUDE REGEX "(protocol|sparkline)[.]cpp$")
 add_executable(patois-worker ${worker_sources})
-target_link_libraries(patois-worker PRIVATE patois_protocol patois_report patois_driver patois_calls patois_debug patois_tasks
+target_link_libraries(patois-worker PRIVATE patois_protocol patois_report patois_binaries patois_calls patois_debug patois_tasks
                                             patois_system nlohmann_json::nlohmann_json LLVMFileCheck)
 patois_strict(patois-worker)

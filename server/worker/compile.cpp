@@ -1,15 +1,12 @@
 // `patois compile`: a target's code, and the files that go with it.
-#include "compiler/driver/compile.h"
+#include "runtime/binaries/compile.h"
 
 #include "analysis/base/replace_file.h"
+#include "compiler/driver/modules.h"
 #include "compiler/report/checkpoints.h"
 #include "compiler/report/host_header.h"
-#include "runtime/devices/dxc.h"
-#include "runtime/devices/nvrtc.h"
 #include "server/worker/commands.h"
 #include "server/worker/derivative_kernel.h"
-#include "server/worker/modules.h"
-
 namespace patois::worker {
 namespace {
 
@@ -65,7 +62,7 @@ void compileWithoutCode(Invocation& invocation) {
     return invocation.refuse(
         "-reflection-json, -host-header, --function and the checkpoint report need a target that is code");
   if (const pipeline::Compilation* compilation = invocation.load(request.language))
-    write(invocation, {request.format == moduleTarget ? printModule(*compilation) : ""});
+    write(invocation, {request.format == moduleTarget ? driver::printModule(*compilation) : ""});
 }
 
 } // namespace
@@ -90,18 +87,11 @@ void compile(Invocation& invocation) {
     return;
   const specialize::Options options{.target = format->target, .plan = invocation.plan(format->target != Target::Cpu)};
   llvm::Expected<Compiled> compiled =
-      driver::compile(*compilation, {*format, options.plan, !request.reflectionFile.empty()});
+      binaries::compile(*compilation, {*format, options.plan, !request.reflectionFile.empty()});
   if (!compiled)
     return invocation.refuse(compiled.takeError());
   if (compilation->hasErrors())
     return;
-  if (format->needsNvrtc)
-    if (llvm::Error error = devices::compileCuda(compiled->code, std::nullopt).moveInto(compiled->code))
-      return invocation.refuse(std::move(error));
-  if (format->needsDxc)
-    if (llvm::Error error = devices::compileHlsl(compiled->code, compiled->entryPoints, compilation->program.options())
-                                .moveInto(compiled->code))
-      return invocation.refuse(std::move(error));
   if (request.reportsCheckpoints) {
     llvm::Expected<report::CheckpointReport> found =
         report::reportCheckpoints(compilation->program, compilation->module, {}, request.instances, options);

@@ -1,20 +1,7 @@
 #include "server/worker/invocation.h"
 
-#include "analysis/base/module_file.h"
-#include "server/worker/linking.h"
-#include "server/worker/modules.h"
-
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/Path.h>
-
 namespace patois::worker {
-
-llvm::ErrorOr<std::shared_ptr<const SourceFile>> NotedFiles::read(llvm::StringRef path) {
-  paths.insert(normalPath(path));
-  if (prefersSources && isModuleFile(path) && read(path.drop_back(moduleEnding.size()).str() + ".slang"))
-    return std::make_error_code(std::errc::no_such_file_or_directory);
-  return files.read(path);
-}
 
 Invocation::Invocation(const Request& request, std::function<void(const Progress&)> progress)
     : request(request), progress(std::move(progress)) {
@@ -22,46 +9,19 @@ Invocation::Invocation(const Request& request, std::function<void(const Progress
     files.setBuffer(path, text);
 }
 
-llvm::Error Invocation::open(const LanguageOptions& options, llvm::StringRef path) {
-  compilation.emplace(units, options);
-  for (const std::string& other : request.linked)
-    if (!isModuleFile(other))
-      compilation->program.join(other);
-  if (llvm::Error error = compilation->load(path))
-    return error;
-  return checkModules(compilation->program);
-}
-
-llvm::Error Invocation::link(const LanguageOptions& options, llvm::StringRef path) {
-  if (llvm::Error error = joinInputs(request, files))
-    return error;
-  if (llvm::Error error = open(options, path))
-    return error;
-
-  llvm::Expected<std::string> exports = exportsFor(request, *compilation);
-  if (!exports)
-    return exports.takeError();
-  if (!exports->empty()) {
-    files.setBuffer(path, (*files.read(path))->text().str() + *exports);
-    if (llvm::Error error = open(options, path))
-      return error;
-  }
-  return compilation->hasErrors() ? llvm::Error::success() : checkConformances(request, *compilation);
-}
-
 pipeline::Compilation* Invocation::load(LanguageOptions options, llvm::StringRef path) {
   progress({"compiling"});
-  path = path.empty() ? request.file : path;
-  // So that an `import` of a linked module finds that file.
-  for (const std::string& other : request.linked)
-    if (isModuleFile(other))
-      options.includeFolders.push_back(llvm::sys::path::parent_path(normalPath(other)).str());
-
-  if (llvm::Error error = std::exchange(isLinked, true) ? open(options, path) : link(options, path)) {
+  const driver::Inputs inputs{.file = path.empty() ? request.file : path.str(),
+                              .linked = request.linked,
+                              .constants = request.constants,
+                              .ownConstants = request.ownConstants,
+                              .ownConformances = request.ownConformances,
+                              .makesModule = request.format == moduleTarget};
+  if (llvm::Error error = disk.loader.load(inputs, std::move(options))) {
     refuse(std::move(error));
     return nullptr;
   }
-  return compilation->hasErrors() ? nullptr : &*compilation;
+  return loaded()->hasErrors() ? nullptr : loaded();
 }
 
 autodiff::PlanOptions Invocation::plan(bool isGpu) const {
@@ -98,7 +58,7 @@ void Invocation::end(int status, const llvm::Twine& failure) {
 }
 
 const Reply& Invocation::finish() {
-  if (compilation)
+  if (pipeline::Compilation* compilation = loaded())
     llvm::append_range(reply.diagnostics, compilation->program.finish(std::exchange(compilation->diagnostics, {})));
   if (reply.status == 0 && hasErrors(reply.diagnostics))
     reply.status = 1;

@@ -1,28 +1,11 @@
 // One request being served: its files, its compilation and its reply.
 #pragma once
 
-#include "analysis/base/disk_files.h"
-#include "analysis/syntax/unit_cache.h"
-#include "compiler/pipeline/compilation.h"
+#include "compiler/driver/loader.h"
 #include "runtime/devices/interpreter.h"
 #include "server/worker/protocol.h"
 
-#include <set>
-
 namespace patois::worker {
-
-/// Notes each path that is asked for, whether or not it exists.
-class NotedFiles final : public FileSystem {
-public:
-  /// With `prefersSources`, a compiled module is absent when its source is beside it, and may be newer.
-  NotedFiles(FileSystem& files, bool prefersSources) : files(files), prefersSources(prefersSources) {}
-  llvm::ErrorOr<std::shared_ptr<const SourceFile>> read(llvm::StringRef path) override;
-  std::set<std::string> paths;
-
-private:
-  FileSystem& files;
-  bool prefersSources;
-};
 
 /// The reply's ranges point into what this holds.
 class Invocation {
@@ -37,7 +20,7 @@ public:
   /// None unless the request's code is to be interpreted.
   std::optional<devices::InterpreterOptions> interpreter() const;
   /// Null before `load`.
-  pipeline::Compilation* loaded() { return compilation ? &*compilation : nullptr; }
+  pipeline::Compilation* loaded() { return disk.loader.loaded(); }
 
   /// The user's code or test is at fault: the status is 1.
   void fail(const llvm::Twine& reason) { end(1, reason); }
@@ -54,20 +37,12 @@ public:
   std::function<void(const Progress&)> progress;
   /// When set, it runs the launches.
   std::function<llvm::Error(const devices::InterpretedLaunch&)> debugger;
-  DiskFiles files;
-  /// What compiling has read.
-  NotedFiles sources{files, request.command != Command::Compile};
+  driver::DiskLoader disk{request.command != Command::Compile};
+  DiskFiles& files = disk.files;
   Reply reply;
 
 private:
   void end(int status, const llvm::Twine& failure);
-  llvm::Error open(const LanguageOptions& options, llvm::StringRef path);
-  llvm::Error link(const LanguageOptions& options, llvm::StringRef path);
-
-  syntax::UnitCache units{sources};
-  std::optional<pipeline::Compilation> compilation;
-  /// The files have the text that links them.
-  bool isLinked = false;
 };
 
 } // namespace patois::worker

@@ -13,6 +13,7 @@
 
 #include "analysis/base/diagnostic.h"
 #include "analysis/base/options.h"
+#include "compiler/driver/target_names.h"
 #include "runtime/devices/drawing.h"
 
 #include <llvm/Support/Error.h>
@@ -135,9 +136,8 @@ struct Request {
   std::vector<std::pair<std::string, uint64_t>> budgets;
 };
 
-/// The targets of `compile` that are no code: a module for later compiles, and nothing but the diagnostics.
-constexpr llvm::StringLiteral moduleTarget = "slang-module";
-constexpr llvm::StringLiteral noTarget = "none";
+using driver::moduleTarget;
+using driver::noTarget;
 
 inline bool isJobFile(llvm::StringRef path) { return path.ends_with_insensitive(".json"); }
 

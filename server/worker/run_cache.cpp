@@ -145,7 +145,7 @@ void RunCache::store(const data::Kernel& kernel) {
                 {"types", encodeTypes(kernel.module->types)},
                 {"warnings", encode(invocation.reply)},
                 {"globals", json::array()}};
-  for (const std::string& path : invocation.sources.paths)
+  for (const std::string& path : invocation.disk.sources.paths)
     entry["files"][path] = stateOf(invocation.files, path);
   for (uint32_t i = 0; i < kernel.module->globals.size(); ++i) {
     const ir::Global& global = kernel.module->globals[ir::GlobalId(i)];

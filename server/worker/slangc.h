@@ -26,9 +26,7 @@ llvm::Expected<std::unique_ptr<devices::Device>> openForSlangc(Invocation& invoc
 
 /// One function as `slangc` compiles it, with the compilation of ours that lays out its inputs.
 struct SlangcProbe {
-  DiskFiles files;
-  syntax::UnitCache units{files};
-  std::optional<pipeline::Compilation> compilation;
+  driver::DiskLoader disk;
   std::optional<calls::Callable> callable;
 };
 

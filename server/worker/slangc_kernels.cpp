@@ -44,14 +44,14 @@ llvm::Expected<std::unique_ptr<SlangcProbe>> compileWithSlangc(Invocation& invoc
 
   auto result = std::make_unique<SlangcProbe>();
   for (const auto& [path, text] : invocation.request.unsaved)
-    result->files.setBuffer(path, text);
-  result->files.setBuffer(invocation.request.file,
-                          (*invocation.files.read(invocation.request.file))->text().str() + wrapper);
+    result->disk.files.setBuffer(path, text);
+  result->disk.files.setBuffer(invocation.request.file,
+                               (*invocation.files.read(invocation.request.file))->text().str() + wrapper);
   LanguageOptions options = invocation.request.language;
   options.entryPoints = {{probe::wrapperName, Stage::Compute}};
-  pipeline::Compilation& compilation = result->compilation.emplace(result->units, options);
-  if (llvm::Error error = compilation.load(invocation.request.file))
+  if (llvm::Error error = result->disk.loader.load({.file = invocation.request.file}, options))
     return error;
+  pipeline::Compilation& compilation = *result->disk.loader.loaded();
   const auto entry = llvm::expectedToOptional(compilation.findKernel());
   ir::Module* module = entry && !compilation.hasErrors()
                            ? compilation.compileKernel(*entry, {.target = (*device)->target(), .isShader = true})

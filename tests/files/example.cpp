@@ -1,7 +1,7 @@
 #include "tests/files/example.h"
 
 #include "analysis/ide/diagnose.h"
-#include "server/project/flags.h"
+#include "analysis/options/flags.h"
 
 #include <gtest/gtest.h>
 #include <llvm/ADT/StringExtras.h>
@@ -15,12 +15,12 @@ std::string folder() { return normalPath("/patois-example"); }
 std::string pathOf(const Part& part) { return normalPath(folder() + "/" + part.name); }
 
 llvm::Error applyOptions(std::vector<std::string> words, LanguageOptions& options) {
-  auto flags = project::takeCompilerFlags(words);
+  auto flags = takeCompilerFlags(words);
   if (!flags)
     return flags.takeError();
   if (!words.empty())
     return llvm::createStringError("'" + words[0] + "' is not an option");
-  return project::applyCompilerFlags(*flags, folder(), options);
+  return applyCompilerFlags(*flags, folder(), options);
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "server/worker/modules.h"
+#include "compiler/driver/modules.h"
 
 #include "analysis/base/module_file.h"
 #include "analysis/syntax/parsed_unit.h"
@@ -7,7 +7,7 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/raw_ostream.h>
 
-namespace patois::worker {
+namespace patois::driver {
 
 using preprocess::Token;
 using preprocess::WarningRule;
@@ -149,4 +149,4 @@ llvm::Error checkModules(const sema::Program& program) {
   return llvm::Error::success();
 }
 
-} // namespace patois::worker
+} // namespace patois::driver

@@ -1,4 +1,4 @@
-#include "server/worker/linking.h"
+#include "compiler/driver/linking.h"
 
 #include "analysis/base/conformance.h"
 #include "analysis/base/module_file.h"
@@ -8,21 +8,25 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 
-namespace patois::worker {
+namespace patois::driver {
 
 using llvm::createStringError;
 
 namespace {
 
-/// Ends the file with `keyword "other";`.
-llvm::Error appendLink(DiskFiles& files, const std::string& path, llvm::StringRef keyword, llvm::StringRef other) {
+llvm::Expected<std::string> ownPathOf(FileSystem& files, const std::string& path) {
   const auto file = files.read(path);
   if (!file)
     return createStringError("cannot read '" + path + "': " + file.getError().message());
-  const std::string name = normalPath(other);
-  if (name.find_first_of("\"\r\n") != std::string::npos)
-    return createStringError("'" + name + "' cannot be one of several inputs: its path has a quote or a line end");
-  files.setBuffer(path, ((*file)->text() + "\n" + keyword + " \"" + name + "\";").str());
+  return (*file)->path();
+}
+
+/// Ends the file with `keyword "other";`.
+llvm::Error appendLink(const Append& append, const std::string& path, llvm::StringRef keyword,
+                       const std::string& other) {
+  if (other.find_first_of("\"\r\n") != std::string::npos)
+    return createStringError("'" + other + "' cannot be one of several inputs: its path has a quote or a line end");
+  append(path, ("\n" + keyword + " \"" + other + "\";").str());
   return llvm::Error::success();
 }
 
@@ -87,46 +91,59 @@ std::string definitionOf(sema::Program& program, DeclId id, llvm::StringRef valu
 
 } // namespace
 
-llvm::Error joinInputs(const Request& request, DiskFiles& files) {
-  for (const std::string& path : request.linked) {
+void Inputs::addOwn(llvm::ArrayRef<CompilerFlag> flags) {
+  for (const auto& [name, value] : constantsIn(flags)) {
+    constants[name] = value;
+    ownConstants.push_back(name);
+  }
+  for (const auto& [name, value] : flags)
+    if (name == "-conformance")
+      ownConformances.push_back(value);
+}
+
+llvm::Error joinInputs(const Inputs& inputs, FileSystem& files, const Append& append) {
+  for (const std::string& path : inputs.linked) {
     const bool isCompiled = isModuleFile(path);
     const auto isSlang = [](llvm::StringRef name) { return name.ends_with(".slang"); };
-    if (!isCompiled && (!isSlang(path) || !isSlang(request.file)))
+    if (!isCompiled && (!isSlang(path) || !isSlang(inputs.file)))
       return createStringError("several sources can be compiled together only if they are all .slang files");
-    if (const auto file = files.read(path); !file)
-      return createStringError("cannot read '" + path + "': " + file.getError().message());
 
-    // A new module finds its own imports by their names, wherever it is used.
-    if (isCompiled && request.format == moduleTarget)
+    std::string other;
+    std::string first;
+    if (llvm::Error error = ownPathOf(files, path).moveInto(other))
+      return error;
+    if (llvm::Error error = ownPathOf(files, inputs.file).moveInto(first))
+      return error;
+    if (isCompiled && inputs.makesModule)
       continue;
-    if (llvm::Error error = isCompiled ? appendLink(files, request.file, "import", path)
-                                       : appendLink(files, path, "implementing", request.file))
+    if (llvm::Error error =
+            isCompiled ? appendLink(append, first, "import", other) : appendLink(append, other, "implementing", first))
       return error;
   }
   return llvm::Error::success();
 }
 
-llvm::Expected<std::string> exportsFor(const Request& request, pipeline::Compilation& compilation) {
-  if (request.constants.empty())
+llvm::Expected<std::string> exportsFor(const Inputs& inputs, pipeline::Compilation& compilation) {
+  if (inputs.constants.empty())
     return "";
   std::map<std::string, LinkTimeConstant> constants = constantsOf(compilation);
   // A mistake in the code may be what hides it.
-  for (const std::string& name : request.ownConstants)
+  for (const std::string& name : inputs.ownConstants)
     if (llvm::Error error = compilation.hasErrors() ? llvm::Error::success() : checkConstant(name, constants))
       return error;
 
   std::string text;
-  for (const auto& [name, value] : request.constants)
+  for (const auto& [name, value] : inputs.constants)
     if (const auto found = constants.find(withDots(name));
         found != constants.end() && !std::exchange(found->second.isExported, true))
       text += "\n" + definitionOf(compilation.program, found->second.declaration, value);
   return text;
 }
 
-llvm::Error checkConformances(const Request& request, pipeline::Compilation& compilation) {
+llvm::Error checkConformances(const Inputs& inputs, pipeline::Compilation& compilation) {
   sema::Program& program = compilation.program;
   std::map<std::pair<TermId, uint32_t>, TermId> owners;
-  for (const std::string& text : request.ownConformances) {
+  for (const std::string& text : inputs.ownConformances) {
     const auto refuse = [&](const llvm::Twine& why) { return createStringError("-conformance " + text + ": " + why); };
     const ConformanceRequest asked(text);
     if (!asked.isWellFormed)
@@ -146,4 +163,4 @@ llvm::Error checkConformances(const Request& request, pipeline::Compilation& com
   return llvm::Error::success();
 }
 
-} // namespace patois::worker
+} // namespace patois::driver

@@ -5,7 +5,7 @@
 
 #include <llvm/Support/Error.h>
 
-namespace patois::project {
+namespace patois {
 
 struct CompilerFlag {
   /// The canonical spelling, without a joined value: `-I`, `-entry`.
@@ -19,8 +19,14 @@ using CompilerFlags = std::vector<CompilerFlag>;
 /// error; everything else stays.
 llvm::Expected<CompilerFlags> takeCompilerFlags(std::vector<std::string>& arguments);
 
+/// The same where there is nothing else, so any other word is an error.
+llvm::Expected<CompilerFlags> parseCompilerFlags(std::vector<std::string> words);
+
 /// Relative folders start at `base`.
 llvm::Error applyCompilerFlags(llvm::ArrayRef<CompilerFlag> flags, llvm::StringRef base, LanguageOptions& options);
+
+/// What `-constant` gives: expressions by name.
+std::map<std::string, std::string> constantsIn(llvm::ArrayRef<CompilerFlag> flags);
 
 struct FlagDescription {
   std::string name;
@@ -33,4 +39,4 @@ std::vector<FlagDescription> compilerFlagDescriptions();
 /// One line for each option, for `--help`.
 std::string describeCompilerFlags();
 
-} // namespace patois::project
+} // namespace patois

@@ -3,7 +3,7 @@
 
 #include "compiler/pipeline/compilation.h"
 
-namespace patois::worker {
+namespace patois::driver {
 
 /// The contents of a `.slang-module` file for the compilation's module, which has no errors.
 std::string printModule(const pipeline::Compilation& compilation);
@@ -11,4 +11,4 @@ std::string printModule(const pipeline::Compilation& compilation);
 /// An error if a module was compiled with other switches of the language than the program has.
 llvm::Error checkModules(const sema::Program& program);
 
-} // namespace patois::worker
+} // namespace patois::driver

@@ -1,4 +1,4 @@
-#include "server/project/flags.h"
+#include "analysis/options/flags.h"
 
 #include "analysis/base/disk_files.h"
 #include "analysis/language/capabilities.h"
@@ -10,7 +10,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
 
-namespace patois::project {
+namespace patois {
 namespace {
 
 using Text = llvm::StringRef;
@@ -164,7 +164,7 @@ bool setDenormals(Text value, LanguageOptions& options) {
   return llvm::is_contained({"any", "preserve", "ftz"}, value);
 }
 
-/// Only the worker links, so `Project::prepare` hands it on.
+/// It is for the linker: see `constantsIn`.
 bool checkConstant(Text value, LanguageOptions&) {
   const auto [name, text] = value.split('=');
   return !name.empty() && !text.empty() && value.find_first_of(";\n") == Text::npos;
@@ -279,6 +279,13 @@ llvm::Expected<CompilerFlags> takeCompilerFlags(std::vector<std::string>& argume
   return flags;
 }
 
+llvm::Expected<CompilerFlags> parseCompilerFlags(std::vector<std::string> words) {
+  llvm::Expected<CompilerFlags> flags = takeCompilerFlags(words);
+  if (flags && !words.empty())
+    return llvm::createStringError("'" + words.front() + "' is not an option of the compiler");
+  return flags;
+}
+
 llvm::Error applyCompilerFlags(llvm::ArrayRef<CompilerFlag> flags, Text base, LanguageOptions& options) {
   for (const auto& [name, given] : flags) {
     llvm::SmallString<256> value(given);
@@ -291,6 +298,14 @@ llvm::Error applyCompilerFlags(llvm::ArrayRef<CompilerFlag> flags, Text base, La
       return llvm::createStringError("'" + name + "' takes " + spec.valueName + ", not '" + given + "'");
   }
   return llvm::Error::success();
+}
+
+std::map<std::string, std::string> constantsIn(llvm::ArrayRef<CompilerFlag> flags) {
+  std::map<std::string, std::string> constants;
+  for (const auto& [name, value] : flags)
+    if (name == "-constant")
+      constants[Text(value).split('=').first.str()] = Text(value).split('=').second;
+  return constants;
 }
 
 std::vector<FlagDescription> compilerFlagDescriptions() {
@@ -307,4 +322,4 @@ std::string describeCompilerFlags() {
   return text;
 }
 
-} // namespace patois::project
+} // namespace patois
