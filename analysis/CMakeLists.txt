@@ -31,8 +31,9 @@ target_sources(patois_catalogue PRIVATE catalogue_pages.cpp)
 
 set(thread_local base/name.cpp base/crash_guard.cpp syntax/parser.cpp syntax/parser_memory.cpp)
 if(NOT WIN32)
-  # Their thread-local variables must be reachable from the shared library too.
-  set_source_files_properties(${thread_local} PROPERTIES COMPILE_OPTIONS -fPIC)
+  # Their thread-local variables, and those of `std::call_once`, must be reachable from a library that is loaded late.
+  set(once capabilities/library.cpp language/capabilities.cpp syntax/parsed_unit.cpp)
+  set_source_files_properties(${thread_local} ${once} PROPERTIES COMPILE_OPTIONS -fPIC)
 elseif(CMAKE_CXX_FLAGS MATCHES -femulated-tls)
   # Emulated ones take a lock at each use, and are freed before their destructors run.
   set_source_files_properties(${thread_local} PROPERTIES COMPILE_OPTIONS -fno-emulated-tls)

@@ -32,6 +32,14 @@ else()
   install(FILES runtime/tasks/tasks.h DESTINATION include/patois)
 endif()
 
+install(TARGETS libpatois RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
+install(DIRECTORY library/include/ DESTINATION include)
+configure_file(cmake/patois.pc.in patois.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/patois.pc DESTINATION lib/pkgconfig)
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(patois-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(FILES ${PROJECT_BINARY_DIR}/patois-config-version.cmake DESTINATION share/cmake/patois)
+
 install(DIRECTORY editors/neovim DESTINATION share/patois PATTERN queries EXCLUDE)
 install(DIRECTORY grammar/queries/ DESTINATION share/patois/neovim/queries/patois)
 install(DIRECTORY editors/emacs/ DESTINATION share/emacs/site-lisp FILES_MATCHING PATTERN *.el)
@@ -52,7 +60,7 @@ endfunction()
 
 # Builds all that is installed, and no test.
 add_custom_target(installed ALL)
-add_dependencies(installed patois patois-worker tree-sitter-slang)
+add_dependencies(installed patois patois-worker libpatois tree-sitter-slang)
 patois_writes(bash-completion/completions/patois completions bash)
 patois_writes(patois/completions.ps1 completions powershell)
 if(NOT WIN32)

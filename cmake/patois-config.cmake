@@ -4,6 +4,20 @@ find_program(PATOIS_EXECUTABLE patois HINTS ${CMAKE_CURRENT_LIST_DIR}/../../../b
 # For rules that were written for `slangc`.
 find_program(PATOIS_SLANGC slangc PATHS ${CMAKE_CURRENT_LIST_DIR}/../../../libexec/patois NO_DEFAULT_PATH)
 
+# For programs that compile shaders themselves: target_link_libraries(NAME PRIVATE patois::patois)
+if(NOT TARGET patois::patois)
+  get_filename_component(patois_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." REALPATH)
+  add_library(patois::patois SHARED IMPORTED)
+  set_target_properties(patois::patois PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${patois_prefix}/include")
+  if(WIN32)
+    set_target_properties(patois::patois PROPERTIES IMPORTED_LOCATION "${patois_prefix}/bin/libpatois.dll"
+                                                    IMPORTED_IMPLIB "${patois_prefix}/lib/patois.lib")
+  else()
+    set_target_properties(patois::patois PROPERTIES IMPORTED_LOCATION "${patois_prefix}/lib/libpatois.so.1"
+                                                    IMPORTED_SONAME libpatois.so.1)
+  endif()
+endif()
+
 function(patois_add_shaders name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "REFLECTION" "TARGET;OUTPUT_DIRECTORY" "SOURCES;OPTIONS")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)

@@ -5,6 +5,7 @@ patois_library(patois_specialize FOLDERS specialize LINKS patois_flow patois_low
 patois_library(patois_pipeline FOLDERS pipeline LINKS patois_specialize patois_audit)
 patois_library(patois_report FOLDERS report LINKS patois_specialize)
 patois_library(patois_probe FOLDERS probe LINKS patois_specialize)
+patois_library(patois_mapping FOLDERS mapping LINKS patois_specialize)
 
 patois_library(patois_flat FOLDERS targets/flat LINKS patois_layout patois_transforms)
 patois_library(patois_cuda FOLDERS targets/cuda LINKS patois_flat)

@@ -12,7 +12,7 @@ const preprocess::Expanded& textOf(const syntax::Unit& unit) {
 }
 
 bool haveSameText(const syntax::Unit& a, const syntax::Unit& b) {
-  return textOf(a).files == textOf(b).files && textOf(a).probes == textOf(b).probes;
+  return &a.file() == &b.file() && textOf(a).probes == textOf(b).probes;
 }
 
 bool haveSameDeclarations(const syntax::Unit& a, const syntax::Unit& b) {
@@ -66,10 +66,14 @@ Changes Footprint::findChanges() const {
 
 std::set<std::string> Footprint::files() const {
   std::set<std::string> paths;
-  for (const LoadedUnit& unit : llvm::make_second_range(read))
-    if (unit)
-      for (const auto& file : textOf(**unit).files)
-        paths.insert(file->path());
+  for (const LoadedUnit& unit : llvm::make_second_range(read)) {
+    if (!unit)
+      continue;
+    paths.insert((*unit)->file().path());
+    for (const SourceFile* included : llvm::make_second_range(textOf(**unit).probes))
+      if (included)
+        paths.insert(included->path());
+  }
   return paths;
 }
 

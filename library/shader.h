@@ -21,7 +21,7 @@ public:
 
 private:
   struct Outcome {
-    SharedResult result;
+    SharedResult result = nullptr;
     /// None when it is not worth keeping: the compile was cancelled, or crashed.
     std::shared_ptr<const Footprint> footprint;
     /// Of the session's files, when the result was last known to hold.

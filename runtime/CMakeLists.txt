@@ -12,6 +12,8 @@ if(PATOIS_JIT)
   llvm_map_components_to_libnames(jit orcjit)
   find_library(SLEEF_LIBRARY sleef REQUIRED)
   target_link_libraries(patois_devices PUBLIC ${jit} ${SLEEF_LIBRARY})
+  # Its pool uses `std::call_once`: see analysis/CMakeLists.txt.
+  set_source_files_properties(devices/cpu.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${WIN32}>>:-fPIC>)
   # Nothing links it. It keeps the stand-ins of the other kind of build compiling.
   patois_library(patois_without_jit FOLDERS without_jit ${PROJECT_SOURCE_DIR}/compiler/targets/without_jit)
 else()
@@ -24,6 +26,9 @@ set_source_files_properties(devices/kernel_cache.cpp PROPERTIES COMPILE_DEFINITI
 patois_library(patois_binaries FOLDERS binaries LINKS patois_driver patois_devices)
 patois_library(patois_tasks FOLDERS tasks LINKS patois_driver patois_devices)
 patois_library(patois_calls FOLDERS calls LINKS patois_devices patois_pipeline patois_probe)
+if(PATOIS_JIT)
+  patois_library(patois_functions FOLDERS functions LINKS patois_tasks patois_mapping patois_probe)
+endif()
 patois_library(patois_debug FOLDERS debug LINKS patois_devices patois_pipeline)
 
 # Its interface is C++, which the compilers for Windows do not share.

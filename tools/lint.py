@@ -108,7 +108,7 @@ def main() -> int:
     os.chdir(ROOT)
     files = project_files(options.paths)
     native = [name for name in files if name.endswith((".c", ".cpp", ".h"))]
-    python = [name for name in files if name.endswith(".py")]
+    python = [name for name in files if name.endswith((".py", ".pyi"))]
     scripts = [name for name in files if name.endswith((".ts", ".js", ".mjs"))]
     # The grammar is laid out as a grammar, which a formatter would undo.
     formatted = [name for name in scripts if name != "grammar/grammar.js"]

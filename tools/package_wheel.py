@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the Python package, with the executables of a build, as a wheel."""
+"""Writes the Python package, with the executables and libraries of a build, as a wheel."""
 
 import argparse
 import base64
@@ -13,6 +13,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 
 
+def installed(build: Path, component: str) -> dict[Path, bytes]:
+    with tempfile.TemporaryDirectory() as staging:
+        command = ["cmake", "--install", str(build), "--component", component, "--strip", "--prefix", staging]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        paths = sorted(each for each in Path(staging).rglob("*") if each.is_file())
+        return {path.relative_to(staging): path.read_bytes() for path in paths}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="a build folder")
@@ -23,17 +31,16 @@ def main() -> None:
     name = f"patois-{version}"
     tag = f"py3-none-{facts['wheel']}"
 
-    files = {f"patois/{each}": (ROOT / "python/patois" / each).read_bytes() for each in ("__init__.py", "py.typed")}
-    with tempfile.TemporaryDirectory() as staging:
-        command = ["cmake", "--install", str(options.build), "--component", "programs", "--strip", "--prefix", staging]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        for path in sorted(each for each in Path(staging).rglob("*") if each.is_file()):
-            place = path.relative_to(staging)
-            scheme = f"scripts/{place.name}" if place.parent.name == "bin" else f"data/{place.as_posix()}"
-            files[f"{name}.data/{scheme}"] = path.read_bytes()
+    sources = sorted(each for each in (ROOT / "python/patois").iterdir() if each.is_file())
+    files = {f"patois/{each.name}": each.read_bytes() for each in sources}
+    for place, contents in installed(options.build, "python").items():
+        files[place.as_posix()] = contents
+    for place, contents in installed(options.build, "programs").items():
+        scheme = f"scripts/{place.name}" if place.parent.name == "bin" else f"data/{place.as_posix()}"
+        files[f"{name}.data/{scheme}"] = contents
     files[f"{name}.dist-info/METADATA"] = (
         f"Metadata-Version: 2.1\nName: patois\nVersion: {version}\n"
-        "Summary: Checks Slang shaders and their derivatives\nRequires-Python: >=3.9\nRequires-Dist: numpy\n"
+        "Summary: Runs Slang functions, and checks their derivatives\nRequires-Python: >=3.9\nRequires-Dist: numpy\n"
     ).encode()
     files[f"{name}.dist-info/WHEEL"] = (
         f"Wheel-Version: 1.0\nGenerator: patois\nRoot-Is-Purelib: false\nTag: {tag}\n".encode()

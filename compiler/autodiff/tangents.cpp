@@ -1,6 +1,7 @@
 #include "compiler/autodiff/tangents.h"
 
 #include "analysis/ir/walk.h"
+#include "compiler/autodiff/counting.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -12,23 +13,6 @@ namespace {
 constexpr uint32_t longestUnrolledSum = 4;
 
 bool isNumeric(const Type& type) { return type.kind >= TypeKind::Scalar && type.kind <= TypeKind::Matrix; }
-
-/// Appends a loop that runs `emitBody` for each index below `count`, which is not 0.
-void forEachIndex(Builder& builder, uint32_t count, llvm::function_ref<void(ValueId)> emitBody) {
-  const BlockId outer = builder.block;
-  const TypeId indexType = builder.types.scalar(Scalar::Int32);
-  const InstId loop = builder.control(Op::Loop, {builder.integer(Scalar::Int32, 0)}, 1);
-  builder.function.insts[loop].immediates = {count};
-  builder.function.insts[loop].flags = TestsLast;
-  builder.block = builder.function.insts[loop].blocks[0];
-  const ValueId index = builder.addParameter(builder.block, indexType);
-  emitBody(index);
-  const ValueId next = builder.intrinsic(indexType, Intrinsic::Add, {index, builder.integer(Scalar::Int32, 1)});
-  builder.repeatWhile(builder.intrinsic(builder.types.scalar(Scalar::Bool), Intrinsic::Less,
-                                        {next, builder.integer(Scalar::Int32, count)}),
-                      loop, {next}, {});
-  builder.block = outer;
-}
 
 } // namespace
 

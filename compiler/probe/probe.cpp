@@ -2,7 +2,7 @@
 
 #include "analysis/ir/walk.h"
 #include "compiler/autodiff/by_value.h"
-#include "compiler/autodiff/signatures.h"
+#include "compiler/autodiff/outside_call.h"
 #include "compiler/layout/layout.h"
 #include "compiler/probe/freeze.h"
 #include "compiler/probe/parameters.h"
@@ -155,9 +155,6 @@ private:
   }
 
   void differentiate(Mode mode) {
-    const FunctionId ruleId = session.derivativeOf(id, mode);
-    const Function& rule = module.functions[ruleId];
-    const auto counterparts = autodiff::counterpartsOf(tangents, function, rule, mode);
     const auto primals = readArguments();
     if (mode == Mode::Backward && shape.runsBeforeBackward) {
       autodiff::callByValue(builder, module, id, primals);
@@ -168,38 +165,15 @@ private:
     const llvm::ArrayRef<Port> from = mode == Mode::Forward ? llvm::ArrayRef(inputs) : llvm::ArrayRef(shape.results);
     const llvm::ArrayRef<Port> to = mode == Mode::Forward ? llvm::ArrayRef(shape.results) : llvm::ArrayRef(inputs);
 
-    std::map<int, ValueId> seeds;
+    autodiff::Derivatives seeds;
     for (const Port& port : from)
       if (size_t at = shape.otherAt() + port.first; port.held == typeOfOutput(port.index))
         seeds[port.index] = readTangent(port.held, at);
-    llvm::SmallVector<ValueId> arguments;
-    for (const Parameter& parameter : rule.parameters)
-      arguments.push_back(builder.zero(parameter.type));
-    for (const auto [index, parameter, counterpart] : llvm::enumerate(function.parameters, counterparts)) {
-      if (counterpart.index < 0)
-        continue;
-      ValueId& argument = arguments[counterpart.index];
-      const ValueId seed = seeds[static_cast<int>(index)];
-      if (!counterpart.hasDerivative)
-        argument = primals[index];
-      else if (mode == Mode::Backward && parameter.passing == ir::Passing::Out)
-        argument = seed;
-      else
-        argument = builder.emit(rule.parameters[counterpart.index].type, Op::Construct,
-                                {primals[index], seed ? seed : tangents.zero(builder, parameter.type)});
-    }
-    if (mode == Mode::Backward && autodiff::resultCarriesDerivative(tangents, function))
-      arguments.back() = seeds[-1];
 
-    const auto results = autodiff::callByValue(builder, module, ruleId, arguments);
-    const auto given = autodiff::outputsOf(types, rule);
-    for (const Port& port : to) {
-      const bool isPair = port.index < 0 ? rule.result != function.result : counterparts[port.index].hasDerivative;
-      const auto* found = llvm::find(given, port.index < 0 ? -1 : counterparts[port.index].index);
-      if (size_t at = shape.answerAt() + port.first;
-          isPair && found != given.end() && port.held == typeOfOutput(port.index))
-        write(port.held, builder.extract(results[found - given.begin()], 1), true, at);
-    }
+    autodiff::Derivatives found = autodiff::callDerivative(builder, session, module, id, mode, primals, seeds);
+    for (const Port& port : to)
+      if (size_t at = shape.answerAt() + port.first; found[port.index] && port.held == typeOfOutput(port.index))
+        write(port.held, found[port.index], true, at);
   }
 
   void addEntryPoint() {

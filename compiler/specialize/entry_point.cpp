@@ -16,6 +16,15 @@ namespace {
 
 constexpr int64_t mostThreadsInGroup = 1024;
 
+/// Gives the entry point that is being built a further parameter.
+ValueId addGroupIdParameter(ir::Builder& out, ir::TypeId type) {
+  const Name semantic("SV_GROUPID");
+  ir::Parameter parameter{.type = type, .semantic = semantic, .place = out.function.place};
+  parameter.attributes.all.push_back({.kind = Attr::Semantic, .words = {semantic}});
+  out.function.parameters.push_back(parameter);
+  return out.addParameter(out.function.body, type);
+}
+
 } // namespace
 
 bool Specializer::isSpecializationConstant(DeclId id) const {
@@ -145,7 +154,10 @@ void Specializer::initialize(ir::Builder& out, GlobalId id, llvm::DenseSet<Globa
     });
   }
   out.place = global.place;
-  const ValueId value = initializer ? out.call(global.type, initializer, {}) : out.zero(global.type);
+  const bool isGroupId = global.name == "__groupId" && program.isInLibrary(global.place);
+  const ValueId value = initializer ? out.call(global.type, initializer, {})
+                        : isGroupId ? addGroupIdParameter(out, global.type)
+                                    : out.zero(global.type);
   out.store(out.emit(module.types.pointer(global.type), ir::Op::GlobalAddress, {}, {id.index}), value);
 }
 

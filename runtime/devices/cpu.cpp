@@ -3,7 +3,7 @@
 #include "compiler/targets/cpu/compile.h"
 #include "runtime/devices/core_sums.h"
 #include "runtime/devices/cpu_jit.h"
-#include "runtime/devices/flat_device.h"
+#include "runtime/devices/direct.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/LLJIT.h>
@@ -16,6 +16,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <condition_variable>
 #include <deque>
 #include <map>
 
@@ -39,6 +40,25 @@ struct Progress {
   std::mutex mutex;
   std::optional<Groups> crashed;
 };
+
+/// The threads that help with one launch. One that has not begun by the time that the work is done is not waited for,
+/// which also holds in a forked process, whose pool has no threads.
+struct Team {
+  Progress progress;
+  std::mutex mutex;
+  std::condition_variable hasLeft;
+  unsigned helpers = 0;
+  bool isClosed = false;
+};
+
+llvm::Error crashOf(const Progress& progress) {
+  const auto& group = progress.crashed;
+  if (!group)
+    return llvm::Error::success();
+  return llvm::createStringError(
+      llvm::formatv("the kernel crashed in group ({0}, {1}, {2}): it may have followed a null or stray pointer",
+                    (*group)[0], (*group)[1], (*group)[2]));
+}
 
 /// One kernel as machine code.
 class Program {
@@ -159,7 +179,7 @@ private:
   cpu::Resume resume = nullptr;
 };
 
-class Cpu final : public FlatDevice {
+class Cpu final : public DirectDevice {
 public:
   explicit Cpu(unsigned lanes) : lanes(lanes) {
     LLVMInitializeNativeTarget();
@@ -208,7 +228,48 @@ public:
     return elapsedMs();
   }
 
+  bool launchesSideBySide() const override { return true; }
+
+  llvm::Error launch(const data::Kernel& kernel, data::Image& block, Groups groups, void*, bool) override {
+    block.relocate(reinterpret_cast<uintptr_t>(block.bytes.data()));
+    const Program& program = programs.at(kernel.index);
+    const auto team = std::make_shared<Team>();
+    prepare(team->progress, block.bytes.data(), groups);
+    for (uint64_t thread = 1; thread < threadsFor(team->progress); ++thread)
+      pool.async([team, &program] { join(*team, program); });
+    program.help(team->progress);
+
+    std::unique_lock lock(team->mutex);
+    team->isClosed = true;
+    team->hasLeft.wait(lock, [&] { return team->helpers == 0; });
+    return crashOf(team->progress);
+  }
+
 private:
+  static void join(Team& team, const Program& program) {
+    std::unique_lock lock(team.mutex);
+    if (team.isClosed)
+      return;
+    ++team.helpers;
+    lock.unlock();
+
+    program.help(team.progress);
+    lock.lock();
+    --team.helpers;
+    team.hasLeft.notify_one();
+  }
+
+  void prepare(Progress& progress, const void* block, Groups groups) const {
+    constexpr uint64_t batchesPerThread = 64;
+    progress.block = block;
+    progress.groups = groups;
+    progress.count = uint64_t{groups[0]} * groups[1] * groups[2];
+    progress.batch = 1 + progress.count / (batchesPerThread * pool.getMaxConcurrency());
+  }
+  uint64_t threadsFor(const Progress& progress) const {
+    return std::min<uint64_t>(pool.getMaxConcurrency(), progress.count);
+  }
+
   double elapsedMs() const {
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count();
   }
@@ -223,19 +284,14 @@ private:
     timeline->push_back({static_cast<uint32_t>(&launch - list), llvm::get_threadid(), start, elapsedMs()});
   }
   llvm::Error runTogether(llvm::ArrayRef<const Launch*> launches, bool& hasEnded) {
-    constexpr uint64_t batchesPerThread = 64;
     std::deque<Progress> all;
     for (const Launch* launch : launches) {
       Progress& progress = all.emplace_back();
-      progress.block = memory + launch->block;
-      progress.groups = launch->groups;
-      progress.count = uint64_t{launch->groups[0]} * launch->groups[1] * launch->groups[2];
-      progress.batch = 1 + progress.count / (batchesPerThread * pool.getMaxConcurrency());
+      prepare(progress, memory + launch->block, launch->groups);
       const auto share = [this, launch, &progress] { help(*launch, progress); };
       // This thread takes a share of the last, so a single group needs no other.
       const bool isLast = launch == launches.back();
-      for (uint64_t thread = isLast ? 1 : 0; thread < std::min<uint64_t>(pool.getMaxConcurrency(), progress.count);
-           ++thread)
+      for (uint64_t thread = isLast ? 1 : 0; thread < threadsFor(progress); ++thread)
         pool.async(share);
       if (isLast)
         share();
@@ -243,10 +299,8 @@ private:
     pool.wait();
     for (const Progress& progress : all) {
       hasEnded |= progress.hasEnded;
-      if (const auto& group = progress.crashed)
-        return llvm::createStringError(
-            llvm::formatv("the kernel crashed in group ({0}, {1}, {2}): it may have followed a null or stray pointer",
-                          (*group)[0], (*group)[1], (*group)[2]));
+      if (llvm::Error error = crashOf(progress))
+        return error;
     }
     return llvm::Error::success();
   }
@@ -264,5 +318,6 @@ private:
 } // namespace
 
 std::unique_ptr<Device> openCpu(unsigned lanes) { return std::make_unique<Cpu>(lanes); }
+std::unique_ptr<DirectDevice> openDirectCpu() { return std::make_unique<Cpu>(0); }
 
 } // namespace patois::devices

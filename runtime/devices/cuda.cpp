@@ -1,6 +1,6 @@
-// Runs kernels on the first NVIDIA GPU, through the driver's API.
+// Runs kernels on an NVIDIA GPU, through the driver's API.
 #include "compiler/targets/cuda/print.h"
-#include "runtime/devices/flat_device.h"
+#include "runtime/devices/direct.h"
 #include "runtime/devices/library.h"
 #include "runtime/devices/nvrtc.h"
 
@@ -31,7 +31,7 @@ constexpr int mostSpilledBytes = 256;
 constexpr uint64_t registerFile = 64 << 10;
 constexpr size_t longestCompiledTwice = 512 << 10;
 
-class Cuda final : public FlatDevice {
+class Cuda final : public DirectCuda {
 public:
   Cuda() = default;
   Cuda(const Cuda&) = delete;
@@ -42,35 +42,24 @@ public:
     if (!context)
       return;
     status = 0;
-    enter();
-    forgetImage();
-    const auto destroy = [&](const char* name, llvm::ArrayRef<void*> handles) {
-      for (void* handle : handles)
-        if (handle)
-          call(name, handle);
-    };
-    destroy("cuEventDestroy_v2", {begin, end});
-    destroy("cuEventDestroy_v2", events);
-    destroy("cuEventDestroy_v2", clocks);
-    destroy("cuStreamDestroy_v2", streams);
-    destroy("cuModuleUnload", modules);
+    destroyAll();
     driver.call("cuDevicePrimaryCtxRelease_v2", device);
   }
 
-  llvm::Error open() {
+  llvm::Error open(int ordinal) {
     if (!driver.has("cuDevicePrimaryCtxRetain"))
       return llvm::createStringError("there is no CUDA device: NVIDIA's driver is not installed; use --device cpu");
     int major = 0;
     int minor = 0;
     call("cuInit", 0U);
-    call("cuDeviceGet", &device, 0);
+    call("cuDeviceGet", &device, ordinal);
     call("cuDeviceGetName", model.data(), static_cast<int>(model.size()), device);
     call("cuDeviceGetAttribute", &major, capabilityMajor, device);
     call("cuDeviceGetAttribute", &minor, capabilityMinor, device);
     for (int axis = 0; int& most : mostGroups)
       call("cuDeviceGetAttribute", &most, mostGroupsAlongX + axis++, device);
     call("cuDevicePrimaryCtxRetain", &context, device);
-    enter();
+    const Entered entered(*this);
     for (void*& stream : streams)
       call("cuStreamCreate", &stream, nonBlocking);
     call("cuEventCreate", &begin, 0U);
@@ -110,7 +99,7 @@ public:
 
   llvm::Error upload(data::Image& given) override {
     image = &given;
-    enter();
+    const Entered entered(*this);
     forgetImage();
     call("cuMemAlloc_v2", &memory, image->bytes.size());
     image->relocate(memory);
@@ -126,14 +115,14 @@ public:
   }
 
   llvm::Error update(uint64_t offset, uint64_t bytes) override {
-    enter();
+    const Entered entered(*this);
     send(offset, bytes);
     call("cuCtxSynchronize");
     return outcome("the data cannot be sent to the GPU");
   }
 
   llvm::Error download(uint64_t offset, uint64_t bytes) override {
-    enter();
+    const Entered entered(*this);
     if (bytes != 0)
       call("cuMemcpyDtoH_v2", &image->bytes[offset], memory + offset, static_cast<size_t>(bytes));
     return outcome("the results cannot be read from the GPU");
@@ -141,11 +130,9 @@ public:
 
   llvm::Expected<double> execute(llvm::ArrayRef<Launch> launches, uint32_t repeats, Backend backend) override {
     for (const Launch& launch : launches)
-      for (const auto [count, most] : llvm::zip(launch.groups, mostGroups))
-        if (count > static_cast<uint32_t>(most))
-          return llvm::createStringError("the device launches at most " + llvm::Twine(most) +
-                                         " groups along that axis, not " + llvm::Twine(count));
-    enter();
+      if (llvm::Error error = checkGroups(launch.groups))
+        return error;
+    const Entered entered(*this);
     const Schedule schedule = scheduleOf(launches);
     while (timeline && clocks.size() < 2 * launches.size())
       call("cuEventCreate", &clocks.emplace_back(), 0U);
@@ -172,9 +159,119 @@ public:
     return milliseconds;
   }
 
+  bool launchesSideBySide() const override { return false; }
+
+  llvm::Error launch(const data::Kernel& kernel, data::Image& block, Groups groups, void* stream, bool waits) override {
+    if (llvm::Error error = checkGroups(groups))
+      return error;
+    const Entered entered(*this);
+    int isCapturing = 0;
+    call("cuStreamIsCapturing", stream, &isCapturing);
+    if (isCapturing != 0)
+      return llvm::createStringError("a launch cannot be captured in a CUDA graph");
+
+    SentBlock& sent = sentBlocks[{kernel.index, stream}];
+    sendBlock(sent, block, stream);
+    start(kernel.index, sent.address, groups, stream);
+    if (waits) {
+      call("cuMemcpyDtoHAsync_v2", block.bytes.data(), sent.address, block.bytes.size(), stream);
+      call("cuStreamSynchronize", stream);
+      sent.bytes = block.bytes;
+    }
+    return outcomeAndRecover("the kernel failed on the GPU");
+  }
+
+  llvm::Expected<uint64_t> allocate(uint64_t bytes) override {
+    const Entered entered(*this);
+    uint64_t address = 0;
+    call("cuMemAlloc_v2", &address, std::max<size_t>(bytes, 1));
+    call("cuMemsetD8_v2", address, uint8_t{0}, static_cast<size_t>(bytes));
+    if (llvm::Error error = outcomeAndRecover("the GPU cannot hold the result"))
+      return error;
+    return address;
+  }
+
+  void release(uint64_t address) override {
+    const Entered entered(*this);
+    driver.call("cuMemFree_v2", address);
+  }
+
 private:
-  /// Each thread has its own current context, and the program that uses the library may change it.
-  void enter() { call("cuCtxSetCurrent", context); }
+  /// Each thread has its own current context, and the program that uses the library keeps its own.
+  class Entered {
+  public:
+    explicit Entered(Cuda& cuda)
+        : driver(cuda.driver), isPushed(cuda.context && driver.call("cuCtxPushCurrent_v2", cuda.context) == 0) {}
+    ~Entered() {
+      if (void* own = nullptr; isPushed)
+        driver.call("cuCtxPopCurrent_v2", &own);
+    }
+    Entered(const Entered&) = delete;
+    Entered& operator=(const Entered&) = delete;
+
+  private:
+    Library& driver;
+    bool isPushed;
+  };
+
+  /// The launch block of one kernel on one stream, whose order keeps each launch's from the next.
+  struct SentBlock {
+    uint64_t address = 0;
+    size_t room = 0;
+    std::vector<uint8_t> bytes;
+  };
+
+  void sendBlock(SentBlock& sent, data::Image& block, void* stream) {
+    if (sent.room < block.bytes.size()) {
+      call("cuMemFree_v2", std::exchange(sent, {}).address);
+      call("cuMemAlloc_v2", &sent.address, block.bytes.size());
+      sent.room = status == 0 ? block.bytes.size() : 0;
+    }
+
+    block.relocate(sent.address);
+    // A loop of training often has the same addresses at every step.
+    if (sent.bytes != block.bytes)
+      call("cuMemcpyHtoDAsync_v2", sent.address, block.bytes.data(), block.bytes.size(), stream);
+    sent.bytes = status == 0 ? block.bytes : std::vector<uint8_t>();
+  }
+
+  llvm::Error checkGroups(Groups groups) const {
+    for (const auto [count, most] : llvm::zip(groups, mostGroups))
+      if (count > static_cast<uint32_t>(most))
+        return llvm::createStringError("the device launches at most " + llvm::Twine(most) +
+                                       " groups along that axis, not " + llvm::Twine(count));
+    return llvm::Error::success();
+  }
+
+  void start(size_t index, uint64_t block, Groups groups, void* stream) {
+    const auto [kernel, function] = kernels[index];
+    std::array<void*, 1> arguments{&block};
+    // The driver refuses an empty grid.
+    if (!llvm::is_contained(groups, 0U))
+      call("cuLaunchKernel", function, groups[0], groups[1], groups[2], kernel->threadsInGroup(), 1U, 1U,
+           static_cast<unsigned>(kernel->sharedBytes), stream, arguments.data(), static_cast<void**>(nullptr));
+  }
+
+  void destroyAll() {
+    const Entered entered(*this);
+    // What was launched on a caller's stream may still be running.
+    if (!sentBlocks.empty())
+      call("cuCtxSynchronize");
+    for (const SentBlock& sent : llvm::make_second_range(sentBlocks))
+      call("cuMemFree_v2", sent.address);
+    forgetImage();
+
+    const auto destroy = [&](const char* name, llvm::ArrayRef<void*> handles) {
+      for (void* handle : handles)
+        if (handle)
+          call(name, handle);
+    };
+    destroy("cuEventDestroy_v2", {begin, end});
+    destroy("cuEventDestroy_v2", events);
+    destroy("cuEventDestroy_v2", clocks);
+    destroy("cuStreamDestroy_v2", streams);
+    destroy("cuModuleUnload", modules);
+  }
 
   void forgetImage() {
     for (void* graph : llvm::make_second_range(graphs))
@@ -206,7 +303,7 @@ private:
   Usage usageOf(llvm::StringRef code) {
     Usage usage;
     void*& module = modules.emplace_back();
-    enter();
+    const Entered entered(*this);
     call("cuModuleLoadData", &module, code.data());
     call("cuModuleGetFunction", &usage.function, module, cuda::entrySymbol);
     call("cuFuncGetAttribute", &usage.registers, registerCount, usage.function);
@@ -254,16 +351,9 @@ private:
       for (const uint32_t earlier : launch.after)
         if (schedule.stream[earlier] != schedule.stream[index])
           call("cuStreamWaitEvent", stream, events[earlier], 0U);
-      const auto [kernel, function] = kernels[launch.kernel];
-      uint64_t block = memory + launch.block;
-      std::array<void*, 1> arguments{&block};
       if (timeline)
         call("cuEventRecordWithFlags", clocks[2 * index], stream, clockFlags);
-      // The driver refuses an empty grid.
-      if (!llvm::is_contained(launch.groups, 0U))
-        call("cuLaunchKernel", function, launch.groups[0], launch.groups[1], launch.groups[2], kernel->threadsInGroup(),
-             1U, 1U, static_cast<unsigned>(kernel->sharedBytes), stream, arguments.data(),
-             static_cast<void**>(nullptr));
+      start(launch.kernel, memory + launch.block, launch.groups, stream);
       if (timeline)
         call("cuEventRecordWithFlags", clocks[2 * index + 1], stream, clockFlags);
       if (schedule.isAwaited[index])
@@ -288,6 +378,13 @@ private:
     return llvm::createStringError(failure + ": " + (reason ? reason : "error " + std::to_string(status)));
   }
 
+  /// Later calls go ahead again. If the context is lost, the driver refuses them.
+  llvm::Error outcomeAndRecover(llvm::StringRef failure) {
+    llvm::Error error = outcome(failure);
+    status = 0;
+    return error;
+  }
+
   Library driver{{"libcuda.so.1", "nvcuda.dll"}};
   int status = 0;
   int device = 0;
@@ -307,15 +404,19 @@ private:
   std::vector<void*> clocks;
   /// By the list, and whether its launches are timed.
   std::map<std::pair<const Launch*, bool>, void*> graphs;
+  /// By kernel and stream.
+  std::map<std::pair<size_t, void*>, SentBlock> sentBlocks;
 };
 
 } // namespace
 
-llvm::Expected<std::unique_ptr<Device>> openCuda() {
+llvm::Expected<std::unique_ptr<DirectCuda>> openDirectCuda(int ordinal) {
   auto device = std::make_unique<Cuda>();
-  if (llvm::Error error = device->open())
+  if (llvm::Error error = device->open(ordinal))
     return error;
   return device;
 }
+
+llvm::Expected<std::unique_ptr<Device>> openCuda() { return openDirectCuda(0); }
 
 } // namespace patois::devices

@@ -1,9 +1,8 @@
 // A graph's life, and what it says about its source.
 #include "compiler/driver/loader.h"
+#include "compiler/driver/messages.h"
 #include "runtime/devices/names.h"
 #include "runtime/tasks/state.h"
-
-#include <llvm/Support/FormatVariadic.h>
 
 namespace patois::tasks {
 namespace {
@@ -43,15 +42,7 @@ Graph::~Graph() = default;
 std::string Graph::warnings() const { return state->describe(Severity::Warning); }
 
 std::string State::describe(Severity severity) const {
-  std::string text;
-  for (const Diagnostic& found : compilation.program.finish(compilation.diagnostics)) {
-    if (found.severity != severity)
-      continue;
-    if (const SourceFile* file = found.range.file)
-      text += llvm::formatv("{0}:{1}: ", file->path(), file->lineColumn(found.range.begin).line);
-    text += found.message + "\n";
-  }
-  return text;
+  return driver::linesOf(compilation.program, compilation.diagnostics, severity);
 }
 
 void State::requireCompiled() const {

@@ -58,6 +58,56 @@ class Installed(unittest.TestCase):
         found = output(self.root / "host", examples / "material.slang")
         self.assertAlmostEqual(float(found.split("roughness")[1]), 0.35, places=2)
 
+    def test_a_c_program_builds_with_pkg_config(self):
+        prefix = self.root / "deb/usr"
+        examples = prefix / "share/patois/examples/library"
+        flags = output("pkg-config", "--cflags", "--libs", "patois", env={"PKG_CONFIG_PATH": prefix / "lib/pkgconfig"})
+        strict = ["-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror", f"-Wl,-rpath,{prefix}/lib"]
+        output("gcc", examples / "describe.c", *strict, *flags.split(), "-o", self.root / "describe")
+        self.assertEqual(
+            output(self.root / "describe", examples / "sunset.slang", "-entry", "paint"),
+            "entry point paint\nsky: set 0, binding 0\n  float3 horizon, at 0\n  float3 zenith, at 16\n"
+            "sun: 16 bytes of push constants\n  float2 centre, at 0\n  float radius, at 8\n",
+        )
+
+    def test_the_library_has_only_its_interface_and_no_code_generator(self):
+        library = self.prefix / "lib/libpatois.so.1"
+        names = output("nm", "--dynamic", "--defined-only", "--format=just-symbols", library).split()
+        self.assertEqual([name for name in names if not name.lower().startswith("patois_")], [])
+        self.assertNotIn(b"X86 DAG->DAG", library.read_bytes())
+        self.assertIn(b"X86 DAG->DAG", (self.prefix / "bin/patois-worker").read_bytes())
+        # With such a relocation, dlopen can fail.
+        self.assertNotIn("_TPOFF", output("readelf", "--relocs", "--wide", library))
+
+    @unittest.skipUnless("VK_DRIVER_FILES" in os.environ, "needs a Vulkan device")
+    def test_the_renderer_builds_with_cmake_and_reloads_an_edit(self):
+        examples, build = self.prefix / "share/patois/examples/library", self.root / "renderer"
+        output("cmake", "-S", examples, "-B", build, f"-DCMAKE_PREFIX_PATH={self.prefix}")
+        output("cmake", "--build", build)
+        shader, picture = build / "sunset.slang", build / "sunset.ppm"
+        text = (examples / "sunset.slang").read_text()
+        shader.write_text(text)
+
+        validated = os.environ | {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation"}
+        renderer = subprocess.Popen(
+            [build / "reload", shader, picture], stdout=subprocess.PIPE, text=True, env=validated
+        )
+        self.addCleanup(renderer.communicate)
+        self.addCleanup(renderer.kill)
+
+        def after(edited):
+            if edited:
+                (build / "next").write_text(edited)
+                (build / "next").replace(shader)
+            said, pixels = renderer.stdout.readline(), picture.read_bytes()[-3 * 256 * 256 :]
+            return said, list(pixels[:3]), pixels[3 * (256 * 179 + 128)]
+
+        self.assertEqual(after(None), ("compiled cover paint\n", [51, 51, 153], 255))
+        self.assertEqual(after(text.replace("+ glow", "- glow")), ("compiled paint\n", [51, 51, 153], 0))
+        self.assertEqual(after(text.replace("+ glow", "+ gloom")), ("failed paint\n", [51, 51, 153], 0))
+        tinted = text.replace("+ glow", "* more.tint") + "struct More { [Value(0, 1)] float3 tint; } uniform More more;"
+        self.assertEqual(after(tinted), ("compiled cover paint\n", [0, 51, 0], 0))
+
     def test_completions(self):
         share = self.prefix / "share"
         bash = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _patois; echo "${COMPREPLY[@]}"'

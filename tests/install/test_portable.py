@@ -35,8 +35,8 @@ class Portable(unittest.TestCase):
 
         said = output("readelf", "--dynamic", "--version-info", *programs)
         needed = [name for name in re.findall(r"Shared library: \[(.*)\]", said) if name not in GLIBC]
-        # The task library shares the unwinder of the C++ program that links it, under each of its two names.
-        self.assertEqual(needed, ["libgcc_s.so.1"] * 2)
+        # The libraries share the unwinder of the program that loads them.
+        self.assertEqual(set(needed), {"libgcc_s.so.1", "libpatois-functions.so"})
         self.assertLessEqual(max(map(int, re.findall(r"GLIBC_2\.(\d+)", said))), 28)
 
     def test_it_runs_in_a_root_that_has_nothing_else(self):
@@ -74,6 +74,11 @@ class Portable(unittest.TestCase):
             "import patois; print(patois.gradcheck('a.slang')[0]['status'], patois.call('a.slang', 'cube', 2).outputs)"
         )
         self.assertEqual(output(python, "-c", program, cwd=self.root), "passed {'result': array(8.)}\n")
+        program = """import patois
+cube = patois.load('a.slang').cube
+try: cube('two')
+except TypeError: print(cube.vjp(2)[1](1)['x'])"""
+        self.assertEqual(output(python, "-c", program, cwd=self.root), "12.0\n")
 
 
 if __name__ == "__main__":

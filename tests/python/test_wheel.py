@@ -74,3 +74,14 @@ def test_numbers_that_are_not_finite_come_back_as_they_are(scripts, project):
     (project / "a.slang").write_text("float3 divide(float3 v, float by) { return v / by; }")
     program = "import patois; print(patois.call('a.slang', 'divide', [1, -1, 0], 0).outputs['result'].tolist())"
     assert python(scripts, project, "-c", program).stdout == "[inf, -inf, nan]\n"
+
+
+def test_it_loads_slang_into_the_process_without_pytorch(scripts, project):
+    (project / "é a.slang").write_bytes(
+        b"\xef\xbb\xbf[Differentiable]\r\nfloat cube(float x) { return x * x * x; }\r\n"
+    )
+    program = """import sys, numpy as np, patois
+y, pull_back = patois.load("é a.slang").cube.vjp(np.float32([1, 2]))
+print(y, pull_back(1)["x"], "torch" in sys.modules)"""
+    done = python(scripts, project, "-c", program)
+    assert done.stdout == "[1. 8.] [ 3. 12.] False\n", done.stderr
