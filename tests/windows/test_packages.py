@@ -34,6 +34,14 @@ class Packages(WindowsTest):
         self.patois("compile", FIT, "-o", "a.dxil", environment={"PATH": f"{folder};{os.environ['PATH']}"})
         self.assertRegex((self.root / "a.dxil").read_bytes(), rb"(?s)^DXBC.*DXIL")
 
+    def test_a_c_program_compiles_through_the_library(self):
+        self.write({"a b.slang": (PREFIX / "share/patois/examples/library/sunset.slang").read_text("utf-8")})
+        for program in "describe-cmake.exe", "describe-pkg-config.exe":
+            said = self.output(
+                PACKAGES.parent / "tests" / program, "a b.slang", env=os.environ | {"PATH": str(PREFIX / "bin")}
+            )
+            self.assertIn("entry point paint\nsky: set 0, binding 0\n  float3 horizon, at 0\n", said)
+
     def test_the_parser_is_where_neovim_and_emacs_look(self):
         library = PREFIX / "lib/patois/libtree-sitter-slang.dll"
         self.output(
@@ -55,6 +63,13 @@ class Packages(WindowsTest):
         environment = os.environ | {"PYTHONPATH": str(self.root / "é v/Lib/site-packages")}
         program = "import patois; print([each['status'] for each in patois.gradcheck('model.slang', 'model')])"
         self.assertEqual(self.output(sys.executable, "-c", program, env=environment), "['passed']\n")
+
+        self.write({"é.slang": "[Differentiable] float cube(float x) { return x * x * x; }"})
+        loading = """import numpy, patois
+cube = patois.load('é.slang').cube
+try: cube('two')
+except TypeError: print(cube.vjp(numpy.full(5000, 2, 'f4'))[1](1)['x'].sum())"""
+        self.assertEqual(self.output(sys.executable, "-c", loading, env=environment), "60000.0\n")
 
         model = self.root / "model.slang"
         model.write_text(model.read_text("utf-8").replace("4 * i, gradient", "4 * i, -gradient"), "utf-8")
