@@ -1,4 +1,4 @@
-// Rings on water, for the live preview in VS Code. Drag in the picture to move their centre.
+// Rings on water, for the live preview. Drag in the picture to move their centre.
 uniform float time;
 uniform float2 resolution;
 uniform float2 pointer;

@@ -27,6 +27,8 @@ export interface Frame {
   compileMs: number;
   kernelMs: number;
   log: string;
+  /** The next frame may differ though its inputs do not. */
+  evolves?: boolean;
 }
 
 /** The view gets a frame's colours and asks for single values, since all the numbers take long to reach a browser. */
@@ -43,9 +45,17 @@ export type Pixel = [x: number, y: number];
 
 export type FromPreview = { kind: "draw"; inputs: FrameInputs } | { kind: "read"; pixel: Pixel } | { kind: "stop" };
 
+/** Where a host differs from VS Code. */
+export interface PreviewSetup {
+  size?: FrameInputs["size"];
+  isSizeFixed?: boolean;
+  plays?: boolean;
+  lacksDerivatives?: boolean;
+}
+
 export type ToPreview =
   | { kind: "frame"; frame: Frame; colors: Colors }
   | { kind: "values"; pixel: Pixel; values: string[] }
   | { kind: "failure"; message: string }
   /** Another shader is shown, so its inputs start afresh. */
-  | { kind: "start" };
+  | { kind: "start"; setup?: PreviewSetup };

@@ -168,7 +168,7 @@ export interface Requests {
 export type ToPageView = { html: string; problems: string[]; reveal?: string } | { failure: string };
 
 export type ToResultView =
-  | { kind: "start"; title: string; options?: Partial<RunOptions> }
+  | { kind: "start"; title: string; options?: Partial<RunOptions>; lacksDebugger?: boolean }
   | { kind: "devices"; devices: Device[] }
   | { kind: "progress"; message: string; percentage: number; logged: LoggedValue[] }
   | { kind: "result"; result: RunResult }

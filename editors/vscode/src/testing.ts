@@ -2,40 +2,15 @@
 import * as vscode from "vscode";
 import { onceSettled } from "./following";
 import { messageOf, withoutIcons } from "./messages";
-import { baseName, describeProblem } from "./places";
-import type { GradientCheck, Subject, TestResult } from "./protocol";
+import { describeProblem } from "./places";
+import type { Subject, TestResult } from "./protocol";
 import type { Server } from "./server";
 import { subjectFor, uriOf } from "./subjects";
+import { describeGaps, describeVerdict } from "./verdicts";
 
 const testFiles = "**/*.slang";
 /** A closed file without these has no test, and the server need not load it. */
 const mayHaveTests = /TEST|Differentiable|Derivative|PrimalSubstitute/;
-
-function describeMismatch({ point = {}, mismatches = [], fault, reason }: GradientCheck): string {
-  const number = (value: unknown) => (typeof value === "number" ? String(Number(value.toPrecision(7))) : String(value));
-  return [
-    fault
-      ? `The custom derivative ${fault.function} is wrong.`
-      : `The check fails: ${reason ?? "the derivative differs from finite differences"}.`,
-    `At ${Object.entries(point)
-      .map(([name, value]) => `${name} = ${number(value)}`)
-      .join(", ")}:`,
-    ...mismatches.map(({ output, input, differences, forward, backward }) => {
-      const claims = Object.entries({ "by differences": differences, forward, backward }).flatMap(([how, value]) =>
-        value === null ? [] : `${number(value)} ${how}`,
-      );
-      return `d ${output} / d ${input}: ${claims.join(", ")}`;
-    }),
-  ].join("\n");
-}
-
-/** The points that were not compared, and the code that none reached. */
-function describeGaps({ findings = [], unreached = [] }: GradientCheck): string[] {
-  return [
-    ...findings.filter(({ fails }) => !fails).map(({ message, points }) => `At ${points} of the points, ${message}.`),
-    ...unreached.map(({ message, file, line }) => `${baseName(file)}:${line}: ${message}.`),
-  ];
-}
 
 export class Tests {
   private readonly controller = vscode.tests.createTestController("patois", "patois");
@@ -179,11 +154,7 @@ export class Tests {
   ): Promise<string> {
     const [check] = (await this.server.ask("patois/gradcheck", subject, cancel)).functions;
     if (!check) throw new Error(`${item.label} has no derivative.`);
-    const message = {
-      passed: `${check.compared ?? 0} derivatives agree with finite differences.`,
-      skipped: `Not checked: ${check.reason ?? ""}.`,
-      failed: describeMismatch(check),
-    }[check.status];
+    const message = describeVerdict(check);
     const fault =
       check.fault &&
       new vscode.Location(vscode.Uri.file(check.fault.file), new vscode.Position(check.fault.line - 1, 0));

@@ -1,5 +1,6 @@
 // The layout view, with a button under each layout that writes it for the host.
-import { element, send } from "./page";
+import { element } from "./element";
+import { send } from "./page";
 import { showPages } from "./pages";
 
 showPages((content) => {

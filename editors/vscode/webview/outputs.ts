@@ -1,6 +1,6 @@
 // One output as a table, a plot or an image.
 import type { Numeral, OutputType } from "../src/protocol";
-import { element } from "./page";
+import { element } from "./element";
 
 const rowsAtOnce = 256;
 /** In the units of a plot. */

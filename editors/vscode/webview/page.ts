@@ -8,17 +8,6 @@ export function send(message: FromView): void {
   host.postMessage(message);
 }
 
-/** Children that are strings become text, never markup. */
-export function element<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  properties: Partial<HTMLElementTagNameMap[Tag]> = {},
-  ...children: (Node | string)[]
-): HTMLElementTagNameMap[Tag] {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
 /** Starts to receive messages. A click or Enter on anything with `data-file` and `data-line` goes to the source. */
 export function start(receive: (message: never) => void): void {
   const follow = ({ target }: Event) => {

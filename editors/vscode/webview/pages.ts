@@ -1,6 +1,7 @@
 // Shows each new page of the server in place of the last, so that the scroll position stays.
 import type { ToPageView } from "../src/protocol";
-import { element, start } from "./page";
+import { element } from "./element";
+import { start } from "./page";
 
 const style = element("style");
 const banners = element("div", { className: "banners" });

@@ -1,6 +1,7 @@
 // The live preview. It owns a frame's inputs, and asks for the next frame when they have changed and the last is here.
-import type { Colors, Frame, FrameInputs, Pixel, ToPreview } from "../src/frames";
-import { element, send, start } from "./page";
+import type { Colors, Frame, FrameInputs, Pixel, PreviewSetup, ToPreview } from "../src/frames";
+import { element } from "./element";
+import { send, start } from "./page";
 import { realsOf, rowFor } from "./uniforms";
 
 const freshInputs = (): FrameInputs => ({ size: [512, 512], time: 0, pointer: [0, 0, 0], values: {} });
@@ -20,8 +21,9 @@ let roles = new Set<string>();
 const failure = element("p", { className: "failure", role: "alert", hidden: true });
 const play = element("button", {}, "Play");
 const time = element("input", { type: "number", ariaLabel: "Time", step: "any", value: "0" });
-const clock = element("span", { hidden: true }, play, time, "s");
-const stop = element("button", { title: "End a shader that takes too long" }, "Stop");
+const seconds = element("label", {}, time, " s");
+const clock = element("span", { hidden: true }, play, seconds);
+const stop = element("button", { className: "secondary", title: "End a shader that takes too long" }, "Stop");
 const size = element(
   "select",
   { ariaLabel: "Size" },
@@ -29,7 +31,12 @@ const size = element(
 );
 const zoom = element("select", { ariaLabel: "Zoom" }, ...options("fit", "1x", "2x", "4x", "8x", "16x", "32x"));
 const derivative = element("select", { ariaLabel: "Derivative" });
-const canvas = element("canvas", { ariaLabel: "The picture", width: 0, height: 0 });
+const canvas = element("canvas", {
+  ariaLabel: "The picture. Arrow keys read its pixels.",
+  tabIndex: 0,
+  width: 0,
+  height: 0,
+});
 const stage = element("div", { className: "stage" }, canvas);
 const pixel = element("p", { className: "pixel" });
 const legend = element("p", { className: "legend" });
@@ -52,6 +59,7 @@ function setPlaying(isPlaying: boolean): void {
 
 function applyZoom(): void {
   canvas.style.width = zoom.value === "fit" ? "" : `${parseInt(zoom.value) * canvas.width}px`;
+  canvas.style.setProperty("--aspect", String(canvas.width / canvas.height));
   canvas.className = zoom.value === "fit" ? "fit" : "";
 }
 
@@ -64,13 +72,14 @@ function showPixel(place: Pixel, values: number[]): void {
 }
 
 /** They are made again only when the uniforms are others, so that a slider stays under the pointer. */
-function showControls({ uniforms }: Frame): void {
-  const described = JSON.stringify(uniforms.map(({ path, scalar, value }) => [path, scalar, value.length]));
+function showControls({ uniforms, evolves }: Frame): void {
+  const described = JSON.stringify([evolves, uniforms.map(({ path, scalar, value }) => [path, scalar, value.length])]);
   if (described === shownUniforms) return;
   shownUniforms = described;
 
   roles = new Set(uniforms.map(({ role }) => role));
-  clock.hidden = !roles.has("time");
+  clock.hidden = !roles.has("time") && !evolves;
+  seconds.hidden = !roles.has("time");
   if (clock.hidden) setPlaying(false);
   const rows = uniforms
     .filter(({ role }) => role === "")
@@ -99,6 +108,22 @@ function showFrame(frame: Frame, { width, height, bytes, extent }: Colors): void
   log.textContent = frame.log.slice(0, 4000);
 }
 
+function startAfresh(setup: PreviewSetup): void {
+  inputs = freshInputs();
+  inputs.size = setup.size ?? inputs.size;
+  size.value = inputs.size.join("x");
+  size.hidden = setup.isSizeFixed ?? false;
+  derivative.hidden = setup.lacksDerivatives ?? false;
+
+  shownUniforms = "";
+  hovered = undefined;
+  pixel.textContent = legend.textContent = "";
+  canvas.width = canvas.height = 0;
+  controls.replaceChildren();
+  setPlaying(setup.plays ?? false);
+  isOutdated = true;
+}
+
 /** After a failure the last picture stays, and the host draws again when the source changes. */
 function receive(message: ToPreview): void {
   if (message.kind === "values") {
@@ -111,11 +136,7 @@ function receive(message: ToPreview): void {
   if (message.kind === "failure") {
     failure.textContent = message.message;
   } else if (message.kind === "start") {
-    inputs = freshInputs();
-    shownUniforms = "";
-    size.value = inputs.size.join("x");
-    setPlaying(false);
-    isOutdated = true;
+    startAfresh(message.setup ?? {});
   } else {
     showFrame(message.frame, message.colors);
     if (origin !== undefined) requestAnimationFrame(request);
@@ -136,6 +157,24 @@ function point(event: PointerEvent): void {
   if (roles.has("pointer")) request();
 }
 
+function step(event: KeyboardEvent): void {
+  const moves: Record<string, Pixel | undefined> = {
+    ArrowLeft: [-1, 0],
+    ArrowRight: [1, 0],
+    ArrowUp: [0, -1],
+    ArrowDown: [0, 1],
+  };
+  const move = moves[event.key];
+  if (!move) return;
+
+  event.preventDefault();
+  const [x, y] = hovered ?? [canvas.width >> 1, canvas.height >> 1];
+  const within = (value: number, count: number) => Math.min(Math.max(value, 0), count - 1);
+  hovered = [within(x + move[0], canvas.width), within(y + move[1], canvas.height)];
+  readPixel();
+}
+
+canvas.addEventListener("keydown", step);
 for (const type of ["pointerdown", "pointermove", "pointerup"] as const) canvas.addEventListener(type, point);
 stage.addEventListener("wheel", (event) => {
   if (!event.ctrlKey && !event.metaKey) return;

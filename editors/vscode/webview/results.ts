@@ -3,12 +3,15 @@ import { parseBindings } from "../src/inputs";
 import { describeProblem } from "../src/places";
 import type { Device, Log, LoggedValue, Problem, RunOptions, RunResult, ToResultView } from "../src/protocol";
 import { image, outputOf, plot, table } from "./outputs";
-import { element, send, start } from "./page";
+import { element } from "./element";
+import { send, start } from "./page";
 
 const forms = { Table: table, Plot: plot, Image: image };
 type Form = keyof typeof forms;
 /** What the user chose for each output, which a new run keeps. */
 const chosen = new Map<string, Form>();
+
+let hasDebugger = true;
 
 const title = element("h1");
 const device = element("select", { name: "device" });
@@ -83,7 +86,7 @@ function outputSection(name: string, { outputs, types }: RunResult): HTMLElement
   const type = types?.[name];
   const output = outputOf(outputs[name] ?? [], type);
   // Only a kernel has groups, and threads to debug.
-  if (!groups.disabled)
+  if (!groups.disabled && hasDebugger)
     output.pick = (index) => {
       send({ kind: "debugWriter", output: name, index });
     };
@@ -184,6 +187,7 @@ start((message: ToResultView) => {
   if (message.kind === "start") {
     if (title.textContent !== message.title) content.replaceChildren();
     title.textContent = message.title;
+    hasDebugger = !message.lacksDebugger;
     phase.textContent = "starting";
     showOptions(message.options);
     arriving.clear();

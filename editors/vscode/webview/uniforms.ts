@@ -1,6 +1,6 @@
 // A row of controls for each uniform.
 import type { Uniform } from "../src/frames";
-import { element } from "./page";
+import { element } from "./element";
 
 const isReal = ({ scalar }: Uniform) => ["float", "half", "double"].includes(scalar);
 
