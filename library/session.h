@@ -4,8 +4,7 @@
 #include "compiler/driver/loader.h"
 #include "library/files.h"
 #include "library/linked_units.h"
-
-#include <deque>
+#include "library/workers.h"
 
 namespace patois::library {
 
@@ -37,6 +36,10 @@ public:
 private:
   std::mutex mutex;
   std::deque<std::pair<const void*, std::unique_ptr<Checked>>> kept;
+
+public:
+  /// Last, so that its threads end before the rest does.
+  Workers workers;
 };
 
 } // namespace patois::library

@@ -52,7 +52,8 @@ Shader::Shader(std::shared_ptr<Session> given, const Description& description) :
 }
 
 Shader::~Shader() {
-  thread.reset();
+  std::unique_lock lock(mutex);
+  ended.wait(lock, [&] { return !isBusy; });
   session->take(this);
 }
 
@@ -145,13 +146,11 @@ SharedResult Shader::compile(const std::function<bool()>& cancelled) {
     }
     if (isBusy && !ended.wait_for(lock, std::chrono::milliseconds(1), [&] { return !isBusy; }))
       continue;
-    // It has ended, but holds its stack.
-    thread.reset();
     if (last.result && (hasStarted || (last.footprint && last.version == session->files.version())))
       return last.result;
 
     isCancelled = false;
-    thread.emplace([this, before = last] {
+    session->workers.start([this, before = last] {
       Outcome outcome = bringUpToDate(before);
       const std::scoped_lock done(mutex);
       last = std::move(outcome);
@@ -171,15 +170,20 @@ bool Shader::isStale() {
   const std::shared_ptr<const Footprint> footprint = last.footprint;
   if (!footprint || last.version == version)
     return !footprint;
-  lock.unlock();
 
-  bool matters = true;
-  runDeep([&] { runGuarded([&] { matters = footprint->findChanges().matter; }); });
+  std::optional<bool> answer;
+  session->workers.start([&] {
+    bool matters = true;
+    runGuarded([&] { matters = footprint->findChanges().matter; });
+    const std::scoped_lock done(mutex);
+    answer = matters;
+    ended.notify_all();
+  });
+  ended.wait(lock, [&] { return answer.has_value(); });
 
-  lock.lock();
-  if (!matters && last.footprint == footprint)
+  if (!*answer && last.footprint == footprint)
     last.version = version;
-  return matters;
+  return *answer;
 }
 
 } // namespace patois::library

@@ -1,8 +1,7 @@
-// One request for code, with its last result. Each compile has a thread of its own, so that the caller's stack does not
-// matter, and so that the caller can leave at once when it cancels.
+// One request for code, with its last result. Compiles run on the session's threads, so that the caller's stack does
+// not matter, and so that the caller can leave at once when it cancels.
 #pragma once
 
-#include "analysis/base/deep_thread.h"
 #include "library/footprint.h"
 #include "library/recipe.h"
 #include "library/result.h"
@@ -43,7 +42,6 @@ private:
   Outcome last;
   bool isBusy = false;
   std::atomic<bool> isCancelled = false;
-  std::optional<DeepThread> thread;
 };
 
 } // namespace patois::library

@@ -53,12 +53,23 @@ void Cloner::cloneInsts(BlockId from, BlockId into) {
 }
 
 Function declarationOf(const Function& function) {
-  Function copy = function;
-  copy.body = {};
-  copy.insts = {};
-  copy.values = {};
-  copy.blocks = {};
-  return copy;
+  // This names every member, so that it fails to compile when there is a new one.
+  const auto& [name, place, parameters, result, resultDifferentiable, forwardDifferentiable, backwardDifferentiable,
+               derivativeIsZero, forceInline, noInline, isPrecise, fromLibrary, preference, body, insts, values,
+               blocks] = function;
+  return {name,
+          place,
+          parameters,
+          result,
+          resultDifferentiable,
+          forwardDifferentiable,
+          backwardDifferentiable,
+          derivativeIsZero,
+          forceInline,
+          noInline,
+          isPrecise,
+          fromLibrary,
+          preference};
 }
 
 Function compactCopy(const Function& function) {

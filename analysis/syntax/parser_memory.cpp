@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstring>
+#include <utility>
 
 namespace patois::syntax {
 namespace {
@@ -64,9 +65,19 @@ void* reallocate(void* block, size_t size) {
   return larger;
 }
 
+/// A library's threads come and go.
+struct FreedWithThread {
+  ~FreedWithThread() {
+    for (FreeList& list : freeLists)
+      for (list.length = mostOfOneSize; list.first;)
+        std::free(std::exchange(list.first, list.first->next));
+  }
+};
+
 } // namespace
 
 void poolParserMemory() {
+  thread_local const FreedWithThread pool;
   // The sanitizer has to see every block.
   if (!LLVM_ADDRESS_SANITIZER_BUILD) {
     [[maybe_unused]] static const bool once = (ts_set_allocator(allocate, allocateZeroed, reallocate, release), true);

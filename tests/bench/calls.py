@@ -5,7 +5,7 @@ The kernel alone is the same function in a compute shader, as `patois run --repe
 """
 
 import argparse
-import json
+import re
 import statistics
 import subprocess
 import tempfile
@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 import patois
+import numpy as np
 import torch
 
 COUNT = 1 << 24
@@ -47,9 +48,13 @@ def seconds(device, repeats, *works):
 
 def kernel_alone(options, path, name):
     command = [options.patois, "run", path, "-entry", f"{name}Alone", "--device", options.device, "--repeat=21"]
-    command += [f"--groups={COUNT // 256}", f"--bind=xs=random:{COUNT}", f"--bind=ys=random:{COUNT}"]
-    command += [f"--bind=results=zeros:{COUNT}", f"--save=results={path.with_suffix('.npy')}", "--print=json"]
-    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["timing"]["kernelMs"] / 1000
+    command += [f"--bind={each}={path.with_name(each)}.npy" for each in ("xs", "ys")]
+    command += [f"--groups={COUNT // 256}", f"--bind=results=zeros:{COUNT}", "--print=json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as run:
+        # The times come before the outputs.
+        start = run.stdout.read(1000)
+        run.kill()
+    return float(re.search(rb'"kernelMs": ?([^,]+)', start)[1]) / 1000
 
 
 def report(title, ours, theirs, peer):
@@ -73,7 +78,9 @@ def main():
             times = seconds(device, 2000, lambda x=x, y=y: model.multiply(x, y), lambda x=x, y=y: torch.mul(x, y))
             report(title, *times, "torch.mul")
 
-        x, y, results = (torch.rand(COUNT, device=device) for _ in range(3))
+        x, y = (torch.rand(COUNT, device=device) for _ in range(2))
+        for name, values in ("xs", x), ("ys", y):
+            np.save(path.with_name(name), values.cpu().numpy())
         for name in FUNCTIONS:
             alone = kernel_alone(options, path, name)
             repeats = 200 if device == "cuda" else 3

@@ -2,7 +2,7 @@
 """Times libpatois beside the reference's library: a first shader from a cold start, and a reload after an edit of one body.
 
 LIST and ROOT are those of compile_shaders.py. The first time runs from the start of the process to its SPIR-V and reflection.
-The edit adds a statement to the entry point. Both times are medians.
+The edit adds a statement to the file's last entry point. Both times are medians.
 """
 
 import argparse
@@ -19,16 +19,16 @@ EDITS = 5
 STARTS = 3
 
 
-def build(source, include, folder, library, program):
+def build(source, include, folder, library, program, *more):
     flags = ["-std=c++20", "-O2", f"-I{include}", f"-L{folder}", f"-Wl,-rpath,{folder}", f"-l{library}"]
-    subprocess.run(["g++", "-xc++", HERE / source, *flags, "-o", program], check=True)
+    subprocess.run(["g++", "-xc++", HERE / source, *flags, *more, "-o", program], check=True)
     return program
 
 
 def write_edits(path, arguments, scratch):
     text = path.read_text(encoding="utf-8-sig")
     entry = rf"\b{re.escape(arguments[arguments.index('-entry') + 1])}\s*\(" if "-entry" in arguments else r"\[shader\("
-    start = re.search(entry + r"[^{;]*\{", text)
+    *_, start = None, *re.finditer(entry + r"[^{;]*\{", text)
     edits = [scratch / f"{number}.slang" for number in range(EDITS if start else 0)]
     for number, edit in enumerate(edits):
         edit.write_text(f"{text[: start.end()]} int edited = {number};{text[start.end() :]}", encoding="utf-8")
@@ -62,25 +62,22 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         ours = build("host.cpp", HERE.parents[2] / "library/include", options.lib.resolve(), "patois", scratch / "ours")
-        peer = build(
-            "peer.cpp.txt", options.peer_include, options.peer_lib.resolve(), "slang-compiler", scratch / "peer"
-        )
+        peer = "peer.cpp.txt", options.peer_include.resolve(), options.peer_lib.resolve(), "slang-compiler"
+        hosts = [ours, build(*peer, scratch / "peer"), build(*peer, scratch / "keeping", "-DKEEPS_IMPORTS")]
         for case in map(json.loads, options.list.read_text().splitlines()[:: options.every]):
             folder = options.root / case["repository"].replace("/", "+")
             edits = write_edits(folder / case["file"], case["args"], scratch)
-            times = [edits and measure(each, folder, case["file"], edits, case["args"]) for each in (ours, peer)]
+            times = [edits and measure(host, folder, case["file"], edits, case["args"]) for host in hosts]
             if not all(times):
                 print(f"left out, by {'the edit' if not edits else 'the peer' if times[0] else 'us'}: {case['file']}")
                 continue
-            rows.append((times[0][0], times[1][0], times[0][1], times[1][1]))
-            print("first {:7.1f} {:7.1f} ms  reload {:7.2f} {:7.1f} ms ".format(*rows[-1]), case["file"], flush=True)
+            rows.append([first for first, _ in times[:2]] + [reload for _, reload in times])
+            print("first {:7.1f} {:7.1f} ms  reload {:7.2f} {:7.1f} {:7.1f} ms ".format(*rows[-1]), case["file"], flush=True)
 
-    for title, column in ("first shader", 0), ("reload", 2):
-        own, theirs = (statistics.geometric_mean(row[index] for row in rows) for index in (column, column + 1))
-        least = min(row[column + 1] / row[column] for row in rows)
-        print(
-            f"{title}, {len(rows)} shaders: {own:.2f} and {theirs:.1f} ms, {theirs / own:.1f} times; at the least {least:.1f}"
-        )
+    for title, left, right in ("first shader", 0, 1), ("reload", 2, 3), ("reload, beside a peer that keeps imports", 2, 4):
+        own, theirs = (statistics.geometric_mean(row[index] for row in rows) for index in (left, right))
+        least = min(row[right] / row[left] for row in rows)
+        print(f"{title}, {len(rows)} shaders: {own:.2f} and {theirs:.1f} ms, {theirs / own:.1f} times; at the least {least:.1f}")
 
 
 if __name__ == "__main__":
