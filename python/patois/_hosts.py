@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import sys
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+
+from . import _memory
 
 if TYPE_CHECKING:
     from . import _native
@@ -24,8 +27,12 @@ class Host:
 
     def allocate(self, scalar: int, shape: tuple[int, ...], is_zeroed: bool) -> tuple[Any, Any]:
         """The array, and what passes it by DLPack."""
-        array = (np.zeros if is_zeroed else np.empty)(shape, self.dtypes[scalar])
+        make = np.zeros if is_zeroed else _memory.empty if self.is_large(scalar, shape) else np.empty
+        array = make(shape, self.dtypes[scalar])
         return array, array
+
+    def is_large(self, scalar: int, shape: tuple[int, ...]) -> bool:
+        return math.prod(shape) * self.dtypes[scalar].itemsize >= _memory.LEAST_BYTES
 
     def finish(self, array: Any, scalar: int) -> Any:
         """From what `allocate` gave to a result of that scalar type."""

@@ -25,6 +25,9 @@ class TorchHost(Host):
         self.device = torch.device("cpu") if device == ON_HOST else torch.device("cuda", device)
 
     def allocate(self, scalar: int, shape: tuple[int, ...], is_zeroed: bool) -> tuple[Any, Any]:
+        if self.ordinal == ON_HOST and self.is_large(scalar, shape):
+            array, _ = super().allocate(scalar, shape, is_zeroed)
+            return torch.from_numpy(array), array
         tensor = (torch.zeros if is_zeroed else torch.empty)(shape, dtype=self.own_dtypes[scalar], device=self.device)
         return tensor, to_dlpack(tensor)
 

@@ -49,7 +49,7 @@ def seconds(device, repeats, *works):
 def kernel_alone(options, path, name):
     command = [options.patois, "run", path, "-entry", f"{name}Alone", "--device", options.device, "--repeat=21"]
     command += [f"--bind={each}={path.with_name(each)}.npy" for each in ("xs", "ys")]
-    command += [f"--groups={COUNT // 256}", f"--bind=results=zeros:{COUNT}", "--print=json"]
+    command += [f"--groups={COUNT // 256},1,1", f"--bind=results=zeros:{COUNT}", "--print=json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as run:
         # The times come before the outputs.
         start = run.stdout.read(1000)

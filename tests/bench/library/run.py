@@ -27,7 +27,7 @@ def build(source, include, folder, library, program, *more):
 
 def write_edits(path, arguments, scratch):
     text = path.read_text(encoding="utf-8-sig")
-    entry = rf"\b{re.escape(arguments[arguments.index('-entry') + 1])}\s*\(" if "-entry" in arguments else r"\[shader\("
+    entry = rf"\b{re.escape(arguments[arguments.index('-entry') + 1])}\s*\(" if "-entry" in arguments else r"\[(shader|numthreads)\("
     *_, start = None, *re.finditer(entry + r"[^{;]*\{", text)
     edits = [scratch / f"{number}.slang" for number in range(EDITS if start else 0)]
     for number, edit in enumerate(edits):

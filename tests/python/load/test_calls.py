@@ -94,6 +94,16 @@ def test_a_shared_arguments_gradient_stays_exact_over_many_threads(model):
     assert_allclose(pull_back(1.0)["gain"], (1 << 22) * np.float64(np.float32(0.1)), rtol=1e-7)
 
 
+def test_a_large_results_memory_is_used_again_only_after_its_last_view(model):
+    x = np.ones(1 << 21, np.float32)
+    view = model.scale(x, 3.0)[5:]
+    address = view.ctypes.data - 5 * x.itemsize
+    other = model.scale(x, 7.0)
+    assert (view == 3).all() and (other == 7).all()
+    del view
+    assert model.scale(x, 9.0).ctypes.data == address
+
+
 def test_no_elements(model):
     found, pull_back = model.mix.vjp(numbers(0, 3), 1.0, numbers(2, 3))
     assert found.shape == (0, 3) and pull_back(found)["m"].tolist() == [[0] * 3] * 2
