@@ -56,6 +56,10 @@ class _Callable:
         inputs = list(enumerate(self._signature.inputs))
         self._tensors = [index for index, leaf in inputs if leaf.is_tensor and leaf.has_derivative]
         self._written = [index for index, leaf in inputs if leaf.is_writable and not leaf.is_tensor]
+        self._may_lose_derivatives = not all(leaf.has_derivative or leaf.is_detached for _, leaf in inputs)
+        self._constant_outputs = [
+            index for index, leaf in enumerate(self._signature.outputs) if not leaf.has_derivative
+        ]
 
     def __repr__(self) -> str:
         return f"<patois.{type(self).__name__} {self.__doc__}>"

@@ -67,7 +67,8 @@ class TorchHost(Host):
                 torch.autograd.graph.increment_version(values[index])
 
     def record(self, function: Function, values: list[Any]) -> Any:
-        self.require_derivatives(values, function._signature.inputs, True)
+        if function._may_lose_derivatives:
+            self.require_derivatives(values, function._signature.inputs, True)
         return _Recorded.apply(function, self, *values)  # type: ignore[no-untyped-call, unused-ignore]
 
 
@@ -75,39 +76,42 @@ def _has_tangent(value: Any) -> bool:
     return isinstance(value, torch.Tensor) and forward_ad.unpack_dual(value).tangent is not None
 
 
-def _saved_values(ctx: Any) -> list[Any]:
-    return [other if tensor is None else tensor for tensor, other in zip(ctx.saved_tensors, ctx.others)]
+def _saved_call(ctx: Any) -> tuple[Function, TorchHost, list[Any]]:
+    function, host, others = ctx.call
+    return function, host, [other if tensor is None else tensor for tensor, other in zip(ctx.saved_tensors, others)]
 
 
 def _frozen(value: Any, leaf: _native.Leaf) -> Any:
     """PyTorch notices a change of its tensors before the backward pass, and of nothing else."""
-    if isinstance(value, (np.ndarray, list)) and not leaf.is_writable:
-        return value.copy()
-    return None if isinstance(value, torch.Tensor) else value
+    return value.copy() if isinstance(value, (np.ndarray, list)) and not leaf.is_writable else value
 
 
 class _Recorded(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
     @staticmethod
     def forward(ctx: Any, function: Function, host: TorchHost, *values: Any) -> Any:
-        signature = function._signature
         outputs = function._evaluate(host, list(values))
         tensors = [value if isinstance(value, torch.Tensor) else None for value in values]
+        others = [
+            None if tensor is not None else _frozen(*each)
+            for tensor, *each in zip(tensors, values, function._signature.inputs)
+        ]
 
-        ctx.function, ctx.host = function, host
-        ctx.others = [_frozen(value, leaf) for value, leaf in zip(values, signature.inputs)]
+        ctx.call = function, host, others
         ctx.save_for_backward(*tensors)
-        ctx.save_for_forward(*tensors)
         ctx.set_materialize_grads(False)
-        ctx.mark_non_differentiable(*(out for out, leaf in zip(outputs, signature.outputs) if not leaf.has_derivative))
+        if forward_ad._current_level >= 0:
+            ctx.save_for_forward(*tensors)
+        if function._constant_outputs:
+            ctx.mark_non_differentiable(*(outputs[index] for index in function._constant_outputs))
         return tuple(outputs)
 
     @staticmethod
     def backward(ctx: Any, *seeds: Any) -> Any:
+        function, host, values = _saved_call(ctx)
         if torch.is_grad_enabled():
-            raise Error(f"'{ctx.function._signature.name}' has no second derivative here, so create_graph must be off")
-        values = _saved_values(ctx)
+            raise Error(f"'{function.__name__}' has no second derivative here, so create_graph must be off")
         wanted = ctx.needs_input_grad[2:]
-        found = ctx.function._pull_back(ctx.host, values, list(seeds), wanted)
+        found = function._pull_back(host, values, list(seeds), wanted)
         kept = [
             None if each is None or not wants else each.to(value.device)
             for each, wants, value in zip(found, wanted, values)
@@ -116,6 +120,7 @@ class _Recorded(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
 
     @staticmethod
     def jvp(ctx: Any, *tangents: Any) -> Any:
-        leaves = ctx.function._signature.inputs
+        function, host, values = _saved_call(ctx)
+        leaves = function._signature.inputs
         given = [tangent if leaf.has_derivative else None for tangent, leaf in zip(tangents[2:], leaves)]
-        return tuple(ctx.function._push_forward(ctx.host, _saved_values(ctx), given))
+        return tuple(function._push_forward(host, values, given))

@@ -49,6 +49,7 @@ class Signature:
         self.name = function.name
         self.inputs, self.outputs = function.inputs, function.outputs
         self.own = [Tree(each) for each in parameters if not each.is_global]
+        self.is_flat = all(tree.leaf is not None for tree in self.own)
         # A parameter hides a global.
         self.named = {each.name: Tree(each) for each in reversed(parameters)}
         self.results = [Tree(each) for each in function.results]
@@ -58,8 +59,11 @@ class Signature:
             names = ", ".join(tree.name for tree in self.own)
             raise TypeError(f"{self.name}({names}) takes {len(self.own)} arguments, not {len(arguments)}")
         values: list[Any] = [None] * len(self.inputs)
-        for tree, value in zip(self.own, arguments):
-            tree.flatten(value, values, tree.name)
+        if self.is_flat:
+            values[: len(arguments)] = arguments
+        else:
+            for tree, value in zip(self.own, arguments):
+                tree.flatten(value, values, tree.name)
 
         for name, value in keywords.items():
             # So that a parameter can have the name of a keyword.

@@ -10,6 +10,7 @@
 #include <llvm-c/Target.h>
 #include <llvm/Support/Allocator.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/Process.h>
 #include <llvm/Support/ThreadPool.h>
 #include <llvm/Support/thread.h>
 #include <llvm/TargetParser/Host.h>
@@ -41,8 +42,7 @@ struct Progress {
   std::optional<Groups> crashed;
 };
 
-/// The threads that help with one launch. One that has not begun by the time that the work is done is not waited for,
-/// which also holds in a forked process, whose pool has no threads.
+/// The threads that help with one launch. One that has not begun by the time that the work is done is not waited for.
 struct Team {
   Progress progress;
   std::mutex mutex;
@@ -186,6 +186,11 @@ public:
     LLVMInitializeNativeAsmPrinter();
   }
 
+  ~Cpu() override {
+    if (isForked())
+      std::ignore = ownPool.release();
+  }
+
   flat::Options flatOptions() const override { return cpu::flatOptions; }
   std::string description() const override {
     return llvm::formatv("{0}, {1} threads", llvm::sys::getHostCPUName(), pool.getMaxConcurrency());
@@ -235,7 +240,7 @@ public:
     const Program& program = programs.at(kernel.index);
     const auto team = std::make_shared<Team>();
     prepare(team->progress, block.bytes.data(), groups);
-    for (uint64_t thread = 1; thread < threadsFor(team->progress); ++thread)
+    for (uint64_t thread = 1; thread < threadsFor(team->progress) && !isForked(); ++thread)
       pool.async([team, &program] { join(*team, program); });
     program.help(team->progress);
 
@@ -246,6 +251,9 @@ public:
   }
 
 private:
+  /// The pool's threads stayed in the parent, and anything that touches it may wait for them.
+  bool isForked() const { return llvm::sys::Process::getProcessId() != owner; }
+
   static void join(Team& team, const Program& program) {
     std::unique_lock lock(team.mutex);
     if (team.isClosed)
@@ -312,7 +320,9 @@ private:
   std::chrono::steady_clock::time_point began;
   const Launch* list = nullptr;
   std::mutex timelineMutex;
-  llvm::DefaultThreadPool pool;
+  const llvm::sys::Process::Pid owner = llvm::sys::Process::getProcessId();
+  std::unique_ptr<llvm::DefaultThreadPool> ownPool = std::make_unique<llvm::DefaultThreadPool>();
+  llvm::DefaultThreadPool& pool = *ownPool;
 };
 
 } // namespace

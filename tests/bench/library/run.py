@@ -27,7 +27,11 @@ def build(source, include, folder, library, program, *more):
 
 def write_edits(path, arguments, scratch):
     text = path.read_text(encoding="utf-8-sig")
-    entry = rf"\b{re.escape(arguments[arguments.index('-entry') + 1])}\s*\(" if "-entry" in arguments else r"\[(shader|numthreads)\("
+    entry = (
+        rf"\b{re.escape(arguments[arguments.index('-entry') + 1])}\s*\("
+        if "-entry" in arguments
+        else r"\[(shader|numthreads)\("
+    )
     *_, start = None, *re.finditer(entry + r"[^{;]*\{", text)
     edits = [scratch / f"{number}.slang" for number in range(EDITS if start else 0)]
     for number, edit in enumerate(edits):
@@ -72,12 +76,22 @@ def main():
                 print(f"left out, by {'the edit' if not edits else 'the peer' if times[0] else 'us'}: {case['file']}")
                 continue
             rows.append([first for first, _ in times[:2]] + [reload for _, reload in times])
-            print("first {:7.1f} {:7.1f} ms  reload {:7.2f} {:7.1f} {:7.1f} ms ".format(*rows[-1]), case["file"], flush=True)
+            print(
+                "first {:7.1f} {:7.1f} ms  reload {:7.2f} {:7.1f} {:7.1f} ms ".format(*rows[-1]),
+                case["file"],
+                flush=True,
+            )
 
-    for title, left, right in ("first shader", 0, 1), ("reload", 2, 3), ("reload, beside a peer that keeps imports", 2, 4):
+    for title, left, right in (
+        ("first shader", 0, 1),
+        ("reload", 2, 3),
+        ("reload, beside a peer that keeps imports", 2, 4),
+    ):
         own, theirs = (statistics.geometric_mean(row[index] for row in rows) for index in (left, right))
         least = min(row[right] / row[left] for row in rows)
-        print(f"{title}, {len(rows)} shaders: {own:.2f} and {theirs:.1f} ms, {theirs / own:.1f} times; at the least {least:.1f}")
+        print(
+            f"{title}, {len(rows)} shaders: {own:.2f} and {theirs:.1f} ms, {theirs / own:.1f} times; at the least {least:.1f}"
+        )
 
 
 if __name__ == "__main__":

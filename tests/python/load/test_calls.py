@@ -2,6 +2,7 @@
 
 import os
 import random
+import signal
 import threading
 
 import numpy as np
@@ -282,5 +283,6 @@ def test_a_forked_process_can_call(model):
     x = numbers(100_000)
     model.scale(x)
     if (child := os.fork()) == 0:
-        os._exit(0 if (model.scale(x) == 2 * x).all() else 1)
+        signal.alarm(60)
+        os._exit(0 if all((model.scale(x) == 2 * x).all() for _ in range(50)) else 1)
     assert os.waitpid(child, 0)[1] == 0
