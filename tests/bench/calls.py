@@ -12,8 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
-import patois
 import numpy as np
+import patois
 import torch
 
 COUNT = 1 << 24
