@@ -12,6 +12,9 @@ add_executable(index_library ${PROJECT_SOURCE_DIR}/tools/index_library.cpp)
 target_link_libraries(index_library PRIVATE patois_base)
 patois_strict(index_library)
 set_target_properties(index_library PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tools)
+if(EMSCRIPTEN)
+  set_target_properties(index_library PROPERTIES SUFFIX .cjs LINK_FLAGS "-O1 -sASSERTIONS=0 -sNODERAWFS -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB")
+endif()
 file(GLOB library_sources CONFIGURE_DEPENDS stdlib/*.slang)
 add_custom_command(OUTPUT library_index.cpp COMMAND index_library library_index.cpp ${library_sources}
                    DEPENDS index_library ${library_sources})
@@ -30,7 +33,7 @@ patois_library(patois_catalogue FOLDERS catalogue LINKS patois_base)
 target_sources(patois_catalogue PRIVATE catalogue_pages.cpp)
 
 set(thread_local base/name.cpp base/crash_guard.cpp syntax/parser.cpp syntax/parser_memory.cpp)
-if(NOT WIN32)
+if(NOT WIN32 AND NOT EMSCRIPTEN)
   # Their thread-local variables, and those of `std::call_once`, must be reachable from a library that is loaded late.
   set(once capabilities/library.cpp language/capabilities.cpp syntax/parsed_unit.cpp)
   set_source_files_properties(${thread_local} ${once} PROPERTIES COMPILE_OPTIONS -fPIC)

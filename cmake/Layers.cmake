@@ -11,7 +11,7 @@ else()
 endif()
 if(WIN32)
   target_compile_definitions(patois_common INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
-else()
+elseif(NOT EMSCRIPTEN)
   target_link_options(patois_common INTERFACE LINKER:--as-needed)
 endif()
 # g++ 12 gives this wrongly, inside LLVM's containers.

@@ -9,7 +9,12 @@ set_target_properties(slang_parser PROPERTIES C_STANDARD 11 POSITION_INDEPENDENT
 if(NOT MSVC)
   set_source_files_properties(src/scanner.c PROPERTIES COMPILE_OPTIONS "-Wall;-Wextra;-Werror")
 endif()
-add_library(tree-sitter-slang SHARED $<TARGET_OBJECTS:slang_parser>)
+if(EMSCRIPTEN)
+  set_target_properties(slang_parser PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  add_library(tree-sitter-slang INTERFACE)
+else()
+  add_library(tree-sitter-slang SHARED $<TARGET_OBJECTS:slang_parser>)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   install(TARGETS tree-sitter-slang)

@@ -15,10 +15,15 @@ if(PATOIS_JIT)
   # Its pool uses `std::call_once`: see analysis/CMakeLists.txt.
   set_source_files_properties(devices/cpu.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${WIN32}>>:-fPIC>)
   # Nothing links it. It keeps the stand-ins of the other kind of build compiling.
-  patois_library(patois_without_jit FOLDERS without_jit ${PROJECT_SOURCE_DIR}/compiler/targets/without_jit)
+  patois_library(patois_without_jit FOLDERS without_jit without_drivers ${PROJECT_SOURCE_DIR}/compiler/targets/without_jit)
 else()
   set_source_files_properties(devices/cpu.cpp devices/cpu_jit.cpp PROPERTIES HEADER_FILE_ONLY ON)
   target_sources(patois_devices PRIVATE without_jit/cpu.cpp)
+endif()
+if(EMSCRIPTEN)
+  file(GLOB drivers devices/vulkan/*.cpp devices/webgpu/*.cpp devices/cuda.cpp devices/nvrtc.cpp devices/dxc.cpp)
+  set_source_files_properties(${drivers} PROPERTIES HEADER_FILE_ONLY ON)
+  target_sources(patois_devices PRIVATE without_drivers/devices.cpp)
 endif()
 target_include_directories(patois_devices SYSTEM PRIVATE ${VULKAN_HEADERS} ${SPIRV_HEADERS})
 set_source_files_properties(devices/kernel_cache.cpp PROPERTIES COMPILE_DEFINITIONS PATOIS_VERSION="${PROJECT_VERSION}")
@@ -32,7 +37,7 @@ endif()
 patois_library(patois_debug FOLDERS debug LINKS patois_devices patois_pipeline)
 
 # Its interface is C++, which the compilers for Windows do not share.
-if(WIN32)
+if(WIN32 OR EMSCRIPTEN)
   return()
 endif()
 # The installed library. It exports its header's names alone, so its LLVM cannot meet that of a program.

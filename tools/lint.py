@@ -17,6 +17,8 @@ ROOT = Path(__file__).resolve().parent.parent
 GENERATED = ("grammar/src/parser.c", "grammar/src/tree_sitter/")
 INCLUDE = re.compile(rb'^\s*#\s*include "([^"]+)"', re.MULTILINE)
 NODE_BINDING = "grammar/bindings/node/binding.c"
+# `./dev lint --web` has the commands for these.
+ONLY_FOR_WEB = ("server/web/", "server/system/web/")
 TIDY = "clang-tidy-19"
 LAYERS = ["grammar", "analysis", "compiler", "runtime", "library", "python", "server", "tests"]
 
@@ -82,6 +84,8 @@ def tidy(files: list[str], build: Path) -> bool:
         source = ROOT / name
         if name == NODE_BINDING:
             return not shutil.which("node") or tidy_node_binding()
+        if source not in commands and name.startswith(ONLY_FOR_WEB):
+            return True
         if source not in commands:
             print(f"lint: no target builds {name}")
             return False

@@ -1,4 +1,4 @@
-// Packs the VS Code extension, with the executables of a build folder: package_vscode.mjs BUILD OUTPUT-FOLDER
+// Packs the VS Code extension, with the executables or the WebAssembly of a build folder: package_vscode.mjs BUILD OUTPUT-FOLDER
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
@@ -22,8 +22,19 @@ for (const name of ["vscode-languageclient", "minimatch", "semver"]) {
   fs.cpSync(`../../node_modules/${name}/${licence}`, path.join(stage, "share/doc/patois/third-party", name));
 }
 
+const manifest = JSON.parse(fs.readFileSync("package.json", "utf8"));
+const { version, vscode: target } = JSON.parse(fs.readFileSync(path.join(built, "packages.json"), "utf8"));
+const isUniversal = target === "universal";
+manifest.version = version;
+
 const common = { bundle: true, absWorkingDir: process.cwd(), outdir: path.join(stage, "out") };
-await build({ ...common, entryPoints: ["src/extension.ts"], platform: "node", external: ["vscode"] });
+const forHost = { ...common, format: "cjs", external: ["vscode"] };
+await build({ ...forHost, entryPoints: { extension: "src/node.ts" }, platform: "node" });
+if (isUniversal) {
+  await build({ ...forHost, entryPoints: ["src/browser.ts"] });
+  manifest.browser = "out/browser.js";
+  manifest.capabilities.virtualWorkspaces = true;
+}
 await build({
   ...common,
   entryPoints: [
@@ -35,15 +46,12 @@ await build({
   ],
 });
 
-const manifest = JSON.parse(fs.readFileSync("package.json", "utf8"));
-const { version, vscode: target } = JSON.parse(fs.readFileSync(path.join(built, "packages.json"), "utf8"));
-manifest.version = version;
 fs.writeFileSync(path.join(stage, "package.json"), JSON.stringify({ ...manifest, files: fs.readdirSync(stage) }));
 fs.mkdirSync(output, { recursive: true });
 await createVSIX({
   cwd: stage,
   packagePath: path.join(output, `patois-${manifest.version}-${target}.vsix`),
-  target,
+  target: isUniversal ? undefined : target,
   dependencies: false,
   allowMissingRepository: true,
   skipLicense: true,

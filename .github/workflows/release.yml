@@ -1,4 +1,4 @@
-# Builds and tests every package. A tag that starts with `v` publishes them.
+# Builds and tests every package. A tag that starts with `v` publishes them, and the playground.
 name: release
 
 on:
@@ -14,7 +14,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        system: [portable, windows]
+        system: [portable, windows, web]
     runs-on: ubuntu-latest
     container:
       image: buildpack-deps:bookworm
@@ -67,3 +67,21 @@ jobs:
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --notes "See CHANGELOG.md." packages/*
         env:
           GH_TOKEN: ${{ github.token }}
+
+  playground:
+    needs: publish
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - uses: actions/download-artifact@v4
+        with: { name: web }
+      - run: tar -xzf patois-playground.tar.gz
+      - uses: actions/upload-pages-artifact@v3
+        with: { path: site }
+      - id: deploy
+        uses: actions/deploy-pages@v4

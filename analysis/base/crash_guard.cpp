@@ -9,7 +9,7 @@
 #include <atomic>
 #include <csignal>
 #include <utility>
-#else
+#elif !defined(__EMSCRIPTEN__)
 #include <llvm/Support/CrashRecoveryContext.h>
 
 #include <csignal>
@@ -73,6 +73,21 @@ bool runsWithoutCrash(llvm::function_ref<void()> work) {
   else if (guard.fault == STATUS_FATAL_APP_EXIT)
     faultOnAbort();
   return guard.fault == 0;
+}
+
+#elif defined(__EMSCRIPTEN__)
+
+/// A crash is a trap, which only the host can catch. It calls `guarded` with the same argument.
+extern "C" __attribute__((import_module("patois"), import_name("guard"))) bool hostGuard(void* work);
+
+extern "C" __attribute__((export_name("guarded"))) void patoisGuarded(void* work) {
+  (*static_cast<llvm::function_ref<void()>*>(work))();
+}
+
+/// The copy gives this function a frame, so it puts the stack's pointer back as it returns.
+LLVM_ATTRIBUTE_NOINLINE bool runsWithoutCrash(llvm::function_ref<void()> work) {
+  llvm::function_ref<void()> copy = work;
+  return hostGuard(&copy);
 }
 
 #else

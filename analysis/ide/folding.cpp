@@ -1,4 +1,5 @@
 // The lines that an editor may fold: braces, inactive branches and runs of comments.
+#include "analysis/base/stable_sort.h"
 #include "analysis/ide/features.h"
 
 namespace patois::ide {
@@ -40,7 +41,7 @@ std::vector<Fold> folds(const View& view) {
         ++line;
     add(first, line, true);
   }
-  std::ranges::sort(found, {}, &Fold::firstLine);
+  stableSort(found, {}, &Fold::firstLine);
   return found;
 }
 

@@ -1,4 +1,5 @@
 // The types of `let` and `var`, and the parameters that arguments are for.
+#include "analysis/base/stable_sort.h"
 #include "analysis/ide/features.h"
 
 namespace patois::ide {
@@ -49,7 +50,7 @@ std::vector<InlayHint> inlayHints(const View& view, uint32_t begin, uint32_t end
     }
   }
   llvm::erase_if(hints, [&](const InlayHint& hint) { return hint.offset < begin || hint.offset > end; });
-  std::ranges::sort(hints, {}, &InlayHint::offset);
+  stableSort(hints, {}, &InlayHint::offset);
   return hints;
 }
 

@@ -1,5 +1,7 @@
 #include "analysis/language/capability_set.h"
 
+#include "analysis/base/stable_sort.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
@@ -19,7 +21,7 @@ std::vector<Case> inEveryLanguage(StageBits stages) {
 } // namespace
 
 CapabilitySet::CapabilitySet(std::vector<Case> cases) : free(false) {
-  std::ranges::sort(cases, {}, [](const Case& each) { return std::pair(each.language, each.stages); });
+  stableSort(cases, {}, [](const Case& each) { return std::pair(each.language, each.stages); });
   for (const Case& each : cases) {
     const auto same = llvm::find_if(
         listed, [&](const Case& kept) { return kept.language == each.language && kept.features == each.features; });

@@ -1,5 +1,6 @@
 // Adds a parameter to a function or removes one, with its argument at every call in the workspace. A requirement
 // changes together with its implementations.
+#include "analysis/base/stable_sort.h"
 #include "analysis/ide/mentions.h"
 #include "analysis/ide/written.h"
 #include "analysis/refactor/effects.h"
@@ -164,7 +165,7 @@ Plan editLists(const Request& request, DeclId function, size_t count, EditList e
   // A header's edits come once for each includer, and a call may be in an argument that goes.
   std::vector<TextEdit> all = std::exchange(plan.edits, {});
   llvm::erase_if(all, [](const TextEdit& each) { return !each.range.file; });
-  std::ranges::sort(all, ide::comesBefore, &TextEdit::range);
+  stableSort(all, ide::comesBefore, &TextEdit::range);
   for (TextEdit& each : all) {
     const FileRange last = plan.edits.empty() ? FileRange() : plan.edits.back().range;
     if (last != each.range && (last.file != each.range.file || last.end <= each.range.begin))

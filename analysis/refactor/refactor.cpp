@@ -1,3 +1,4 @@
+#include "analysis/base/stable_sort.h"
 #include "analysis/ide/typed.h"
 #include "analysis/ide/verify.h"
 #include "analysis/refactor/plans.h"
@@ -64,7 +65,7 @@ std::string withLineEndsOf(const SourceFile& file, std::string text) {
 
 /// Edits that touch become one, since clients differ in which they apply first.
 std::vector<TextEdit> joined(std::vector<TextEdit> edits) {
-  std::ranges::sort(edits, {}, [](const TextEdit& edit) {
+  stableSort(edits, {}, [](const TextEdit& edit) {
     return std::tuple(Text(edit.range.file->path()), edit.range.begin, edit.range.end);
   });
   std::vector<TextEdit> apart;

@@ -1,6 +1,7 @@
 // Enters declarations, collects diagnostics and references, and readies diagnostics for people.
 #include "analysis/sema/context.h"
 
+#include "analysis/base/stable_sort.h"
 #include "analysis/sema/services/terms.h"
 #include "analysis/sema/store/items.h"
 
@@ -132,7 +133,7 @@ Diagnostics finish(const Declarations& store, Diagnostics diagnostics) {
     return std::tuple(d.range.file ? StringRef(d.range.file->path()) : StringRef(), d.range.begin, d.code,
                       StringRef(d.message));
   };
-  std::sort(kept.begin(), kept.end(), [&](const Diagnostic& a, const Diagnostic& b) { return key(a) < key(b); });
+  stableSort(kept, [&](const Diagnostic& a, const Diagnostic& b) { return key(a) < key(b); });
   kept.erase(std::unique(kept.begin(), kept.end(), [&](auto& a, auto& b) { return key(a) == key(b); }), kept.end());
   return kept;
 }

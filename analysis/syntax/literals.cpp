@@ -73,10 +73,30 @@ void checkRange(Text digits, bool isHex, Text suffix, Span span, Problems& probl
     problems.push_back(problem(span, tooManyBits, type));
 }
 
+/// As `std::from_chars`, which Emscripten's library lacks for reals. It has no other locale than C's.
+std::from_chars_result readDouble(Text text, bool isHex, double& value) {
+#ifdef __EMSCRIPTEN__
+  const Text prefix = isHex ? "0x" : "";
+  const std::string whole = (prefix + text).str();
+  char* end = nullptr;
+  errno = 0;
+  const double read = std::strtod(whole.c_str(), &end);
+
+  const auto length = static_cast<size_t>(end - whole.c_str());
+  if (length <= prefix.size())
+    return {text.begin(), std::errc::invalid_argument};
+  const bool fits = errno != ERANGE || (read != 0 && std::isfinite(read));
+  if (fits)
+    value = read;
+  return {text.begin() + (length - prefix.size()), fits ? std::errc() : std::errc::result_out_of_range};
+#else
+  return std::from_chars(text.begin(), text.end(), value, isHex ? std::chars_format::hex : std::chars_format::general);
+#endif
+}
+
 void readReal(Text text, bool isHex, Node& node, Problems& problems) {
   double value = 0;
-  const auto format = isHex ? std::chars_format::hex : std::chars_format::general;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value, format);
+  const auto [end, error] = readDouble(text, isHex, value);
   Text suffix = text.drop_front(end - text.begin());
   const bool overflows = error == std::errc::result_out_of_range && !text.contains('-');
   const bool fitsHalf = error == std::errc() && (value == 0 || (value > 1e-7 && value < 65504));

@@ -1,5 +1,6 @@
 #include "compiler/report/checkpoints.h"
 
+#include "analysis/base/stable_sort.h"
 #include "analysis/ir/print.h"
 #include "analysis/ir/walk.h"
 #include "compiler/autodiff/session.h"
@@ -215,7 +216,7 @@ private:
       return std::tuple(item.place.file != context.place.file, item.place.file, item.place.line, item.name, item.count,
                         item.type);
     };
-    llvm::sort(context.items, [&](const Item& a, const Item& b) { return key(a) < key(b); });
+    stableSort(context.items, [&](const Item& a, const Item& b) { return key(a) < key(b); });
   }
 
   void advise(FunctionId id, llvm::ArrayRef<FunctionId> callees, Context& context) {

@@ -69,8 +69,8 @@ private:
   ValueId findEqual(InstId id) {
     const Inst& inst = function.insts[id];
     const TypeId type = function.typeOf(inst.results[0]);
-    size_t hash = type.index + (static_cast<size_t>(inst.op) << 24) + (static_cast<size_t>(inst.intrinsic) << 32);
-    const auto mix = [&](size_t part) { hash = (hash ^ (hash >> 29) ^ part) * 0x9E3779B97F4A7C15; };
+    uint64_t hash = type.index + (static_cast<uint64_t>(inst.op) << 24) + (static_cast<uint64_t>(inst.intrinsic) << 32);
+    const auto mix = [&](uint64_t part) { hash = (hash ^ (hash >> 29) ^ part) * 0x9E3779B97F4A7C15; };
     mix(inst.callee.index);
     for (const ValueId operand : inst.operands)
       mix(operand.index);
@@ -244,8 +244,8 @@ private:
   llvm::DenseMap<InstId, Jumps> exits;
   llvm::DenseMap<InstId, Jumps> nexts;
   /// The pure instructions that are visible here, by hash, and the hashes in the order of their entry.
-  llvm::DenseMap<size_t, InstId> available;
-  std::vector<size_t> keys;
+  llvm::DenseMap<uint64_t, InstId> available;
+  std::vector<uint64_t> keys;
   bool changedControl = false;
 };
 

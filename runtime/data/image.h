@@ -30,7 +30,8 @@ struct Output {
 };
 
 struct Image {
-  static constexpr uint64_t mostBytes = uint64_t(4) << 30;
+  /// WebAssembly has 4 GiB in all, and a device may copy the image.
+  static constexpr uint64_t mostBytes = uint64_t(sizeof(void*) == 8 ? 4 : 1) << 30;
   static constexpr uint64_t alignment = 256;
 
   /// Starts with the launch block.

@@ -101,9 +101,8 @@ public:
       if (llvm::Error error = subject.project->prepare(request, subject.configuration)) {
         reply.failure = llvm::toString(std::move(error));
       } else {
-        process::WorkerProcess::start(*uv_default_loop(), request,
-                                      {.done = [&](worker::Reply given) { reply = std::move(given); }});
-        uv_run(uv_default_loop(), UV_RUN_DEFAULT);
+        process::WorkerProcess::start(request, {.done = [&](worker::Reply given) { reply = std::move(given); }});
+        system::runLoop();
       }
       llvm::erase_if(reply.diagnostics, [](const Diagnostic& each) {
         return each.code != worker::overBudgetCode && each.code != worker::budgetUncheckedCode;

@@ -140,10 +140,10 @@ llvm::Expected<worker::Request> requestFor(const json& given, SourceArguments so
 
 class Relay {
 public:
-  Relay(uv_loop_t& loop, const SourceArguments& source)
-      : source(source), connection(loop, {[this](json message) { receive(std::move(message)); }, [this] { end(); }}) {
+  explicit Relay(const SourceArguments& source)
+      : source(source), connection({[this](json message) { receive(std::move(message)); }, [this] { end(); }}) {
     worker = &process::WorkerProcess::start(
-        loop, {.command = worker::Command::Debug},
+        {.command = worker::Command::Debug},
         {.done = [this](const worker::Reply& reply) { workerEnded(reply); },
          .debugMessage = [this](llvm::StringRef line) { send(json::parse(line.begin(), line.end())["debug"]); }});
   }
@@ -224,8 +224,8 @@ private:
 } // namespace
 
 int serveDebugAdapter(const SourceArguments& source) {
-  Relay relay(*uv_default_loop(), source);
-  uv_run(uv_default_loop(), UV_RUN_DEFAULT);
+  Relay relay(source);
+  system::runLoop();
   return Success;
 }
 

@@ -10,8 +10,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include <csignal>
-
 namespace patois::cli {
 namespace {
 
@@ -20,36 +18,23 @@ constexpr int signalStatus = 128;
 
 /// The worker's reply, and the signal that made it end early, or 0.
 std::pair<worker::Reply, int> serve(const worker::Request& request) {
-  struct Running {
-    process::WorkerProcess* process = nullptr;
-    int signal = 0;
-  } running;
   worker::Reply reply;
-  std::array<uv_signal_t, 2> watchers{};
   const bool drawsProgress = worker::isJobFile(request.file) && llvm::errs().is_displayed();
+  const auto draw = drawsProgress ? std::function<void(const worker::Progress&)>(JobProgress()) : nullptr;
+  process::WorkerProcess* running = nullptr;
   const auto done = [&](worker::Reply given) {
     reply = std::move(given);
-    for (uv_signal_t& watcher : watchers)
-      uv_close(reinterpret_cast<uv_handle_t*>(&watcher), nullptr);
+    running = nullptr;
   };
-  for (const auto [watcher, signal] : llvm::zip(watchers, std::array{SIGINT, SIGTERM})) {
-    uv_signal_init(uv_default_loop(), &watcher);
-    watcher.data = &running;
-    uv_signal_start(
-        &watcher,
-        [](uv_signal_t* handle, int number) {
-          auto& own = *static_cast<Running*>(handle->data);
-          own.signal = number;
-          own.process->cancel();
-        },
-        signal);
-  }
-  const auto draw = drawsProgress ? std::function<void(const worker::Progress&)>(JobProgress()) : nullptr;
-  running.process = &process::WorkerProcess::start(*uv_default_loop(), request, {draw, done});
-  uv_run(uv_default_loop(), UV_RUN_DEFAULT);
+
+  running = &process::WorkerProcess::start(request, {draw, done});
+  const int signal = system::runLoop([&] {
+    if (running)
+      running->cancel();
+  });
   if (drawsProgress)
     llvm::errs() << "\r\033[K";
-  return {std::move(reply), running.signal};
+  return {std::move(reply), signal};
 }
 
 /// False after saying why not.

@@ -15,7 +15,7 @@
 namespace patois::cli {
 namespace {
 
-constexpr uint64_t secondsForEach = 60;
+constexpr std::chrono::seconds timeForEach(60);
 
 struct TestLine {
   std::string file;
@@ -23,8 +23,6 @@ struct TestLine {
   worker::Request request;
   /// Once it has run, or cannot.
   std::optional<worker::Reply> reply;
-  process::WorkerProcess* process = nullptr;
-  uv_timer_t timer{};
 };
 
 worker::Reply failure(const llvm::Twine& reason) { return {.status = Failed, .failure = reason.str()}; }
@@ -54,7 +52,7 @@ public:
   int run() {
     for (unsigned i = 0; i < llvm::hardware_concurrency().compute_thread_count(); ++i)
       startNext();
-    uv_run(uv_default_loop(), UV_RUN_DEFAULT);
+    system::runLoop();
     printFinished();
     if (printsJson)
       llvm::outs() << llvm::json::Value(llvm::json::Object{{"tests", std::move(results)}}) << "\n";
@@ -82,20 +80,12 @@ private:
     if (started == lines.size())
       return;
     TestLine& line = lines[started++];
-    uv_timer_init(uv_default_loop(), &line.timer);
-    line.timer.data = &line;
-    uv_timer_start(
-        &line.timer, [](uv_timer_t* timer) { static_cast<TestLine*>(timer->data)->process->cancel(); },
-        1000 * secondsForEach, 0);
     const auto done = [this, &line](worker::Reply reply) {
-      uv_close(reinterpret_cast<uv_handle_t*>(&line.timer), nullptr);
-      if (reply.failure == process::cancelledFailure)
-        reply = failure("it did not end in " + std::to_string(secondsForEach) + " seconds");
       line.reply = std::move(reply);
       printFinished();
       startNext();
     };
-    line.process = &process::WorkerProcess::start(*uv_default_loop(), line.request, {.done = done});
+    process::WorkerProcess::start(line.request, {.done = done}, timeForEach);
   }
 
   /// In the order of the files, whichever ends first.

@@ -171,7 +171,8 @@ void Session::publishSettingsProblems() {
 }
 
 void Session::indexInBackground() {
-  constexpr auto reportInterval = 200ms;
+  // Without threads no message can arrive meanwhile, so each call does one short slice.
+  constexpr auto reportInterval = system::hasThreads ? 200ms : 40ms;
   size_t left = 0;
   do {
     const auto deadline = Clock::now() + reportInterval;
@@ -182,8 +183,8 @@ void Session::indexInBackground() {
       progress(indexProgress, {{"kind", "report"}, {"message", std::to_string(left) + " files left"}});
     else
       progress(std::exchange(indexProgress, nullptr), {{"kind", "end"}});
-  } while (left > 0 && !mailbox.hasWaiting());
-  needsIndex = left > 0;
+  } while (left > 0 && system::hasThreads && !mailbox.hasWaiting());
+  needsIndex = isIndexing = left > 0;
 }
 
 } // namespace patois::lsp

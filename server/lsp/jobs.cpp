@@ -90,7 +90,7 @@ std::string failureOf(const worker::Reply& reply) {
 
 void Session::runWorker(const std::string& key, const worker::Request& request, const std::shared_ptr<Progress>& run,
                         std::function<void(const worker::Reply&)> then) {
-  connection.post([=, this, then = std::move(then)](uv_loop_t& loop) {
+  connection.post([=, this, then = std::move(then)] {
     const auto entry = workers.emplace(key, nullptr);
     const auto report = [this, run](const worker::Progress& step) {
       if (run)
@@ -100,13 +100,13 @@ void Session::runWorker(const std::string& key, const worker::Request& request, 
       workers.erase(entry);
       mailbox.push([then, reply = std::move(reply)] { then(reply); });
     };
-    entry->second = &process::WorkerProcess::start(loop, request, {report, done});
+    entry->second = &process::WorkerProcess::start(request, {report, done});
   });
 }
 
 /// An empty key cancels all.
 void Session::cancelWorker(const std::string& key) {
-  connection.post([this, key](uv_loop_t&) {
+  connection.post([this, key] {
     for (const auto& [name, worker] : workers)
       if (key.empty() || name == key)
         worker->cancel();

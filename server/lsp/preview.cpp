@@ -41,7 +41,7 @@ std::shared_ptr<Session::LivePreview> Session::startPreviewWorker() {
 
   const auto drawn = [=, this](llvm::StringRef line) {
     mailbox.push([=, this, frame = json::parse(line).at("debug")] {
-      connection.post([this, key = live->waiting.front().dump()](uv_loop_t&) { workers.erase(key); });
+      connection.post([this, key = live->waiting.front().dump()] { workers.erase(key); });
       connection.reply(live->waiting.front(), frame);
       live->waiting.pop_front();
       startSpare();
@@ -58,9 +58,8 @@ std::shared_ptr<Session::LivePreview> Session::startPreviewWorker() {
     });
   };
 
-  connection.post([=, this](uv_loop_t& loop) {
-    live->process =
-        &process::WorkerProcess::start(loop, {.command = worker::Command::Preview}, {nullptr, ended, drawn});
+  connection.post([=, this] {
+    live->process = &process::WorkerProcess::start({.command = worker::Command::Preview}, {nullptr, ended, drawn});
     workers.emplace(workerKey, live->process);
   });
   return live;
@@ -84,7 +83,7 @@ void Session::startPreview(const json& params, std::string key) {
   preview->key = std::move(key);
   isPreviewOutdated = false;
 
-  connection.post([last, live = preview, line = worker::encode(request) + "\n"](uv_loop_t&) {
+  connection.post([last, live = preview, line = worker::encode(request) + "\n"] {
     if (last && last->process)
       last->process->cancel();
     if (live->process)
@@ -107,7 +106,7 @@ void Session::drawPreview(const json& id, const json& params) {
     startPreview(params, std::move(key));
 
   preview->waiting.push_back(id);
-  connection.post([this, live = preview, key = id.dump(), line = json{{"debug", frame}}.dump() + "\n"](uv_loop_t&) {
+  connection.post([this, live = preview, key = id.dump(), line = json{{"debug", frame}}.dump() + "\n"] {
     if (!live->process)
       return;
     // So that cancelling the request ends a shader that never does.

@@ -1,4 +1,5 @@
-// The server's two threads: libuv's, which only moves messages, and the one that analyses.
+// The server's two threads: the loop's, which only moves messages, and the one that analyses. In WebAssembly they take
+// turns.
 #include "server/lsp/serve.h"
 
 #include "server/lsp/session.h"
@@ -7,9 +8,29 @@
 #include <llvm/Support/thread.h>
 
 namespace patois::lsp {
+namespace {
+
+using Delay = std::optional<std::chrono::milliseconds>;
+
+/// The next task, or background work if none comes in time.
+void work(Session& session, Mailbox& mailbox, Delay patience) {
+  const Mailbox::Task task = mailbox.pop(patience);
+  session.survive([&] { task ? task() : session.idle(); }, mailbox.current());
+}
+
+[[maybe_unused]] Delay takeTurn(Session& session, Mailbox& mailbox, bool isDue) {
+  constexpr std::chrono::milliseconds now(0);
+  if (mailbox.hasWaiting() || (isDue && session.idleDelay()))
+    work(session, mailbox, now);
+  if (const std::optional<int> status = session.exitStatus())
+    std::_Exit(*status);
+
+  return mailbox.hasWaiting() ? now : session.idleDelay();
+}
+
+} // namespace
 
 int serve(CompilerFlags flags) {
-  uv_loop_t& loop = *uv_default_loop();
   Mailbox mailbox;
   std::optional<Session> session;
   const auto receive = [&](json message) {
@@ -24,25 +45,23 @@ int serve(CompilerFlags flags) {
     mailbox.push([&session, message = std::move(message)] { session->handle(message); }, std::move(label));
   };
   // With the client gone nobody is left to end this process, so it does not wait for a long analysis.
-  constexpr uint64_t graceMilliseconds = 10'000;
-  uv_timer_t deadline{};
-  uv_timer_init(&loop, &deadline);
-  uv_unref(reinterpret_cast<uv_handle_t*>(&deadline));
+  constexpr std::chrono::seconds grace(10);
   const auto ended = [&] {
     mailbox.push([&] { session->end(); });
-    uv_timer_start(&deadline, [](uv_timer_t*) { std::_Exit(1); }, graceMilliseconds, 0);
+    system::giveUpAfter(grace);
   };
-  rpc::Connection connection(loop, {receive, ended});
+  rpc::Connection connection({receive, ended});
   session.emplace(connection, mailbox, std::move(flags));
 
+  if constexpr (!system::hasThreads)
+    system::takeTurns([&](bool isDue) { return takeTurn(*session, mailbox, isDue); });
+
   llvm::thread analysis(system::analysisStackSize, [&] {
-    while (!session->exitStatus()) {
-      const Mailbox::Task task = mailbox.pop(session->idleDelay());
-      session->survive([&] { task ? task() : session->idle(); }, mailbox.current());
-    }
+    while (!session->exitStatus())
+      work(*session, mailbox, session->idleDelay());
     connection.close();
   });
-  uv_run(&loop, UV_RUN_DEFAULT);
+  system::runLoop();
   analysis.join();
   return session->exitStatus().value_or(1);
 }

@@ -253,6 +253,8 @@ std::optional<std::chrono::milliseconds> Session::idleDelay() const {
   // Just long enough for the request that follows a keystroke to come first.
   if (llvm::any_of(open, [](const Document& document) { return document.needsDiagnostics; }))
     return 2ms;
+  if (!system::hasThreads && needsIndex && isIndexing)
+    return 2ms;
   if (needsIndex || needsDiskCheck || nextToCompile() ||
       llvm::any_of(open, [](const Document& document) { return document.wantsReport && document.needsReport; }))
     return 300ms;

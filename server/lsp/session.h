@@ -248,6 +248,8 @@ private:
   Clock::time_point lastDiskCheck = Clock::now();
   bool needsDiskCheck = false;
   bool needsIndex = false;
+  /// The last slice of indexing left some to do.
+  bool isIndexing = false;
   bool isCompiling = false;
   bool isPreviewOutdated = false;
   Pending pending;

@@ -1,9 +1,8 @@
-// One run of `patois-worker`, on a libuv loop.
+// One run of `patois-worker`: its progress and its reply.
 #pragma once
 
+#include "server/system/loop.h"
 #include "server/worker/protocol.h"
-
-#include <uv.h>
 
 #include <functional>
 
@@ -21,31 +20,24 @@ public:
     std::function<void(llvm::StringRef)> debugMessage;
   };
 
-  /// The object lives until it has called `done`.
-  static WorkerProcess& start(uv_loop_t& loop, const worker::Request& request, Callbacks callbacks);
+  /// The object lives until it has called `done`. A `limit` of zero is none.
+  static WorkerProcess& start(const worker::Request& request, Callbacks callbacks, std::chrono::seconds limit = {});
   /// A further line, with its end.
-  void send(std::string line);
+  void send(std::string line) { running->send(std::move(line)); }
   void cancel();
 
 private:
   explicit WorkerProcess(Callbacks callbacks) : callbacks(std::move(callbacks)) {}
-  void spawn(uv_loop_t& loop);
   void receive(llvm::StringRef bytes);
-  void close(void* handle);
-  void finish();
+  /// For a worker that gave none.
+  worker::Reply replyFor(const system::Exit& exit, std::chrono::seconds limit) const;
 
   Callbacks callbacks;
-  uv_process_t child{};
-  uv_pipe_t input{};
-  uv_pipe_t output{};
-  std::array<char, 65536> buffer{};
+  system::Worker* running = nullptr;
   std::string partialLine;
   std::string phase = "starting";
   std::string failure;
   std::optional<worker::Reply> reply;
-  int openHandles = 3;
-  bool running = false;
-  bool wasKilled = false;
 };
 
 } // namespace patois::process

@@ -1,7 +1,15 @@
-# What both executables need from the operating system.
+# What both executables need from the operating system, or from the host of their WebAssembly.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+if(EMSCRIPTEN)
+  patois_library(patois_system FOLDERS web)
+  target_sources(patois_system PRIVATE ${sources})
+  return()
+endif()
+
 find_library(UV_LIBRARY NAMES uv_a uv REQUIRED)
 find_path(UV_HEADERS uv.h REQUIRED)
-patois_library(patois_system FOLDERS . LINKS ${UV_LIBRARY} ${CMAKE_DL_LIBS})
+patois_library(patois_system FOLDERS native LINKS ${UV_LIBRARY} ${CMAKE_DL_LIBS})
+target_sources(patois_system PRIVATE ${sources})
 target_include_directories(patois_system SYSTEM PUBLIC ${UV_HEADERS})
 
 if(WIN32)

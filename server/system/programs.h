@@ -13,9 +13,9 @@ namespace patois::system {
 std::optional<std::string> findProgram(llvm::StringRef name);
 
 struct Exit {
-  enum Kind : uint8_t { Returned, Crashed, Killed };
+  enum Kind : uint8_t { Returned, Crashed, Killed, TimedOut, NeverStarted };
   Kind kind = Returned;
-  /// Such as "status 1", "signal 11" or "exception 0xC0000005".
+  /// Such as "status 1", "signal 11" or "exception 0xC0000005", or why it never started.
   std::string cause;
 };
 

@@ -1,5 +1,7 @@
 #include "server/worker/budgets.h"
 
+#include "analysis/base/stable_sort.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/GlobPattern.h>
@@ -37,7 +39,7 @@ void enforceBudgets(const Request& request, const report::CheckpointReport& repo
                               fillMessage(overBudget.format, {context.function, std::to_string(context.peakBytes),
                                                               std::to_string(*budget), request.compiler})};
     std::vector<report::Item> items = context.items;
-    llvm::sort(items, [](const report::Item& a, const report::Item& b) {
+    stableSort(items, [](const report::Item& a, const report::Item& b) {
       return std::tuple(a.bytes * a.count, b.name) > std::tuple(b.bytes * b.count, a.name);
     });
     for (const report::Item& item : llvm::ArrayRef(items).take_front(largestItemsShown))

@@ -35,9 +35,9 @@ Json numberOf(Scalar scalar, double value) {
   if (!std::isfinite(value))
     return data::jsonOf(value);
   std::array<char, 32> digits{};
-  const char* end = std::to_chars(digits.begin(), digits.end(), static_cast<float>(value)).ptr;
+  const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), static_cast<float>(value)).ptr;
   if (scalar != Scalar::Double)
-    std::from_chars(digits.begin(), end, value);
+    llvm::StringRef(digits.data(), end - digits.data()).getAsDouble(value);
   return value;
 }
 

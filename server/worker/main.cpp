@@ -1,10 +1,7 @@
 // `patois-worker`: serves one request, in a process of its own. See protocol.h.
-#include "analysis/ir/validate.h"
 #include "server/system/start.h"
-#include "server/worker/commands.h"
-#include "server/worker/debug/serve.h"
 #include "server/worker/outside_program.h"
-#include "server/worker/preview.h"
+#include "server/worker/serve.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/raw_ostream.h>
@@ -41,35 +38,6 @@ std::optional<std::string> readLine(std::string& unread) {
   return line;
 }
 
-void send(const std::string& line) {
-  llvm::outs() << line << "\n";
-  llvm::outs().flush();
-}
-
-[[noreturn]] void finish(const std::string& reply) {
-  send(reply);
-  // Taking the compilation apart would only keep the user waiting.
-  std::_Exit(0);
-}
-
-[[noreturn]] void serve(const Request& request, DebugChannel& channel) {
-  Invocation invocation(request, [](const Progress& progress) { send(encode(progress)); });
-  switch (request.command) {
-  case Command::Run: isJobFile(request.file) ? runJobFile(invocation) : run(invocation); break;
-  case Command::Draw: draw(invocation); break;
-  case Command::Preview: finish(preview(channel, invocation.progress));
-  case Command::Checkpoints: checkpoints(invocation); break;
-  case Command::Call: call(invocation); break;
-  case Command::Gradcheck: gradcheck(invocation); break;
-  case Command::Compile: compile(invocation); break;
-  case Command::Check: check(invocation); break;
-  case Command::Test: test(invocation); break;
-  case Command::Devices: listDevices(invocation); break;
-  case Command::Debug: serveDebugger(channel);
-  }
-  finish(encode(invocation.finish()));
-}
-
 } // namespace
 
 } // namespace patois::worker
@@ -80,18 +48,13 @@ int main(int argc, char**) {
     llvm::errs() << "patois-worker is started by patois; see 'patois --help'\n";
     return 2;
   }
-  if (std::getenv("PATOIS_VALIDATE_IR"))
-    patois::ir::turnOnValidation();
 
   std::string unread;
-  const std::optional<std::string> first = readLine(unread);
-  llvm::Expected<Request> request = decodeRequest(first ? *first : unread);
-  if (!request) {
-    send(encode(Reply{.status = 2, .failure = llvm::toString(request.takeError())}));
-    return 0;
-  }
+  const std::optional<std::string> request = readLine(unread);
+  DebugChannel channel(sendLine);
+  if (!request)
+    serve(unread, channel);
 
-  DebugChannel channel(send);
   llvm::thread(stackSize, [&] { serve(*request, channel); }).detach();
   // Input ends when the request is cancelled, and when `patois` dies in any way.
   while (std::optional<std::string> line = readLine(unread))

@@ -18,8 +18,9 @@ uv_pid_t running = 0;
 
 Ending runOutsideProgram(llvm::ArrayRef<llvm::StringRef> words, const std::string& log, unsigned seconds) {
   const std::optional<std::string> program = system::findProgram(words.front());
+  Ending ending{.cause = "put it on PATH, or name it as \"slangc\" in patois.json"};
   if (!program)
-    return {};
+    return ending;
 
   uv_loop_t* const loop = uv_default_loop();
   uv_fs_t request{};
@@ -32,7 +33,6 @@ Ending runOutsideProgram(llvm::ArrayRef<llvm::StringRef> words, const std::strin
     arguments.push_back(word.data());
   arguments.push_back(nullptr);
 
-  Ending ending;
   const auto exited = [](uv_process_t* child, int64_t status, int signal) {
     const system::Exit exit = system::exitOf(status, signal);
     if (auto& own = *static_cast<Ending*>(child->data); own.kind != Ending::TimedOut)

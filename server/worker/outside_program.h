@@ -12,7 +12,7 @@ struct Ending {
   enum Kind : uint8_t { NeverStarted, Exited, Crashed, TimedOut };
   Kind kind = NeverStarted;
   int64_t status = 0;
-  /// The status or the signal, in words.
+  /// The status or the signal, in words, or what would let it start.
   std::string cause;
 };
 

@@ -94,12 +94,12 @@ llvm::Expected<SlangcOutput> runSlangc(Invocation& invocation, llvm::StringRef a
   if (ending.kind == Ending::Exited && (hasSucceeded || (suffice && suffice(output.messages))))
     return output;
 
-  const std::string what =
-      ending.kind == Ending::NeverStarted ? "cannot be started; put it on PATH, or name it as \"slangc\" in patois.json"
-      : ending.kind == Ending::TimedOut   ? "did not end within " + std::to_string(request.slangcSeconds) + " seconds"
-      : ending.kind == Ending::Crashed    ? "crashed (" + ending.cause + ")"
-      : ending.status != 0                ? "failed with " + ending.cause
-                                          : "wrote no code";
+  const std::string what = ending.kind == Ending::NeverStarted ? "cannot be started; " + ending.cause
+                           : ending.kind == Ending::TimedOut
+                               ? "did not end within " + std::to_string(request.slangcSeconds) + " seconds"
+                           : ending.kind == Ending::Crashed ? "crashed (" + ending.cause + ")"
+                           : ending.status != 0             ? "failed with " + ending.cause
+                                                            : "wrote no code";
   // The copy is kept, so that the command can be run again.
   if (ending.kind != Ending::NeverStarted)
     cleanup.release();

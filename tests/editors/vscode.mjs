@@ -258,6 +258,10 @@ const steps = {
   },
 };
 
+// WebAssembly starts no other program, and a web worker no executable.
+if (code.wasmHost) delete steps["slangc's figures are beside ours until the next edit"];
+if (code.wasmHost === "worker") delete steps["a missing or crashing server says what to do"];
+
 try {
   // STEPS, a pattern, chooses among the steps that stand alone.
   const only = process.env.STEPS;

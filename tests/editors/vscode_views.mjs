@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { previewSteps } from "./vscode_preview.mjs";
+import { wasmSteps } from "./vscode_wasm.mjs";
 import { eventually } from "./workbench.mjs";
 
 const loop = (name, rounds) => `[Differentiable]
@@ -38,7 +39,7 @@ export function viewSteps(code) {
   };
 
   return standingAlone(code, {
-    ...previewSteps(code),
+    ...(code.wasmHost ? wasmSteps(code) : previewSteps(code)),
     async "view: tests run on the unsaved text, diagnostic tests and custom derivatives among them"(write) {
       write(
         "tested.slang",
@@ -162,14 +163,15 @@ wide[0] = 1311768467294899695ll; result[1] = -1.2345e-9 * gain; if (gain > 1) ov
       await code.shows(".warning", "faulty.slang:2", frame);
 
       await bind.fill("gain=.5, result=zeros:2");
-      await frame.locator("option[value=vulkan]").waitFor({ state: "attached" });
-      await frame.locator("[name=device]").selectOption("vulkan");
+      const device = code.wasmHost ? "interpreter" : "vulkan";
+      await frame.locator(`option[value=${device}]`).waitFor({ state: "attached" });
+      await frame.locator("[name=device]").selectOption(device);
       await code.click("button", "Run", frame);
-      await code.shows("p", "Ran on vulkan", frame);
+      await code.shows("p", `Ran on ${device}`, frame);
       await code.command("View: Close Editors in Other Groups");
       await code.open("wide.slang");
       await code.lens(/Run$/, 0, () => code.frameOf("results"));
-      await code.shows("p", "Ran on vulkan", await view("results"));
+      await code.shows("p", `Ran on ${device}`, await view("results"));
     },
 
     async "view: a call takes numbers as Slang has them, and a gradient check can be cancelled"(write) {

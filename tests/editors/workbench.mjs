@@ -44,9 +44,13 @@ const quietSettings = {
   "security.workspace.trust.startupPrompt": "never",
 };
 
+const inWebWorker = { "remote.extensionKind": { "patois.patois": ["web"] } };
+
 export class Workbench {
   home = fs.mkdtempSync(path.join(os.tmpdir(), "patois-code-"));
   folder = path.join(this.home, "shaders é");
+  /** For the universal extension: `node` or `worker`, the extension host in which it runs its WebAssembly. */
+  wasmHost = process.env.WASM_HOST;
 
   /** Opens a copy of the folder, which is not yet trusted. */
   async start(project, settings = {}) {
@@ -61,7 +65,7 @@ export class Workbench {
     fs.mkdirSync(path.join(this.home, "data/User"), { recursive: true });
     fs.writeFileSync(
       path.join(this.home, "data/User/settings.json"),
-      JSON.stringify({ ...quietSettings, ...settings }),
+      JSON.stringify({ ...quietSettings, ...settings, ...(this.wasmHost === "worker" ? inWebWorker : {}) }),
     );
 
     fs.writeFileSync(path.join(this.home, "data/User/keybindings.json"), '[{ "key": "f7", "command": "patois.run" }]');

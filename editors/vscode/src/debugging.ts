@@ -1,5 +1,6 @@
 // Starts `patois dap` from a lens, a result or F5, and shows values and gradients in the source.
 import * as vscode from "vscode";
+import { isStored, sourceNamed, sourceNameOf } from "./locations";
 import type { Launch, Subject } from "./protocol";
 import { requireTrust, type Server } from "./server";
 import { atCursor, nameOf, subjectFor, uriOf } from "./subjects";
@@ -28,7 +29,7 @@ function configurationOf(subject: Subject, launch: Launch): vscode.DebugConfigur
     type: debugType,
     request: "launch",
     name: launch.grad ? `Gradient of ${nameOf(subject)}` : nameOf(subject),
-    program: uriOf(subject).fsPath,
+    program: sourceNameOf(uriOf(subject)),
     stopOnEntry: !hasGoal,
     ...(configuration ? { configuration } : {}),
     ...(subject.overload ? { overload: subject.overload } : {}),
@@ -40,7 +41,7 @@ export async function debug(subject: Subject, launch: Launch | undefined): Promi
   requireTrust("dap");
   if (!launch) return;
   const uri = uriOf(subject);
-  if (uri.scheme !== "file") throw new Error("save the file before you debug it.");
+  if (!isStored(uri)) throw new Error("save the file before you debug it.");
   await vscode.debug.startDebugging(vscode.workspace.getWorkspaceFolder(uri), configurationOf(subject, launch));
 }
 
@@ -110,9 +111,8 @@ export function provideDebugging(server: Server, launchOf: LaunchOf): vscode.Dis
     vscode.debug.registerDebugAdapterDescriptorFactory(debugType, {
       createDebugAdapterDescriptor: async ({ workspaceFolder, configuration }) => {
         requireTrust("dap");
-        const settings = await server.optionsFor(vscode.Uri.file(String(configuration.program)));
-        const options = workspaceFolder ? { cwd: workspaceFolder.uri.fsPath } : {};
-        return new vscode.DebugAdapterExecutable(server.executable, ["dap", ...settings], options);
+        const settings = await server.optionsFor(sourceNamed(String(configuration.program)));
+        return server.engine.debugAdapter(["dap", ...settings], workspaceFolder?.uri);
       },
     }),
     vscode.debug.registerDebugConfigurationProvider(debugType, {

@@ -1,7 +1,8 @@
-// Connects the commands and the server's lenses to the views.
+// Connects the commands and the server's lenses to the views. `node.ts` and `browser.ts` start it.
 import * as vscode from "vscode";
 import { CheckpointView } from "./checkpoints";
 import { debug, plainFunctionLenses, provideDebugging, selectThread } from "./debugging";
+import type { ChooseEngine } from "./engine";
 import { GeneratedCode } from "./generated";
 import { LayoutView } from "./layout";
 import { showFailure, withoutLinks } from "./messages";
@@ -55,8 +56,8 @@ function adaptLens(lens: vscode.CodeLens, isSlang: boolean): vscode.CodeLens[] {
 
 let running: Server | undefined;
 
-export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const server: Server = (running = new Server(context, {
+export async function start(context: vscode.ExtensionContext, chooseEngine: ChooseEngine): Promise<void> {
+  const server: Server = (running = new Server(context, chooseEngine, {
     provideCodeLenses: async (document, cancel, next) => {
       const isSlang = server.languages.serves(document);
       const lenses = ((await next(document, cancel)) ?? []).flatMap((lens) => adaptLens(lens, isSlang));

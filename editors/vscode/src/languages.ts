@@ -1,10 +1,12 @@
 // Which documents the server is given: Slang always, and HLSL unless another extension looks after it.
 import * as vscode from "vscode";
+import { storedSchemes } from "./locations";
 
 const unrealFiles = /\.us[fh]$/i;
 const hlslFiles = /\.(hlsli?|fxh?|us[fh])$/i;
 
-export const jobFiles = { scheme: "file", pattern: "**/*.job.json" };
+export const jobFiles = (): { scheme: string; pattern: string }[] =>
+  storedSchemes().map((scheme) => ({ scheme, pattern: "**/*.job.json" }));
 
 interface Manifest {
   isBuiltin?: boolean;
@@ -32,7 +34,7 @@ export class Languages {
   }
 
   get selector(): { language: string; scheme: string }[] {
-    return this.served.flatMap((language) => ["file", "untitled"].map((scheme) => ({ language, scheme })));
+    return this.served.flatMap((language) => [...storedSchemes(), "untitled"].map((scheme) => ({ language, scheme })));
   }
 
   serves(document: vscode.TextDocument | undefined): document is vscode.TextDocument {

@@ -1,6 +1,6 @@
 // A view beside the editor, which runs one of the scripts in ../webview.
-import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
+import { isUri, uriAt } from "./locations";
 import { showFailure } from "./messages";
 import type { FromView } from "./protocol";
 
@@ -56,7 +56,7 @@ export class Panel<Message> {
   }
 
   private follow(file: string, line: number): void {
-    this.clicked = /^(file|untitled):/.test(file) ? vscode.Uri.parse(file) : vscode.Uri.file(file);
+    this.clicked = isUri(file) ? vscode.Uri.parse(file) : uriAt(file);
     showSource(this.clicked, line).catch(showFailure);
   }
 
@@ -79,7 +79,7 @@ export class Panel<Message> {
       this.open = undefined;
       this.listen({ kind: "cancel" });
     });
-    const nonce = randomUUID();
+    const nonce = crypto.randomUUID();
     const address = (file: string) => panel.webview.asWebviewUri(vscode.Uri.joinPath(folder, file)).toString();
     const policy = `default-src 'none'; style-src ${panel.webview.cspSource} 'unsafe-inline'; script-src 'nonce-${nonce}'`;
     panel.webview.html = `<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">

@@ -1,5 +1,4 @@
 // The live picture of a fragment shader, or of a kernel that writes a texture.
-import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { Latest } from "./following";
 import type { FrameInputs, ToPreview } from "./frames";
@@ -58,7 +57,7 @@ export class Preview {
     this.panel = new Panel(context, "preview", (message) => {
       this.hear(message);
     });
-    this.folder = vscode.Uri.joinPath(context.globalStorageUri, `preview-${randomUUID()}`);
+    this.folder = vscode.Uri.joinPath(context.globalStorageUri, `preview-${crypto.randomUUID()}`);
     context.subscriptions.push(
       server.onDidChange(() => void this.draw()),
       new vscode.Disposable(() => {
@@ -69,6 +68,11 @@ export class Preview {
 
   async show(given: Given): Promise<void> {
     requireTrust("patois/preview");
+    if (!this.server.engine.isNative)
+      throw new Error(
+        "the preview draws on Vulkan, which needs a native build of patois, and this one is WebAssembly.",
+      );
+
     const subject = await chosenBy(this.server, given);
     await vscode.workspace.fs.createDirectory(this.folder);
     this.subject = subject;

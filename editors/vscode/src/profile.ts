@@ -1,6 +1,7 @@
 // Shows the work of each line of a kernel at the line's end, where the hints give the bytes that it stores.
 import * as vscode from "vscode";
 import { Latest } from "./following";
+import { uriAt } from "./locations";
 import type { LineWork, Profile, RunOptions, Subject, Work } from "./protocol";
 import type { Server } from "./server";
 import { nameOf } from "./subjects";
@@ -26,7 +27,7 @@ export class ProfileHints implements vscode.InlayHintsProvider {
     private readonly server: Server,
   ) {
     context.subscriptions.push(
-      vscode.languages.registerInlayHintsProvider({ scheme: "file" }, this),
+      vscode.languages.registerInlayHintsProvider("*", this),
       // The figures are of the text that ran.
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         if (contentChanges.length > 0 && server.languages.serves(document)) this.clear();
@@ -62,7 +63,7 @@ export class ProfileHints implements vscode.InlayHintsProvider {
     const profile = this.profile;
     if (!profile) return [];
     return profile.lines
-      .filter(({ file, line }) => vscode.Uri.file(file).fsPath === document.uri.fsPath && line <= document.lineCount)
+      .filter(({ file, line }) => uriAt(file).toString() === document.uri.toString() && line <= document.lineCount)
       .map((work) => {
         const hint = new vscode.InlayHint(document.lineAt(work.line - 1).range.end, labelOf(work, profile));
         hint.paddingLeft = true;

@@ -1,9 +1,7 @@
 // Finds, starts and restarts the language server, and is the one way to ask it or the command line for anything.
-import { execFile } from "node:child_process";
-import { randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
 import * as vscode from "vscode";
-import * as lsp from "vscode-languageclient/node";
+import * as lsp from "vscode-languageclient";
+import type { ChooseEngine, Engine } from "./engine";
 import { jobFiles, Languages } from "./languages";
 import { messageOf, withoutLinks } from "./messages";
 import type { Requests, Subject } from "./protocol";
@@ -42,6 +40,7 @@ export class Server {
   version = "";
 
   readonly languages: Languages;
+  engine: Engine;
 
   /** Counts the times that an answer may have changed. */
   revision = 0;
@@ -50,22 +49,17 @@ export class Server {
   readonly onDidChange = this.changed.event;
   private readonly stateChanged = new vscode.EventEmitter<void>();
   readonly onDidChangeState = this.stateChanged.event;
-  private client: lsp.LanguageClient | undefined;
+  private client: lsp.BaseLanguageClient | undefined;
   private started: Promise<void> = Promise.resolve();
   private crashes: number[] = [];
 
   constructor(
-    private readonly context: vscode.ExtensionContext,
+    context: vscode.ExtensionContext,
+    private readonly chooseEngine: ChooseEngine,
     private readonly middleware: lsp.Middleware,
   ) {
     this.languages = new Languages(context);
-  }
-
-  get executable(): string {
-    const chosen = vscode.workspace.getConfiguration("patois").get("path", "");
-    const root = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? ".";
-    const carried = this.context.asAbsolutePath(process.platform === "win32" ? "bin/patois.exe" : "bin/patois");
-    return chosen.replace("${workspaceFolder}", () => root) || (existsSync(carried) ? carried : "patois");
+    this.engine = chooseEngine(this.log);
   }
 
   restart(): Promise<void> {
@@ -91,7 +85,7 @@ export class Server {
   ): Promise<Requests[Method][1]> {
     requireTrust("compiler" in params ? "slangc" : method);
     const client = await this.runningClient();
-    const workDoneToken = randomUUID();
+    const workDoneToken = crypto.randomUUID();
     const listener = client.onProgress(lsp.WorkDoneProgress.type, workDoneToken, (step) => {
       if (step.kind === "report") report?.(step);
     });
@@ -112,17 +106,13 @@ export class Server {
   }
 
   /** The output of a command, whatever its exit status. Rejects when there is none. */
-  command(words: [string, ...string[]]): Promise<string> {
-    const cwd = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
-    return new Promise((resolve, reject) => {
-      execFile(this.executable, words, { cwd, maxBuffer: Infinity }, (failure, output, errors) => {
-        if (output) resolve(output);
-        else reject(new Error(errors.replace(/^patois: error: /, "").trim() || failure?.message));
-      });
-    });
+  async command(words: [string, ...string[]]): Promise<string> {
+    const { stdout, stderr } = await this.engine.run(words);
+    if (!stdout) throw new Error(stderr.replace(/^patois: error: /, "").trim());
+    return stdout;
   }
 
-  private async runningClient(): Promise<lsp.LanguageClient> {
+  private async runningClient(): Promise<lsp.BaseLanguageClient> {
     await this.started;
     if (!this.client || this.state === "stopped")
       throw new Error("the server is not running. Use 'patois: Restart the Server'.");
@@ -132,23 +122,22 @@ export class Server {
   private async start(): Promise<void> {
     this.enter("starting");
     try {
+      this.engine = this.chooseEngine(this.log);
+      await this.engine.prepare();
+      this.languages.update();
       this.version = (await this.command(["--version"])).trim();
       const settings = vscode.workspace.getConfiguration();
-      const client = new lsp.LanguageClient(
-        "patois",
-        { command: this.executable, args: ["lsp"] },
-        {
-          documentSelector: [...this.languages.selector, jobFiles],
-          initializationOptions: { slang: settings.get("slang"), patois: settings.get("patois") },
-          outputChannel: this.log,
-          revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
-          middleware: this.middleware,
-          errorHandler: {
-            error: () => ({ action: lsp.ErrorAction.Continue, handled: true }),
-            closed: () => ({ action: this.afterCrash(), handled: true }),
-          },
+      const client = this.engine.client({
+        documentSelector: [...this.languages.selector, ...jobFiles()],
+        initializationOptions: { slang: settings.get("slang"), patois: settings.get("patois") },
+        outputChannel: this.log,
+        revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
+        middleware: this.middleware,
+        errorHandler: {
+          error: () => ({ action: lsp.ErrorAction.Continue, handled: true }),
+          closed: () => ({ action: this.afterCrash(), handled: true }),
         },
-      );
+      });
       this.client = client;
       client.registerFeature(ownCapabilities);
       client.onNotification("patois/didChange", () => {
@@ -160,7 +149,7 @@ export class Server {
       await client.start();
     } catch (failure) {
       void this.giveUp(
-        `Cannot start '${this.executable}' (${messageOf(failure)}). Install patois, or set patois.path to its executable.`,
+        `Cannot start '${this.engine.name}' (${messageOf(failure)}). Install patois, or set patois.path to its executable.`,
         "Open Settings",
       );
     }

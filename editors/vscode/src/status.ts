@@ -52,7 +52,9 @@ async function openSettings(existing: string | null, source: vscode.Uri): Promis
   const uri = existing ? vscode.Uri.parse(existing) : vscode.Uri.joinPath(folder, "patois.json");
   if (!existing) {
     const edit = new vscode.WorkspaceEdit();
-    const contents = Buffer.from('{\n  "version": 1,\n  "configurations": { "default": { "defines": {} } }\n}\n');
+    const contents = new TextEncoder().encode(
+      '{\n  "version": 1,\n  "configurations": { "default": { "defines": {} } }\n}\n',
+    );
     edit.createFile(uri, { contents, ignoreIfExists: true });
     await vscode.workspace.applyEdit(edit);
   }

@@ -13,7 +13,7 @@ async function taskOf(server: Server, definition: Definition, scope: vscode.Task
   const options = folder ? await server.optionsFor(vscode.Uri.joinPath(folder.uri, "patois.json")) : [];
   const words = [definition.command, ...options, ...(definition.args ?? [])];
 
-  const execution = new vscode.ProcessExecution(server.executable, words);
+  const execution = server.engine.task(words, folder?.uri);
   const task = new vscode.Task(definition, scope ?? vscode.TaskScope.Workspace, name, "patois", execution, "$patois");
   task.group = vscode.TaskGroup.Build;
   return task;

@@ -1,6 +1,7 @@
 // Gradient checks and `//TEST` lines in the Testing view.
 import * as vscode from "vscode";
 import { onceSettled } from "./following";
+import { isStored, uriAt } from "./locations";
 import { messageOf, withoutIcons } from "./messages";
 import { describeProblem } from "./places";
 import type { Subject, TestResult } from "./protocol";
@@ -36,7 +37,7 @@ export class Tests {
       });
     const updateVisible = () => {
       for (const { document } of vscode.window.visibleTextEditors)
-        if (server.languages.serves(document) && document.uri.scheme === "file") update(document.uri);
+        if (server.languages.serves(document) && isStored(document.uri)) update(document.uri);
     };
     context.subscriptions.push(
       this.controller,
@@ -156,8 +157,7 @@ export class Tests {
     if (!check) throw new Error(`${item.label} has no derivative.`);
     const message = describeVerdict(check);
     const fault =
-      check.fault &&
-      new vscode.Location(vscode.Uri.file(check.fault.file), new vscode.Position(check.fault.line - 1, 0));
+      check.fault && new vscode.Location(uriAt(check.fault.file), new vscode.Position(check.fault.line - 1, 0));
     this.record(run, item, check.status, [message, ...describeGaps(check)].join("\n"), fault);
     return `${check.function}: ${message.split("\n")[0] ?? ""}`;
   }

@@ -35,7 +35,8 @@ Adapter::Json Adapter::exceptionFilters() {
 Adapter::Json Adapter::setExceptionBreakpoints(const Json& arguments) {
   std::set<uint32_t> checks;
   for (const Json& name : arguments.at("filters")) {
-    const auto* filter = llvm::find_if(filters, [&](const Filter& each) { return name == each.name; });
+    // NOLINTNEXTLINE(readability-qualified-auto): only some libraries make the iterator a pointer.
+    const auto filter = llvm::find_if(filters, [&](const Filter& each) { return name == each.name; });
     if (filter == filters.end())
       throw Refusal{"there is no exception filter " + name.dump()};
     checks.insert(codeOf(filter->check));

@@ -15,7 +15,11 @@ namespace patois::worker {
 /// Carries the lines of `protocol.h` between the thread that reads them and the one that debugs.
 class DebugChannel {
 public:
-  explicit DebugChannel(std::function<void(const std::string&)> send) : send(std::move(send)) {}
+  /// Where no other thread can push lines, this gives them as `pop` does.
+  using Fetch = std::optional<std::string> (*)(bool waits);
+
+  explicit DebugChannel(std::function<void(const std::string&)> send, Fetch fetch = nullptr)
+      : send(std::move(send)), fetch(fetch) {}
 
   void push(std::string line) {
     const std::scoped_lock lock(mutex);
@@ -26,6 +30,9 @@ public:
   }
 
   std::optional<std::string> pop(bool waits) {
+    if (fetch)
+      return fetch(waits);
+
     std::unique_lock lock(mutex);
     arrived.wait(lock, [&] { return !waits || !lines.empty(); });
     if (lines.empty())
@@ -43,15 +50,18 @@ public:
     arrived.wait_for(lock, longest, [&] { return !lines.empty(); });
   }
 
-  /// The flag then says whether a line is waiting.
+  /// The flag then says whether a line may be waiting.
   void signalTo(std::atomic<bool>& flag) {
     const std::scoped_lock lock(mutex);
     signal = &flag;
+    if (fetch)
+      flag = true;
   }
 
   const std::function<void(const std::string&)> send;
 
 private:
+  Fetch fetch;
   std::mutex mutex;
   std::condition_variable arrived;
   std::deque<std::string> lines;

@@ -1,5 +1,6 @@
 #include "compiler/targets/shader/sums/survey.h"
 
+#include "analysis/base/stable_sort.h"
 #include "analysis/ir/resources.h"
 #include "analysis/ir/walk.h"
 #include "compiler/transforms/passes.h"
@@ -47,7 +48,7 @@ public:
 
     llvm::erase_if(candidates,
                    [&](const Candidate& each) { return observesAll || llvm::is_contained(observed, each.buffer); });
-    std::ranges::sort(candidates, std::greater(), &Candidate::additions);
+    stableSort(candidates, std::greater(), &Candidate::additions);
     return std::move(candidates);
   }
 
