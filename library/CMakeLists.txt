@@ -15,7 +15,7 @@ if(WIN32)
 else()
   set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
   # It stays loaded, since its handlers of signals do.
-  target_link_options(libpatois PRIVATE LINKER:--version-script=${exports} LINKER:-Bsymbolic LINKER:--no-undefined
+  target_link_options(libpatois PRIVATE LINKER:--version-script=${exports} LINKER:-Bsymbolic $<$<CONFIG:Release>:LINKER:--no-undefined>
                                         LINKER:-z,nodelete)
   set_target_properties(libpatois PROPERTIES LINK_DEPENDS ${exports})
 endif()

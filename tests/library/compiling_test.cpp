@@ -1,5 +1,7 @@
 #include "tests/library/sources.h"
 
+#include <llvm/Support/Compiler.h>
+
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -148,12 +150,17 @@ TEST(Library, AResultOutlivesItsSessionAndJsonIsOnRequest) {
   EXPECT_THAT(compileText(kernelOf("1"), {.wantsReflectionJson = true})->reflection_json, HasSubstr("threadGroupSize"));
 }
 
-TEST(Library, DeepNestingAndACrashFailOnlyTheirCompile) {
+TEST(Library, DeepNestingAndALackOfMemoryFailOnlyTheirCompile) {
   const Result deep = compileText(kernelOf(std::string(100'000, '(') + "1" + std::string(100'000, ')')));
   EXPECT_EQ(deep->status, PATOIS_ERRORS);
 
   const Session session({}, [](const std::string&) -> std::optional<std::string> { throw std::bad_alloc(); });
   EXPECT_EQ(session.shader({.file = "main.slang"}).compile()->status, PATOIS_FAILED);
+}
+
+TEST(Library, ACrashFailsOnlyItsCompile) {
+  if (LLVM_THREAD_SANITIZER_BUILD)
+    GTEST_SKIP() << "ThreadSanitizer does not see the handler's jump back";
   const Session crashing({}, [](const std::string&) -> std::optional<std::string> { std::abort(); });
   EXPECT_EQ(crashing.shader({.file = "main.slang"}).compile()->status, PATOIS_FAILED);
   EXPECT_TRUE(compileText(kernelOf("1")));
