@@ -1,5 +1,7 @@
 // Builds the playground into BUILD/site, with the WebAssembly in BUILD/lib: build_site.mjs BUILD
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -43,7 +45,12 @@ const copied = [
 ];
 for (const file of copied) fs.copyFileSync(file, path.join(site, path.basename(file)));
 
-// The licence of each package that went into a bundle.
+// The licences of what is in the WebAssembly, and of each package that went into a bundle.
+const stage = fs.mkdtempSync(path.join(os.tmpdir(), "patois-site-"));
+process.on("exit", () => fs.rmSync(stage, { recursive: true }));
+execFileSync("cmake", ["--install", built, "--prefix", stage, "--component", "programs"]);
+fs.cpSync(path.join(stage, "share/doc/patois/third-party"), path.join(site, "third-party"), { recursive: true });
+
 const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const packages = new Set(inputs.flatMap((input) => /node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(input)?.[1] ?? []));
 for (const name of packages)
