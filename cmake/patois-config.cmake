@@ -1,6 +1,6 @@
 # For projects whose shaders patois compiles: find_package(patois), then
 #   patois_add_shaders(NAME SOURCES file... [TARGET spirv] [OUTPUT_DIRECTORY folder] [REFLECTION] [OPTIONS option...])
-find_program(PATOIS_EXECUTABLE patois HINTS ${CMAKE_CURRENT_LIST_DIR}/../../../bin REQUIRED)
+find_program(PATOIS_EXECUTABLE patois HINTS ${CMAKE_CURRENT_LIST_DIR}/../../../bin)
 # For rules that were written for `slangc`.
 find_program(PATOIS_SLANGC slangc PATHS ${CMAKE_CURRENT_LIST_DIR}/../../../libexec/patois NO_DEFAULT_PATH)
 
@@ -22,6 +22,10 @@ function(patois_add_shaders name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "REFLECTION" "TARGET;OUTPUT_DIRECTORY" "SOURCES;OPTIONS")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
     message(FATAL_ERROR "patois_add_shaders takes a name, SOURCES, TARGET, OUTPUT_DIRECTORY, REFLECTION and OPTIONS")
+  endif()
+  # A package for another system has none that runs here.
+  if(NOT PATOIS_EXECUTABLE)
+    message(FATAL_ERROR "patois_add_shaders needs a patois for this machine: put one on PATH, or set PATOIS_EXECUTABLE")
   endif()
   if(NOT arg_TARGET)
     set(arg_TARGET spirv)
