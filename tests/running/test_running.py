@@ -97,6 +97,11 @@ class Faults(KernelTest):
         done = self.run_kernel(kernel("f();", 'void f() { __intrinsic_asm "f()"; }'), status=1)
         self.assertRegex(done.stderr, r"k.slang:3:.*inline code 'f..' is not supported on this device")
 
+    def test_derivatives_across_threads_are_refused(self):
+        for name in "ddx", "ddy", "ddx_fine", "ddy_fine", "ddx_coarse", "ddy_coarse", "fwidth":
+            done = self.run_kernel(kernel(f"o[0] = int({name}(float(o[1])));"), status=1)
+            self.assertRegex(done.stderr, r"k.slang:\d+:.*E92001.*across threads", name)
+
     def test_endless_specialisation(self):
         declarations = "struct Box<T> { T t; } int f<T>(T t) { Box<T> box = { t }; return f(box); }"
         self.assertIn("never ends", self.run_kernel(kernel("o[0] = f(1);", declarations), status=1).stderr)

@@ -135,6 +135,10 @@ Item FunctionFlattener::intrinsic(const ir::Inst& inst) {
   }
   if (ir::familyOf(inst.intrinsic) == ir::Family::Atomic && inst.intrinsic != Intrinsic::AtomicLoad)
     return {atomic(inst)};
+  if (ir::familyOf(inst.intrinsic) == ir::Family::Quad) {
+    parent.unsupported(place, "a derivative across threads, such as 'ddx',");
+    return {storage.zero(type)};
+  }
   if (ir::infoOf(inst.intrinsic).effect == ir::Effect::Elementwise)
     return {elementwise(inst)};
   parent.unsupported(place, "the operation '" + ir::infoOf(inst.intrinsic).name + "'");
