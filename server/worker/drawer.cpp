@@ -4,7 +4,7 @@
 #include "runtime/data/arrays.h"
 #include "runtime/data/reports.h"
 #include "server/worker/commands.h"
-#include "server/worker/ray_partner.h"
+#include "server/worker/partner_source.h"
 #include "server/worker/slangc.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -34,7 +34,8 @@ bool Drawer::chooseStages(bool isAlone) {
     llvm::erase_if(shaders, isKernel);
   }
 
-  const bool hasMesh = llvm::any_of(shaders, [](const ShaderRequest& shader) { return shader.stage == Stage::Mesh; });
+  const bool hasMesh = llvm::any_of(
+      shaders, [](const ShaderRequest& shader) { return (Stage::Amplification | Stage::Mesh).has(shader.stage); });
   const bool takesVertices = hasTargets() && !hasMesh;
   if (!hasMesh && request.groups != Request().groups)
     return refuse(createStringError("--groups is for mesh shaders"));
@@ -43,18 +44,18 @@ bool Drawer::chooseStages(bool isAlone) {
   return true;
 }
 
-bool Drawer::addRayPartner() {
+bool Drawer::addPartners() {
   sema::Program& program = invocation.loaded()->program;
-  const std::string partner = rayPartnerFor(program, shaders);
-  hasRayPartner = !partner.empty();
-  if (!hasRayPartner)
+  const PartnerSource partners = partnersFor(program, shaders, request.groups, request.drawing.width);
+  hasPayloads = partners.hasPayloads;
+  if (partners.entryPoints.empty())
     return true;
 
   language.entryPoints.clear();
   for (const ShaderRequest& shader : shaders)
     language.entryPoints.push_back({program.print(shader.function), shader.stage});
-  language.entryPoints.push_back({rayPartnerName, Stage::RayGeneration});
-  invocation.files.setBuffer(request.file, (*invocation.files.read(request.file))->text().str() + partner);
+  llvm::append_range(language.entryPoints, partners.entryPoints);
+  invocation.files.setBuffer(request.file, (*invocation.files.read(request.file))->text().str() + partners.text);
   return chooseStages(false);
 }
 
@@ -94,7 +95,7 @@ ir::Module* Drawer::specialize() {
 }
 
 bool Drawer::compile(bool isAlone) {
-  if (!readInputs() || !chooseStages(isAlone) || !addRayPartner())
+  if (!readInputs() || !chooseStages(isAlone) || !addPartners())
     return false;
   ir::Module* module = specialize();
   kernel = module && openDevice() ? load(*module) : nullptr;
@@ -131,7 +132,7 @@ bool Drawer::bindAll(data::Binder& binder) {
     return false;
   fill(binder);
 
-  if (hasRayPartner && !bindBlank(binder, payloadsName))
+  if (hasPayloads && !bindBlank(binder, payloadsName))
     return false;
 
   std::vector<uint64_t> pictures;

@@ -21,7 +21,7 @@ protected:
 
 private:
   bool chooseStages(bool isAlone);
-  bool addRayPartner();
+  bool addPartners();
   bool openDevice();
   ir::Module* specialize();
   bool bindBlank(data::Binder& binder, const std::string& path, double value = 0);
@@ -29,7 +29,7 @@ private:
   bool chooseSaved(const data::Image& image);
   Place placeOfEntry() override;
 
-  bool hasRayPartner = false;
+  bool hasPayloads = false;
 
   /// A kernel or rays draw on the writable textures that nothing binds.
   bool hasTargets() const { return stages::Drawing.has(shaders[0].stage); }

@@ -143,6 +143,62 @@ Corner domain(const OutputPatch<Corner, 2> ends, Factors factors, float2 at : SV
     same(drawn["target0"][..., 0], (Y < 0.5) * np.interp((X + 1) / 2, knots, 3 * knots**2))
 
 
+@pytest.mark.parametrize("constants", ["", "Factors factors,", "float edges[4] : SV_TessFactor, float gain : GAIN,"])
+def test_a_domain_shader_alone_is_cut_in_four(patois, constants):
+    source = f"""{CORNER}
+struct Factors {{ float edges[4] : SV_TessFactor; float inside[2] : SV_InsideTessFactor; float gain : GAIN; }}
+[shader("domain")] [domain("quad")]
+Corner domain(const OutputPatch<Corner, 2> ends, {constants} float2 at : SV_DomainLocation) {{
+    return {{ ends[1].color * at.x * at.x, float4(lerp(ends[0].position.xy, ends[1].position.xy, at), 0, 1) }};
+}}"""
+    drawn = draw(patois, source, position=[[-1, -1, 0, 1], [1, 0.5, 0, 1]], color=[[0] * 4, [3] * 4])
+    knots = np.linspace(0, 1, 5)
+    same(drawn["target1"][..., 0], (Y < 0.5) * np.interp((X + 1) / 2, knots, 3 * knots**2))
+
+
+def test_a_hull_shader_alone_shows_its_control_points(patois):
+    source = """struct Point { float level : LEVEL; }
+struct Factors { float edges[4] : SV_TessFactor; float inside[2] : SV_InsideTessFactor; }
+Factors measure() { return { { 4, 4, 4, 4 }, { 4, 4 } }; }
+[shader("hull")] [domain("quad")] [partitioning("integer")] [outputtopology("triangle_cw")]
+[outputcontrolpoints(2)] [patchconstantfunc("measure")]
+Point hull(InputPatch<Point, 2> given, uint i : SV_OutputControlPointID) { return { 2 * given[1 - i].level }; }"""
+    drawn = draw(patois, source, level=[1, 5], position=[0, 0, 0, 1])
+    same(drawn["target1"][..., 0], np.interp((X + 1) / 2, np.linspace(0, 1, 5), [10, 10, 2, 2, 2]))
+
+
+def test_an_amplification_shader_alone_shows_what_it_launches(patois):
+    source = """struct Payload { float level; }
+groupshared Payload shared;
+void go() { DispatchMesh(3, 2, 1, shared); }
+[shader("amplification")] [numthreads(1, 1, 1)] void launch() { shared.level = 7; go(); }"""
+    same(draw(patois, source, size="4x3")["payloads"][..., 0], np.array([[7, 7, 7, 0]] * 2 + [[0] * 4]))
+
+
+def test_a_mesh_shader_alone_takes_the_payload_that_is_bound(patois):
+    source = (
+        CORNER
+        + """struct Payload { float gain; }
+[shader("mesh")] [numthreads(3, 1, 1)] [outputtopology("triangle")]
+void make(uint i : SV_GroupIndex, uint group : SV_GroupID, in payload Payload given,
+          out vertices Corner made[3], out indices uint3 faces[1]) {
+    float2 corners[3] = { float2(-0.9, -0.8), float2(0.83, -0.41), float2(-0.22, 0.93) };
+    SetMeshOutputCounts(3, 1);
+    made[i] = { float4(given.gain + group), float4((1.0 - 2 * group) * corners[i], 0.5 * group, 1) };
+    faces[0] = uint3(0, 1, 2);
+}"""
+    )
+    first, second = weights(TRIANGLE)[1], weights(-np.array(TRIANGLE))[1]
+    drawn = draw(patois, source, "--groups=2,1,1", launch={"gain": 4})
+    same(drawn["target1"][..., :1], np.where(first, 4, 5 * second))
+
+
+def test_an_intersection_shader_alone_gives_distances(patois):
+    source = """struct Hit { float u; }
+[shader("intersection")] void slope() { ReportHit(10 + ObjectRayOrigin().x, 0, Hit(0)); }"""
+    same(draw(patois, source, scene=[[-1, -1, 0], [1, 1, 4], [0, 0, 2]])["payloads"][..., 0], 10 + X)
+
+
 def test_an_amplification_shader_launches_meshes(patois):
     source = (
         CORNER
@@ -300,7 +356,7 @@ def test_the_code_of_another_compiler_is_drawn(patois):
             "nothing",
         ),
         (PAINT + PAINT.replace("paint", "other"), [], 2, "several fragment shaders"),
-        ('[shader("intersection")] void find() {}', [], 2, "needs a raygeneration shader"),
+        ('[shader("miss")] void sky() {}', [], 2, "needs a raygeneration shader"),
         (CORNER + GEOMETRY.replace("(3)", "(100000)"), [], 2, "100000 vertices from a geometry shader"),
         (CORNER + GEOMETRY, ["--fill=1", "--topology=lines"], 1, "cannot draw the topology 'lines'"),
         (PAINT, ["--size=0x4"], 2, "WIDTHxHEIGHT"),
