@@ -54,6 +54,10 @@ class Commands(unittest.TestCase):
         self.write(KERNEL % " ".join(f"result[{i}] = float({each});" for i, each in enumerate(literals)))
         self.assertEqual(self.same("compile", "k.slang", "-target", "spirv-asm")[0], 0)
 
+    def test_the_same_series_for_doubles(self):
+        self.write(KERNEL % "double x = result[1]; result[0] = float(exp(x) + sin(x) + log(x));")
+        self.assertEqual(self.same("compile", "k.slang", "-target", "spirv-asm")[0], 0)
+
     def test_test_files_pass_on_the_interpreter(self):
         status, output, _ = self.start("test", ROOT / "tests/cases/run", "--format", "json")
         self.assertEqual(status, 0, output)

@@ -48,7 +48,14 @@ Real polynomial(Real x, int terms, llvm::function_ref<double(int)> coefficient) 
   return sum;
 }
 
-double inverseFactorial(int n) { return 1 / std::tgamma(n + 1); }
+/// Not by `tgamma`, whose last bit depends on the C library.
+double inverseFactorial(int n) {
+  double factorial = 1;
+  for (int factor = 2; factor <= n; ++factor)
+    factorial *= factor;
+  return 1 / factorial;
+}
+
 /// For small `x`: atanh, or with a negated `square` atan.
 Real oddSeries(Real x, Real square) {
   return x * polynomial(square, 12, [](int i) { return 1.0 / (2 * i + 1); });
