@@ -141,7 +141,10 @@ export class Workbench {
 
   /** Types into the palette until it offers the text. A view that takes the focus meanwhile closes the palette. */
   async choose(typed, text) {
+    let tries = 0;
     await eventually(async () => {
+      // A palette that stays open keeps the commands that there were when it opened.
+      if (tries++ > 0) await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("F1");
       // Not by keys, which would go into the source if an editor took the focus meanwhile.
       const input = this.page.locator(".quick-input-box input");
