@@ -21,7 +21,6 @@ export const wasmSteps = (code) => ({
     await code.command("patois: Run on a Device");
     await code.pick("Vulkan needs a native build");
     await code.shows(".failure", "Vulkan needs a native build", await eventually(() => code.frameOf("results")));
-    await code.click(".view-line", "numthreads");
   },
 
   async "wasm: a header and a picture are read, a job saves, and the library opens"(write) {
