@@ -66,7 +66,7 @@ class Jobs(ServerTest):
     def test_generated_code_is_of_the_unsaved_text(self):
         self.start(KERNEL)
         self.write_kernel("result[0] = asfloat(asuint(start) ^ 424242);")
-        self.assertIn("424242", self.client.reply_to(self.job("compile", target="cuda"))["result"]["code"])
+        self.assertIn("424242", self.client.reply_to(self.job("compile", target="ir"))["result"]["code"])
 
     def test_generated_code_of_a_derivative_needs_no_kernel(self):
         self.start("""
