@@ -4,7 +4,8 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { eventually, Workbench } from "../editors/workbench.mjs";
+import { eventually } from "../editors/chromium.mjs";
+import { Workbench } from "../editors/workbench.mjs";
 
 const rounds = 15;
 const examples = fileURLToPath(new URL("../../examples", import.meta.url));

@@ -1,6 +1,7 @@
 // Takes the manual's pictures. From this folder: SCREENSHOTS=FOLDER PATOIS=EXECUTABLE node pictures.mjs
 import fs from "node:fs";
-import { eventually, Workbench } from "./workbench.mjs";
+import { eventually } from "./chromium.mjs";
+import { Workbench } from "./workbench.mjs";
 
 const code = new Workbench();
 try {

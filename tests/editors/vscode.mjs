@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { viewSteps } from "./vscode_views.mjs";
-import { eventually, Workbench } from "./workbench.mjs";
+import { eventually } from "./chromium.mjs";
+import { Workbench } from "./workbench.mjs";
 
 const code = new Workbench();
 const press = (key) => code.page.keyboard.press(key);

@@ -1,6 +1,6 @@
 // The live preview, held against what its canvas shows.
 import assert from "node:assert/strict";
-import { eventually } from "./workbench.mjs";
+import { eventually } from "./chromium.mjs";
 
 const shader = `uniform float gain; uniform float3 color; uniform float time; uniform float3 mouse;
 [shader("fragment")] float4 paint(float2 uv : TEXCOORD) : SV_Target {

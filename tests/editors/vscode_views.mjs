@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { previewSteps } from "./vscode_preview.mjs";
 import { wasmSteps } from "./vscode_wasm.mjs";
-import { eventually } from "./workbench.mjs";
+import { eventually } from "./chromium.mjs";
 
 const loop = (name, rounds) => `[Differentiable]
 float ${name}(float x) { for (int i = 0; i < ${rounds}; i++) x = sin(x) * x; return x; }

@@ -1,6 +1,6 @@
 // Steps for the universal extension, which runs patois as WebAssembly.
 import fs from "node:fs";
-import { eventually } from "./workbench.mjs";
+import { eventually } from "./chromium.mjs";
 
 const job = {
   source: "copy.slang",

@@ -5,22 +5,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { chromium } from "playwright-core";
-
-export const patience = Number(process.env.PATIENCE ?? 120_000);
-
-/** Repeats an attempt until it neither throws nor gives something false. */
-export async function eventually(attempt) {
-  for (const deadline = Date.now() + patience; ; await pause(100)) {
-    try {
-      const result = await attempt();
-      if (result) return result;
-      throw new Error(`still false: ${attempt}`);
-    } catch (failure) {
-      if (Date.now() > deadline) throw failure;
-    }
-  }
-}
+import { eventually, launchChromium, patience, User } from "./chromium.mjs";
 
 const quietSettings = {
   "workbench.startupEditor": "none",
@@ -46,7 +31,7 @@ const quietSettings = {
 
 const inWebWorker = { "remote.extensionKind": { "patois.patois": ["web"] } };
 
-export class Workbench {
+export class Workbench extends User {
   home = fs.mkdtempSync(path.join(os.tmpdir(), "patois-code-"));
   folder = path.join(this.home, "shaders é");
   /** For the universal extension: `node` or `worker`, the extension host in which it runs its WebAssembly. */
@@ -89,11 +74,7 @@ export class Workbench {
     this.server.stdout.on("data", (bytes) => (log += bytes));
     const address = await eventually(() => /listening on (http:\S+)/.exec(log)?.[1]);
 
-    this.browser = await chromium.launch({
-      executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-      args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-      timeout: patience,
-    });
+    this.browser = await launchChromium();
     this.page = await this.browser.newPage({ viewport: { width: 1360, height: 820 }, locale: "en-US" });
     this.page.setDefaultTimeout(patience);
     await this.page.goto(`${address}?folder=${encodeURIComponent(this.folder)}`);
@@ -122,17 +103,6 @@ export class Workbench {
   configure(settings) {
     fs.mkdirSync(path.join(this.folder, ".vscode"), { recursive: true });
     fs.writeFileSync(path.join(this.folder, ".vscode/settings.json"), JSON.stringify(settings));
-  }
-
-  /** Waits until the text shows in an element of that selector. */
-  async shows(selector, text, scope = this.page) {
-    const found = scope.locator(selector, { hasText: text }).filter({ visible: true }).first();
-    await found.waitFor();
-    return found;
-  }
-
-  async click(selector, text, scope) {
-    await (await this.shows(selector, text, scope)).click();
   }
 
   pick(text) {

@@ -1,11 +1,9 @@
 // The built site on a local port, below a folder as on a static host, in headless Chromium with WebGPU on SwiftShader.
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
-import { chromium } from "playwright-core";
-import { eventually, patience } from "../editors/workbench.mjs";
+import { eventually, launchChromium, patience, User } from "../editors/chromium.mjs";
 
 const site = path.resolve(process.env.PATOIS, "../../site");
 const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
@@ -31,16 +29,7 @@ export class Browser {
     await once(this.server, "listening");
     this.address = `http://127.0.0.1:${this.server.address().port}/patois/`;
 
-    this.chromium = await chromium.launch({
-      executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-      args: [
-        "--disable-gpu",
-        "--enable-unsafe-webgpu",
-        "--use-webgpu-adapter=swiftshader",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-      ],
-      timeout: patience,
-    });
+    this.chromium = await launchChromium("--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader");
   }
 
   async stop() {
@@ -75,24 +64,14 @@ export class Browser {
   }
 }
 
-class Reader {
+class Reader extends User {
   constructor(page) {
+    super();
     this.page = page;
   }
 
   view(name) {
     return this.page.frameLocator(`iframe[title='The ${name} view']`);
-  }
-
-  /** Waits until the text shows in an element of that selector. */
-  async shows(selector, text, scope = this.page) {
-    const found = scope.locator(selector, { hasText: text }).filter({ visible: true }).first();
-    await found.waitFor();
-    return found;
-  }
-
-  async click(selector, text, scope) {
-    await (await this.shows(selector, text, scope)).click();
   }
 
   tab(name) {

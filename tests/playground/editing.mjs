@@ -1,6 +1,6 @@
 // The editor's features, each of which the server answers.
 import assert from "node:assert/strict";
-import { eventually } from "../editors/workbench.mjs";
+import { eventually } from "../editors/chromium.mjs";
 
 const source = `/// Twice as much.
 float twice(float amount) { return 2 * amount; }

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { eventually } from "../editors/workbench.mjs";
+import { eventually } from "../editors/chromium.mjs";
 
 const read = (name) => fs.readFileSync(new URL(name, import.meta.url), "utf8");
 export const exampleOf = (id) =>

@@ -1,7 +1,7 @@
 // The playground, as a reader uses it. PATOIS is the web build's command, beside its site; NATIVE is the native one.
 import assert from "node:assert/strict";
 import path from "node:path";
-import { eventually } from "../editors/workbench.mjs";
+import { eventually } from "../editors/chromium.mjs";
 import { Browser } from "./browser.mjs";
 import { editingSteps } from "./editing.mjs";
 import { exampleOf, numberSteps } from "./numbers.mjs";

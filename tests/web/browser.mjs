@@ -1,10 +1,9 @@
 // A page in headless Chromium, served from a folder with no special headers.
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
-import { chromium } from "playwright-core";
+import { launchChromium } from "../editors/chromium.mjs";
 
 const types = { ".js": "text/javascript", ".mjs": "text/javascript" };
 
@@ -20,10 +19,7 @@ export async function openPage(folder, headers = {}) {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
 
-  const browser = await chromium.launch({
-    executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-    args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-  });
+  const browser = await launchChromium();
   const page = await browser.newPage();
   await page.goto(`http://127.0.0.1:${server.address().port}/`);
 
