@@ -1,5 +1,6 @@
 #include "analysis/base/decode.h"
 
+#include "analysis/base/error_text.h"
 #include "analysis/base/module_file.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -9,19 +10,11 @@ namespace patois {
 namespace {
 
 constexpr uint64_t largestFile = uint64_t{64} << 20;
-
-/// So that the error says what the limit is.
-struct TooLarge final : std::error_category {
-  const char* name() const noexcept override { return "patois"; }
-  std::string message(int /*code*/) const override { return "it is larger than the limit of 64 MB"; }
-};
-const TooLarge tooLarge;
+const ErrorText tooLarge("it is larger than the limit of 64 MB");
 
 } // namespace
 
-std::error_code checkSourceSize(uint64_t bytes) {
-  return bytes > largestFile ? std::error_code(1, tooLarge) : std::error_code();
-}
+std::error_code checkSourceSize(uint64_t bytes) { return bytes > largestFile ? tooLarge.code() : std::error_code(); }
 
 llvm::ErrorOr<std::string> decodeSource(llvm::StringRef path, llvm::StringRef bytes) {
   if (const std::error_code error = checkSourceSize(bytes.size()))

@@ -1,5 +1,6 @@
 #include "analysis/base/replace_file.h"
 
+#include "analysis/base/error_text.h"
 #include "analysis/base/spelling.h"
 
 #include <llvm/ADT/SmallString.h>
@@ -22,16 +23,12 @@ std::error_code writeAll(llvm::raw_fd_ostream& out, llvm::StringRef contents) {
   return error;
 }
 
-struct InUse final : std::error_category {
-  const char* name() const noexcept override { return "patois"; }
-  std::string message(int /*code*/) const override { return "another program has it open; close it there"; }
-};
-const InUse inUse;
+const ErrorText inUse("another program has it open; close it there");
 
 /// Windows replaces an open file only if every program that has it open allows that. LLVM waits a moment for them.
 std::error_code moveOver(const llvm::Twine& from, const llvm::Twine& to) {
   const std::error_code error = fs::rename(from, to);
-  return isWindows && error == std::errc::permission_denied ? std::error_code(1, inUse) : error;
+  return isWindows && error == std::errc::permission_denied ? inUse.code() : error;
 }
 
 /// Not `llvm::writeToOutput`, which puts the new file in place although the disk filled while it was written.
