@@ -75,28 +75,32 @@ void addSanitizeFlag(CLI::App& command, worker::Request& request) {
                    "Interpret, and fail on a bad index, a race, a NaN in an output, a missing value or barrier");
 }
 
+/// One to three numbers. Those left out are 1.
+CLI::Option* addSizes(CLI::App& command, const char* name, std::array<uint32_t, 3>& sizes, const char* description) {
+  const auto set = [&sizes](const std::vector<uint32_t>& given) { llvm::copy(given, (sizes = {1, 1, 1}).begin()); };
+  return command.add_option_function<std::vector<uint32_t>>(name, set, description)
+      ->delimiter(',')
+      ->expected(1, 3)
+      ->allow_extra_args(false)
+      ->type_name("X[,Y,Z]");
+}
+
 /// The options of `call` and `gradcheck` that make a function's inputs.
 std::vector<CLI::Option*> addInputOptions(CLI::App& command, Arguments& arguments) {
-  const auto addSizes = [&](const char* name, std::array<uint32_t, 3>& sizes, const char* description) {
-    const auto set = [&sizes](const std::vector<uint32_t>& given) { llvm::copy(given, (sizes = {1, 1, 1}).begin()); };
-    return command.add_option_function<std::vector<uint32_t>>(name, set, description)
-        ->delimiter(',')
-        ->expected(1, 3)
-        ->allow_extra_args(false)
-        ->check(CLI::PositiveNumber)
-        ->type_name("X[,Y,Z]");
-  };
   command.add_option("--seed", arguments.request.seed, "Chooses other random values");
-  return {command
-              .add_option("--bind", arguments.bindings,
-                          "Set an input to JSON, a .npy file, zeros:SHAPE, random:SHAPE or a system value")
-              ->type_name("NAME=VALUE")
-              ->allow_extra_args(false),
-          command.add_option("--pair", arguments.pairs, "Name the buffer that holds the gradient of another")
-              ->type_name("PRIMAL=GRADIENT")
-              ->allow_extra_args(false),
-          addSizes("--threads", arguments.request.threads, "The threads that make the call together; default: 1"),
-          addSizes("--group-size", arguments.request.groupSize, "Default: all the threads, if they fit one group")};
+  return {
+      command
+          .add_option("--bind", arguments.bindings,
+                      "Set an input to JSON, a .npy file, zeros:SHAPE, random:SHAPE or a system value")
+          ->type_name("NAME=VALUE")
+          ->allow_extra_args(false),
+      command.add_option("--pair", arguments.pairs, "Name the buffer that holds the gradient of another")
+          ->type_name("PRIMAL=GRADIENT")
+          ->allow_extra_args(false),
+      addSizes(command, "--threads", arguments.request.threads, "The threads that make the call together; default: 1")
+          ->check(CLI::PositiveNumber),
+      addSizes(command, "--group-size", arguments.request.groupSize, "Default: all the threads, if they fit one group")
+          ->check(CLI::PositiveNumber)};
 }
 
 void declareCheck(CLI::App& app, Arguments& arguments) {
@@ -191,9 +195,7 @@ void declareRun(CLI::App& app, Arguments& arguments) {
                                    "Compile and run a compute kernel, or a job file of several");
   run->add_option("--device", request.device, "cpu (the default), cuda, vulkan, webgpu or interpreter");
   addCompilerOptions(*run, request);
-  run->add_option("--groups", request.groups, "Thread groups to launch; default: 1,1,1")
-      ->delimiter(',')
-      ->type_name("X,Y,Z");
+  addSizes(*run, "--groups", request.groups, "Thread groups to launch; default: 1,1,1");
   addDataOptions(*run, arguments);
   run->add_option("--dot", request.dot, "For a job file: write its task graph, for Graphviz")->type_name("FILE");
   run->add_option("--trace", request.trace, "For a job file: write a timeline, for Perfetto")->type_name("FILE");
@@ -223,9 +225,7 @@ void declareDraw(CLI::App& app, Arguments& arguments) {
   draw->add_option("--instances", drawing.instances, "Default: 1");
   draw->add_option("--topology", drawing.topology, "Default: what the stages take, or triangles")
       ->check(CLI::IsMember(std::vector<std::string>(devices::topologyNames.begin(), devices::topologyNames.end())));
-  draw->add_option("--groups", request.groups, "Of a mesh or amplification shader; default: 1,1,1")
-      ->delimiter(',')
-      ->type_name("X,Y,Z");
+  addSizes(*draw, "--groups", request.groups, "Of a mesh or amplification shader; default: 1,1,1");
   draw->add_option("--depth", drawing.depthTest, "The depth test, and that the depth is an output; default: lessEqual")
       ->check(CLI::IsMember({"never", "less", "equal", "lessEqual", "greater", "notEqual", "greaterEqual", "always"}));
   draw->add_option("--derivative", request.derivativeBy, "Draw the picture's derivative by this scalar of a uniform")
