@@ -17,8 +17,8 @@ constexpr Message<Text> implicitUniform{38040, "'{0}' has no semantic, so it is 
 constexpr Message<Text> notForSpirv{38051, "SPIR-V cannot pass a '{0}' between stages; use a vector of integers"};
 constexpr Message<Text> noPosition{38052, "no output of '{0}' is an 'SV_Position', so it cannot feed the rasterizer",
                                    Severity::Warning};
-constexpr Message<Text> noOutputs{39017, "a {0} shader cannot have 'out' or 'inout' parameters"};
-constexpr Message<Text> noInputs{39018, "a {0} shader takes no varying input; make this 'uniform' or 'inout'"};
+constexpr Message<Text> noOutputs{39017, "{0} shaders cannot have 'out' or 'inout' parameters"};
+constexpr Message<Text> noInputs{39018, "{0} shaders take no varying input; make this 'uniform' or 'inout'"};
 constexpr Message<> indexWithoutLocation{39022, "an 'index' is ignored without a 'location' beside it",
                                          Severity::Warning};
 constexpr Message<Text, Text> mixedLocations{39023,

@@ -11,7 +11,7 @@ using flow::report;
 namespace {
 
 using Text = std::string;
-constexpr Message<Text, Text, Text> unavailable{36107, "'{0}' uses what a {1} shader cannot do in '{2}'"};
+constexpr Message<Text, Text, Text> unavailable{36107, "'{0}' uses what {1} shaders cannot do in '{2}'"};
 constexpr Message<Text, Text> exceedsProfile{
     exceedsProfileCode, "'{0}' also needs {1}, which the profile and capabilities do not give", Severity::Warning};
 constexpr Message<Text, Text> exceedsStrictProfile{41013, exceedsProfile.format};
