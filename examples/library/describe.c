@@ -2,7 +2,6 @@
 //
 //   cc describe.c $(pkg-config --cflags --libs patois)
 #include <patois/patois.h>
-
 #include <stdio.h>
 
 static void print_binding(const patois_binding* binding) {
