@@ -60,6 +60,11 @@ Diagnostics Program::check(ModuleId module, const std::function<bool()>& cancell
   return checkModule(cx, module, cancelled);
 }
 
+Diagnostics Program::errorsBehind(DeclId decl) {
+  Context cx(*store);
+  return sema::errorsBehind(cx, decl);
+}
+
 Diagnostics Program::checkLibrary() {
   Context cx(*store);
   return sema::checkLibrary(cx);

@@ -100,6 +100,8 @@ public:
   /// Checks the module's declarations and bodies. Stops early, with what it has, once `cancelled` says so.
   /// The result is not `finish`ed, and includes what is wrong with the declarations it needed from imports.
   Diagnostics check(ModuleId module, const std::function<bool()>& cancelled = {});
+  /// If what has been asked of the declaration holds an error: those of it, and of the declarations that it uses.
+  Diagnostics errorsBehind(DeclId decl);
   /// Loads and checks the whole standard library, which nothing else ever needs to.
   Diagnostics checkLibrary();
   /// Checks the declarations of one file but no bodies.

@@ -60,6 +60,7 @@ GlobalId Specializer::globalFor(TermId term) {
   const Decl& decl = program[program[term].decl];
   const TermId type = program.substitute(program.typeOf(term), term);
   ir::Global global{decl.name.str(), ir::GlobalKind::Parameter, {}, decl.place};
+  checkImported(program[term].decl);
   if (decl.has(Trait::GroupShared))
     global.kind = ir::GlobalKind::GroupShared;
   else if ((decl.has(Trait::Static) && !isSpecializationConstant(program[term].decl)) || isConstant(program[term].decl))

@@ -79,11 +79,21 @@ Specializer::Specializer(sema::Program& program, ModuleId main, const Options& o
       differentiator(module, *this, diagnostics, options.plan), main(main), generic(generic) {
   types.keepsAttributes = options.isShader;
   types.checkAttributes = [this](DeclId decl) { checkAttributes(decl); };
+  types.checkImported = [this](DeclId decl) { checkImported(decl); };
   types.declareLength = [this](TermId term) { return declareLength(term); };
 }
 
 void Specializer::unsupported(const std::string& what) {
-  diagnostics.push_back(diagnosticOf(notSupported, origin, what));
+  if (!hasBrokenImport)
+    diagnostics.push_back(diagnosticOf(notSupported, origin, what));
+}
+
+void Specializer::checkImported(DeclId decl) {
+  if (!program[decl].place || program.isInLibrary(program[decl].place))
+    return;
+  const Diagnostics errors = program.errorsBehind(decl);
+  hasBrokenImport |= !errors.empty();
+  llvm::append_range(diagnostics, errors);
 }
 
 bool Specializer::hasCapability(llvm::StringRef name) const {
@@ -173,9 +183,10 @@ const ir::Function* Specializer::genericCodeOf(TermId callee) {
   }
   if (body && hasErrors(body->findings.diagnostics))
     llvm::append_range(diagnostics, body->findings.diagnostics);
-  else if (body || program.isInLibrary(program[decl].place))
+  else if (body || program.isInLibrary(program[decl].place)) {
+    checkImported(decl);
     unsupported("'" + program.print(callee) + "'");
-  else
+  } else
     diagnostics.push_back(diagnosticOf(noDefinition, origin, program.print(callee)));
   return nullptr;
 }

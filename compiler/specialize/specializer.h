@@ -95,7 +95,10 @@ private:
   autodiff::Tangent computeTangent(ir::TypeId id);
   /// Null after an error.
   const ir::Function* genericCodeOf(TermId callee);
+  /// Says nothing once an import has an error, which is then the likely cause.
   void unsupported(const std::string& what);
+  /// Reports the errors that the declaration has absorbed. `check` sees only those that reach the main module.
+  void checkImported(DeclId decl);
   bool hasCapability(llvm::StringRef name) const;
 
   // support.cpp
@@ -133,6 +136,7 @@ private:
   llvm::DenseMap<ir::FunctionId, ir::FunctionId> primals;
   llvm::DenseSet<ir::FunctionId> reached;
   llvm::DenseSet<DeclId> checked;
+  bool hasBrokenImport = false;
   /// Static assertions that are false, in code that may yet turn out dead. They explain any other error.
   Diagnostics failedAssertions;
   std::map<ir::TypeId, autodiff::Tangent> tangents;

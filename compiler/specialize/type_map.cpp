@@ -174,7 +174,9 @@ TypeId TypeMap::structure(TermId term) {
   llvm::SmallVector<ir::Field, 0> fields;
   llvm::SmallVector<std::optional<sema::BitField>, 8> packed;
   for (const TermId field : program.fieldsOf(term)) {
-    const TypeId stored = of(fieldType(field));
+    const TermId declaredType = fieldType(field);
+    checkImported(program[field].decl);
+    const TypeId stored = of(declaredType);
     const Decl& declared = program[program[field].decl];
     const auto width = declared.place ? sema::declaredWidth(declared, program.unit(declared.place.unit)) : std::nullopt;
     packed.push_back(width ? std::optional(sema::BitField{*width, bitWidth(types[stored].scalar)}) : std::nullopt);
@@ -185,6 +187,7 @@ TypeId TypeMap::structure(TermId term) {
     else if (const Place precise = program.attributeOf(program[field].decl, Attr::Precise))
       fields.back().attributes.all.push_back({.kind = Attr::Precise, .place = precise});
   }
+  checkImported(program[term].decl);
   sema::packBitFields(packed, program.options().msvcBitFields);
   for (const auto [index, field] : llvm::enumerate(packed)) {
     if (!field)

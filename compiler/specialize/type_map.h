@@ -67,6 +67,8 @@ public:
 
   /// Called with each field that is laid out.
   std::function<void(DeclId)> checkAttributes;
+  /// Called with each struct and each field, once its bases or its type are known.
+  std::function<void(DeclId)> checkImported;
   /// Whether a field or parameter of the type has its attributes. A texture's may give it a format on any device.
   bool needsAttributes(ir::TypeId id) const;
   /// Whether all have theirs.

@@ -66,6 +66,8 @@ class Binding(KernelTest):
     def test_groups_and_repeats(self):
         source = kernel("InterlockedAdd(o[id.y], int(id.x));", threads=16)
         self.assertEqual(self.outputs(source, "--groups", "2,3,1", "--repeat", 2), {"o": [992, 992, 992, 0]})
+        self.assertEqual(self.outputs(source, "--groups", 2, 3, 1, "--repeat", 2), {"o": [992, 992, 992, 0]})
+        self.assertEqual(self.outputs(source, "--groups", 2, "--repeat", 2), {"o": [992, 0, 0, 0]})
 
     def test_printf(self):
         done = self.run_kernel(kernel('printf("%d%% %5.2f %s %x\\n", -3, 1.5, "ok", 255u);'))
@@ -92,6 +94,23 @@ class Faults(KernelTest):
     def test_a_null_pointer(self):
         done = self.run_kernel(kernel("o[0] = *p;", "uniform int* p;"), status=1)
         self.assertRegex(done.stderr, r"k.slang:5:.*crashed in group \(0, 0, 0\)")
+
+    def test_a_mistake_in_an_import_is_shown_where_it_is(self):
+        for library in [
+            "struct S { Missing m; int a; } int f() { S s; s.a = 1; return s.a; }",
+            "struct S { Missing m; int a; } StructuredBuffer<S> b; int f() { return b[1].a; }",
+            "struct S : Missing { int a; } int f() { S s; s.a = 1; return s.a; }",
+            "struct S { int a[Missing]; } int f() { return sizeof(S); }",
+            "static const int a = Missing; static const int b = a; int f() { return b; }",
+            "static int a = Missing; int f() { return a; }",
+            "enum E { A = Missing, B } int f() { return int(E.B); }",
+            "typealias T = Missing; int g(T t = {}) { return 1; } int f() { return g(); }",
+            "uniform Missing m; int f() { return 1; }",
+        ]:
+            (self.root / "lib.slang").write_text(library)
+            stderr = self.run_kernel(kernel("o[0] = f();", "import lib;"), status=1).stderr
+            self.assertRegex(stderr, r"lib.slang:1:.*cannot find 'Missing'", library)
+            self.assertEqual(stderr.count("error["), 1, stderr)
 
     def test_what_no_device_can_run_is_located(self):
         done = self.run_kernel(kernel("f();", 'void f() { __intrinsic_asm "f()"; }'), status=1)

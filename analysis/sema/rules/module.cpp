@@ -149,6 +149,26 @@ Diagnostics checkModule(Context& cx, ModuleId module, const std::function<bool()
   return all;
 }
 
+Diagnostics errorsBehind(Context& cx, DeclId decl) {
+  const DeclState& state = cx.state(decl);
+  const bool hasBrokenBody = state.body && state.body->hasErrors;
+  if (!state.item || (!hasBrokenBody && !holdsError(cx, state)))
+    return {};
+
+  llvm::SetVector<ItemId> used;
+  used.insert(state.item);
+  if (hasBrokenBody)
+    used.insert(state.body->trail.items.begin(), state.body->trail.items.end());
+
+  Diagnostics all;
+  for (size_t i = 0; i < used.size(); ++i) {
+    addErrors(all, checkItem(cx, used[i]).diagnostics);
+    const Item& item = cx.store.items[used[i]];
+    used.insert(item.trail.items.begin(), item.trail.items.end());
+  }
+  return all;
+}
+
 Diagnostics checkLibrary(Context& cx) {
   for (const StringRef key : stdlib::names())
     loadLibrary(cx, Name(key));
