@@ -34,11 +34,11 @@ class Entry(ctypes.Structure):
 
 
 def living():
-    """Each process, with its parent and its name."""
+    """Each process, with its parent, its name, and whether it has started a thread."""
     snapshot, entry, found = wintypes.HANDLE(KERNEL32.CreateToolhelp32Snapshot(2, 0)), Entry(ctypes.sizeof(Entry)), {}
     more = KERNEL32.Process32FirstW(snapshot, ctypes.byref(entry))
     while more:
-        found[entry.pid] = entry.parent, entry.name
+        found[entry.pid] = entry.parent, entry.name, entry.threads > 1
         more = KERNEL32.Process32NextW(snapshot, ctypes.byref(entry))
     KERNEL32.CloseHandle(snapshot)
     return found
@@ -52,8 +52,10 @@ def eventually(condition):
     return result
 
 
-def child_of(parent, name="patois-worker.exe"):
-    return eventually(lambda: [pid for pid, facts in living().items() if facts == (parent, name)])[0]
+def child_of(parent):
+    """Its worker, once that runs. A process whose parent dies while it is being created stays suspended."""
+    wanted = parent, "patois-worker.exe", True
+    return eventually(lambda: [pid for pid, facts in living().items() if facts == wanted])[0]
 
 
 def share_of(path):
