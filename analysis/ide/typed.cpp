@@ -41,21 +41,13 @@ std::vector<const sema::Body*> bodiesOf(const View& view, uint32_t number) {
 
 std::vector<TypedExpr> typedAt(const View& view, Place place) {
   std::vector<TypedExpr> found;
-  for (const sema::Body* body : bodiesOf(view, place.tree)) {
-    // What the checker tried and dropped is in the store too, so only what the statements reach counts.
-    std::vector<sema::ExprId> pending;
-    sema::forEachStmt(*body, body->root,
-                      [&](const sema::Stmt& each) { pending.insert(pending.end(), {each.value, each.step}); });
-    while (!pending.empty()) {
-      const sema::ExprId next = pending.back();
-      pending.pop_back();
-      if (!next)
-        continue;
-      if ((*body)[next].place == place)
-        found.push_back({body, next});
-      llvm::append_range(pending, llvm::reverse((*body)[next].operands));
-    }
-  }
+  // What the checker tried and dropped is in the store too, so only what the statements reach counts.
+  for (const sema::Body* body : bodiesOf(view, place.tree))
+    sema::walkExprs(*body, [&](sema::ExprId id) {
+      if ((*body)[id].place == place)
+        found.push_back({body, id});
+      return true;
+    });
   return found;
 }
 

@@ -117,17 +117,10 @@ private:
       if (program[local].kind == DeclKind::Local)
         markType(program.typeOf(local));
 
-    std::vector<sema::ExprId> pending;
-    sema::forEachStmt(*body, body->root,
-                      [&](const sema::Stmt& each) { pending.insert(pending.end(), {each.value, each.step}); });
-    while (!pending.empty()) {
-      const sema::ExprId next = pending.back();
-      pending.pop_back();
-      if (next && (*body)[next].kind != ExprKind::NoDiff) {
-        followCall((*body)[next]);
-        llvm::append_range(pending, (*body)[next].operands);
-      }
-    }
+    sema::walkExprs(*body, [&](sema::ExprId id) {
+      followCall((*body)[id]);
+      return (*body)[id].kind != ExprKind::NoDiff;
+    });
   }
 
   void followCall(const sema::Expr& expr) {

@@ -36,6 +36,12 @@ std::optional<int64_t> wrappedTo(Program& program, TermId type, std::optional<in
   return isSigned(scalar) ? llvm::SignExtend64(bits, bitWidth(scalar)) : static_cast<int64_t>(bits);
 }
 
+void walkFrom(const Body& body, ExprId root, llvm::function_ref<bool(ExprId)> enter) {
+  for (llvm::SmallVector<ExprId, 16> pending{root}; !pending.empty();)
+    if (const ExprId next = pending.pop_back_val(); next && enter(next))
+      llvm::append_range(pending, llvm::reverse(body[next].operands));
+}
+
 } // namespace
 
 void forEachStmt(const Body& body, StmtId root, llvm::function_ref<void(const Stmt&)> visit) {
@@ -45,18 +51,23 @@ void forEachStmt(const Body& body, StmtId root, llvm::function_ref<void(const St
 }
 
 void forEachExpr(const Body& body, ExprId root, llvm::function_ref<void(const Expr&)> visit) {
-  for (llvm::SmallVector<ExprId, 16> pending{root}; !pending.empty();) {
-    if (const ExprId next = pending.pop_back_val()) {
-      visit(body[next]);
-      llvm::append_range(pending, llvm::reverse(body[next].operands));
-    }
-  }
+  walkFrom(body, root, [&](ExprId id) {
+    visit(body[id]);
+    return true;
+  });
 }
 
 void forEachExpr(const Body& body, StmtId root, llvm::function_ref<void(const Expr&)> visit) {
   forEachStmt(body, root, [&](const Stmt& statement) {
     forEachExpr(body, statement.value, visit);
     forEachExpr(body, statement.step, visit);
+  });
+}
+
+void walkExprs(const Body& body, llvm::function_ref<bool(ExprId)> enter) {
+  forEachStmt(body, body.root, [&](const Stmt& statement) {
+    walkFrom(body, statement.value, enter);
+    walkFrom(body, statement.step, enter);
   });
 }
 

@@ -11,6 +11,8 @@ namespace patois::sema {
 void forEachStmt(const Body& body, StmtId root, llvm::function_ref<void(const Stmt&)> visit);
 void forEachExpr(const Body& body, ExprId root, llvm::function_ref<void(const Expr&)> visit);
 void forEachExpr(const Body& body, StmtId root, llvm::function_ref<void(const Expr&)> visit);
+/// Every expression that the body's statements reach, but not the operands of one for which `enter` gives false.
+void walkExprs(const Body& body, llvm::function_ref<bool(ExprId)> enter);
 /// The variable, `this` or other storage that a field, element or swizzle is part of.
 const Expr& rootOf(const Body& body, ExprId storage);
 /// The storage that the expression itself may write, or takes the address of.
