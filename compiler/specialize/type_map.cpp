@@ -6,6 +6,7 @@
 #include "compiler/specialize/resource_types.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -103,8 +104,22 @@ uint32_t TypeMap::countOf(TermId term) {
   const Term& count = program[term];
   if (count.kind == TermKind::Integer && count.value >= 0 && count.value <= unsizedLength)
     return count.value == unsizedLength ? 0 : count.value;
+  layOutMeasured(term);
   complain("the size '" + program.print(term) + "'");
   return 1;
+}
+
+void TypeMap::layOutMeasured(TermId integer) {
+  llvm::SetVector<TermId> parts;
+  parts.insert(integer);
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const Term& part = program[parts[i]];
+    const auto op = static_cast<TermOp>(part.value);
+    if (part.kind == TermKind::Operation && (op == TermOp::SizeOf || op == TermOp::AlignOf))
+      of(part.args[0]);
+    else
+      parts.insert(part.args.begin(), part.args.end());
+  }
 }
 
 TypeId TypeMap::builtin(TermId term, Builtin which) {

@@ -59,6 +59,8 @@ public:
   TermId rootOf(TermId term);
   /// The first Opened type in the term, or none.
   TermId findOpened(TermId term) const;
+  /// Lays out the types whose size the integer asks for. That reports a mistake that leaves one without a size.
+  void layOutMeasured(TermId integer);
   /// None if the union was made without that case, which makes everything specialised so far stale.
   std::optional<size_t> caseFor(TermId interface, TermId type);
   /// Notes that a value of the type comes from outside the code.

@@ -111,10 +111,7 @@ Values Instantiator::constant(TermId term, TermId type) {
   if (const ValueId value = parent.options.isShader ? parent.evaluateLength(out, term) : ValueId())
     return {convert(value, map.of(type))};
 
-  // A type may have no size because of a mistake, which laying it out reports.
-  for (const TermId argument : known.args)
-    if (program[argument].kind == TermKind::Named && program[program[argument].decl].isAggregate())
-      map.of(argument);
+  map.layOutMeasured(term);
   return {refuse("the constant '" + program.print(term) + "'", map.of(type))};
 }
 

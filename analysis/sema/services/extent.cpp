@@ -61,6 +61,9 @@ private:
         return of(typeOf(cx, type));
       if (!isKind(cx, type, DeclKind::Struct) || cx[term.decl].has(Trait::Extern))
         return std::nullopt;
+      // A base that is not found may have had fields.
+      if (llvm::any_of(basesOf(cx, term.decl), [&](TermId base) { return cx[base].hasError; }))
+        return std::nullopt;
       return join(storedTypes(type));
     }
   }
