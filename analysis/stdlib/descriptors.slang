@@ -74,6 +74,7 @@ T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> hand
             return __heapDescriptor<T, uint64_t>(__atAddress, uint64_t(handle));
         return __heapDescriptor<T, uint>(__heapBinding(T.kind, T.descriptorAccess, options), handle.__bits.x);
     case hlsl:
+    case wgsl:
         return __heapDescriptor<T, uint>(0, handle.__bits.x);
     default:
         return *bit_cast<Ptr<T>>(handle.__bits);

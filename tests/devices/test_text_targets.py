@@ -121,3 +121,12 @@ def test_hlsl_has_line_directives_on_request(patois):
         '#line 9 "a.slang"\n    discard;'
         in patois("compile", STAGES, *options, "-line-directive-mode", "standard").stdout
     )
+
+
+@pytest.mark.parametrize("texture", ["handle", "ResourceDescriptorHeap[1]"])
+def test_wgsl_has_no_descriptor_handles_or_heaps(patois, texture):
+    source = f"""uniform Texture2D.Handle handle;
+[shader("fragment")] float4 main() : SV_Target {{ Texture2D map = {texture}; return map.Load(int3(0)); }}"""
+    stderr = patois("compile", source, "-target", "wgsl", status=1).stderr
+    assert ":2:" in stderr
+    assert "a descriptor handle or heap is not supported" in stderr

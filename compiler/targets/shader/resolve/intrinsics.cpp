@@ -68,7 +68,10 @@ Item Rewriter::intrinsic(const ir::Inst& inst) {
              .steps = {{}, {.index = word(0)}},
              .isCounter = true}};
   case Intrinsic::PointerOffset: return {Item::Pointer, offsetBy(addressOf(inst, 0), operand(inst, 1))};
-  case Intrinsic::HeapDescriptor: return resourceOf(parent.heapOf(constant(0), type), operand(inst, 1));
+  case Intrinsic::HeapDescriptor:
+    if (parent.parameters.target == Target::Wgsl)
+      parent.unsupported(out.place, "a descriptor handle or heap");
+    return resourceOf(parent.heapOf(constant(0), type), operand(inst, 1));
   case Intrinsic::NewObject: return resourceOf(parent.objectFor(inst, type), {});
   case Intrinsic::StageVariable: {
     const TypeId stored = legal.value(types[type].element).type;
