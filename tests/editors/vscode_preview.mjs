@@ -50,9 +50,6 @@ export const previewSteps = (code) => ({
     await code.click("button", "Play", view);
     await shows(9, [191, 255, 51]);
 
-    // Keys reach nothing after a view closes that has the focus.
-    await code.click(".view-line", "uniform");
-    await code.command("View: Close Editors in Other Groups");
-    await eventually(async () => !(await code.frameOf("preview")));
+    await code.closeView("preview");
   },
 });

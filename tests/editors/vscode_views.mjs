@@ -168,8 +168,7 @@ wide[0] = 1311768467294899695ll; result[1] = -1.2345e-9 * gain; if (gain > 1) ov
       await frame.locator("[name=device]").selectOption(device);
       await code.click("button", "Run", frame);
       await code.shows("p", `Ran on ${device}`, frame);
-      await code.command("View: Close Editors in Other Groups");
-      await code.open("wide.slang");
+      await code.closeView("results");
       await code.lens(/Run$/, 0, () => code.frameOf("results"));
       await code.shows("p", `Ran on ${device}`, await view("results"));
     },

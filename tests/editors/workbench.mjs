@@ -160,6 +160,13 @@ export class Workbench extends User {
         return frame;
   }
 
+  /** From the source beside it. With the focus in the view, the command would close the source instead. */
+  async closeView(name) {
+    await this.click(".editor-group-container .view-line", /\S/);
+    await this.command("View: Close Editors in Other Groups");
+    await eventually(async () => !(await this.frameOf(name)));
+  }
+
   /** With SCREENSHOTS set to a folder, saves the window there in a light and a dark theme. */
   async photograph(name) {
     for (const [theme, kind] of process.env.SCREENSHOTS
