@@ -17,6 +17,7 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 Outputs = dict[str, list[float]]
@@ -80,11 +81,26 @@ def runs_of(patois: Path, folder: Path, source: list[str]) -> Iterator[Run]:
             yield Run(folder, source, pipeline, counted)
 
 
+def is_address(columns: tuple[str, str], high_words: list[float]) -> bool:
+    """A pointer in a struct prints as two words. Lavapipe's addresses are the process's own."""
+    is_pair = columns[0].endswith("[0]") and columns[1].endswith("[1]")
+    return is_pair and all(word.is_integer() and 0x5000 <= word <= 0x7FFF for word in high_words)
+
+
 def outputs_of(patois: Path, run: Run, seed: int, *more: str) -> Outputs:
     printed = json.loads(call(patois, run.folder, [*run.command(seed), *more]))
-    # An address differs from one run to the next.
-    names = [name for name, described in printed["types"].items() if not described["element"].endswith("*")]
-    return {name: [float(value) for value in printed["outputs"][name]] for name in names}
+    outputs = {}
+    for name, described in printed["types"].items():
+        # An address differs from one run to the next.
+        if described["element"].endswith("*"):
+            continue
+        values = outputs[name] = [float(value) for value in printed["outputs"][name]]
+        columns = described["columns"]
+        for low, names in enumerate(pairwise(columns)):
+            if is_address(names, values[low + 1 :: len(columns)]):
+                for at in range(low, len(values), len(columns)):
+                    values[at : at + 2] = 0, 0
+    return outputs
 
 
 def is_close(ours: float, theirs: float) -> bool:
